@@ -1,0 +1,1 @@
+"""What the processes share. Private: only `drudge` is public API."""

@@ -1,0 +1,1 @@
+"""MessagePack over ZeroMQ pub/sub, made safe against what pub/sub drops."""

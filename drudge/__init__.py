@@ -1,0 +1,1 @@
+"""Drudge: an Asheron's Call client for ACE servers."""

@@ -1,0 +1,1 @@
+"""The three processes. Private: only `drudge` is public API."""

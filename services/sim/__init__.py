@@ -1,0 +1,1 @@
+"""The sim process: the objects of the world and how they move."""

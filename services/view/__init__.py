@@ -1,0 +1,1 @@
+"""The view process: the window. It owns nothing that a restart would lose."""

@@ -1,0 +1,1 @@
+"""Bodies, and the solid world that they move through."""

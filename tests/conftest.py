@@ -1,4 +1,6 @@
 import os
+import tempfile
+from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -23,3 +25,13 @@ def pytest_runtest_makereport(item):
         if not (item.get_closest_marker("live") or "../shared/public is absent" in reason):
             report.outcome, report.longrepr = "failed", f"skipped in CI: {reason}"
     return report
+
+
+@pytest.fixture
+def home(monkeypatch):
+    """A private DRUDGE_HOME, short enough for Unix socket paths, with none of the user's settings."""
+    with tempfile.TemporaryDirectory(prefix="drudge") as folder:
+        for name in [name for name in os.environ if name.startswith("DRUDGE_") and "LIVE" not in name]:
+            monkeypatch.delenv(name)
+        monkeypatch.setenv("DRUDGE_HOME", folder)
+        yield Path(folder)

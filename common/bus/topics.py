@@ -125,6 +125,10 @@ class ObjectsListed(Struct, frozen=True):
     objects: list[ObjectInfo]
 
 
+class Described(Struct, frozen=True):
+    """Ends the answer to a Describe."""
+
+
 class ObjectSeen(Struct, frozen=True):
     """An object is new to the character, or has changed."""
 
@@ -298,6 +302,7 @@ TOPICS: Final = (
     Topic("sim.transmit", "sim", Transmit, Delivery.STREAM),
     Topic("sim.character", "sim", CharacterInfo, Delivery.STREAM),
     Topic("sim.objects", "sim", ObjectsListed, Delivery.STREAM),
+    Topic("sim.described", "sim", Described, Delivery.STREAM),
     Topic("sim.seen", "sim", ObjectSeen, Delivery.STREAM),
     Topic("sim.gone", "sim", ObjectGone, Delivery.STREAM),
     Topic("sim.heard", "sim", Heard, Delivery.STREAM),

@@ -1,0 +1,70 @@
+"""The sim's world as a view or a bot knows it, folded from the sim's messages."""
+
+from collections import defaultdict
+from collections.abc import Callable
+
+from msgspec import Struct
+
+from common.bus import topics
+from common.bus.exchange import Joined, Left
+from common.bus.poses import Poses
+from common.position import Position
+
+
+class Mirror:
+    def __init__(self, send: Callable[[Struct], None]) -> None:
+        """`send` reaches the sim, which is asked for the whole state whenever that is needed."""
+        self._send = send
+        self.connected = False
+        self.characters: dict[str, topics.CharacterInfo] = {}
+        self.objects: defaultdict[str, dict[int, topics.ObjectInfo]] = defaultdict(dict)
+        self.paths: dict[str, list[Position]] = {}
+        self.links: dict[str, topics.LinkFigures] = {}
+        self.snapshot = topics.Snapshot(0, b"")
+        self.poses = Poses()
+        self.described = False  # the answer to Describe is in
+
+    def apply(self, message: Struct) -> None:
+        match message:
+            case topics.Snapshot():
+                self.snapshot, self.poses = message, Poses(message.poses)
+            case topics.ObjectSeen():
+                self.objects[message.account][message.object.guid] = message.object
+            case topics.ObjectGone():
+                self.objects[message.account].pop(message.guid, None)
+            case topics.ObjectsListed():
+                self.objects[message.account] = {thing.guid: thing for thing in message.objects}
+            case topics.CharacterInfo():
+                self.characters[message.account] = message
+            case topics.Described():
+                self.described = True
+            case topics.PathChanged():
+                self.paths[message.account] = message.corners
+            case topics.SimHealth():
+                self.links = {link.account: link for link in message.links}
+            case Joined():
+                self.connected = True
+                if message.fresh:
+                    self._forget()
+                    self._send(topics.Describe())
+            case Left():
+                self.connected = False
+
+    def find(self, name: str) -> topics.CharacterInfo | None:
+        """The hosted character with this name or account, in any letter case; for "" the first."""
+        wanted = name.strip().casefold()
+        everyone = self.characters.values()
+        named = (
+            c for c in everyone if not wanted or wanted in (c.name.casefold(), c.name.casefold().lstrip("+"))
+        )
+        return next(named, None) or next((c for c in everyone if c.account.casefold() == wanted), None)
+
+    def position_of(self, guid: int) -> Position | None:
+        pose = self.poses.get(guid)
+        return pose.position if pose else None
+
+    def _forget(self) -> None:
+        self.described = False
+        self.characters.clear()
+        self.objects.clear()
+        self.paths.clear()

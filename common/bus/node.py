@@ -1,0 +1,128 @@
+"""An Exchange on ZeroMQ sockets. Use one from one thread only."""
+
+import contextlib
+import math
+import secrets
+import socket as udp
+from typing import Any, Final
+
+import zmq
+from msgspec import Struct
+
+from common.bus import endpoints
+from common.bus.exchange import BEAT_SECONDS, Exchange, Joined, Left
+from common.bus.frames import MAX_FRAME_BYTES, Goodbye
+from common.instance import Instance
+
+__all__ = ["Bus", "Joined", "Left"]
+
+HIGH_WATER_MARK: Final = 500
+_MOST_AT_ONCE: Final = 4 * HIGH_WATER_MARK  # a flood must not keep the caller from its own work
+_LOOK_FOR_HUB_SECONDS: Final = 0.02
+_LINGER_MS: Final = 200
+_NOBLOCK: Final = int(zmq.NOBLOCK)  # plain ints: flag enums cost more than the calls they go into
+_EVENTS: Final = int(zmq.EVENTS)
+_POLLIN: Final = int(zmq.POLLIN)
+
+
+class Bus:
+    def __init__(self, instance: Instance, hub: str, is_hub: bool) -> None:
+        self._instance, self._hub, self._is_hub = instance, hub, is_hub
+        self._exchange = Exchange(secrets.randbelow(1 << 52) + 1, is_hub)
+        self._context = zmq.Context()
+        self._publisher = self._open(zmq.XPUB)  # XPUB tells us of each subscriber, whom we greet at once
+        self._publisher.setsockopt(zmq.XPUB_VERBOSE, 1)
+        self._subscriber = self._open(zmq.SUB)
+        self._subscriber.subscribe(b"")
+        self._connected_to: endpoints.Endpoints | None = None
+        self._looked_at = -math.inf
+        if is_hub:
+            endpoints.bind(instance, hub, self._publisher, self._subscriber)
+
+    @classmethod
+    def serve(cls, instance: Instance, hub: str) -> "Bus":
+        return cls(instance, hub, is_hub=True)
+
+    @classmethod
+    def join(cls, instance: Instance, hub: str) -> "Bus":
+        """The hub need not be there yet. What is sent before `Joined` is dropped."""
+        return cls(instance, hub, is_hub=False)
+
+    def __enter__(self) -> "Bus":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    @property
+    def has_peers(self) -> bool:
+        return self._exchange.has_peers
+
+    def send(self, message: Struct) -> None:
+        self._exchange.send(message)
+        self._flush()
+
+    def receive(self, now: float) -> list[Struct]:
+        """What has arrived, without waiting. Call it often: it also does the beats and refills."""
+        return [message for _, message in self.receive_with_senders(now)]
+
+    def receive_with_senders(self, now: float) -> list[tuple[int, Struct]]:
+        if self._seeking and now - self._looked_at >= _LOOK_FOR_HUB_SECONDS:
+            self._looked_at = now
+            self._look_for_hub()
+        messages = self._exchange.receive(_drain(self._subscriber), now)
+        if _drain(self._publisher):
+            self._exchange.beat()
+        self._flush()
+        return messages
+
+    def wait(self, timeout: float, *others: "Bus | udp.socket | int") -> None:
+        """Sleep until this bus or one of the others has something, at most until the next beat is due."""
+        watched: list[tuple[Any, int]] = []
+        for source in (self, *others):
+            if isinstance(source, Bus):
+                watched += [(source._subscriber, _POLLIN), (source._publisher, _POLLIN)]
+                timeout = min(timeout, _LOOK_FOR_HUB_SECONDS if source._seeking else BEAT_SECONDS)
+            else:
+                watched.append((source, _POLLIN))
+        zmq.zmq_poll(watched, math.ceil(max(timeout, 0.0) * 1000))
+
+    def close(self) -> None:
+        if not self._context.closed:
+            linger = _LINGER_MS if self.has_peers else 0
+            self.send(Goodbye())
+            self._subscriber.close(linger=0)
+            self._context.destroy(linger=linger)
+
+    @property
+    def _seeking(self) -> bool:
+        return not self._is_hub and not self.has_peers
+
+    def _open(self, kind: int) -> endpoints.Socket:
+        socket: endpoints.Socket = self._context.socket(kind)
+        socket.sndhwm = socket.rcvhwm = HIGH_WATER_MARK
+        socket.maxmsgsize = MAX_FRAME_BYTES
+        socket.reconnect_ivl = 20
+        socket.linger = 0
+        return socket
+
+    def _look_for_hub(self) -> None:
+        found = endpoints.find(self._instance, self._hub)
+        if found and found != self._connected_to:
+            if self._connected_to:
+                with contextlib.suppress(zmq.ZMQError):  # a refused handshake has disconnected already
+                    endpoints.disconnect(self._connected_to, self._publisher, self._subscriber)
+            endpoints.connect(found, self._publisher, self._subscriber)
+            self._connected_to = found
+
+    def _flush(self) -> None:
+        for frame in self._exchange.outbox:
+            self._publisher.send(frame, _NOBLOCK)
+        self._exchange.outbox.clear()
+
+
+def _drain(socket: endpoints.Socket) -> list[bytes]:
+    arrived: list[bytes] = []
+    while len(arrived) < _MOST_AT_ONCE and int(socket.get(_EVENTS)) & _POLLIN:
+        arrived.append(socket.recv(_NOBLOCK))
+    return arrived

@@ -1,0 +1,139 @@
+import random
+
+import msgpack
+import pytest
+
+from common.bus.exchange import HISTORY_SECONDS, PEER_TIMEOUT, Exchange, Joined, Left
+from common.bus.topics import Heard, Keys, Say, Snapshot
+
+
+class Pair:
+    """A hub and a client on a fake clock, over a medium that drops what `lose` says."""
+
+    def __init__(self):
+        self.hub, self.client = Exchange(1, is_hub=True), Exchange(2, is_hub=False)
+        self.at_hub, self.at_client = [], []
+        self.now, self.lose = 0.0, lambda: False
+        self.run(0.5)
+        assert (self.at_hub, self.at_client) == ([Joined(2)], [Joined(1)])
+        self.at_hub, self.at_client = [], []
+
+    def run(self, seconds):
+        for _ in range(round(seconds / 0.05)):
+            self.now += 0.05
+            for source, sink, log in (
+                (self.hub, self.client, self.at_client),
+                (self.client, self.hub, self.at_hub),
+            ):
+                frames = [frame for frame in source.outbox if not self.lose()]
+                source.outbox.clear()
+                log += [message for _, message in sink.receive(frames, self.now)]
+
+
+def line(number):
+    return Heard("a", "system", str(number))
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_streams_arrive_once_and_in_order_through_heavy_loss(seed):
+    pair, dice = Pair(), random.Random(seed)
+    pair.lose = lambda: dice.random() < 0.3
+    for number in range(1000):
+        pair.hub.send(line(number))
+        pair.client.send(Say(str(number), account="a"))
+        if number % 100 == 0:
+            pair.run(0.1)
+    pair.run(10)
+    assert pair.at_client == [line(number) for number in range(1000)]
+    assert [say.text for say in pair.at_hub] == [str(number) for number in range(1000)]
+
+
+def test_a_lost_last_message_is_fetched():
+    pair = Pair()
+    pair.hub.send(line(1))
+    pair.hub.outbox.clear()
+    pair.run(0.5)
+    assert pair.at_client == [line(1)]
+
+
+def test_only_the_newest_state_of_each_character_is_handed_on():
+    pair = Pair()
+    for keys in (Keys("a", ("forward",)), Keys("b", ("back",)), Keys("a")):
+        pair.client.send(keys)
+    pair.run(0.05)
+    assert pair.at_hub == [Keys("a"), Keys("b", ("back",))]
+
+
+def test_a_snapshot_is_never_behind_the_message_that_followed_it():
+    pair = Pair()
+    for message in (Snapshot(1, b""), line(1), Snapshot(2, b"")):
+        pair.hub.send(message)
+    pair.run(0.05)
+    assert pair.at_client == [Snapshot(2, b""), line(1)]
+
+
+def test_no_command_crosses_a_restart():
+    pair = Pair()
+    pair.client.send(Say("for the old sim", account="a"))
+    pair.hub = Exchange(3, is_hub=True)
+    pair.run(1)
+    pair.client.send(Say("for the new one", account="a"))
+    pair.run(1)
+    assert pair.at_client == [Left(1), Joined(3)]
+    assert pair.at_hub == [Joined(2), Say("for the new one", account="a")]
+
+
+def test_a_client_that_thaws_goes_on_where_it_was():
+    pair = Pair()
+    pair.client.send(Say("once", account="a"))
+    pair.run(0.1)
+    pair.lose = lambda: True
+    pair.hub.send(line(1))
+    pair.run(PEER_TIMEOUT + 1)
+    pair.lose = lambda: False
+    pair.run(1)
+    assert pair.at_hub == [Say("once", account="a"), Left(2), Joined(2, fresh=False)]
+    assert pair.at_client == [Left(1), Joined(1, fresh=False), line(1)]
+
+
+def test_a_gap_beyond_the_history_starts_the_reader_afresh():
+    pair = Pair()
+    pair.lose = lambda: True
+    pair.hub.send(line(1))
+    pair.run(HISTORY_SECONDS + 1)
+    pair.lose = lambda: False
+    pair.run(1)
+    pair.hub.send(line(2))
+    pair.run(0.1)
+    assert pair.at_client[-2:] == [Joined(1, fresh=True), line(2)]
+
+
+def frame(topic, version=1, number=1, **body):
+    return topic + b"\0" + msgpack.packb([version, 2, 1, number, body])
+
+
+def test_any_messagepack_library_can_speak_the_bus():
+    hub = Pair().hub
+    assert hub.receive([frame(b"client.say", account="a", text="hi")], 1.0) == [(2, Say("hi", account="a"))]
+    hub.send(Heard("a", "speech", "hello"))
+    topic, _, packed = hub.outbox[-1].partition(b"\0")
+    assert (topic, msgpack.unpackb(packed)[4]["text"]) == (b"sim.heard", "hello")
+
+
+@pytest.mark.parametrize(
+    ("bad", "complaint"),
+    [
+        (b"rubbish", "malformed"),
+        (frame(b"client.say", version=2, account="a", text="hi"), "bus version 2"),
+        (frame(b"client.nothing", number=0), "no topic"),
+        (frame(b"client.say", account="a", text=5), "no valid client.say"),
+    ],
+)
+def test_a_bad_frame_is_refused_with_a_message(bad, complaint, caplog):
+    assert Pair().hub.receive([bad], 1.0) == []
+    assert complaint in caplog.text
+
+
+def test_a_malformed_command_does_not_block_the_next():
+    arrived = [frame(b"client.say", text=5), frame(b"client.say", number=2, account="a", text="hi")]
+    assert Pair().hub.receive(arrived, 1.0) == [(2, Say("hi", account="a"))]

@@ -1,0 +1,1 @@
+"""Game messages as typed values. `common.messages.codec` turns them into bytes and back."""

@@ -101,7 +101,7 @@ class Dats:
         return cast("Texture | None", self._portal(kinds.TEXTURE, id))
 
     def best_texture(self, surface_texture: int) -> Texture | None:
-        """The finest of a SurfaceTexture's images that is here: the first may be in the high-res file alone."""
+        """A SurfaceTexture's finest image that is here. The first may be only in the high-res file."""
         choices = self.surface_texture(surface_texture)
         if choices is None:
             return None

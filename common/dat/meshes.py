@@ -10,8 +10,8 @@ from msgspec import Struct
 from common.binary import Malformed, Reader
 from common.dat import fields
 from common.dat.bsp import BspNode, Tree, read_bsp
-from common.dat.fields import Plane
-from common.geometry import Vec3
+from common.dat.fields import Plane, Sphere
+from common.geometry import ZERO, Vec3
 
 # Polygon.stippling
 REPEAT_FRONT: Final = 1  # the texture repeats; otherwise it is clamped
@@ -75,6 +75,7 @@ class CellStructure(Struct, frozen=True, gc=False):
     physics_polygons: dict[int, Polygon]
     physics_bsp: BspNode
     drawing_bsp: BspNode | None
+    bounds: Sphere  # around the vertices
 
 
 class Environment(Struct, frozen=True, gc=False):
@@ -111,6 +112,12 @@ def plane_through(points: Sequence[Vec3]) -> Plane:
         return (0.0, 0.0, 0.0, 0.0)
     nx, ny, nz = nx / size, ny / size, nz / size
     return (nx, ny, nz, -(nx * sx + ny * sy + nz * sz) / len(points))
+
+
+def sphere_around(points: Sequence[Vec3]) -> Sphere:
+    """A sphere that holds all the points, with a millimetre to spare. It is not the smallest."""
+    x, y, z = ((min(axis) + max(axis)) / 2 for axis in zip(*points, strict=True))
+    return Sphere((x, y, z), max(math.dist(point, (x, y, z)) for point in points) + 0.001)
 
 
 def read_gfx_obj(r: Reader) -> GfxObj:
@@ -160,7 +167,10 @@ def _read_structure(r: Reader) -> CellStructure:
     physics_bsp = _read_physics_bsp(r, physics_polygons)
     drawing_bsp = read_bsp(r, Tree.DRAWING) if r.u32() else None
     r.align()
-    return CellStructure(vertices, polygons, portals, cell_bsp, physics_polygons, physics_bsp, drawing_bsp)
+    bounds = sphere_around([vertex.position for vertex in vertices.values()] or [ZERO])
+    return CellStructure(
+        vertices, polygons, portals, cell_bsp, physics_polygons, physics_bsp, drawing_bsp, bounds
+    )
 
 
 def _read_physics_bsp(r: Reader, polygons: dict[int, Polygon]) -> BspNode:

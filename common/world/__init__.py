@@ -1,0 +1,1 @@
+"""What both the simulation and the view ask of the DAT files. `atlas.Atlas` is the way in."""

@@ -56,7 +56,7 @@ class Block:
 class Atlas:
     """Works the world out on demand, and keeps what was used last. Threads may share one.
 
-    Terrain and single cells are quick to get. A whole Block is not: where time is short, step through `load`.
+    Terrain and single cells are quick to get. A Block is not: where time is short, step through `load`.
     """
 
     def __init__(self, dats: Dats, cached_things: int = CACHED_THINGS) -> None:
@@ -112,7 +112,7 @@ class Atlas:
         return block
 
     def load(self, landblock: int) -> Iterator[Block]:
-        """Yields the same Block over and over, each time with one small piece more. At the end it is whole."""
+        """Yields one Block over and over, each time with a small piece more, until it is whole."""
         block = self._blocks.get(landblock)
         if block is None:
             block = Block(landblock, self.terrain(landblock))
@@ -150,12 +150,15 @@ class Atlas:
     def _fill(self, block: Block) -> Iterator[None]:
         info = self.dats.landblock_info(block.id)
         if info:
-            flat = not (block.terrain and any(block.terrain.heights))
+            ground = self.dats.landblock(block.id)
+            flat = not (ground and any(ground.heights))
             block.dungeon = flat and info.cell_count > 0 and not info.buildings
             for building in info.buildings:
-                yield _add(block, block.buildings, self._outdoors(block, Static(*building[:2])))
+                _add(block, block.buildings, self._outdoors(block, Static(building.model, building.frame)))
+                yield
             for static in info.statics:
-                yield _add(block, block.statics, self._outdoors(block, static))
+                _add(block, block.statics, self._outdoors(block, static))
+                yield
             yield from self._fill_cells(block, info.cell_count)
         if block.terrain and not block.dungeon:
             yield from self._fill_scenery(block, block.terrain)
@@ -181,7 +184,8 @@ class Atlas:
         for i in range(9):
             for j in range(9):
                 for setup, cell, frame, scale in scenery_at(self.dats, terrain, i, j, built_on):
-                    yield _add(block, block.scenery, Placed(setup.id, cell, frame, scale, self.shape(setup)))
+                    _add(block, block.scenery, Placed(setup.id, cell, frame, scale, self.shape(setup)))
+                    yield
             yield
 
     def _read_cell(self, id: int) -> Cell | None:

@@ -43,9 +43,17 @@ def test_terrain_splits_and_water(atlas):
 
 @pytest.mark.parametrize("wanted", expected("scenery")["landblocks"], ids=lambda w: f"{w['landblock']:04X}")
 def test_scenery(atlas, wanted):
+    """Retail drops whatever overhangs its landblock by its sorting sphere. ACE goes by a tree's trunk."""
+
+    def overhangs(other):
+        radius = atlas.dats.setup(other["setup"]).sorting_sphere.radius
+        return not all(radius <= other[axis] < 192 - radius for axis in "xy")
+
+    kept = [other for other in wanted["objects"] if not overhangs(other)]
+    assert len(kept) >= 0.7 * len(wanted["objects"])
     scenery = atlas.block(wanted["landblock"]).scenery
-    assert [(s.model, s.cell) for s in scenery] == [(o["setup"], o["cell"]) for o in wanted["objects"]]
-    for placed, other in zip(scenery, wanted["objects"], strict=True):
+    assert [(s.model, s.cell) for s in scenery] == [(o["setup"], o["cell"]) for o in kept]
+    for placed, other in zip(scenery, kept, strict=True):
         assert placed.frame.origin == pytest.approx((other["x"], other["y"], other["z"]), abs=0.001)
         assert heading_gap(heading_of(placed.frame.rotation), other["heading"]) == pytest.approx(0, abs=0.01)
         assert placed.scale == pytest.approx(other["scale"], abs=1e-5)

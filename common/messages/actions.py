@@ -56,7 +56,7 @@ class RawState(Record, frozen=True, gc=False, omit_defaults=True):
     turn: Annotated[int | None, u32, 0x100] = None
     turn_hold_key: Annotated[int | None, u32, 0x200] = None
     turn_speed: Annotated[float | None, f32, 0x400] = None
-    actions: Annotated[tuple[MotionAction, ...], None] = ()  # counted in the flags' upper bits
+    actions: tuple[MotionAction, ...] = ()  # counted in the flags' upper bits
 
     @classmethod
     def read(cls, reader: Reader) -> Self:

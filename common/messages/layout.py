@@ -53,17 +53,20 @@ class Action(Record, frozen=True):
 class Field(NamedTuple):
     name: str
     codec: Codec
-    flag: int  # the bit that says it is present, or 0 if it always is
+    flag: int = 0  # the bit that says it is present, or 0 if it always is
 
 
 @functools.cache
 def fields_of(record: type[Record]) -> tuple[Field, ...]:
-    """Each annotation must be a Record, or `Annotated[type, codec]` with perhaps a flag."""
+    """The fields that know their wire form: Records, and `Annotated[type, codec]` with perhaps a flag."""
     hints = get_type_hints(record, include_extras=True)
     fields = []
     for name in record.__struct_fields__:
-        codec, *flag = getattr(hints[name], "__metadata__", None) or (nested(hints[name]),)
-        fields.append(Field(name, codec, flag[0] if flag else 0))
+        hint = hints[name]
+        if hasattr(hint, "__metadata__"):
+            fields.append(Field(name, *hint.__metadata__))
+        elif isinstance(hint, type) and issubclass(hint, Record):
+            fields.append(Field(name, nested(hint)))
     return tuple(fields)
 
 

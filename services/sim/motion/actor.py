@@ -1,0 +1,262 @@
+"""One object's layers of motion, and the step that runs them in order."""
+
+import logging
+import math
+from typing import TYPE_CHECKING, Final
+
+from common.geometry import ZERO, Vec3, facing, heading_of, length, multiply, normalized, rotate, scale
+from common.messages.movement import Movement
+from common.position import BLOCK_SIZE, Position
+from services.sim.motion import orders
+from services.sim.motion.interpolation import Interpolation
+from services.sim.motion.interpreter import Interpreter
+from services.sim.motion.moveto import MoveToManager
+from services.sim.motion.outcome import Outcome
+from services.sim.motion.repertoire import Repertoire
+from services.sim.motion.sticky import Sticky
+from services.sim.motion.targets import TargetManager, TargetStatus
+from services.sim.physics.body import GRAVITY, MAX_SPEED, Body
+
+if TYPE_CHECKING:
+    from services.sim.motion.stage import Stage
+
+log = logging.getLogger(__name__)
+
+_INTERPOLATION_RANGE: Final = 96.0  # metres from a local player; beyond it, positions are taken as they come
+
+
+class Actor:
+    """Made by `Stage.spawn`. The caller sees to it that the server's messages come in order, and once."""
+
+    def __init__(self, stage: "Stage", guid: int, body: Body, repertoire: Repertoire) -> None:
+        self.stage = stage
+        self.guid = guid
+        self.body = body
+        self.targets = TargetManager(self)
+        self.sticky = Sticky(self)
+        self.interpolation = Interpolation(self)
+        self.move_to = MoveToManager(self)
+        self.interpreter = Interpreter(self, repertoire)
+        self.playback = self.interpreter.playback
+        self.sequence = self.playback.sequence
+        # The body's place in world coordinates, and the velocity that the last step achieved.
+        self.x = self.y = self.z = 0.0
+        self.vx = self.vy = self.vz = 0.0
+        self.awake = False
+        self.settled = False  # it has a place, and the land there was loaded
+        self._played_until = stage.now  # while asleep
+        self._warned = False
+        body.on_ground_change = self._ground_changed
+
+    # What it is doing
+
+    @property
+    def position(self) -> Position:
+        return self.body.position
+
+    @property
+    def heading(self) -> float:
+        return heading_of(self.body.rotation)
+
+    @property
+    def local(self) -> bool:
+        """Whether a Controller drives it."""
+        return self.guid in self.stage.players
+
+    @property
+    def animation(self) -> int:
+        """0 if none plays."""
+        return 0 if self.sequence.clip is None else self.sequence.clip.animation
+
+    @property
+    def frame(self) -> float:
+        if not self.awake:
+            self._catch_up()
+        return self.sequence.frame
+
+    @property
+    def frame_rate(self) -> float:
+        return self.sequence.rate
+
+    # What the server says
+
+    def obey(self, movement: Movement) -> None:
+        self.wake()
+        try:
+            orders.carry_out(self, movement)
+        except orders.BadOrder as fault:
+            self.refuse(str(fault))
+        if not self.settled:
+            self.playback.strip_links()  # nobody saw it begin
+        self.playback.complete()
+
+    def correct(self, position: Position, grounded: bool = True) -> None:
+        """Heed a position that is no teleport. Not for a local player, whose positions are only echoes."""
+        body = self.body
+        if not orders.is_plausible(position):
+            self.refuse("a position that is not a number")
+        elif not self.settled or not (body.contact or body.state & GRAVITY):
+            self.place(position)  # it has no ground to be drawn along
+        elif not grounded:
+            return  # gravity and its jump vector carry it
+        elif self.stage.near_a_player(self, _INTERPOLATION_RANGE):
+            self.wake()
+            self.interpolation.add(position, self.move_to.active)
+        else:
+            self.place(position)
+
+    def teleport(self, position: Position) -> None:
+        self.move_to.cancel(Outcome.TELEPORTED)
+        self.sticky.release()
+        self.targets.tell_watchers(TargetStatus.TELEPORTED)
+        self.place(position)
+        self.body.velocity = ZERO
+
+    def set_vector(self, velocity: Vec3, omega: Vec3 = ZERO) -> None:
+        """Both are in world axes."""
+        speed, body = length(velocity), self.body
+        if not math.isfinite(speed + length(omega)):
+            self.refuse("a velocity that is not a number")
+            return
+        self.wake()
+        if speed > MAX_SPEED:
+            velocity = scale(velocity, MAX_SPEED / speed)
+        if velocity[2] > 0.0 and body.on_walkable:
+            # Leaving the ground would put the speed of its gait in the place of the jump's, so leave first.
+            self.interpolation.clear()
+            body.launch(velocity)
+            self.interpreter.leave_ground()
+        body.velocity, body.omega = velocity, omega
+
+    def set_state(self, state: int) -> None:
+        """Take the physics-state bits."""
+        changed = self.body.state ^ state
+        self.body.state = state
+        self.wake()
+        if changed & GRAVITY and self.body.creature:
+            self.interpreter.reapply()
+
+    def refuse(self, what: str) -> None:
+        """Stand, since the server sent something that makes no sense."""
+        if not self._warned:
+            self._warned = True
+            log.warning("Object 0x%08X stands still: the server sent %s", self.guid, what)
+        self.interpreter.stop_completely()
+
+    # Moving it
+
+    def place(self, position: Position) -> None:
+        """Put it here at once, on the ground if that is near. Its velocity and motions stay."""
+        if not orders.is_plausible(position):
+            self.refuse("a position that is not a number")
+            return
+        self.wake()
+        self.interpolation.clear()
+        body, space = self.body, self.stage.space
+        stood, was_settled = body.on_walkable, self.settled
+        body.on_ground_change = None  # only the sum of the two changes counts
+        space.place(body, Position(position.cell, *position.origin, normalized(position.rotation)))
+        self.settled = space.ready(body.cell)
+        if self.settled:
+            space.settle(body)
+        body.on_ground_change = self._ground_changed
+        self._locate()
+        self.vx = self.vy = self.vz = 0.0
+        if self.settled and (body.on_walkable != stood or not was_settled):
+            self._ground_changed(body.on_walkable)
+
+    def set_heading(self, heading: float) -> None:
+        self.wake()
+        self.body.rotation = facing(heading)
+
+    def wake(self) -> None:
+        """Have it stepped until it is at rest again. Comes before any change to it."""
+        if not self.awake:
+            self._catch_up()
+            self.awake = True
+            self.stage.rouse(self)
+
+    def step(self, seconds: float) -> None:
+        """One tick. Afterwards `awake` says whether it needs another."""
+        body, sequence = self.body, self.sequence
+        if not self.settled:
+            self._wait_for_land()
+            return
+        links_ended = sequence.advance(seconds)
+        pull = self._pull(seconds) if self.interpolation.waypoints or self.sticky.guid else None
+        if pull is not None:
+            dx, dy, dz = pull
+        else:
+            dx = dy = dz = 0.0
+            if body.on_walkable and (sequence.dy != 0.0 or sequence.dx != 0.0 or sequence.dz != 0.0):
+                size = body.scale
+                dx, dy, dz = rotate(
+                    body.rotation, (sequence.dx * size, sequence.dy * size, sequence.dz * size)
+                )
+            if sequence.turned:
+                body.rotation = normalized(multiply(body.rotation, sequence.turn))
+        if sequence.spin is not None:
+            body.omega, sequence.spin = sequence.spin, None
+        if links_ended:
+            self.playback.complete(links_ended)
+
+        x, y, z = self.x, self.y, self.z
+        if dx != 0.0 or dy != 0.0 or dz != 0.0 or not body.at_rest:
+            self.stage.space.step(body, dx, dy, dz, seconds)
+            self._locate()
+        self.vx, self.vy, self.vz = (self.x - x) / seconds, (self.y - y) / seconds, (self.z - z) / seconds
+
+        now = self.stage.now
+        if now >= self.targets.due:
+            self.targets.check()
+        if self.move_to.active:
+            self.move_to.tick()
+        if self.playback.pending:
+            self.playback.complete()
+        if self.interpolation.snap is not None:
+            self.place(self.interpolation.snap)
+        if self.sticky.guid and now > self.sticky.until:
+            self.sticky.release()
+        if not self.move_to.active and sequence.idle and body.at_rest:
+            self._try_to_sleep()
+
+    def _pull(self, seconds: float) -> Vec3 | None:
+        """The step that a corrector puts in the place of the animation's."""
+        pull = None
+        if self.interpolation.waypoints and self.body.contact:
+            pull = self.interpolation.pull(seconds)
+        if self.sticky.guid and self.targets.target is not None:
+            pull = self.sticky.pull(self.targets.target, seconds)
+        return pull
+
+    def _ground_changed(self, on_walkable: bool) -> None:
+        if on_walkable:
+            self.interpreter.hit_ground()
+            self.move_to.hit_ground()
+        else:
+            self.interpreter.leave_ground()
+
+    def _locate(self) -> None:
+        body = self.body
+        self.x = (body.cell >> 24) * BLOCK_SIZE + body.x
+        self.y = (body.cell >> 16 & 0xFF) * BLOCK_SIZE + body.y
+        self.z = body.z
+
+    def _wait_for_land(self) -> None:
+        if not self.body.cell:
+            self._sleep()
+        elif self.stage.space.ready(self.body.cell):
+            self.place(self.body.position)
+
+    def _try_to_sleep(self) -> None:
+        if not (self.playback.pending or self.interpolation.waypoints or self.sticky.guid):
+            self._sleep()
+
+    def _sleep(self) -> None:
+        self.awake = False
+        self.vx = self.vy = self.vz = 0.0
+        self._played_until = self.stage.now
+
+    def _catch_up(self) -> None:
+        self.sequence.skip(self.stage.now - self._played_until)
+        self._played_until = self.stage.now

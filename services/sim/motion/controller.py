@@ -1,0 +1,327 @@
+"""Drives the local player: by keys, by a move of its own choosing, or as the server orders."""
+
+import math
+from collections.abc import Callable, Sequence
+from enum import Enum
+from typing import Final
+
+from common import commands
+from common.bus.topics import Key
+from common.errors import DrudgeError
+from common.messages.actions import Stamps
+from common.messages.movement import Movement
+from common.position import Position
+from services.sim.motion.actor import Actor
+from services.sim.motion.formulas import Abilities
+from services.sim.motion.interpreter import Intent
+from services.sim.motion.outcome import Outcome
+from services.sim.motion.parameters import MovementParameters
+from services.sim.motion.reports import Report, Reporter
+
+_FORWARD_KEYS: Final = {"forward": commands.WALK_FORWARD, "back": commands.WALK_BACKWARDS}
+_SIDESTEP_KEYS: Final = {"step_right": commands.SIDESTEP_RIGHT, "step_left": commands.SIDESTEP_LEFT}
+_TURN_KEYS: Final = {"turn_right": commands.TURN_RIGHT, "turn_left": commands.TURN_LEFT}
+
+_CHARGE_SECONDS: Final = 1.0
+_DUAL_WIELD_CHARGE_SECONDS: Final = 0.8
+_LEAST_EXTENT: Final = 0.001
+_REBOUND_SECONDS: Final = 0.15  # less time in the air than this is the bounce after a landing
+
+
+class Driver(Enum):
+    KEYS = "keys"
+    PLAN = "plan"  # a move or turn that this client began
+    SERVER = "server"
+
+
+class Controller:
+    """Starts in portal space. Reports go to `send` the moment that they arise.
+
+    `stamps` gives the server's latest sequence numbers for the player. Call `tick` after each of the stage's.
+    """
+
+    def __init__(
+        self,
+        actor: Actor,
+        send: Callable[[Report], None],
+        stamps: Callable[[], Stamps],
+        report_interval: float = 0.2,
+    ) -> None:
+        self.actor = actor
+        self.reporter = Reporter(actor, send, stamps, report_interval)
+        self.driver = Driver.SERVER
+        self.in_portal_space = True
+        # Set it from a Use until its UseDone: ACE drops the Use on any MoveToState. A key press clears it.
+        self.hushed = False
+        self._interpreter = actor.interpreter
+        self._held: list[Key] = []  # oldest first, without the jump key
+        self._run = False
+        self._pose = commands.READY  # what the forward axis holds until a key for it is pressed
+        self._jump_held = False
+        self._charging_since: float | None = None
+        self._state_owed = False
+        self._grounded_at = actor.stage.now
+        actor.stage.players[actor.guid] = actor
+        actor.move_to.on_arrival = self._arrived
+        self._interpreter.abilities = Abilities()
+
+    @property
+    def outcome(self) -> Outcome | None:
+        """How the last move or turn ended; None while it is under way."""
+        return self.actor.move_to.outcome
+
+    @property
+    def jump_extent(self) -> float | None:
+        """How far a jump is charged, if one is."""
+        if self._charging_since is None:
+            return None
+        dual_wield = self._interpreter.motions.style == commands.DUAL_WIELD_COMBAT
+        seconds = _DUAL_WIELD_CHARGE_SECONDS if dual_wield else _CHARGE_SECONDS
+        return min(max((self.actor.stage.now - self._charging_since) / seconds, _LEAST_EXTENT), 1.0)
+
+    def set_abilities(self, abilities: Abilities) -> None:
+        faster_or_slower = abilities.run_rate != self._interpreter.run_rate
+        self._interpreter.abilities = abilities
+        if faster_or_slower and self.driver is Driver.KEYS:
+            self._interpreter.reapply()
+
+    # The player's hands
+
+    def set_keys(self, held: Sequence[Key], run: bool = False) -> None:
+        """Take the keys that are down now, oldest first. On each axis the newest wins."""
+        keys: list[Key] = [key for key in held if key != "jump"]
+        pressed = [key for key in keys if key not in self._held]
+        changed, run_changed = keys != self._held, run != self._run
+        self._held, self._run = keys, run
+        if any(key in _FORWARD_KEYS for key in pressed):
+            self._pose = commands.READY
+        if pressed and self._take_control():
+            self._follow_keys(True)
+        elif self.driver is Driver.KEYS and (changed or run_changed):
+            self._follow_keys(changed or not self._interpreter.standing_still)
+        elif run_changed:
+            self._interpreter.intent = self._interpreter.intent._replace(run=run)
+        if ("jump" in held) != self._jump_held:
+            self._jump_held = not self._jump_held
+            if self._jump_held:
+                self._charge()
+            elif (extent := self.jump_extent) is not None:
+                self.jump(extent)
+
+    def release_keys(self) -> None:
+        """Let go of everything because the hands are gone: a jump that is charging is not made."""
+        if self._charging_since is not None:
+            self._abandon_charge()
+        self.set_keys((), self._run)
+
+    def turn_by(self, degrees: float) -> None:
+        """Turn to the right at once, as the mouse does."""
+        if degrees and math.isfinite(degrees) and self._able():
+            self.actor.set_heading(self.actor.heading + degrees)
+            self.reporter.note_mouse_turn(degrees)
+
+    def jump(self, extent: float) -> Outcome:
+        """Jump now, the way the held keys point. The extent is from 0 to 1."""
+        if not math.isfinite(extent):
+            raise DrudgeError(f"A jump's extent must be from 0 to 1, not {extent}.")
+        if not self._able():
+            return Outcome.CANNOT_JUMP_FROM_THIS_POSE
+        extent = min(max(extent, _LEAST_EXTENT), 1.0)
+        aiming = self._interpreter.standing_long_jump
+        if self.actor.move_to.active or (self._held and self.driver is not Driver.KEYS):
+            self._take_control()
+            self._follow_keys(False)
+        outcome = self._interpreter.jump(extent)
+        self._charging_since = None
+        if outcome is Outcome.OK:
+            self.hushed, self._grounded_at = False, -math.inf
+            self.reporter.send_jump(extent)
+        elif aiming:
+            self._abandon_charge()
+        return outcome
+
+    def emote(self, name: str) -> Outcome:
+        """Make a gesture such as `wave`, or take a pose such as `sitting`."""
+        command = commands.from_name(name)
+        if not commands.is_emote(command):
+            raise DrudgeError(
+                f"There is no emote called {name[:40]!r}. Try wave, bow_deep, cheer or sitting."
+            )
+        return self.perform(command)
+
+    def perform(self, command: int) -> Outcome:
+        """Take a stance or a pose, or play an action, and let others see it."""
+        if not self._take_control():
+            return Outcome.CANCELLED
+        self._follow_keys(False)
+        outcome = self._interpreter.perform(command)
+        if outcome is Outcome.OK:
+            if command & commands.SUBSTATE:
+                self._pose = command
+            elif command & commands.STYLE:
+                self._pose = commands.READY
+                self._follow_keys(False)
+            self.reporter.send_state(self._interpreter.intent, command if command & commands.ACTION else 0)
+        return outcome
+
+    # Moves of the client's own. Unless it is hushed, observers see them as if keys were being pressed.
+
+    def move_to(self, target: Position | int, parameters: MovementParameters) -> None:
+        """Walk or run straight to a position, or to the object with this guid."""
+        if not self._begin_plan():
+            return
+        if isinstance(target, Position):
+            self.actor.move_to.to_position(target, parameters)
+        else:
+            self.actor.move_to.to_object(target, parameters)
+
+    def redirect(self, position: Position) -> bool:
+        """Aim a move to a position at the next one without stopping. False if it is not on its way yet."""
+        return self.driver is Driver.PLAN and self.actor.move_to.redirect(position)
+
+    def turn_to_object(self, guid: int) -> None:
+        if self._begin_plan():
+            self.actor.move_to.turn_to_object(guid, MovementParameters())
+
+    def turn_to_heading(self, heading: float) -> None:
+        if self._begin_plan():
+            self.actor.move_to.turn_to_heading(MovementParameters(desired_heading=heading))
+
+    def stop(self) -> None:
+        """End any move or turn, and with it a Use. Held keys stay in force."""
+        server_must_know = self.hushed or (self.driver is Driver.SERVER and self.actor.move_to.active)
+        if (self.hushed or self.actor.move_to.active) and self._take_control():
+            self._follow_keys(server_must_know or self.reporter.told.moving)
+
+    # The server's word
+
+    def obey(self, movement: Movement) -> None:
+        """Not for the echo of the player's own state, which is flagged autonomous."""
+        self._yield_to(Driver.SERVER)
+        self.actor.obey(movement)
+        self.reporter.server_took_over()
+
+    def force_position(self, position: Position) -> None:
+        self.actor.place(Position(position.cell, *position.origin, self.actor.body.rotation))
+        if not self.in_portal_space:
+            self.reporter.send_position()
+
+    def enter_portal_space(self) -> None:
+        """Stand, and send nothing until `leave_portal_space`."""
+        self.in_portal_space = True
+        self._yield_to(Driver.SERVER)
+        self.actor.move_to.cancel(Outcome.TELEPORTED)
+        if self._interpreter.intent.moving:
+            self._interpreter.stop_completely()
+
+    def teleport(self, position: Position) -> None:
+        self.enter_portal_space()
+        self.actor.teleport(position)
+        self.actor.playback.strip_links()  # or the stop would carry it on from where it arrives
+
+    def leave_portal_space(self) -> None:
+        """Call this after sending LoginComplete, before which ACE ignores all positions."""
+        self.in_portal_space = self.hushed = False
+        self._grounded_at = self.actor.stage.now
+        self.reporter.start_afresh()
+        if self._held and self._take_control():
+            self._follow_keys(False)
+        self.reporter.send_state(self._shown())
+
+    def tick(self) -> None:
+        if self.in_portal_space:
+            return
+        actor, reporter = self.actor, self.reporter
+        if self.driver is not Driver.KEYS and not (actor.move_to.active or self.hushed):
+            self._resume()
+        if actor.body.on_walkable:
+            if actor.stage.now - self._grounded_at > _REBOUND_SECONDS and reporter.told.moving:
+                self._state_owed = True  # ACE shows a jump as an empty state, and leaves it at that
+            self._grounded_at = actor.stage.now
+        if self.hushed:
+            self._state_owed = self._state_owed or bool(self._held) or reporter.told.moving
+        elif self.driver is not Driver.SERVER:
+            shown = self._shown()
+            if _looks_different(shown, reporter.told) or (self._state_owed and shown.moving):
+                reporter.send_state(shown)
+            self._state_owed = False
+        reporter.keep_mouse_known(self._interpreter.intent, self._mouse_shows())
+        reporter.keep_position_known()
+
+    def _able(self) -> bool:
+        return not self.in_portal_space and self._interpreter.motions.forward != commands.DEAD
+
+    def _take_control(self) -> bool:
+        if not self._able():
+            return False
+        self.hushed = False
+        if self.driver is not Driver.KEYS:
+            self.driver = Driver.KEYS
+            self._interpreter.stop_completely()
+        return True
+
+    def _yield_to(self, driver: Driver) -> None:
+        self.driver, self._pose = driver, commands.READY
+        self._charging_since, self._interpreter.standing_long_jump = None, False
+
+    def _begin_plan(self) -> bool:
+        if self._able():
+            self._yield_to(Driver.PLAN)
+            return True
+        self.actor.move_to.cancel()
+        self.actor.move_to.outcome = Outcome.CANCELLED
+        return False
+
+    def _resume(self) -> None:
+        """Hand the body back to keys that were held all along, once the last motion has played."""
+        silently = self.driver is Driver.SERVER
+        if self._held and not self.actor.playback.pending and self._take_control():
+            self._follow_keys(False)
+            if silently:  # as the retail client does
+                self.reporter.told = self._interpreter.intent
+
+    def _follow_keys(self, report: bool) -> None:
+        forward = self._pose if self._pose != commands.READY else self._newest(_FORWARD_KEYS)
+        sidestep, turn = self._newest(_SIDESTEP_KEYS), self._newest(_TURN_KEYS)
+        style = self._interpreter.intent.style
+        self._interpreter.intend(Intent(style, forward or commands.READY, sidestep, turn, self._run))
+        if report and not self.hushed:
+            self._state_owed = False
+            self.reporter.send_state(self._interpreter.intent)
+
+    def _newest(self, axis: dict[str, int]) -> int:
+        return next((axis[key] for key in reversed(self._held) if key in axis), 0)
+
+    def _shown(self) -> Intent:
+        """The keys that would make the body do what it is doing."""
+        intent, move_to = self._interpreter.intent, self.actor.move_to
+        if self.driver is not Driver.PLAN or not move_to.command:
+            return intent
+        run = intent.run if move_to.run is None else move_to.run
+        if move_to.command in (commands.TURN_LEFT, commands.TURN_RIGHT):
+            return Intent(intent.style, commands.READY, 0, move_to.command, run)
+        return Intent(intent.style, move_to.command, 0, move_to.steering, run)
+
+    def _mouse_shows(self) -> bool:
+        return not (self.hushed or self.actor.move_to.active)
+
+    def _charge(self) -> None:
+        if self._able() and self._interpreter.charge_jump() is Outcome.OK:
+            self._charging_since = self.actor.stage.now
+            if self._interpreter.standing_long_jump and self._take_control():
+                self._follow_keys(True)
+
+    def _abandon_charge(self) -> None:
+        self._charging_since = None
+        self._interpreter.standing_long_jump = False
+        if self.driver is Driver.KEYS:
+            self._follow_keys(True)
+
+    def _arrived(self) -> None:
+        if not self.in_portal_space:
+            self.reporter.send_position()
+
+
+def _looks_different(a: Intent, b: Intent) -> bool:
+    """The run key makes no difference to someone who stands."""
+    return a != b and (a.moving or b.moving or a.forward != b.forward)

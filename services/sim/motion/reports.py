@@ -1,0 +1,124 @@
+"""What the server is told of the local player's movement, and when."""
+
+import math
+from collections.abc import Callable
+from typing import Final
+
+from common.commands import NON_COMBAT, READY, TURN_LEFT, TURN_RIGHT
+from common.geometry import EPSILON, heading_gap, inverse, rotate
+from common.messages.actions import HOLD_RUN, AutonomousPosition, Jump, MoveToState, RawState, Stamps
+from common.messages.movement import MotionAction
+from services.sim.motion.actor import Actor
+from services.sim.motion.interpreter import RUN_TURN_FACTOR, Intent
+
+Report = MoveToState | AutonomousPosition | Jump
+
+_MOUSE_SECONDS: Final = 0.5  # between reports of mouse turning
+_SLOWEST_MOUSE_TURN: Final = 0.1  # of the turn key's rate; position reports carry anything slower
+_ROUNDING: Final = 1e-6  # seconds; the clock is a sum of thirtieths
+
+
+class Reporter:
+    def __init__(
+        self, actor: Actor, send: Callable[[Report], None], stamps: Callable[[], Stamps], interval: float
+    ) -> None:
+        self._actor = actor
+        self._send = send
+        self._stamps = stamps
+        self.interval = interval
+        self.told = Intent()  # the motions that observers are playing, the mouse aside
+        self._reported = actor.position
+        self._reported_at = actor.stage.now  # a state counts too
+        self._owed = False  # a report is due when the body comes to rest, whatever it was last told
+        self._was_moving = False
+        self._action_stamp = 0
+        self._mouse_degrees = 0.0  # since `_mouse_since`
+        self._mouse_since = actor.stage.now
+        self._mouse_reported_at = -math.inf
+        self._mouse_speed = 0.0  # as observers were told; to the right is positive
+
+    def send_state(self, intent: Intent, action: int = 0) -> None:
+        """The retail client leaves out every field that has its default, and so does this."""
+        actor = self._actor
+        if intent.turn:
+            self._mouse_speed = 0.0
+        mouse = self._mouse_speed
+        if action:
+            self._action_stamp = (self._action_stamp + 1) & 0x7FFF
+        state = RawState(
+            hold_key=HOLD_RUN if intent.run else None,
+            style=None if intent.style == NON_COMBAT else intent.style,
+            forward=None if intent.forward == READY else intent.forward,
+            sidestep=intent.sidestep or None,
+            turn=(TURN_RIGHT if mouse > 0.0 else TURN_LEFT) if mouse else intent.turn or None,
+            turn_hold_key=HOLD_RUN if mouse else None,
+            turn_speed=abs(mouse) or None,
+            actions=(MotionAction(action & 0xFFFF, self._action_stamp, True),) if action else (),
+        )
+        self.told, self._reported_at = intent, actor.stage.now
+        long_jump = actor.interpreter.standing_long_jump
+        self._send(MoveToState(state, actor.position, self._stamps(), actor.body.on_walkable, long_jump))
+
+    def send_position(self) -> None:
+        """Nothing is sent from the air."""
+        actor = self._actor
+        if actor.body.on_walkable:
+            self._reported, self._reported_at, self._owed = actor.position, actor.stage.now, False
+            self._send(AutonomousPosition(self._reported, self._stamps()))
+
+    def send_jump(self, extent: float) -> None:
+        body = self._actor.body
+        self._send(Jump(extent, rotate(inverse(body.rotation), body.velocity), body.position, self._stamps()))
+
+    def server_took_over(self) -> None:
+        """Observers now play what the server told them to."""
+        self.told = Intent(self._actor.interpreter.motions.style, run=self.told.run)
+        self._mouse_speed = 0.0
+
+    def start_afresh(self) -> None:
+        """The server knows where the body is, having put it there, but not that it stands on the ground."""
+        self._reported, self._owed = self._actor.position, True
+        self._mouse_speed = self._mouse_degrees = 0.0
+
+    def note_mouse_turn(self, degrees: float) -> None:
+        self._mouse_degrees += degrees
+
+    def keep_position_known(self) -> None:
+        """Once a tick: report at the interval while it changes, in a new cell, and on coming to rest."""
+        actor, body, last = self._actor, self._actor.body, self._reported
+        came_to_rest = self._was_moving and not actor.awake
+        self._was_moving = actor.awake
+        overdue = actor.stage.now - self._reported_at >= self.interval - _ROUNDING
+        if body.cell != last.cell or ((overdue or came_to_rest) and (self._owed or self._has_moved())):
+            self.send_position()
+
+    def keep_mouse_known(self, intent: Intent, allowed: bool) -> None:
+        """Once a tick: let observers see the mouse's turn as a turn, at its mean rate of late."""
+        now = self._actor.stage.now
+        if now - self._mouse_reported_at < _MOUSE_SECONDS - _ROUNDING:
+            return
+        degrees, seconds = self._mouse_degrees, now - self._mouse_since
+        if not (degrees or self._mouse_speed):
+            self._mouse_since = now
+        elif seconds >= _MOUSE_SECONDS / 2.0:  # enough to tell a turn from a twitch
+            self._mouse_degrees, self._mouse_since = 0.0, now
+            if allowed and not intent.turn:
+                self._show_mouse_turn(intent, degrees / seconds)
+
+    def _show_mouse_turn(self, intent: Intent, degrees_a_second: float) -> None:
+        key_rate = self._actor.playback.repertoire.turn_rate
+        speed = min(max(degrees_a_second / key_rate, -RUN_TURN_FACTOR), RUN_TURN_FACTOR) if key_rate else 0.0
+        if abs(speed) < _SLOWEST_MOUSE_TURN:
+            speed = 0.0
+        if abs(speed - self._mouse_speed) >= _SLOWEST_MOUSE_TURN:
+            self._mouse_speed, self._mouse_reported_at = speed, self._actor.stage.now
+            self.send_state(intent)
+            self.send_position()  # ACE seldom passes on the heading that comes with a state
+
+    def _has_moved(self) -> bool:
+        body, last = self._actor.body, self._reported
+        if abs(body.x - last.x) + abs(body.y - last.y) + abs(body.z - last.z) > EPSILON:
+            return True
+        return (
+            body.rotation != last.rotation and abs(heading_gap(self._actor.heading, last.heading)) > EPSILON
+        )

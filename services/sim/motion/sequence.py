@@ -1,0 +1,185 @@
+"""Plays animation clips one after another, and adds up the root motion that moves the body."""
+
+import math
+from typing import Final
+
+from common.geometry import EPSILON, IDENTITY, ZERO, Quat, Vec3, inverse, length, multiply, rotate
+from services.sim.motion.repertoire import Clip
+
+_MAX_FRAME_RATE: Final = 3000.0  # bounds the work of one tick, whatever the files and the server say
+
+
+class Sequence:
+    """Links, each played once, and then a loop. All but the loop may be absent, and so may that."""
+
+    def __init__(self) -> None:
+        self.links: list[tuple[Clip, float]] = []  # each with its frame rate; the first is playing
+        self.loop: Clip | None = None
+        self._loop_rate = 0.0
+        self.clip: Clip | None = None  # what is playing, or else what played last
+        self.rate = 0.0  # frames a second
+        self.frame = 0.0
+        self.velocity: Vec3 = ZERO
+        self.omega: Vec3 = ZERO
+        self._drifts = False
+        # What the last advance did, in the frame that the body had before it.
+        self.dx = 0.0
+        self.dy = 0.0
+        self.dz = 0.0
+        self.turn: Quat = IDENTITY
+        self.turned = False
+        self.spin: Vec3 | None = None  # the angular velocity that a frame's hook asks for
+
+    @property
+    def idle(self) -> bool:
+        """Whether time changes only the frame, in a way that anyone can work out from the frame rate."""
+        if self.links or self._drifts:
+            return False
+        return self.loop is None or self.rate == 0.0 or self.loop.idle
+
+    def add_link(self, clip: Clip, speed: float) -> None:
+        rate = _frame_rate(clip, speed)
+        if rate != 0.0:  # it would never end
+            self.links.append((clip, rate))
+            if len(self.links) == 1:
+                self._begin_next()
+
+    def drop_links(self, count: int) -> None:
+        """Take back the newest links."""
+        if count > 0 and self.links:
+            del self.links[-count:]
+            if not self.links:
+                self._begin_next()
+
+    def set_loop(self, clip: Clip | None, speed: float) -> None:
+        self.loop = clip
+        self.set_loop_speed(speed)
+        if not self.links:
+            self._begin_next()
+
+    def set_loop_speed(self, speed: float) -> None:
+        self._loop_rate = 0.0 if self.loop is None else _frame_rate(self.loop, speed)
+        if not self.links:
+            self.rate = self._loop_rate
+
+    def set_drift(self, velocity: Vec3, omega: Vec3) -> None:
+        """Movement on top of the frames' own, in the body's frame."""
+        self.velocity, self.omega = velocity, omega
+        self._drifts = velocity != ZERO or omega != ZERO
+
+    def skip(self, seconds: float) -> None:
+        """Let time pass over an idle sequence."""
+        loop = self.loop
+        if loop is not None and self.rate != 0.0:
+            frames = loop.high + 1 - loop.low
+            self.frame = loop.low + (self.frame - loop.low + self.rate * seconds) % frames % frames
+
+    def advance(self, seconds: float) -> int:
+        """Play on, and say how many links ended. The body moves by whole frames, as each is crossed."""
+        self.dx = self.dy = self.dz = 0.0
+        if self.turned:
+            self.turn, self.turned = IDENTITY, False
+        ended = 0
+        while True:
+            clip, rate = self.clip, self.rate
+            if clip is None or rate == 0.0:
+                if self._drifts:
+                    self._drift(seconds)
+                return ended
+            left = int(self.frame)
+            cursor = self.frame + rate * seconds
+            if rate > 0.0:
+                if cursor < clip.high + 1:
+                    self.frame = cursor
+                    self._play_forward(clip, left, int(cursor))
+                    return ended
+                self._play_forward(clip, left, clip.high)
+                self._fire_hooks(clip, clip.high, clip.high + 1, 1)
+                seconds = (cursor - clip.high - 1) / rate
+            else:
+                if cursor >= clip.low:
+                    self.frame = cursor
+                    self._play_backward(clip, left, int(cursor))
+                    return ended
+                self._play_backward(clip, left, clip.low - 1)
+                seconds = (cursor - clip.low) / rate
+            if self.links:
+                del self.links[0]
+                ended += 1
+            self._begin_next()
+            if self.clip is not None and self.rate > 0.0:
+                # The game credits the new clip's first frame here, in place of the old one's last.
+                self._step_forward(self.clip, self.clip.low)
+
+    def _begin_next(self) -> None:
+        if self.links:
+            clip, self.rate = self.links[0]
+        elif self.loop is not None:
+            clip, self.rate = self.loop, self._loop_rate
+        else:
+            self.rate = 0.0
+            return
+        self.clip = clip
+        self.frame = float(clip.low) if self.rate >= 0.0 else clip.high + 1 - EPSILON
+
+    def _play_forward(self, clip: Clip, start: int, stop: int) -> None:
+        if clip.straight and not self._drifts and not self.turned:  # walking and running: most of all play
+            before, after = clip.travel[start], clip.travel[stop]
+            self.dx += after[0] - before[0]
+            self.dy += after[1] - before[1]
+            self.dz += after[2] - before[2]
+            return
+        for frame in range(start, stop):
+            self._step_forward(clip, frame)
+        self._fire_hooks(clip, start, stop, 1)
+
+    def _play_backward(self, clip: Clip, start: int, stop: int) -> None:
+        for frame in range(start, stop, -1):
+            (x, y, z), rotation = clip.steps[frame]
+            if rotation != IDENTITY:
+                self._rotate(inverse(rotation))
+            self._translate(-x, -y, -z)
+            if self._drifts:
+                self._drift(-1.0 / self.rate)
+        self._fire_hooks(clip, stop + 1, start + 1, -1)
+
+    def _step_forward(self, clip: Clip, frame: int) -> None:
+        (x, y, z), rotation = clip.steps[frame]
+        self._translate(x, y, z)
+        if rotation != IDENTITY:
+            self._rotate(rotation)
+        if self._drifts:
+            self._drift(1.0 / self.rate)
+
+    def _translate(self, x: float, y: float, z: float) -> None:
+        if self.turned:
+            x, y, z = rotate(self.turn, (x, y, z))
+        self.dx += x
+        self.dy += y
+        self.dz += z
+
+    def _rotate(self, rotation: Quat) -> None:
+        self.turn = multiply(self.turn, rotation) if self.turned else rotation
+        self.turned = True
+
+    def _drift(self, seconds: float) -> None:
+        x, y, z = self.velocity
+        self.dx += x * seconds
+        self.dy += y * seconds
+        self.dz += z * seconds
+        radians_a_second = length(self.omega)
+        if radians_a_second > 0.0:
+            half = radians_a_second * seconds / 2.0
+            axis = math.sin(half) / radians_a_second
+            x, y, z = self.omega
+            self._rotate((math.cos(half), x * axis, y * axis, z * axis))
+
+    def _fire_hooks(self, clip: Clip, start: int, stop: int, direction: int) -> None:
+        for frame, wanted, omega in clip.spins:
+            if start <= frame < stop and wanted in (0, direction):
+                self.spin = omega
+
+
+def _frame_rate(clip: Clip, speed: float) -> float:
+    rate = clip.rate * speed
+    return 0.0 if abs(rate) <= EPSILON else min(max(rate, -_MAX_FRAME_RATE), _MAX_FRAME_RATE)

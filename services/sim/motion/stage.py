@@ -1,0 +1,113 @@
+"""All the actors of one world, and their clock."""
+
+import math
+from typing import Final
+
+from common.bus.poses import TICK_SECONDS
+from common.cache import Cache
+from common.dat.library import Dats
+from common.messages.movement import Movement
+from common.position import Position
+from services.sim.motion.actor import Actor
+from services.sim.motion.repertoire import Repertoire
+from services.sim.motion.targets import TargetStatus
+from services.sim.physics.body import EDGE_SLIDE, GRAVITY, Body
+from services.sim.physics.space import Space
+
+_CACHED_REPERTOIRES: Final = 256
+_MAX_SCALE: Final = 100.0
+
+
+class Stage:
+    """Actors at rest are asleep, and cost nothing until something wakes them."""
+
+    def __init__(self, dats: Dats, space: Space) -> None:
+        self.dats = dats
+        self.space = space
+        self.actors: dict[int, Actor] = {}
+        self.players: dict[int, Actor] = {}  # those with a Controller
+        self.ticks = 0
+        self.now = 0.0  # simulated seconds
+        self._awake: dict[int, Actor] = {}
+        self._holders: dict[int, int] = {}
+        self._repertoires: Cache[tuple[int, int], Repertoire] = Cache(_CACHED_REPERTOIRES)
+
+    def spawn(
+        self,
+        guid: int,
+        position: Position,
+        setup: int,
+        motion_table: int = 0,
+        *,
+        scale: float = 1.0,
+        state: int = GRAVITY | EDGE_SLIDE,
+        creature: bool = True,
+        movement: Movement | None = None,
+    ) -> Actor:
+        """Put an object on the ground, already making this movement. It replaces any with the same guid."""
+        self.remove(guid)
+        model = self.dats.setup(setup)
+        body = Body(model, scale if 0.0 < scale <= _MAX_SCALE else 1.0, state)
+        body.creature = creature
+        if model is None:
+            repertoire = self._repertoire(motion_table, 0)
+        else:
+            repertoire = self._repertoire(motion_table or model.default_motion_table, model.default_animation)
+        actor = self.actors[guid] = Actor(self, guid, body, repertoire)
+        if math.isnan(scale):
+            actor.refuse("a scale that is not a number")
+        actor.place(position)
+        if movement is not None:
+            actor.obey(movement)
+            actor.playback.strip_links()  # a door that is open does not swing, nor a corpse fall
+        return actor
+
+    def remove(self, guid: int, holder: int = 0) -> None:
+        """Take an object out of the world. If someone holds it now, moves towards it lead to them."""
+        self._holders.pop(guid, None)
+        if holder:
+            self._holders[guid] = holder
+        actor = self.actors.pop(guid, None)
+        if actor is not None:
+            self.players.pop(guid, None)
+            self._awake.pop(guid, None)
+            actor.move_to.cancel()
+            actor.sticky.release()
+            actor.targets.tell_watchers(TargetStatus.LEFT_WORLD)
+            actor.awake = actor.settled = False
+            self.space.remove(actor.body)
+
+    def find(self, guid: int) -> Actor | None:
+        """The object, or else whoever holds it, or holds the pack that it is in."""
+        holder = self._holders.get(guid, guid)
+        return self.actors.get(self._holders.get(holder, holder))
+
+    def tick(self) -> list[Actor]:
+        """Step those that are awake, and give them: no other pose has changed but by an idle loop."""
+        self.ticks += 1
+        self.now = self.ticks * TICK_SECONDS
+        stepped = list(self._awake.values())
+        for actor in stepped:
+            actor.step(TICK_SECONDS)
+            if not actor.awake:
+                self._awake.pop(actor.guid, None)
+        return stepped
+
+    def rouse(self, actor: Actor) -> None:
+        if self.actors.get(actor.guid) is actor:
+            self._awake[actor.guid] = actor
+
+    def near_a_player(self, actor: Actor, metres: float) -> bool:
+        for player in self.players.values():
+            dx, dy, dz = player.x - actor.x, player.y - actor.y, player.z - actor.z
+            if dx * dx + dy * dy + dz * dz < metres * metres:
+                return True
+        return False
+
+    def _repertoire(self, motion_table: int, default_animation: int) -> Repertoire:
+        key = (motion_table, default_animation)
+        repertoire = self._repertoires.get(key)
+        if repertoire is None:
+            repertoire = Repertoire(self.dats, motion_table, default_animation)
+            self._repertoires.put(key, repertoire)
+        return repertoire

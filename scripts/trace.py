@@ -143,8 +143,8 @@ def apply(controller: Controller, command: Keys | Jump | Motion) -> None:
 
 
 def describe(player: Actor) -> dict[str, float]:
-    body = player.body
-    return {"cell": body.cell, "x": body.x, "y": body.y, "z": body.z, "heading": player.heading}
+    at = player.position
+    return {"cell": at.cell, "x": at.x, "y": at.y, "z": at.z, "heading": player.heading}
 
 
 def main() -> None:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Final
 
 from common.geometry import ZERO, Vec3, facing, heading_of, length, multiply, normalized, rotate, scale
 from common.messages.movement import Movement
-from common.position import BLOCK_SIZE, Position
+from common.position import Position
 from services.sim.motion import orders
 from services.sim.motion.interpolation import Interpolation
 from services.sim.motion.interpreter import Interpreter
@@ -238,9 +238,7 @@ class Actor:
 
     def _locate(self) -> None:
         body = self.body
-        self.x = (body.cell >> 24) * BLOCK_SIZE + body.x
-        self.y = (body.cell >> 16 & 0xFF) * BLOCK_SIZE + body.y
-        self.z = body.z
+        self.x, self.y, self.z = body.x, body.y, body.z
 
     def _wait_for_land(self) -> None:
         if not self.body.cell:

@@ -117,7 +117,7 @@ class Reporter:
 
     def _has_moved(self) -> bool:
         body, last = self._actor.body, self._reported
-        if abs(body.x - last.x) + abs(body.y - last.y) + abs(body.z - last.z) > EPSILON:
+        if last.distance_to(body.position) > EPSILON:
             return True
         return (
             body.rotation != last.rotation and abs(heading_gap(self._actor.heading, last.heading)) > EPSILON

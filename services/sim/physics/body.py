@@ -2,10 +2,15 @@
 
 import math
 from collections.abc import Callable
-from typing import Any, Final
+from typing import Final
 
+from common.dat.fields import Plane
+from common.dat.models import Setup
 from common.geometry import IDENTITY, ZERO, Quat, Vec3
 from common.position import Position
+from common.world import shapes as models
+from services.sim.physics.figure import figure_of
+from services.sim.physics.solids import Solid
 
 # The physics-state bits of the wire that movement heeds.
 STATIC: Final = 0x1
@@ -18,47 +23,87 @@ EDGE_SLIDE: Final = 0x400000
 FROZEN: Final = 0x1000000
 
 MAX_SPEED: Final = 50.0
+INTANGIBLE: Final = ETHEREAL | MISSILE | HIDDEN
+LEVEL: Final[Plane] = (0.0, 0.0, 1.0, 0.0)
 
 
 class Body:
-    """Moved by a Space, which alone writes `cell`, `x`, `y`, `z` and the contact flags."""
+    """Moved by a Space, which alone writes `cell`, `x`, `y` and `z` (world coordinates) and the contact.
 
-    def __init__(self, setup: Any, scale: float = 1.0, state: int = GRAVITY | EDGE_SLIDE) -> None:
+    One whose setup has no spheres, such as a door, may block others but only moves when it is placed.
+    """
+
+    __slots__ = (
+        *("setup", "scale", "state", "radius", "height", "figure", "friction", "elasticity"),
+        *("creature", "player", "player_killer", "player_killer_lite", "impenetrable", "door"),
+        *("cell", "x", "y", "z", "rotation", "velocity", "omega"),
+        *("contact", "on_walkable", "in_water", "ground", "on_ground_change"),
+        *("wall", "wedged", "model", "bulk", "filed_x", "filed_y", "solid", "solid_at"),
+    )
+
+    def __init__(self, setup: Setup | None, scale: float = 1.0, state: int = GRAVITY | EDGE_SLIDE) -> None:
         self.setup = setup
-        self.scale = scale
+        self.scale = scale if 0.0 < scale < math.inf else 1.0
         self.state = state
-        self.radius: float = setup.radius * scale if setup else 0.0
-        self.height: float = setup.height * scale if setup else 0.0
+        self.radius = setup.radius * self.scale if setup else 0.0
+        self.height = setup.height * self.scale if setup else 0.0
+        self.figure = figure_of(setup, self.scale)
         self.friction = 0.95
         self.elasticity = 0.05
+
         self.creature = False
         self.player = False
         self.player_killer = False
         self.player_killer_lite = False
         self.impenetrable = False
         self.door = False
-        self.cell = 0
+
+        self.cell = 0  # while it is in no space
         self.x = self.y = self.z = 0.0
         self.rotation: Quat = IDENTITY
         self.velocity: Vec3 = ZERO
         self.omega: Vec3 = ZERO
-        self.contact = False
+
+        self.contact = False  # with any ground, however steep
         self.on_walkable = False
         self.in_water = False
-        self.ground: tuple[float, float, float, float] = (0.0, 0.0, 1.0, 0.0)
-        self.on_ground_change: Callable[[bool], None] | None = None
+        self.ground: Plane = LEVEL  # the plane of the last contact
+        self.on_ground_change: Callable[[bool], None] | None = None  # told when `on_walkable` flips
+
+        # What its space remembers from step to step.
+        self.wall: Vec3 | None = None  # the level normal of what it slid along
+        self.wedged = 0  # steps for which it has been blocked in the air
+        self.model = models.Shape()  # what it blocks others with
+        self.bulk = 0.0  # how far that reaches from its origin; 0 while it is not filed in the crowd
+        self.filed_x = self.filed_y = 0.0
+        self.solid: Solid | None = None
+        self.solid_at: tuple[float, float, float, Quat] | None = None
 
     @property
     def position(self) -> Position:
-        return Position(self.cell, self.x, self.y, self.z, self.rotation)
+        return Position.in_cell(self.cell, (self.x, self.y, self.z), self.rotation)
 
     @property
     def at_rest(self) -> bool:
-        """Whether a step without root motion would leave it as it is."""
-        held = self.on_walkable or not self.state & GRAVITY
-        return held and self.velocity == ZERO and self.omega == ZERO
+        """Whether a step without an offset would leave it as it is."""
+        if self.omega != ZERO:
+            return False
+        if self.figure is None:
+            return True
+        return self.velocity == ZERO and (self.on_walkable or not self.state & GRAVITY)
 
     def launch(self, velocity: Vec3) -> None:
         """Leave the ground at this velocity, in world axes, without calling `on_ground_change`."""
         self.contact = self.on_walkable = self.in_water = False
-        self.velocity = velocity if math.isfinite(sum(velocity)) else ZERO
+        self.velocity = velocity
+
+    def blocks(self, mover: "Body") -> bool:
+        if self is mover or self.state & INTANGIBLE:
+            return False
+        if mover.state & INTANGIBLE and not self.state & STATIC:
+            return False
+        if not (self.player and mover.player) or self.impenetrable or mover.impenetrable:
+            return True
+        return (self.player_killer and mover.player_killer) or (
+            self.player_killer_lite and mover.player_killer_lite
+        )

@@ -1,36 +1,224 @@
 """The solid world, and the bodies in it."""
 
-from collections.abc import Iterable
-from typing import Any
+import math
+import time
+from collections.abc import Callable, Iterable
+from typing import Final
 
-from common.position import Position
-from services.sim.physics.body import Body
+from common.dat.library import Dats
+from common.geometry import EPSILON, ZERO, Vec3, add, dot, length, multiply, normalized, rotate, scale, unit
+from common.position import BLOCK_SIZE, CELL_SIZE, Position, is_indoors, outdoor_cell
+from common.world.atlas import Atlas
+from services.sim.physics.body import GRAVITY, INELASTIC, MAX_SPEED, Body
+from services.sim.physics.crowd import Crowd
+from services.sim.physics.figure import Figure
+from services.sim.physics.land import Land
+from services.sim.physics.plot import WALKABLE
+from services.sim.physics.sweep import STUCK, Sweep
+from services.sim.physics.vicinity import Vicinities
+
+FALL: Final = 9.8
+MIN_SPEED: Final = 0.25
+
+_ANKLE: Final = 0.1  # where a body without spheres is looked for, since its origin lies in the floor
+_FARTHEST: Final = 1e6  # from the map's corner, in any direction
 
 
 class Space:
-    def __init__(self, dats: Any) -> None:
-        self.dats = dats
+    """`clock` only measures slices of work; no result depends on it."""
+
+    def __init__(self, dats: Dats, clock: Callable[[], float] = time.perf_counter) -> None:
+        self.atlas = Atlas(dats)
+        self.land = Land(self.atlas, clock)
+        self.vicinities = Vicinities(self.land)
+        self.crowd = Crowd()
+
+    def stream(self, cells: Iterable[int], budget: float) -> None:
+        """Load the land around these cells for about `budget` seconds, and drop what is far from them all.
+
+        Call it every tick. Until the first call, land is loaded at once wherever it is needed.
+        """
+        self.land.stream(cells, budget)
+
+    def ready(self, cell: int) -> bool:
+        """Whether all that the DAT files have for this cell's landblock is loaded, be it nothing."""
+        return self.land.plot(cell >> 16) is not None
 
     def place(self, body: Body, position: Position) -> None:
-        """Put a body exactly here, in the cell that really holds it, touching nothing."""
-        body.cell, body.x, body.y, body.z = position.cell, position.x, position.y, position.z
-        body.rotation = position.rotation
+        """Put a body exactly here, in the cell that really holds it, touching nothing.
+
+        The cell is taken on trust unless it is `ready`. A position that is not a number is ignored.
+        """
+        if not (position.finite and length(position.world) < _FARTHEST):
+            return
+        body.cell = position.cell
+        body.x, body.y, body.z = position.world
+        body.rotation = normalized(position.rotation)
+        body.contact = body.on_walkable = body.in_water = False
+        body.wall, body.wedged = None, 0
+        self._repair_cell(body)
+        if body.setup:
+            self.crowd.add(body, self.atlas.shape(body.setup))
 
     def settle(self, body: Body) -> None:
-        """Stand a body on the ground, if there is any within a step of its feet."""
-        body.contact = body.on_walkable = True
+        """Stand a body on the ground, if there is any within a step of its feet.
+
+        Where there is no land to ask, it is taken to be standing.
+        """
+        if body.figure and self._has_land(body):
+            sweep = Sweep(self.land, self.vicinities, self.crowd, body, body.figure)
+            sweep.settle()
+            self._adopt(body, sweep)
+        elif body.cell:
+            body.ground, body.contact = (0.0, 0.0, 1.0, -body.z), True
+            _set_walkable(body, True)
 
     def remove(self, body: Body) -> None:
+        self.crowd.remove(body)
         body.cell = 0
 
     def step(self, body: Body, dx: float, dy: float, dz: float, dt: float) -> bool:
         """Move a body by this offset and by its velocity, as far as the world lets it. True if it moved."""
-        body.x += dx
-        body.y += dy
-        return bool(dx or dy)
+        figure = body.figure
+        if figure and body.on_walkable and body.velocity == ZERO and body.omega == ZERO:
+            if not (dx or dy or dz):
+                return False
+            if self._stroll(body, figure, dx, dy, dz):
+                return True
+        before = (body.cell, body.x, body.y, body.z, body.rotation)
+        _spin(body, dt)
+        if figure and self._has_land(body):
+            self._sweep(body, figure, add((dx, dy, dz), _coast(body, dt)))
+        else:
+            body.velocity = ZERO
+        return before != (body.cell, body.x, body.y, body.z, body.rotation)
 
-    def ready(self, cell: int) -> bool:
+    def _stroll(self, body: Body, figure: Figure, dx: float, dy: float, dz: float) -> bool:
+        """The sweep's result where it is plain: within one triangle of dry terrain, with nothing near."""
+        ground, cell = body.ground, body.cell
+        plot = self.land.plots.get(cell >> 16)
+        if plot is None or body.wall or not (figure.strolls and 0 < cell & 0xFFFF <= 64 and plot.passable):
+            return False
+        nx, ny, nz, d = ground
+        into = nx * dx + ny * dy + nz * dz
+        if into < 0.0:
+            dx, dy = dx - nx * into, dy - ny * into
+        x, y = body.x + dx, body.y + dy
+        square = (cell & 0xFFFF) - 1
+        lower, upper, sw_ne, dry = plot.squares[square]
+        east, north = x - plot.west - (square >> 3) * CELL_SIZE, y - plot.south - (square & 7) * CELL_SIZE
+        if not (dry and 0.0 <= east < CELL_SIZE and 0.0 <= north < CELL_SIZE):
+            return False
+        if (upper if (north > east if sw_ne else east + north > CELL_SIZE) else lower) is not ground:
+            return False
+        stride = abs(dx) + abs(dy)
+        if stride < 0.001 or body.rotation[1] or body.rotation[2]:
+            return False
+        reach = figure.girth + stride
+        for fixture in self.land.fixtures.near(x, y, reach) or ():
+            gap = reach + fixture.radius
+            if -gap < fixture.x - x < gap and -gap < fixture.y - y < gap:
+                return False
+        if self.crowd.blockers(body, x, y, reach):
+            return False
+        body.x, body.y, body.z = x, y, figure.sole - (nx * x + ny * y + d) / nz
+        self.crowd.follow(body)
         return True
 
-    def stream(self, cells: Iterable[int], budget: float) -> None:
-        """Load the land around these cells for about `budget` seconds, and drop what is far from all."""
+    def _sweep(self, body: Body, figure: Figure, offset: Vec3) -> None:
+        if not length(offset) < BLOCK_SIZE:
+            return
+        sweep = Sweep(self.land, self.vicinities, self.crowd, body, figure)
+        if not sweep.run(*offset):
+            return
+        was_walking = body.on_walkable
+        if sweep.halted:
+            body.velocity = ZERO
+        self._adopt(body, sweep)
+        body.wall = unit(sweep.wall) if sweep.wall and length(sweep.wall) > EPSILON else None
+        body.wedged = sweep.wedged % STUCK
+        if sweep.wedged > 1:
+            body.velocity = ZERO
+        elif sweep.hit and not (was_walking and body.on_walkable):
+            _bounce(body, sweep.hit)
+
+    def _adopt(self, body: Body, sweep: Sweep) -> None:
+        ground = sweep.trial.ground
+        body.cell = sweep.cell
+        body.x, body.y, body.z = sweep.origin
+        self.crowd.follow(body)
+        body.contact = ground is not None
+        body.in_water = body.contact and sweep.trial.water
+        if ground:
+            body.ground = ground
+        _set_walkable(body, ground is not None and ground[2] >= WALKABLE)
+
+    def _has_land(self, body: Body) -> bool:
+        plot = self.land.plot(body.cell >> 16) if body.cell else None
+        if plot is None:
+            return False
+        return body.cell in plot.block.cells if is_indoors(body.cell) else bool(plot.squares)
+
+    def _repair_cell(self, body: Body) -> None:
+        lift = rotate(body.rotation, body.figure.lower.centre) if body.figure else (0.0, 0.0, _ANKLE)
+        x, y, z = add((body.x, body.y, body.z), lift)
+        if not is_indoors(body.cell):
+            body.cell = outdoor_cell(x, y)
+        plot = self.land.plot(body.cell >> 16)
+        if plot is None:
+            return
+        block, local = plot.block, (x - plot.west, y - plot.south, z)
+        claimed = block.cells.get(body.cell)
+        room = claimed if claimed and claimed.holds(*local) else block.cell_holding(*local)
+        if room:
+            body.cell = room.id
+        elif claimed and claimed.record.seen_outside:
+            body.cell = outdoor_cell(x, y)
+
+
+def _set_walkable(body: Body, on_walkable: bool) -> None:
+    if on_walkable:
+        body.omega = ZERO
+    if body.on_walkable != on_walkable:
+        body.on_walkable = on_walkable
+        if body.on_ground_change:
+            body.on_ground_change(on_walkable)
+
+
+def _coast(body: Body, dt: float) -> Vec3:
+    """How far its velocity carries the body, after friction. Gravity then changes that velocity."""
+    pull = FALL if body.state & GRAVITY and not body.on_walkable else 0.0
+    velocity, offset = body.velocity, ZERO
+    speed = length(velocity)
+    if not speed < math.inf:
+        velocity = ZERO
+    elif speed > 0.0:
+        if speed > MAX_SPEED:
+            velocity = scale(velocity, MAX_SPEED / speed)
+        normal = body.ground[:3]
+        away = dot(velocity, normal)
+        if body.on_walkable and away < MIN_SPEED:
+            kept = math.pow(max(1.0 - body.friction, 0.0), dt)
+            velocity = scale(add(velocity, scale(normal, -away)), kept)
+        if speed * speed < MIN_SPEED * MIN_SPEED + EPSILON:
+            velocity = ZERO
+        offset = (velocity[0] * dt, velocity[1] * dt, velocity[2] * dt - pull * dt * dt / 2.0)
+    body.velocity = (velocity[0], velocity[1], velocity[2] - pull * dt)
+    return offset
+
+
+def _bounce(body: Body, normal: Vec3) -> None:
+    into = dot(body.velocity, normal)
+    if body.state & INELASTIC:
+        body.velocity = ZERO
+    elif into < 0.0:
+        body.velocity = add(body.velocity, scale(normal, -into * (1.0 + body.elasticity)))
+
+
+def _spin(body: Body, dt: float) -> None:
+    angle = length(body.omega) * dt
+    if 0.0 < angle < math.inf:
+        x, y, z = scale(unit(body.omega), math.sin(angle / 2.0))
+        body.rotation = normalized(multiply((math.cos(angle / 2.0), x, y, z), body.rotation))
+    else:
+        body.omega = ZERO

@@ -1,0 +1,53 @@
+"""What is swept of a body: the first two spheres of its setup, and how it takes steps."""
+
+import math
+from typing import Final
+
+from common.dat.fields import Sphere
+from common.dat.models import Setup
+from common.geometry import length, scale, subtract
+
+_SMALLEST: Final = 0.01  # radius; the sweep goes a radius at a time
+_LARGEST: Final = 30.0  # of any measure; the sweep looks that far around
+
+
+class Figure:
+    __slots__ = (
+        *("girth", "lower", "overhang", "reach", "sole", "span"),
+        *("step_down", "step_up", "strolls", "upper", "upright"),
+    )
+
+    def __init__(self, lower: Sphere, upper: Sphere | None, step_up: float, step_down: float) -> None:
+        self.lower = lower
+        self.upper = upper
+        self.step_up = step_up
+        self.step_down = step_down
+        (x, y, z), radius = lower
+        spheres = (lower, upper) if upper else (lower,)
+        self.overhang = radius / 2.0  # how far its centre may be beyond an edge
+        self.sole = radius - z  # the height of its origin above the ground
+        self.girth = max(math.hypot(cx, cy) + size for (cx, cy, _), size in spheres)
+        self.upright = not any(cx or cy for (cx, cy, _), _ in spheres)  # turning does not move the spheres
+        # Whether it finds the ground again after every piece of a walk on one slope, wherever it faces.
+        self.strolls = (
+            not (x or y) and step_down >= 0.51 * radius and (bool(upper) or step_down <= 2.0 * radius)
+        )
+
+        # How far one piece of a sweep can feel from the lower centre, sideways and up or down.
+        # Both are rounded up, so that figures of about one size share their vicinities.
+        head = max(length(subtract(centre, lower.centre)) + size for centre, size in spheres)
+        self.reach = math.ceil(1.5 * (self.girth + math.hypot(x, y) + radius)) / 1.5
+        self.span = float(math.ceil(radius + max(head + 1.5 * step_up, radius + 1.5 * step_down)))
+
+
+def figure_of(setup: Setup | None, size: float) -> Figure | None:
+    """None for a setup without spheres, or with absurd ones."""
+    if setup is None or not setup.spheres:
+        return None
+    spheres = [Sphere(scale(centre, size), radius * size) for centre, radius in setup.spheres[:2]]
+    if not all(_SMALLEST <= radius < _LARGEST and length(centre) < _LARGEST for centre, radius in spheres):
+        return None
+    up, down = (
+        min(step * size, _LARGEST) if step > 0.0 else 0.0 for step in (setup.step_up, setup.step_down)
+    )
+    return Figure(spheres[0], spheres[1] if len(spheres) > 1 else None, up, down)

@@ -1,0 +1,123 @@
+"""From models and rooms to the shapes that lie within a box."""
+
+import math
+from typing import NamedTuple
+
+from common.dat.bsp import BspNode
+from common.dat.meshes import Polygon
+from common.geometry import Frame, Vec3, dot, rotate, scale
+from common.world import shapes as models
+from services.sim.physics.shapes import Ball, Face, Post, Shape
+
+
+class Box(NamedTuple):
+    """By its centre and half its size, along the world's axes."""
+
+    x: float
+    y: float
+    z: float
+    half_width: float  # in both x and y
+    half_height: float
+
+    def overlaps(self, shape: Shape) -> bool:
+        x, y, z, wide, high = self
+        return (
+            shape.west <= x + wide
+            and shape.east >= x - wide
+            and shape.south <= y + wide
+            and shape.north >= y - wide
+            and shape.bottom <= z + high
+            and shape.top >= z - high
+        )
+
+    def depth_along(self, nx: float, ny: float, nz: float) -> float:
+        """How far it reaches from its centre in that direction."""
+        return self.half_width * (abs(nx) + abs(ny)) + self.half_height * abs(nz)
+
+
+class Mesh:
+    """A physics BSP set into the world. Its polygons become faces only when something comes near them."""
+
+    def __init__(self, root: BspNode, polygons: dict[int, Polygon], frame: Frame, size: float = 1.0) -> None:
+        self._root = root
+        self._polygons = polygons
+        self._frame = frame
+        self._size = size
+        self._faces: dict[int, Face | None] = {}
+
+    def faces_in(self, box: Box) -> list[Shape]:
+        """Front before back, which is the order in which the game meets them."""
+        found: list[Shape] = []
+        for key in self._keys_near(box):
+            if key not in self._faces:
+                self._faces[key] = self._face(key)
+            face = self._faces[key]
+            if face and box.overlaps(face):
+                nx, ny, nz, _ = face.plane
+                if abs(face.height_of(box.x, box.y, box.z)) <= box.depth_along(nx, ny, nz):
+                    found.append(face)
+        return found
+
+    def _keys_near(self, box: Box) -> dict[int, None]:
+        x, y, z = scale(self._frame.to_inner((box.x, box.y, box.z)), 1.0 / self._size)
+        reach = math.hypot(box.half_width, box.half_width, box.half_height) / self._size
+        keys: dict[int, None] = {}
+        stack = [self._root]
+        while stack:
+            node = stack.pop()
+            (cx, cy, cz), radius = node.sphere
+            if not math.hypot(x - cx, y - cy, z - cz) < reach + radius:
+                continue
+            for key in node.polygons:
+                keys[key] = None
+            nx, ny, nz, d = node.plane
+            height = nx * x + ny * y + nz * z + d
+            if node.back and height < reach:
+                stack.append(node.back)
+            if node.front and height > -reach:
+                stack.append(node.front)
+        return keys
+
+    def _face(self, key: int) -> Face | None:
+        polygon = self._polygons.get(key)
+        if polygon is None or not any(polygon.plane):
+            return None
+        frame, size = self._frame, self._size
+        normal = rotate(frame.rotation, polygon.plane[:3])
+        plane = (*normal, polygon.plane[3] * size - dot(normal, frame.origin))
+        return Face([frame.to_outer(scale(point, size)) for point in polygon.points], plane)
+
+
+class Solid:
+    """What a model or a room collides as, once it stands in the world."""
+
+    def __init__(self, meshes: list[Mesh], rounds: list[Shape]) -> None:
+        self._meshes = meshes
+        self._rounds = rounds
+
+    def shapes_in(self, box: Box) -> list[Shape]:
+        found = [shape for shape in self._rounds if box.overlaps(shape)]
+        for mesh in self._meshes:
+            found += mesh.faces_in(box)
+        return found
+
+
+def solid_model(model: models.Shape, frame: Frame, size: float, alive: bool = False) -> Solid:
+    def outer(point: Vec3) -> Vec3:
+        return frame.to_outer(scale(point, size))
+
+    meshes = [
+        Mesh(
+            part.mesh.physics_bsp,
+            part.mesh.physics_polygons,
+            frame.holding(Frame(scale(part.frame.origin, size), part.frame.rotation)),
+            part.scale * size,
+        )
+        for part in model.parts
+        if part.mesh.physics_bsp
+    ]
+    rounds: list[Shape] = [
+        Post(outer(base), radius * size, height * size) for base, radius, height in model.cylinders
+    ]
+    rounds += [Ball(outer(centre), radius * size, alive) for centre, radius in model.spheres]
+    return Solid(meshes, rounds)

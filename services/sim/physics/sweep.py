@@ -1,0 +1,406 @@
+"""Moving a figure through the world: sliding, climbing, landing and keeping to edges.
+
+A move is cut into pieces no longer than the lower sphere's radius, so nothing can be jumped over. Each piece
+is tried, bent by whatever it meets and tried again. One that never comes clear is dropped whole.
+"""
+
+import math
+from enum import Enum
+from typing import Final
+
+from common.dat.fields import Plane
+from common.geometry import EPSILON, ZERO, Vec3, cross, dot, unit
+from common.position import is_indoors, outdoor_cell
+from services.sim.physics.body import EDGE_SLIDE, GRAVITY, MISSILE, Body
+from services.sim.physics.crowd import Crowd, shapes_of
+from services.sim.physics.figure import Figure
+from services.sim.physics.land import Land
+from services.sim.physics.plot import WALKABLE
+from services.sim.physics.shapes import UP, Face, Shape
+from services.sim.physics.solids import Box
+from services.sim.physics.trial import LANDABLE, Trial
+from services.sim.physics.vicinity import Vicinities, Vicinity
+
+MOST_PIECES: Final = 1000
+STUCK: Final = 3  # steps blocked in mid-air, after which a body is taken to stand on what holds it
+
+_TRIES: Final = 3
+_SLIP: Final = 0.04  # the steps, up and down, of a body on ground too steep to walk
+
+
+class _Verdict(Enum):
+    CLEAR = 0
+    BENT = 1  # the trial has been moved, and must be tried again
+    BLOCKED = 2
+
+
+_CLEAR: Final = _Verdict.CLEAR
+_BENT: Final = _Verdict.BENT
+_BLOCKED: Final = _Verdict.BLOCKED
+
+
+class Sweep:
+    """It reads the body and never changes it. `x`, `y` and `z` are the lower sphere's centre so far."""
+
+    __slots__ = (
+        *("_body", "_crowd", "_last_ground", "_last_water", "_vicinities", "_walking", "_wary"),
+        *("cell", "grounded", "halted", "hit", "trial", "wall", "wedged", "x", "y", "z"),
+    )
+
+    def __init__(self, land: Land, vicinities: Vicinities, crowd: Crowd, body: Body, figure: Figure) -> None:
+        self._vicinities = vicinities
+        self._crowd = crowd
+        self._body = body
+        self._wary = bool(body.state & EDGE_SLIDE)
+        self.trial = trial = Trial(land, figure, body.rotation, swims=bool(body.state & MISSILE))
+        self.cell = body.cell
+        self.x, self.y, self.z = body.x + trial.foot[0], body.y + trial.foot[1], body.z + trial.foot[2]
+        self._last_ground = body.ground if body.contact else None
+        self._last_water = body.in_water
+        self.grounded = body.contact and dot(body.velocity, body.ground[:3]) <= EPSILON
+        self._walking = self.grounded and body.on_walkable
+        if self.grounded:
+            trial.ground, trial.water = body.ground, body.in_water
+        self.wall = body.wall
+        self.wedged = body.wedged
+        self.hit: Vec3 | None = None  # the normal of the last thing that turned it
+        self.halted = False  # its velocity is spent
+
+    @property
+    def origin(self) -> Vec3:
+        foot = self.trial.foot
+        return self.x - foot[0], self.y - foot[1], self.z - foot[2]
+
+    def run(self, dx: float, dy: float, dz: float) -> bool:
+        """False if the move came to nothing before anything was tried, which leaves no result to adopt."""
+        pieces = math.ceil(math.hypot(dx, dy, dz) / self.trial.radius)
+        if not 0 < pieces <= MOST_PIECES:
+            return False
+        for done in range(pieces):
+            if not self.advance(dx / pieces, dy / pieces, dz / pieces):
+                return done > 0
+            if self.wedged:
+                break
+        return True
+
+    def advance(self, dx: float, dy: float, dz: float) -> bool:
+        """One piece. False if the ground and the wall leave nothing of it."""
+        dx, dy, dz = self._conform(dx, dy, dz)
+        stride = math.hypot(dx, dy, dz)
+        if stride < EPSILON:
+            return False
+        trial = self.trial
+        aim = (self.x + dx, self.y + dy, self.z + dz + self._clearance())
+        self.wall = None
+        vicinity = self._survey(aim, stride)
+        passed = self._resolve(aim) or (self._let_out((dx, dy, dz)) and self._resolve(aim))
+        if passed and self._enter_cell(vicinity):
+            self.x, self.y, self.z = trial.x, trial.y, trial.z
+            self.wedged = 0
+        else:
+            self._stay()
+        if self.hit:
+            self.wall = (self.hit[0], self.hit[1], 0.0)
+        self._last_ground, self._last_water = trial.ground, trial.water
+        self.grounded = trial.ground is not None
+        self._walking = trial.ground is not None and trial.ground[2] >= WALKABLE
+        return True
+
+    def settle(self) -> None:
+        """Raise the foot out of the ground, or else lower it to the ground within a step."""
+        trial, figure = self.trial, self.trial.figure
+        vicinity = self._survey((self.x, self.y, self.z), 0.0)
+        trial.x, trial.y, trial.z, trial.ground = self.x, self.y, self.z, None
+        terrain = None if is_indoors(self.cell) else trial.terrain()
+        if terrain and terrain[0] < 0.0:
+            self.z = trial.z = trial.z - terrain[0] / terrain[1][2]
+        # Whatever else it is stuck in is no reason to leave it in the air.
+        trial.shapes = [
+            shape for shape in trial.shapes if isinstance(shape, Face) and shape.plane[2] > LANDABLE
+        ] + [
+            shape
+            for shape in trial.shapes
+            if not isinstance(shape, Face) and shape.climb(self.z, trial.radius) <= figure.step_up
+        ]
+        overhead = trial.at_head()
+        trial.shapes = [shape for shape in trial.shapes if shape not in overhead]
+        stands = trial.step_up(max(figure.step_up, trial.radius), LANDABLE) or trial.step_down(
+            max(figure.step_down, _SLIP), LANDABLE, wary=False
+        )
+        if stands and self._enter_cell(vicinity):
+            self.z = trial.z
+        else:
+            trial.ground = None
+
+    def _conform(self, dx: float, dy: float, dz: float) -> Vec3:
+        """Bend a piece along the ground, and along the wall if it still heads into it."""
+        ground, wall = self.trial.ground, self.wall
+        if wall:
+            into = dx * wall[0] + dy * wall[1]
+            if into >= 0.0:
+                self.wall = None
+            elif ground is None:
+                return dx - wall[0] * into, dy - wall[1] * into, dz
+            else:
+                x, y, z = unit(cross(ground[:3], wall))
+                along = x * dx + y * dy + z * dz
+                return x * along, y * along, z * along
+        if ground is None:
+            return dx, dy, dz
+        nx, ny, nz, _ = ground
+        into = nx * dx + ny * dy + nz * dz
+        if into <= 0.0:  # uphill, which costs speed
+            return dx - nx * into, dy - ny * into, dz - nz * into
+        return dx, dy, -(nx * dx + ny * dy) / nz
+
+    def _clearance(self) -> float:
+        """The foot's lowest point stands on terrain, so on a slope each piece starts by lifting it free."""
+        trial = self.trial
+        if trial.ground is None or trial.water:
+            return 0.0
+        nx, ny, nz, d = trial.ground
+        sunk = trial.radius - (nx * self.x + ny * self.y + nz * self.z + d)
+        return sunk / nz if EPSILON < sunk < trial.radius * nz else 0.0
+
+    def _survey(self, aim: Vec3, stride: float) -> Vicinity:
+        """Give the trial the shapes that this piece could meet."""
+        trial, x, y = self.trial, self.x, self.y
+        vicinity = self._vicinities.around(self.cell, x, y, self.z, trial.figure)
+        trial.open_air = not is_indoors(self.cell) or (bool(vicinity.exits) and self._in_exit(vicinity, aim))
+        reach = stride + trial.figure.girth + abs(trial.foot[0]) + abs(trial.foot[1])
+        west, east, south, north = x - reach, x + reach, y - reach, y + reach
+        trial.shapes = [
+            shape
+            for shape in (vicinity.all_shapes if trial.open_air else vicinity.indoor_shapes)
+            if shape.west <= east and shape.east >= west and shape.south <= north and shape.north >= south
+        ]
+        for body in self._crowd.blockers(self._body, x, y, reach):
+            if self.heeds(body):
+                trial.shapes += shapes_of(body, Box(x, y, self.z, reach, trial.figure.span))
+        return vicinity
+
+    def heeds(self, body: Body) -> bool:
+        """Whether a body that could block this one is to count."""
+        return True
+
+    def _in_exit(self, vicinity: Vicinity, aim: Vec3) -> bool:
+        trial, (x, y, z), (hx, hy, hz) = self.trial, aim, self.trial.head
+        return vicinity.in_exit(x, y, z, trial.radius) or vicinity.in_exit(
+            x + hx, y + hy, z + hz, trial.head_radius
+        )
+
+    def _resolve(self, aim: Vec3) -> bool:
+        trial = self.trial
+        trial.x, trial.y, trial.z = aim
+        trial.ground = trial.ledge = None
+        if not self.grounded:
+            return self._meet_terrain() and self._fly()
+        for _ in range(_TRIES):
+            verdict = _BENT
+            for _ in range(_TRIES):
+                verdict = self._walk() if self._meet_terrain() else _BLOCKED
+                if verdict is not _BENT:
+                    break
+            if verdict is _CLEAR and trial.ground is None:
+                verdict = self._find_ground()
+            if verdict is not _BENT:
+                return verdict is _CLEAR
+        return False
+
+    def _meet_terrain(self) -> bool:
+        """Lift the trial out of the terrain. False where it may not go."""
+        trial = self.trial
+        if not trial.open_air:
+            return True
+        terrain = trial.terrain()
+        if terrain is None:
+            return False
+        gap, plane, wet = terrain
+        if gap > EPSILON:
+            return True
+        if self._walking and plane[2] < WALKABLE:
+            return gap >= -EPSILON
+        if gap < -EPSILON:
+            trial.z -= gap / plane[2]
+        trial.ground, trial.water = plane, wet
+        if not self.grounded:
+            self.hit = plane[:3]
+        return True
+
+    def _walk(self) -> _Verdict:
+        """The foot tries to climb what it meets; otherwise the body slides along it."""
+        trial = self.trial
+        if not trial.shapes:
+            return _CLEAR
+        at_foot, at_head = trial.at_foot(), trial.at_head()
+        if not (at_foot or at_head):
+            return _CLEAR
+        if shape := self._facing(at_foot):
+            return self._climb(shape, self._normal(shape))
+        if shape := self._facing(at_head):
+            return self._slide(self._normal(shape, trial.head))
+        # It has run into the side or the back of a face.
+        x, y, z = self._normal((at_head or at_foot)[-1])
+        return self._slide((-x, -y, -z)) if at_head else self._climb(at_foot[-1], (-x, -y, -z))
+
+    def _climb(self, shape: Shape, normal: Vec3) -> _Verdict:
+        trial = self.trial
+        if shape.climb(trial.z, trial.radius) <= trial.figure.step_up:
+            height, slope = (trial.figure.step_up, WALKABLE) if self._walking else (_SLIP, LANDABLE)
+            if trial.step_up(height, slope):
+                return _CLEAR
+        return self._slide(normal)
+
+    def _slide(self, normal: Vec3) -> _Verdict:
+        """Keep only that part of the piece which runs along both the obstacle and the ground."""
+        trial = self.trial
+        self.hit = normal
+        ground = trial.ground or self._last_ground
+        trial.ground = None
+        x, y, z = cross(normal, ground[:3]) if ground else ZERO
+        square = x * x + y * y + z * z
+        if square < EPSILON:
+            return _BLOCKED
+        along = (x * (trial.x - self.x) + y * (trial.y - self.y) + z * (trial.z - self.z)) / square
+        if along * along * square < EPSILON:
+            return _BLOCKED
+        trial.x, trial.y, trial.z = self.x + x * along, self.y + y * along, self.z + z * along
+        return _BENT
+
+    def _find_ground(self) -> _Verdict:
+        """Follow the ground down. Where there is none, the wary keep to the edge and the others fall."""
+        trial, z = self.trial, self.trial.z
+        if self._body.state & MISSILE:
+            return _CLEAR
+        depth, slope = (trial.figure.step_down, WALKABLE) if self._walking else (_SLIP, LANDABLE)
+        wary = self._wary and self._walking
+        if trial.step_down(depth, slope, wary):
+            return _CLEAR
+        found, trial.ground, trial.z = trial.ground, None, z
+        if not wary:
+            return _CLEAR
+        if found and found[2] < slope:
+            return self._skirt(found)
+        if found and trial.ledge is None:
+            return _CLEAR
+        ledge, trial.ledge = trial.ledge or self._face_underfoot(), None
+        inward = ledge.brink(trial.x, trial.y) if ledge else None
+        if inward is None:
+            return _BLOCKED
+        x, y, z = inward
+        return self._slide((-x, -y, -z) if dot(inward, self._piece()) > 0.0 else inward)
+
+    def _skirt(self, steep: Plane) -> _Verdict:
+        """Keep to the line where walkable ground meets a steep slope."""
+        trial = self.trial
+        crease = cross(steep[:3], (self._last_ground or steep)[:3])
+        x, y, _ = unit((-crease[1], crease[0], 0.0))
+        downhill = dot((x, y, 0.0), self._piece())
+        trial.x -= x * abs(downhill)
+        trial.y -= y * abs(downhill)
+        trial.ledge = None
+        self.hit = (-x, -y, 0.0) if downhill > 0.0 else (x, y, 0.0)
+        return _BENT
+
+    def _face_underfoot(self) -> Face | None:
+        trial = self.trial
+        z = self.z - trial.radius
+        for shape in trial.shapes:
+            if (
+                isinstance(shape, Face)
+                and shape.plane[2] > WALKABLE
+                and shape.touches(self.x, self.y, z, trial.radius)
+            ):
+                return shape
+        return None
+
+    def _fly(self) -> bool:
+        """The foot lands on what it meets if it can. Anything else stops the piece."""
+        trial = self.trial
+        if at_foot := trial.at_foot():
+            normal = self._normal(self._facing(at_foot) or at_foot[-1])
+            x, y, z = self._piece()
+            if trial.rest((-x, -y, -z), LANDABLE) and trial.ground and trial.clear():
+                return True
+            trial.ground = None
+            if self._last_ground:
+                self._last_ground, self.halted = None, True
+            else:
+                self.hit = normal
+            return False
+        if at_head := trial.at_head():
+            self.hit = self._normal(self._facing(at_head) or at_head[-1], trial.head)
+            return False
+        return True
+
+    def _let_out(self, piece: Vec3) -> bool:
+        """Forget what the body is already inside, unless it heads further in. True if there was any.
+
+        A server may put a body anywhere, and a door may shut on it.
+        """
+        trial, (hx, hy, hz) = self.trial, self.trial.head
+        x, y, z = self.x, self.y, self.z
+        kept = []
+        for shape in trial.shapes:
+            if shape.touches(x, y, z, trial.radius):
+                centre = (x, y, z)
+            elif trial.head_radius and shape.touches(x + hx, y + hy, z + hz, trial.head_radius):
+                centre = (x + hx, y + hy, z + hz)
+            else:
+                kept.append(shape)
+                continue
+            behind = isinstance(shape, Face) and shape.height_of(*centre) < 0.0
+            if not behind and dot(shape.normal(*centre, trial.radius, 0.0), piece) < -EPSILON:
+                kept.append(shape)
+        freed = len(kept) < len(trial.shapes)
+        if freed:
+            trial.shapes, self.hit = kept, None
+        return freed
+
+    def _enter_cell(self, vicinity: Vicinity) -> bool:
+        """A body is in the cell that holds its lower centre. False if none does."""
+        trial = self.trial
+        room = vicinity.room_holding(trial.x, trial.y, trial.z)
+        if room:
+            self.cell = room.id
+        elif trial.open_air:
+            self.cell = outdoor_cell(trial.x, trial.y)
+        else:
+            return False
+        return True
+
+    def _stay(self) -> None:
+        """The piece is dropped. The body keeps its footing if it had one."""
+        trial, last = self.trial, self._last_ground
+        self.hit = self.hit or UP
+        footing = False
+        if last:
+            self.halted = True
+            nx, ny, nz, d = last
+            footing = (
+                self._last_water or abs(nx * self.x + ny * self.y + nz * self.z + d) < trial.radius + EPSILON
+            )
+            if footing:
+                trial.ground, trial.water = last, self._last_water
+        if footing and self._walking:
+            self.wedged = 0
+        elif self._body.state & GRAVITY:
+            self.wedged += 1
+            if self.wedged >= STUCK:
+                trial.ground, trial.water = (0.0, 0.0, 1.0, trial.radius - self.z), False
+
+    def _piece(self) -> Vec3:
+        trial = self.trial
+        return trial.x - self.x, trial.y - self.y, trial.z - self.z
+
+    def _facing(self, touched: list[Shape]) -> Shape | None:
+        """The first that the piece heads into. Round shapes face every way."""
+        piece = self._piece()
+        for shape in touched:
+            if not isinstance(shape, Face) or dot(shape.plane[:3], piece) < 0.0:
+                return shape
+        return None
+
+    def _normal(self, shape: Shape, offset: Vec3 = ZERO) -> Vec3:
+        x, y, z = self.x + offset[0], self.y + offset[1], self.z + offset[2]
+        return shape.normal(x, y, z, self.trial.radius, self.trial.z - self.z)

@@ -1,0 +1,169 @@
+"""A figure held at a spot on trial: what it touches there, and where it would come to rest."""
+
+import math
+from typing import Final
+
+from common.dat.fields import Plane
+from common.geometry import EPSILON, Quat, Vec3, rotate
+from services.sim.physics.figure import Figure
+from services.sim.physics.land import Land
+from services.sim.physics.shapes import Face, Shape
+
+LANDABLE: Final = 0.0871557  # ground whose normal has more z than this can be landed on, and slid down
+
+# How far beyond its allowance a figure may be moved to rest on something, as a share of the allowance.
+_FACE_LEEWAY: Final = 0.5
+_LEEWAY: Final = 0.1
+_PASSES: Final = 5
+
+
+class Trial:
+    """`x`, `y` and `z` are the lower sphere's centre."""
+
+    __slots__ = (
+        *("figure", "foot", "ground", "head", "head_radius", "land", "ledge", "open_air", "radius"),
+        *("shapes", "swims", "water", "x", "y", "z"),
+    )
+
+    def __init__(self, land: Land, figure: Figure, rotation: Quat, swims: bool) -> None:
+        self.land = land
+        self.figure = figure
+        self.swims = swims  # may cross the open sea
+        foot, self.radius = figure.lower
+        head, self.head_radius = figure.upper or (foot, 0.0)
+        if not figure.upright or rotation[1] or rotation[2]:
+            foot, head = rotate(rotation, foot), rotate(rotation, head)
+        self.foot = foot  # from the body's origin to the lower centre
+        self.head = (head[0] - foot[0], head[1] - foot[1], head[2] - foot[2])  # from there to the upper
+        self.x = self.y = self.z = 0.0
+        self.shapes: list[Shape] = []
+        self.open_air = True  # whether the terrain counts
+        self.ground: Plane | None = None
+        self.water = False
+        self.ledge: Face | None = None  # the face that last lifted it
+
+    def terrain(self) -> tuple[float, Plane, bool] | None:
+        """How far the lowest point is above the terrain along its normal, its plane, and whether it is wet.
+
+        None where one cannot be: at sea, off the map, on land that is not loaded.
+        """
+        x, y = self.x, self.y
+        plot = self.land.plot_at(x, y)
+        if plot is None or not (plot.passable or (self.swims and plot.squares)):
+            return None
+        plane, depth = plot.ground(x, y)
+        nx, ny, nz, d = plane
+        return nx * x + ny * y + nz * (self.z - self.radius) + d + depth, plane, depth > 0.0
+
+    def at_foot(self) -> list[Shape]:
+        x, y, z, radius = self.x, self.y, self.z, self.radius
+        return [shape for shape in self.shapes if shape.touches(x, y, z, radius)]
+
+    def at_head(self) -> list[Shape]:
+        radius = self.head_radius
+        if not radius:
+            return []
+        x, y, z = self.x + self.head[0], self.y + self.head[1], self.z + self.head[2]
+        return [shape for shape in self.shapes if shape.touches(x, y, z, radius)]
+
+    def clear(self) -> bool:
+        return not (self.shapes and (self.at_foot() or self.at_head()))
+
+    def rest(self, back: Vec3, slope: float) -> bool:
+        """Retreat along `back` until on top of all that the foot was in, and note that as the ground.
+
+        Faces with a normal's z of `slope` or less are not stood on. False if the retreat would be too long.
+        """
+        left = 1.0
+        radius = self.radius
+        if self.open_air and not (back[0] or back[1]):
+            terrain = self.terrain()
+            if terrain is None:
+                return False
+            gap, plane, wet = terrain
+            if gap <= EPSILON:
+                self.ground, self.water = plane, wet
+            if gap < -EPSILON:
+                lift = -gap / plane[2]
+                if lift > back[2] * (1.0 + _LEEWAY):
+                    return False
+                self.z += lift
+                left -= lift / back[2]
+        for _ in range(_PASSES):
+            lifted = False
+            for shape in self.shapes:
+                if not shape.touches(self.x, self.y, self.z, radius):
+                    continue
+                support = shape.support(self.x, self.y, self.z, radius, back, slope)
+                if support is None:
+                    continue
+                share, plane = support
+                if isinstance(shape, Face):
+                    if share > left + _FACE_LEEWAY:
+                        continue
+                    self.ledge = shape
+                elif not 0.0 < share <= left + _LEEWAY:
+                    return False
+                self.x += back[0] * share
+                self.y += back[1] * share
+                self.z += back[2] * share
+                self.ground, self.water = plane, False
+                left -= share
+                lifted = True
+            if not lifted or len(self.shapes) == 1:
+                break
+        return True
+
+    def step_up(self, height: float, slope: float) -> bool:
+        """Rise onto what the foot has run into. If that fails it is back where it was, with no ground."""
+        z = self.z
+        self.ground = None
+        climbed = self.rest((0.0, 0.0, height), slope) and self._grounded(slope) and self.clear()
+        self.ledge = None
+        if not climbed:
+            self.z, self.ground = z, None
+        return climbed
+
+    def step_down(self, depth: float, slope: float, wary: bool) -> bool:
+        """Sink onto the ground within `depth`. The wary refuse to hang far over an edge with nothing below.
+
+        If that fails, `ground` and `ledge` tell what it found, and `z` is the caller's to restore.
+        """
+        drop, drops = self._drops(depth)
+        for _ in range(drops):
+            self.z -= drop
+            if (
+                self.rest((0.0, 0.0, drop), slope)
+                and self._grounded(slope)
+                and (not wary or self._well_supported(drop, slope))
+                and self.clear()
+            ):
+                self.ledge = None
+                return True
+        return False
+
+    def _drops(self, depth: float) -> tuple[float, int]:
+        """The sphere sinks in stages, lest it pass through a floor. Their size and number."""
+        diameter = 2.0 * self.radius
+        if depth > diameter and not self.head_radius:
+            return self.radius / 2.0, 1
+        drops = 1 if depth <= diameter else max(2, math.ceil(depth / diameter))
+        return min(depth / drops, diameter - 4.0 * EPSILON), drops
+
+    def _grounded(self, slope: float) -> bool:
+        return self.ground is not None and self.ground[2] >= slope
+
+    def _well_supported(self, drop: float, slope: float) -> bool:
+        x, y, overhang = self.x, self.y, self.figure.overhang
+        if self.ledge is None or self.ledge.bears(x, y, overhang):
+            return True
+        self.z -= drop
+        below = self.at_foot()
+        terrain = self.terrain() if self.open_air else None
+        self.z += drop
+        if terrain and terrain[0] < -EPSILON:
+            return True
+        return any(
+            (not isinstance(shape, Face) or shape.plane[2] > slope) and shape.bears(x, y, overhang)
+            for shape in below
+        )

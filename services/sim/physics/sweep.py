@@ -9,7 +9,7 @@ from enum import Enum
 from typing import Final
 
 from common.dat.fields import Plane
-from common.geometry import EPSILON, ZERO, Vec3, cross, dot, unit
+from common.geometry import EPSILON, ZERO, Vec3, cross, dot, scale, unit
 from common.position import is_indoors, outdoor_cell
 from services.sim.physics.body import EDGE_SLIDE, GRAVITY, MISSILE, Body
 from services.sim.physics.crowd import Crowd, shapes_of
@@ -167,6 +167,12 @@ class Sweep:
         trial, x, y = self.trial, self.x, self.y
         vicinity = self._vicinities.around(self.cell, x, y, self.z, trial.figure)
         trial.open_air = not is_indoors(self.cell) or (bool(vicinity.exits) and self._in_exit(vicinity, aim))
+        if vicinity.rooms:
+            # Where floors meet at an angle, that of the cell being entered is tried first.
+            room = vicinity.room_holding(*aim)
+            if (room.id != self.cell) if room else (trial.open_air and is_indoors(self.cell)):
+                ahead = room.id if room else outdoor_cell(aim[0], aim[1])
+                vicinity = self._vicinities.around(ahead, x, y, self.z, trial.figure)
         reach = stride + trial.figure.girth + abs(trial.foot[0]) + abs(trial.foot[1])
         west, east, south, north = x - reach, x + reach, y - reach, y + reach
         trial.shapes = [
@@ -240,8 +246,8 @@ class Sweep:
         if shape := self._facing(at_head):
             return self._slide(self._normal(shape, trial.head))
         # It has run into the side or the back of a face.
-        x, y, z = self._normal((at_head or at_foot)[-1])
-        return self._slide((-x, -y, -z)) if at_head else self._climb(at_foot[-1], (-x, -y, -z))
+        normal = scale(self._normal((at_head or at_foot)[-1]), -1.0)
+        return self._slide(normal) if at_head else self._climb(at_foot[-1], normal)
 
     def _climb(self, shape: Shape, normal: Vec3) -> _Verdict:
         trial = self.trial
@@ -280,27 +286,29 @@ class Sweep:
         if not wary:
             return _CLEAR
         if found and found[2] < slope:
-            return self._skirt(found)
-        if found and trial.ledge is None:
-            return _CLEAR
-        ledge, trial.ledge = trial.ledge or self._face_underfoot(), None
-        inward = ledge.brink(trial.x, trial.y) if ledge else None
-        if inward is None:
+            self.hit = self._crease_normal(found)
             return _BLOCKED
-        x, y, z = inward
-        return self._slide((-x, -y, -z) if dot(inward, self._piece()) > 0.0 else inward)
+        if trial.ledge:
+            # Like the crease, the brink takes effect from the next piece on, which halves the speed along it.
+            self.hit = self._brink_normal(trial.ledge) or self.hit
+            return _BLOCKED
+        if found:
+            return _CLEAR
+        ledge = self._face_underfoot()
+        normal = self._brink_normal(ledge) if ledge else None
+        return self._slide(normal) if normal else _BLOCKED
 
-    def _skirt(self, steep: Plane) -> _Verdict:
-        """Keep to the line where walkable ground meets a steep slope."""
-        trial = self.trial
-        crease = cross(steep[:3], (self._last_ground or steep)[:3])
-        x, y, _ = unit((-crease[1], crease[0], 0.0))
-        downhill = dot((x, y, 0.0), self._piece())
-        trial.x -= x * abs(downhill)
-        trial.y -= y * abs(downhill)
-        trial.ledge = None
-        self.hit = (-x, -y, 0.0) if downhill > 0.0 else (x, y, 0.0)
-        return _BENT
+    def _crease_normal(self, steep: Plane) -> Vec3:
+        """Across the line where the ground meets a steep slope, against the piece."""
+        x, y, _ = cross(steep[:3], (self._last_ground or steep)[:3])
+        return self._opposing(unit((-y, x, 0.0)))
+
+    def _brink_normal(self, ledge: Face) -> Vec3 | None:
+        inward = ledge.brink(self.trial.x, self.trial.y)
+        return self._opposing(inward) if inward else None
+
+    def _opposing(self, normal: Vec3) -> Vec3:
+        return scale(normal, -1.0) if dot(normal, self._piece()) > 0.0 else normal
 
     def _face_underfoot(self) -> Face | None:
         trial = self.trial

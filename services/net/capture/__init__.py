@@ -1,0 +1,1 @@
+"""Recording a session, and reading game messages out of recordings."""

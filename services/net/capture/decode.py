@@ -1,0 +1,63 @@
+"""Game messages as JSON, one line each."""
+
+import json
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, Final
+
+import msgspec
+
+from common.binary import Malformed, Reader
+from common.messages import codec
+from common.messages.layout import Record
+from services.net.capture.reading import read_capture
+from services.net.capture.sessions import Captured
+
+_NOT_PLAIN: Final = re.compile(r"[^ -~]+")
+
+
+def decode_lines(path: Path) -> Iterator[str]:
+    """Raises DrudgeError for a file that cannot be read, after the lines of the part that could."""
+    return map(as_json, read_capture(path))
+
+
+def as_json(message: Captured) -> str:
+    """In plain ASCII, so that nothing in it can steer a terminal. NaN and infinity become null."""
+    line = msgspec.json.encode(_describe(message)).decode()
+    return _NOT_PLAIN.sub(lambda found: json.dumps(found[0])[1:-1], line)
+
+
+def _describe(message: Captured) -> dict[str, Any]:
+    data = message.data
+    line: dict[str, Any] = {
+        "dir": message.direction,
+        "opcode": None,
+        "size": len(data),
+        "name": "Unknown",
+        "fields": None,
+    }
+    reader = Reader(data)
+    try:
+        line["opcode"] = opcode = reader.u32()
+        kinds = codec.CLIENT_MESSAGES if message.direction == "c2s" else codec.SERVER_MESSAGES
+        if outer := kinds.get(opcode):
+            line["name"] = outer.__name__
+            envelope, kind = _open_envelope(outer, reader)
+            if kind:
+                line["name"] = kind.__name__
+                line["fields"] = envelope | msgspec.to_builtins(kind.read(reader))
+    except Malformed as error:
+        line["error"] = str(error)
+    return line | {"t": round(message.time, 6), "session": message.session}
+
+
+def _open_envelope(outer: type[Record], reader: Reader) -> tuple[dict[str, int], type[Record] | None]:
+    """The numbers before an event or an action, and its kind if that is known. Other messages have none."""
+    if outer is codec.GameEvent:
+        envelope = {"guid": reader.u32(), "event_sequence": reader.u32(), "event": reader.u32()}
+        return envelope, codec.EVENTS.get(envelope["event"])
+    if outer is codec.GameAction:
+        envelope = {"action_sequence": reader.u32(), "action": reader.u32()}
+        return envelope, codec.ACTIONS.get(envelope["action"])
+    return {}, outer

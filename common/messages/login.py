@@ -106,8 +106,12 @@ class DatIterations(Record, frozen=True):
     runs: tuple[int, ...]  # an iteration, or minus the length of a run and then its first
 
     @classmethod
-    def complete(cls, dat: tuple[int, int], iteration: int) -> Self:
-        return cls(*dat, iteration, (-iteration, 1) if iteration else ())
+    def of(cls, dat: tuple[int, int], runs: tuple[tuple[int, int], ...]) -> Self:
+        """From the first iteration and the length of each run."""
+        numbers = [
+            number for first, length in runs for number in ((-length, first) if length > 1 else (first,))
+        ]
+        return cls(*dat, sum(length for _, length in runs), tuple(numbers))
 
     @classmethod
     def read(cls, reader: Reader) -> Self:

@@ -1,0 +1,227 @@
+"""One account through any number of connections: logging in, reconnecting, and leaving for good."""
+
+import logging
+import math
+from typing import Final, NamedTuple
+
+from msgspec import Struct
+
+from common.bus.topics import LinkChanged, LinkFigures, LinkState, Received
+from common.messages.login import DatResponse
+from common.text import printable
+from services.net.brake import Brake
+from services.net.config import AccountConfig
+from services.net.connection import Connection, Server
+from services.net.login import Login, Stage, Wish
+from services.net.packet import MAX_ACCOUNT, MAX_PASSWORD, LoginRequest
+from services.net.trouble import Cause, Retries, Trouble
+
+log = logging.getLogger(__name__)
+
+MAX_ACTION: Final = 16_384  # bytes
+CLOSING_SECONDS: Final = 1.5
+_HURRY_EVERY: Final = 0.25
+
+_STATE_OF: Final[dict[Stage, LinkState]] = {
+    Stage.CHOOSING: "choosing",
+    Stage.ENTERING: "entering",
+    Stage.IN_WORLD: "in_world",
+    Stage.LEAVING: "leaving",
+}
+
+
+class Endpoint(NamedTuple):
+    """Stands for one local UDP socket. Each connection of each account has its own."""
+
+    account: str
+    attempt: int
+
+
+class Datagram(NamedTuple):
+    endpoint: Endpoint
+    port: int  # the server's
+    data: bytes
+
+
+class Account:
+    """Adds what it has to say to the two lists that it is given."""
+
+    def __init__(
+        self,
+        config: AccountConfig,
+        server: Server,
+        dats: DatResponse,
+        datagrams: list[Datagram],
+        news: list[Struct],
+    ) -> None:
+        self.wish = Wish(config.character, config.create)
+        self.endpoint = Endpoint(config.account, 0)
+        self.status = LinkChanged(config.account, "connecting", config.character)
+        self.login: Login | None = None
+        self.connect_at = -math.inf  # infinite while it is connected, and once it has ended
+        self._credentials = LoginRequest(config.account, config.password)
+        self._server, self._dats, self._datagrams, self._news = server, dats, datagrams, news
+        self._connection: Connection | None = None
+        self._retries: Retries | None = None
+        self._brake = Brake()
+        self._close_by = self._hurry_at = math.inf
+        self._logins = self._earlier_resends = 0
+
+    @property
+    def connected(self) -> bool:
+        return self._connection is not None
+
+    @property
+    def ended(self) -> bool:
+        return self._connection is None and self.connect_at == math.inf
+
+    @property
+    def deadline(self) -> float:
+        if self._connection is None:
+            return math.inf
+        stage_ends = self.login.deadline if self.login else math.inf
+        return min(self._connection.deadline, stage_ends, self._hurry_at, self._close_by)
+
+    def figures(self) -> LinkFigures:
+        link = self._connection and self._connection.link
+        ping, resends = (link.ping, link.resends) if link else (None, 0)
+        status = self.status
+        return LinkFigures(
+            status.account,
+            status.state,
+            status.name,
+            status.detail,
+            ping,
+            self._earlier_resends + resends,
+            self._logins,
+        )
+
+    def connect(self, now: float) -> None:
+        self.connect_at = math.inf
+        if fault := _fault_in(self._credentials):
+            self._give_way_to(Trouble(Cause.FINAL, fault), now)
+            return
+        self.endpoint = Endpoint(self.endpoint.account, self.endpoint.attempt + 1)
+        self._connection = Connection(self._server, self._credentials, now)
+
+    def receive(self, datagram: bytes, now: float) -> None:
+        if self._connection is None:
+            return
+        try:
+            messages = self._connection.receive(datagram, now)
+            if self.login is None and self._connection.link:
+                self.login = Login(self.wish, self._dats, self._connection.link.send, now)
+            if messages and self.login:
+                self.login.take(messages, now)
+        except Trouble as trouble:
+            self._give_way_to(trouble, now)
+
+    def poll(self, now: float) -> None:
+        connection = self._connection
+        if connection is None:
+            return
+        try:
+            if self.login:
+                self.login.poll(now)
+            if now >= self._hurry_at and connection.link:
+                self._hurry_at = now + _HURRY_EVERY
+                connection.link.hurry(now)
+            if (freed := connection.poll(now)) and self.login:
+                self.login.take(freed, now)
+        except Trouble as trouble:
+            self._give_way_to(trouble, now)
+            return
+        self._flush(connection)
+        if self._close_by < math.inf and (now >= self._close_by or self._may_hang_up(connection)):
+            self._hang_up(now)
+            self._announce("offline", "Logged off.")
+
+    def enter_world(self) -> None:
+        """Enter, or if the character is there already, leave and enter again."""
+        self._report()
+        self.wish.in_world = self._close_by == math.inf
+        if self.login:
+            self.brake(applied=True)
+            self.login.start_over()
+
+    def act(self, action: bytes) -> None:
+        if not 4 <= len(action) <= MAX_ACTION:
+            log.warning("Dropped an action of %d bytes: the limits are 4 and %d.", len(action), MAX_ACTION)
+        elif self.login:
+            self._brake.note(action)
+            self.login.act(action)
+
+    def brake(self, *, applied: bool) -> None:
+        if self.login and (action := self._brake.action(applied=applied)):
+            self.login.act(action)
+
+    def close(self, now: float) -> None:
+        """Log off and disconnect. ACE finishes the log-off by itself, so only its delivery is awaited."""
+        self.brake(applied=True)
+        self.wish.in_world = False
+        self.connect_at = math.inf
+        self._close_by, self._hurry_at = now + CLOSING_SECONDS, now
+
+    def _may_hang_up(self, connection: Connection) -> bool:
+        if self.login is None or connection.link is None:
+            return False  # the server may have made a session, and only its answer lets us end that
+        return self.login.stage not in (Stage.ENTERING, Stage.IN_WORLD) and connection.link.delivered
+
+    def _give_way_to(self, trouble: Trouble, now: float) -> None:
+        self._hang_up(now)
+        if self._close_by < math.inf:
+            self._announce("offline", "Logged off.")
+            return
+        self._retries = self._retries or Retries(now)
+        wait = self._retries.wait_after(trouble.cause, now, has_logged_in=self._logins > 0)
+        if wait is None:
+            self._announce("failed", str(trouble))
+        else:
+            self.connect_at = now + wait
+            self._announce("offline" if self._logins else "connecting", str(trouble))
+
+    def _hang_up(self, now: float) -> None:
+        if connection := self._connection:
+            connection.close(now)
+            self._flush(connection)
+            self._earlier_resends += connection.link.resends if connection.link else 0
+        self._connection = self.login = None
+
+    def _flush(self, connection: Connection) -> None:
+        self._datagrams += [Datagram(self.endpoint, port, data) for port, data in connection.outbox]
+        connection.outbox.clear()
+        self._report()
+
+    def _report(self) -> None:
+        if self.login is None:
+            return
+        for news in self.login.news:
+            if isinstance(news, list):
+                self._news.append(Received(self.status.account, news))
+            elif news is Stage.PAUSING:
+                self._announce("connecting", "Waiting for the character to finish leaving the world.")
+            elif news in _STATE_OF:
+                self._reach(news)
+        self.login.news.clear()
+
+    def _reach(self, stage: Stage) -> None:
+        if stage is Stage.IN_WORLD:
+            self._logins += 1
+            self._retries = None
+            self._brake = Brake()
+        self._announce(_STATE_OF[stage])
+
+    def _announce(self, state: LinkState, detail: str = "") -> None:
+        status = LinkChanged(self.status.account, state, self.wish.character or "", detail)
+        if status != self.status:
+            self.status = status
+            self._news.append(status)
+            log.info("%s: %s. %s", printable(status.account), state, detail)
+
+
+def _fault_in(credentials: LoginRequest) -> str:
+    if not (0 < len(credentials.account) <= MAX_ACCOUNT and credentials.account.isprintable()):
+        return f"An account name has 1 to {MAX_ACCOUNT} printable characters. Choose another."
+    if not 0 < len(credentials.password.encode("utf-16-le", errors="replace")) // 2 <= MAX_PASSWORD:
+        return f"A password has 1 to {MAX_PASSWORD} characters. Set DRUDGE_PASSWORD to the account's."
+    return ""

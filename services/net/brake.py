@@ -1,0 +1,39 @@
+"""Stops a character when its sim cannot. Observers animate its last state until they are told otherwise."""
+
+import contextlib
+from typing import Final
+
+from msgspec.structs import replace
+
+from common.binary import Malformed
+from common.messages.actions import AutonomousPosition, LoginComplete, MoveToState, RawState
+from common.messages.codec import code_at, decode_action, encode_action
+
+_REPORTS: Final = (MoveToState.code, AutonomousPosition.code)
+
+
+class Brake:
+    def __init__(self) -> None:
+        self._state = b""  # the last MoveToState
+        self._report = b""  # the last action with a position in it
+
+    def note(self, action: bytes) -> None:
+        code = code_at(action)
+        if code in _REPORTS:
+            self._report = action
+        if code == MoveToState.code:
+            self._state = action
+        elif code == LoginComplete.code:
+            self._state = self._report = b""  # ACE would accept a position from before a teleport, undoing it
+
+    def action(self, *, applied: bool) -> bytes | None:
+        """The MoveToState that stops the character where it last was, or resumes. None if it stands still."""
+        with contextlib.suppress(Malformed):
+            last, report = decode_action(self._state), decode_action(self._report)
+            if isinstance(last, MoveToState) and isinstance(report, MoveToState | AutonomousPosition):
+                held = replace(last.state, actions=())
+                still = RawState(held.hold_key, held.style)
+                if held != still:
+                    state = still if applied else held
+                    return encode_action(MoveToState(state, report.position, report.stamps, report.contact))
+        return None

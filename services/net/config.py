@@ -1,0 +1,23 @@
+"""What the net process is told when it starts."""
+
+from msgspec import Struct, field
+
+
+class AccountConfig(Struct, frozen=True):
+    account: str
+    password: str
+    character: str = ""  # empty for the one that was played last
+    create: bool = False  # make the character if the account lacks it; an empty name is then the account's
+
+    def __repr__(self) -> str:
+        return f"AccountConfig({self.account!r}, character={self.character!r}, create={self.create})"
+
+
+class Config(Struct, frozen=True):
+    instance: str
+    host: str
+    port: int
+    accounts: list[AccountConfig] = field(default_factory=list)
+    dats: str = ""  # the folder whose iterations are reported; with none, the server checks nothing
+    record: str = ""  # a pcap file to write
+    resume_record: bool = False  # add to that file, as a restarted net should, rather than replace it

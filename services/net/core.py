@@ -1,0 +1,143 @@
+"""All of net's logic, with no socket and no clock: datagrams and bus messages go in and come out."""
+
+import math
+from collections.abc import Iterable
+from typing import Final, NamedTuple
+
+from msgspec import Struct
+
+from common.bus.exchange import Joined, Left
+from common.bus.topics import EnterWorld, NetHealth, Transmit
+from common.errors import DrudgeError
+from common.messages.login import DatResponse
+from common.text import printable
+from services.net.account import Account, Datagram, Endpoint
+from services.net.config import AccountConfig
+from services.net.connection import Server
+
+LOGIN_GAP: Final = 0.025  # between one account's LoginRequest and the next's
+HEALTH_SECONDS: Final = 1.0
+ABANDONED_SECONDS: Final = 30.0  # without their sim, characters are logged off after this
+NO_DATS: Final = DatResponse()  # ACE checks only the files that a client lists
+
+
+class Output(NamedTuple):
+    datagrams: list[Datagram]
+    messages: list[Struct]  # for the bus
+
+
+class Net:
+    """Call `poll` after any `handle`, `receive` or `stop`, and at the `deadline`."""
+
+    def __init__(
+        self, server: Server, accounts: Iterable[AccountConfig], dats: DatResponse = NO_DATS
+    ) -> None:
+        self.server = server
+        self.accounts: dict[str, Account] = {}
+        self._datagrams: list[Datagram] = []
+        self._messages: list[Struct] = []
+        names = set()
+        for config in accounts:
+            if config.account.lower() in names:
+                raise DrudgeError(
+                    f"The account '{printable(config.account)}' is listed twice. Give each character its own."
+                )
+            names.add(config.account.lower())
+            self.accounts[config.account] = Account(config, server, dats, self._datagrams, self._messages)
+        self._due = dict.fromkeys(self.accounts, -math.inf)
+        self._next_login = self._health_at = -math.inf
+        self._sim: int | None = None  # the peer that last asked for the world
+        self._abandon_at = math.inf
+        self._abandoned: list[Account] = []
+
+    @property
+    def deadline(self) -> float:
+        return min(self._health_at, self._abandon_at, *self._due.values())
+
+    @property
+    def endpoints(self) -> set[Endpoint]:
+        """The sockets that are still needed."""
+        return {account.endpoint for account in self.accounts.values() if account.connected}
+
+    @property
+    def ended(self) -> bool:
+        """Whether every account has failed or, after `stop`, disconnected."""
+        return all(account.ended for account in self.accounts.values())
+
+    def handle(self, message: Struct, now: float, sender: int = 0) -> None:
+        """Take a message from the bus. `sender` is the peer that Joined and Left name."""
+        match message:
+            case Transmit(name, action) if name in self.accounts and sender == self._sim:
+                self.accounts[name].act(action)
+                self._due[name] = now
+            case EnterWorld(name) if name in self.accounts:
+                if sender != self._sim:
+                    self._sim, self._abandon_at, self._abandoned = sender, math.inf, []
+                self.accounts[name].enter_world()
+                self._due[name] = now
+            case Joined(peer):
+                self._health_at = now
+                if peer == self._sim:
+                    self._sim_returns(now)
+            case Left(peer) if peer == self._sim:
+                self._abandon_at = now + ABANDONED_SECONDS
+                self._brake_all(now, applied=True)
+
+    def receive(self, endpoint: Endpoint, datagram: bytes, source: tuple[str, int], now: float) -> None:
+        account = self.accounts[endpoint.account]
+        if endpoint == account.endpoint and self.server.owns(source):
+            account.receive(datagram, now)
+            self._due[endpoint.account] = now
+
+    def stop(self, now: float) -> None:
+        for name, account in self.accounts.items():
+            account.close(now)
+            self._due[name] = now
+
+    def poll(self, now: float) -> Output:
+        if now >= self._abandon_at:
+            self._abandon(now)
+        for name in [name for name, due in self._due.items() if due <= now]:
+            account = self.accounts[name]
+            if now >= max(account.connect_at, self._next_login):
+                self._next_login = now + LOGIN_GAP
+                account.connect(now)
+            account.poll(now)
+            self._due[name] = min(account.deadline, max(account.connect_at, self._next_login))
+        if now >= self._health_at:
+            self._health_at = now + HEALTH_SECONDS
+            self._messages.append(NetHealth([account.figures() for account in self.accounts.values()]))
+        output = Output(self._datagrams.copy(), self._messages.copy())
+        self._datagrams.clear()
+        self._messages.clear()
+        return output
+
+    def failure(self) -> str:
+        """Why the accounts that have failed did, each reason once."""
+        names_by_reason: dict[str, list[str]] = {}
+        for name, account in self.accounts.items():
+            if account.status.state == "failed":
+                names_by_reason.setdefault(account.status.detail, []).append(printable(name))
+        return "\n".join(
+            f"{names[0]}{f' and {len(names) - 1} more' if names[1:] else ''}: {reason}"
+            for reason, names in names_by_reason.items()
+        )
+
+    def _brake_all(self, now: float, *, applied: bool) -> None:
+        for name, account in self.accounts.items():
+            account.brake(applied=applied)
+            self._due[name] = now
+
+    def _abandon(self, now: float) -> None:
+        self._abandon_at = math.inf
+        self._abandoned = [account for account in self.accounts.values() if account.wish.in_world]
+        for account in self._abandoned:
+            account.wish.in_world = False
+        self._due = dict.fromkeys(self.accounts, now)
+
+    def _sim_returns(self, now: float) -> None:
+        """It was only frozen, and takes it that all is as it left it."""
+        self._abandon_at = math.inf
+        self._brake_all(now, applied=False)
+        while self._abandoned:
+            self._abandoned.pop().enter_world()

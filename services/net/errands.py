@@ -1,0 +1,74 @@
+"""Short visits to a server that block until they are done, and need no bus. Each raises DrudgeError."""
+
+import socket
+import time
+from contextlib import closing
+from typing import Final
+
+from common.binary import Malformed
+from common.errors import DrudgeError
+from common.messages.login import CharacterList
+from common.text import printable
+from services.net import roster
+from services.net.config import AccountConfig
+from services.net.core import Net
+from services.net.login import Wish
+from services.net.packet import LoginRequest, Packet, read_packet, write_packet
+from services.net.sockets import Sockets, resolve
+
+_PROBE_TRIES: Final = 3
+
+
+def list_characters(host: str, port: int, account: str, password: str) -> list[str]:
+    """The names of the characters that can be played, the one played last first."""
+    listed, _ = _visit(host, port, AccountConfig(account, password), Wish(character=None))
+    return [character.name for character in roster.playable(listed)]
+
+
+def create_character(host: str, port: int, account: str, password: str, name: str) -> str:
+    """The new character's name, as the server spells it."""
+    if not name.strip():
+        raise DrudgeError("A character needs a name. Give one after `create`.")
+    before, created = _visit(host, port, AccountConfig(account, password), Wish(name, create=True))
+    if roster.find(before, name):
+        raise DrudgeError(f"The account already has '{printable(created)}'. Play it, or choose another name.")
+    return created
+
+
+def probe(host: str, port: int, timeout: float = 3.0) -> float | None:
+    """The seconds that the server takes to answer, or None if it does not.
+
+    It sends a login with no password, which ACE answers without making an account or ending any session.
+    """
+    server = resolve(host, port)
+    request = write_packet(Packet(login=LoginRequest("drudge doctor", "")))
+    for _ in range(_PROBE_TRIES):
+        with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as udp:
+            udp.settimeout(timeout / _PROBE_TRIES)
+            began = time.monotonic()
+            try:
+                udp.connect(server)
+                udp.send(request)
+                read_packet(udp.recv(2048))
+            except (OSError, Malformed):
+                continue
+            return time.monotonic() - began
+    return None
+
+
+def _visit(host: str, port: int, config: AccountConfig, wish: Wish) -> tuple[CharacterList, str]:
+    """Go as far as the character list. Gives the list as the server sent it, and the chosen name."""
+    net = Net(resolve(host, port), [config])
+    account = net.accounts[config.account]
+    account.wish = wish
+    listed = None
+    with closing(Sockets(net)) as sockets:
+        while not net.ended:
+            sockets.receive(max(net.deadline - time.monotonic(), 0.0))
+            sockets.send(net.poll(time.monotonic()).datagrams)
+            if listed is None and account.login and account.status.state == "choosing":
+                listed = account.login.roster
+                net.stop(time.monotonic())
+    if listed is None:
+        raise DrudgeError(net.failure())
+    return listed, account.status.name

@@ -1,0 +1,74 @@
+"""The net process: a Net between real sockets, the bus and the clock."""
+
+import threading
+import time
+from contextlib import ExitStack, closing
+from pathlib import Path
+from typing import Final
+
+from common.bus.node import Bus
+from common.bus.topics import NetHealth
+from common.dat.library import Dats
+from common.errors import DrudgeError
+from common.instance import Instance
+from common.messages import login
+from services.net.capture.recorder import Recorder
+from services.net.config import Config
+from services.net.core import NO_DATS, Net
+from services.net.sockets import Sockets, resolve
+
+_LONGEST_SLEEP: Final = 0.1  # the stop event cannot wake a poll
+_DAT_OF_ROLE: Final = {
+    "portal": login.PORTAL_DAT,
+    "cell": login.CELL_DAT,
+    "language": login.LANGUAGE_DAT,
+    "highres": login.HIGH_RES_DAT,
+}
+
+
+def run(config: Config, stop: threading.Event) -> None:
+    """Until `stop` is set and every account has logged off. Raises DrudgeError once all have failed."""
+    if not config.accounts:
+        raise DrudgeError("There is no account to log in to. Name one with --account.")
+    dats = describe_dats(Path(config.dats)) if config.dats else NO_DATS
+    net = Net(resolve(config.host, config.port), config.accounts, dats)
+    with ExitStack() as stack:
+        recorder = None
+        if config.record:
+            recorder = stack.enter_context(
+                closing(Recorder(Path(config.record), resume=config.resume_record))
+            )
+        sockets = stack.enter_context(closing(Sockets(net, recorder)))
+        bus = stack.enter_context(Bus.serve(Instance(config.instance), "net"))
+        try:
+            while not stop.is_set():
+                if not turn(net, sockets, bus):
+                    raise DrudgeError(net.failure())
+        finally:
+            net.stop(time.monotonic())
+            while turn(net, sockets, bus):
+                pass
+
+
+def turn(net: Net, sockets: Sockets, bus: Bus) -> bool:
+    """Wait for work and do it. False once every account has ended."""
+    bus.wait(min(net.deadline - time.monotonic(), _LONGEST_SLEEP), *sockets.waitables())
+    sockets.receive()
+    now = time.monotonic()
+    for sender, message in bus.receive_with_senders(now):
+        net.handle(message, now, sender)
+    datagrams, messages = net.poll(now)
+    sockets.send(datagrams)
+    for message in messages:
+        bus.send(message)
+    if any(isinstance(message, NetHealth) for message in messages):  # once a second is often enough
+        sockets.prune()
+    return not net.ended
+
+
+def describe_dats(folder: Path) -> login.DatResponse:
+    """The answer to the server's DAT check: the real iterations of each file that is there."""
+    with closing(Dats(folder)) as dats:
+        iterations = dats.iterations()
+    files = [login.DatIterations.of(_DAT_OF_ROLE[role], found.runs) for role, found in iterations.items()]
+    return login.DatResponse(files=tuple(files))

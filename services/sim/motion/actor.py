@@ -39,9 +39,7 @@ class Actor:
         self.interpreter = Interpreter(self, repertoire)
         self.playback = self.interpreter.playback
         self.sequence = self.playback.sequence
-        # The body's place in world coordinates, and the velocity that the last step achieved.
-        self.x = self.y = self.z = 0.0
-        self.vx = self.vy = self.vz = 0.0
+        self.vx = self.vy = self.vz = 0.0  # the velocity that the last step achieved
         self.awake = False
         self.settled = False  # it has a place, and the land there was loaded
         self._played_until = stage.now  # while asleep
@@ -53,6 +51,11 @@ class Actor:
     @property
     def position(self) -> Position:
         return self.body.position
+
+    @property
+    def point(self) -> Vec3:
+        """Where it stands, in world coordinates."""
+        return (self.body.x, self.body.y, self.body.z)
 
     @property
     def heading(self) -> float:
@@ -160,7 +163,6 @@ class Actor:
         if self.settled:
             space.settle(body)
         body.on_ground_change = self._ground_changed
-        self._locate()
         self.vx = self.vy = self.vz = 0.0
         if self.settled and (body.on_walkable != stood or not was_settled):
             self._ground_changed(body.on_walkable)
@@ -200,11 +202,10 @@ class Actor:
         if links_ended:
             self.playback.complete(links_ended)
 
-        x, y, z = self.x, self.y, self.z
+        x, y, z = body.x, body.y, body.z
         if dx != 0.0 or dy != 0.0 or dz != 0.0 or not body.at_rest:
             self.stage.space.step(body, dx, dy, dz, seconds)
-            self._locate()
-        self.vx, self.vy, self.vz = (self.x - x) / seconds, (self.y - y) / seconds, (self.z - z) / seconds
+        self.vx, self.vy, self.vz = (body.x - x) / seconds, (body.y - y) / seconds, (body.z - z) / seconds
 
         now = self.stage.now
         if now >= self.targets.due:
@@ -235,10 +236,6 @@ class Actor:
             self.move_to.hit_ground()
         else:
             self.interpreter.leave_ground()
-
-    def _locate(self) -> None:
-        body = self.body
-        self.x, self.y, self.z = body.x, body.y, body.z
 
     def _wait_for_land(self) -> None:
         if not self.body.cell:

@@ -25,6 +25,7 @@ _TURN_KEYS: Final = {"turn_right": commands.TURN_RIGHT, "turn_left": commands.TU
 _CHARGE_SECONDS: Final = 1.0
 _DUAL_WIELD_CHARGE_SECONDS: Final = 0.8
 _LEAST_EXTENT: Final = 0.001
+_CROSSING_SECONDS: Final = 2.0  # longer than any round trip
 _REBOUND_SECONDS: Final = 0.15  # less time in the air than this is the bounce after a landing
 
 
@@ -59,7 +60,8 @@ class Controller:
         self._pose = commands.READY  # what the forward axis holds until a key for it is pressed
         self._jump_held = False
         self._charging_since: float | None = None
-        self._state_owed = False
+        self._resume_silently = False
+        self._released_at = -math.inf  # when the last key went up
         self._grounded_at = actor.stage.now
         actor.stage.players[actor.guid] = actor
         actor.move_to.on_arrival = self._arrived
@@ -93,6 +95,8 @@ class Controller:
         pressed = [key for key in keys if key not in self._held]
         changed, run_changed = keys != self._held, run != self._run
         self._held, self._run = keys, run
+        if changed and not keys:
+            self._released_at = self.actor.stage.now
         if any(key in _FORWARD_KEYS for key in pressed):
             self._pose = commands.READY
         if pressed and self._take_control():
@@ -189,15 +193,15 @@ class Controller:
 
     def stop(self) -> None:
         """End any move or turn, and with it a Use. Held keys stay in force."""
-        server_must_know = self.hushed or (self.driver is Driver.SERVER and self.actor.move_to.active)
         if (self.hushed or self.actor.move_to.active) and self._take_control():
-            self._follow_keys(server_must_know or self.reporter.told.moving)
+            self._follow_keys(self.reporter.state_owed or self.reporter.told.moving)
 
     # The server's word
 
     def obey(self, movement: Movement) -> None:
         """Not for the echo of the player's own state, which is flagged autonomous."""
         self._yield_to(Driver.SERVER)
+        self._resume_silently = not self.hushed  # as the retail client does
         self.actor.obey(movement)
         self.reporter.server_took_over()
 
@@ -211,7 +215,7 @@ class Controller:
         self.in_portal_space = True
         self._yield_to(Driver.SERVER)
         self.actor.move_to.cancel(Outcome.TELEPORTED)
-        if self._interpreter.intent.moving:
+        if self._interpreter.motions.moving:
             self._interpreter.stop_completely()
 
     def teleport(self, position: Position) -> None:
@@ -236,15 +240,12 @@ class Controller:
             self._resume()
         if actor.body.on_walkable:
             if actor.stage.now - self._grounded_at > _REBOUND_SECONDS and reporter.told.moving:
-                self._state_owed = True  # ACE shows a jump as an empty state, and leaves it at that
+                reporter.state_owed = True  # ACE shows a jump as an empty state, and leaves it at that
             self._grounded_at = actor.stage.now
-        if self.hushed:
-            self._state_owed = self._state_owed or bool(self._held) or reporter.told.moving
-        elif self.driver is not Driver.SERVER:
+        if not self.hushed and self.driver is not Driver.SERVER:
             shown = self._shown()
-            if _looks_different(shown, reporter.told) or (self._state_owed and shown.moving):
+            if reporter.state_owed or _looks_different(shown, reporter.told):
                 reporter.send_state(shown)
-            self._state_owed = False
         reporter.keep_mouse_known(self._interpreter.intent, self._mouse_shows())
         reporter.keep_position_known()
 
@@ -254,6 +255,8 @@ class Controller:
     def _take_control(self) -> bool:
         if not self._able():
             return False
+        if self.hushed or (self.driver is Driver.SERVER and self.actor.move_to.active):
+            self.reporter.state_owed = True  # so that the server gives up its side of the move
         self.hushed = False
         if self.driver is not Driver.KEYS:
             self.driver = Driver.KEYS
@@ -261,7 +264,7 @@ class Controller:
         return True
 
     def _yield_to(self, driver: Driver) -> None:
-        self.driver, self._pose = driver, commands.READY
+        self.driver, self._pose, self._resume_silently = driver, commands.READY, False
         self._charging_since, self._interpreter.standing_long_jump = None, False
 
     def _begin_plan(self) -> bool:
@@ -274,10 +277,12 @@ class Controller:
 
     def _resume(self) -> None:
         """Hand the body back to keys that were held all along, once the last motion has played."""
-        silently = self.driver is Driver.SERVER
-        if self._held and not self.actor.playback.pending and self._take_control():
-            self._follow_keys(False)
-            if silently:  # as the retail client does
+        # ACE answers exhaustion by ordering the run that it last heard of, which can cross a release.
+        crossed = self.actor.stage.now - self._released_at < _CROSSING_SECONDS
+        runaway = crossed and not self._held and self._interpreter.motions.moving
+        if (runaway or (self._held and not self.actor.playback.pending)) and self._take_control():
+            self._follow_keys(runaway)
+            if self._resume_silently:
                 self.reporter.told = self._interpreter.intent
 
     def _follow_keys(self, report: bool) -> None:
@@ -286,7 +291,6 @@ class Controller:
         style = self._interpreter.intent.style
         self._interpreter.intend(Intent(style, forward or commands.READY, sidestep, turn, self._run))
         if report and not self.hushed:
-            self._state_owed = False
             self.reporter.send_state(self._interpreter.intent)
 
     def _newest(self, axis: dict[str, int]) -> int:

@@ -87,6 +87,10 @@ class Motions:
         self.turn = 0
         self.turn_speed = 1.0
 
+    @property
+    def moving(self) -> bool:
+        return self.forward in (WALK_FORWARD, RUN_FORWARD) or self.sidestep != 0 or self.turn != 0
+
     def record_start(self, command: int, speed: float) -> None:
         if command == TURN_RIGHT:
             self.turn, self.turn_speed = command, speed

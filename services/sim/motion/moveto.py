@@ -64,7 +64,7 @@ class MoveToManager:
         self._planned = False
         self._heading_offset = 0.0
         # Two records of the distance, for the progress check.
-        self._first_distance = self._last_distance = FAR
+        self.first_distance = self.last_distance = FAR
         self._first_time = self._last_time = 0.0
 
     # Requests
@@ -144,7 +144,7 @@ class MoveToManager:
         actor.interpreter.autonomous = False
         self.active, self.outcome = True, None
         self.parameters, self.run = parameters, parameters.run
-        self._start = (actor.x, actor.y, actor.z)
+        self._start = actor.point
 
     def _pursue(self, guid: int, turn_only: bool) -> None:
         target = self._actor.stage.find(guid)
@@ -260,7 +260,7 @@ class MoveToManager:
         """The turn that leads back on course, or 0 if the mover is near enough to it."""
         w, x, y, z = self._body.rotation
         ahead_x, ahead_y = 2.0 * (x * y - w * z), w * w - x * x + y * y - z * z
-        dx, dy = self._goal[0] - self._actor.x, self._goal[1] - self._actor.y
+        dx, dy = self._goal[0] - self._body.x, self._goal[1] - self._body.y
         to_the_right = math.atan2(dx * ahead_y - dy * ahead_x, dx * ahead_x + dy * ahead_y) * _DEGREES
         gap = (to_the_right + self._heading_offset) % 360.0
         if gap <= _DEAD_BAND or gap >= 360.0 - _DEAD_BAND:
@@ -276,13 +276,13 @@ class MoveToManager:
 
     def _making_progress(self, distance: float) -> bool:
         now, sign = self._actor.stage.now, -1.0 if self.moving_away else 1.0
-        if sign * (self._last_distance - distance) < _LEAST_PROGRESS * (now - self._last_time):
+        if sign * (self.last_distance - distance) < _LEAST_PROGRESS * (now - self._last_time):
             return False
-        self._last_distance, self._last_time = distance, now
-        return sign * (self._first_distance - distance) >= _LEAST_PROGRESS * (now - self._first_time)
+        self.last_distance, self._last_time = distance, now
+        return sign * (self.first_distance - distance) >= _LEAST_PROGRESS * (now - self._first_time)
 
     def _record_progress(self, distance: float) -> None:
-        self._first_distance = self._last_distance = distance
+        self.first_distance = self.last_distance = distance
         self._first_time = self._last_time = self._actor.stage.now
 
     def _count_stall(self) -> None:
@@ -290,11 +290,11 @@ class MoveToManager:
             self.stalled_ticks += 1
 
     def _bearing(self, point: Vec3) -> float:
-        return bearing(point[0] - self._actor.x, point[1] - self._actor.y)
+        return bearing(point[0] - self._body.x, point[1] - self._body.y)
 
     def _distance(self, between_cylinders: bool) -> float:
-        actor, body, goal = self._actor, self._body, self._goal
-        dx, dy, dz = goal[0] - actor.x, goal[1] - actor.y, goal[2] - actor.z
+        body, goal = self._body, self._goal
+        dx, dy, dz = goal[0] - body.x, goal[1] - body.y, goal[2] - body.z
         distance = math.sqrt(dx * dx + dy * dy + dz * dz)
         if not between_cylinders:
             return distance
@@ -303,7 +303,7 @@ class MoveToManager:
         )
 
     def _strayed(self) -> float:
-        return math.dist(self._start, (self._actor.x, self._actor.y, self._actor.z))
+        return math.dist(self._start, self._actor.point)
 
     # Motions
 

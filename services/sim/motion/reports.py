@@ -29,7 +29,8 @@ class Reporter:
         self.told = Intent()  # the motions that observers are playing, the mouse aside
         self._reported = actor.position
         self._reported_at = actor.stage.now  # a state counts too
-        self._owed = False  # a report is due when the body comes to rest, whatever it was last told
+        self.state_owed = False  # the server must hear a state, even the same one again
+        self._position_owed = False
         self._was_moving = False
         self._action_stamp = 0
         self._mouse_degrees = 0.0  # since `_mouse_since`
@@ -55,7 +56,7 @@ class Reporter:
             turn_speed=abs(mouse) or None,
             actions=(MotionAction(action & 0xFFFF, self._action_stamp, True),) if action else (),
         )
-        self.told, self._reported_at = intent, actor.stage.now
+        self.told, self._reported_at, self.state_owed = intent, actor.stage.now, False
         long_jump = actor.interpreter.standing_long_jump
         self._send(MoveToState(state, actor.position, self._stamps(), actor.body.on_walkable, long_jump))
 
@@ -63,21 +64,21 @@ class Reporter:
         """Nothing is sent from the air."""
         actor = self._actor
         if actor.body.on_walkable:
-            self._reported, self._reported_at, self._owed = actor.position, actor.stage.now, False
+            self._reported, self._reported_at, self._position_owed = actor.position, actor.stage.now, False
             self._send(AutonomousPosition(self._reported, self._stamps()))
 
     def send_jump(self, extent: float) -> None:
-        body = self._actor.body
+        body, self.state_owed = self._actor.body, False
         self._send(Jump(extent, rotate(inverse(body.rotation), body.velocity), body.position, self._stamps()))
 
     def server_took_over(self) -> None:
         """Observers now play what the server told them to."""
         self.told = Intent(self._actor.interpreter.motions.style, run=self.told.run)
-        self._mouse_speed = 0.0
+        self._mouse_speed, self.state_owed = 0.0, False
 
     def start_afresh(self) -> None:
         """The server knows where the body is, having put it there, but not that it stands on the ground."""
-        self._reported, self._owed = self._actor.position, True
+        self._reported, self._position_owed = self._actor.position, True
         self._mouse_speed = self._mouse_degrees = 0.0
 
     def note_mouse_turn(self, degrees: float) -> None:
@@ -89,7 +90,9 @@ class Reporter:
         came_to_rest = self._was_moving and not actor.awake
         self._was_moving = actor.awake
         overdue = actor.stage.now - self._reported_at >= self.interval - _ROUNDING
-        if body.cell != last.cell or ((overdue or came_to_rest) and (self._owed or self._has_moved())):
+        if body.cell != last.cell or (
+            (overdue or came_to_rest) and (self._position_owed or self._has_moved())
+        ):
             self.send_position()
 
     def keep_mouse_known(self, intent: Intent, allowed: bool) -> None:

@@ -98,11 +98,8 @@ class Stage:
             self._awake[actor.guid] = actor
 
     def near_a_player(self, actor: Actor, metres: float) -> bool:
-        for player in self.players.values():
-            dx, dy, dz = player.x - actor.x, player.y - actor.y, player.z - actor.z
-            if dx * dx + dy * dy + dz * dz < metres * metres:
-                return True
-        return False
+        point = actor.point
+        return any(math.dist(player.point, point) < metres for player in self.players.values())
 
     def _repertoire(self, motion_table: int, default_animation: int) -> Repertoire:
         key = (motion_table, default_animation)

@@ -3,7 +3,7 @@
 import math
 from typing import TYPE_CHECKING, Final
 
-from common.geometry import EPSILON, Vec3, bearing
+from common.geometry import EPSILON, Vec3, bearing, subtract
 
 if TYPE_CHECKING:
     from services.sim.motion.actor import Actor
@@ -40,7 +40,7 @@ class Sticky:
     def pull(self, target: "Actor", seconds: float) -> Vec3:
         """Face the target, and give the step that replaces the animation's."""
         actor = self._actor
-        dx, dy, dz = target.x - actor.x, target.y - actor.y, target.z - actor.z
+        dx, dy, dz = subtract(target.point, actor.point)
         across = math.sqrt(dx * dx + dy * dy)
         if across < EPSILON:
             return (0.0, 0.0, 0.0)

@@ -4,7 +4,7 @@ import math
 from enum import Enum
 from typing import TYPE_CHECKING, Final
 
-from common.geometry import ZERO, Vec3
+from common.geometry import ZERO, Vec3, add, scale
 
 if TYPE_CHECKING:
     from services.sim.motion.actor import Actor
@@ -71,11 +71,10 @@ class TargetManager:
             watcher._tell(status)
 
     def _predict(self, target: "Actor") -> Vec3:
-        ahead = self.look_ahead
-        return (target.x + target.vx * ahead, target.y + target.vy * ahead, target.z + target.vz * ahead)
+        return add(target.point, scale((target.vx, target.vy, target.vz), self.look_ahead))
 
     def _pass_on(self, target: "Actor", predicted: Vec3) -> None:
-        self.position, self.predicted = (target.x, target.y, target.z), predicted
+        self.position, self.predicted = target.point, predicted
         self._tell(TargetStatus.OK)
 
     def _tell(self, status: TargetStatus) -> None:

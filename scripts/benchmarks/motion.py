@@ -1,0 +1,102 @@
+"""Whole ticks of a crowd on open ground: animation, move-to and physics together."""
+
+import random
+import statistics
+import time
+import tracemalloc
+from collections.abc import Callable
+from pathlib import Path
+
+from common.dat.library import Dats
+from common.geometry import facing
+from common.messages.movement import MoveToObject
+from common.position import BLOCK_SIZE, Position
+from services.sim.motion.actor import Actor
+from services.sim.motion.parameters import FAR
+from services.sim.motion.stage import Stage
+from services.sim.physics.space import Space
+
+WORLD = Path(__file__).resolve().parents[2] / "tests" / "data" / "world"
+MONSTER, MONSTER_TABLE = 0x02000010, 0x09000010
+APPLE = 0x02000030
+CHASE_FLAGS = 0x1EFFF  # as ACE sends them
+ETHEREAL_ITEM = 0x414  # the physics state of things that lie about
+
+# Open country in the south of the reference island: the chasers' field, and beside it that of the rest.
+WEST, SOUTH = 0xA9 * BLOCK_SIZE, 0xB1 * BLOCK_SIZE + 60.0
+SPACING = 6.0
+LEAD = 45.0  # metres that each quarry has at the start; more than is run in the ticks that are timed
+WARM_UP, TIMED = 45, 120
+
+
+def crowd(chasing: int, resting: int) -> tuple[Stage, list[Actor]]:
+    """Each chaser has its own quarry among those at rest, and has to turn before it can run."""
+    dats = Dats(WORLD)
+    stage = Stage(dats, Space(dats))
+    chance = random.Random(1)
+
+    def spawn(x: float, y: float, creature: bool) -> Actor:
+        height = stage.space.atlas.height_at(WEST + x, SOUTH + y) or 0.0
+        place = Position.outdoors(WEST + x, SOUTH + y, height, facing(chance.uniform(0.0, 360.0)))
+        guid = len(stage.actors) + 1
+        if creature:
+            return stage.spawn(guid, place, MONSTER, MONSTER_TABLE)
+        return stage.spawn(guid, place, APPLE, state=ETHEREAL_ITEM, creature=False)
+
+    side = int(max(chasing, 1) ** 0.5) + 1
+    spots = [(index % side * SPACING, index // side * SPACING) for index in range(chasing)]
+    chasers = [spawn(x, y, True) for x, y in spots]
+    for chaser, (x, y) in zip(chasers, spots, strict=True):
+        quarry = spawn(x + SPACING / 2.0, y + LEAD, False)
+        order = (CHASE_FLAGS, 0.6, 0.0, FAR, 1.0, 15.0, 0.0, 1.6)
+        chaser.obey(MoveToObject(0, quarry.position, *order, target=quarry.guid))
+    for _ in range(resting - chasing):
+        spawn(chance.uniform(-300.0, -10.0), chance.uniform(0.0, 300.0), True)
+    for _ in range(WARM_UP):
+        stage.tick()
+    return stage, chasers
+
+
+def tick_seconds(chasing: int, resting: int) -> list[float]:
+    stage, chasers = crowd(chasing, resting)
+    seconds = []
+    for _ in range(TIMED):
+        start = time.perf_counter()
+        stage.tick()
+        seconds.append(time.perf_counter() - start)
+    running = sum(1 for chaser in chasers if chaser.move_to.active and not chaser.move_to.stalled_ticks)
+    if running < 0.9 * chasing:
+        raise RuntimeError(f"only {running} of {chasing} were still running, so the figure would flatter")
+    return seconds
+
+
+def ticks(chasing: int, resting: int) -> Callable[[], dict[str, float]]:
+    def measure() -> dict[str, float]:
+        seconds = tick_seconds(chasing, resting)
+        median = statistics.median(seconds)
+        figures = {"tick_ms": median * 1e3, "worst_tick_ms": max(seconds) * 1e3}
+        return figures | {"step_us": median * 1e6 / chasing} if chasing else figures
+
+    return measure
+
+
+def spawning() -> dict[str, float]:
+    figures = {}
+    for count in (500, 5000):
+        start = time.perf_counter()
+        crowd(0, count)
+        figures[f"each_of_{count}_us"] = (time.perf_counter() - start) * 1e6 / count
+        tracemalloc.start()
+        kept = crowd(0, count)
+        figures[f"each_of_{count}_kib"] = tracemalloc.get_traced_memory()[0] / 1024 / len(kept[0].actors)
+        tracemalloc.stop()
+    return figures
+
+
+BENCHMARKS: dict[str, Callable[[], dict[str, float]]] = {
+    "motion_200_chasing_1000_resting": ticks(200, 1000),
+    "motion_500_moving_5000_resting": ticks(500, 5000),
+    "motion_5000_moving": ticks(5000, 5000),
+    "motion_5000_resting": ticks(0, 5000),
+    "motion_spawning": spawning,
+}

@@ -8,6 +8,7 @@ from common.messages.layout import (
     U16,
     U32,
     Codec,
+    Event,
     Message,
     Record,
     aligned,
@@ -287,3 +288,16 @@ class PickupEvent(Message, frozen=True):
     guid: U32
     instance_sequence: U16
     position_sequence: U16
+
+
+class PutInContainer(Event, frozen=True):
+    code: ClassVar[int] = 0x0022
+    item: U32
+    container: U32
+    slot: U32 = 0
+    kind: U32 = 0  # 0 an item, 1 a pack, 2 a focus
+
+
+class InventoryRemoveObject(Message, frozen=True):
+    opcode: ClassVar[int] = 0x0024
+    guid: U32

@@ -43,7 +43,7 @@ class Sweep:
     """It reads the body and never changes it. `x`, `y` and `z` are the lower sphere's centre so far."""
 
     __slots__ = (
-        *("_body", "_crowd", "_last_ground", "_last_water", "_vicinities", "_walking", "_wary"),
+        *("_body", "_crowd", "_last_ground", "_last_water", "_vicinities", "walking", "_wary"),
         *("cell", "grounded", "halted", "hit", "trial", "wall", "wedged", "x", "y", "z"),
     )
 
@@ -58,7 +58,7 @@ class Sweep:
         self._last_ground = body.ground if body.contact else None
         self._last_water = body.in_water
         self.grounded = body.contact and dot(body.velocity, body.ground[:3]) <= EPSILON
-        self._walking = self.grounded and body.on_walkable
+        self.walking = self.grounded and body.on_walkable
         if self.grounded:
             trial.ground, trial.water = body.ground, body.in_water
         self.wall = body.wall
@@ -103,7 +103,7 @@ class Sweep:
             self.wall = (self.hit[0], self.hit[1], 0.0)
         self._last_ground, self._last_water = trial.ground, trial.water
         self.grounded = trial.ground is not None
-        self._walking = trial.ground is not None and trial.ground[2] >= WALKABLE
+        self.walking = trial.ground is not None and trial.ground[2] >= WALKABLE
         return True
 
     def settle(self) -> None:
@@ -224,7 +224,7 @@ class Sweep:
         gap, plane, wet = terrain
         if gap > EPSILON:
             return True
-        if self._walking and plane[2] < WALKABLE:
+        if self.walking and plane[2] < WALKABLE:
             return gap >= -EPSILON
         if gap < -EPSILON:
             trial.z -= gap / plane[2]
@@ -252,7 +252,7 @@ class Sweep:
     def _climb(self, shape: Shape, normal: Vec3) -> _Verdict:
         trial = self.trial
         if shape.climb(trial.z, trial.radius) <= trial.figure.step_up:
-            height, slope = (trial.figure.step_up, WALKABLE) if self._walking else (_SLIP, LANDABLE)
+            height, slope = (trial.figure.step_up, WALKABLE) if self.walking else (_SLIP, LANDABLE)
             if trial.step_up(height, slope):
                 return _CLEAR
         return self._slide(normal)
@@ -278,8 +278,8 @@ class Sweep:
         trial, z = self.trial, self.trial.z
         if self._body.state & MISSILE:
             return _CLEAR
-        depth, slope = (trial.figure.step_down, WALKABLE) if self._walking else (_SLIP, LANDABLE)
-        wary = self._wary and self._walking
+        depth, slope = (trial.figure.step_down, WALKABLE) if self.walking else (_SLIP, LANDABLE)
+        wary = self._wary and self.walking
         if trial.step_down(depth, slope, wary):
             return _CLEAR
         found, trial.ground, trial.z = trial.ground, None, z
@@ -390,7 +390,7 @@ class Sweep:
             )
             if footing:
                 trial.ground, trial.water = last, self._last_water
-        if footing and self._walking:
+        if footing and self.walking:
             self.wedged = 0
         elif self._body.state & GRAVITY:
             self.wedged += 1

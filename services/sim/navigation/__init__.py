@@ -1,0 +1,1 @@
+"""Finding a way through the solid world, and walking it."""

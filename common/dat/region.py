@@ -25,7 +25,7 @@ SKY_OBJECT: Final = struct.Struct("<6f3I")
 SKY_TIME: Final = struct.Struct("<4fIfI2f2I")
 SKY_CHANGE: Final = struct.Struct("<2I4f")
 SCENE_OBJECT: Final = struct.Struct("<8f3I")
-_SOUND: Final = struct.Struct("<I4f")
+SOUND: Final = struct.Struct("<I4f")
 
 
 class Grid(NamedTuple):
@@ -243,7 +243,7 @@ def _read_sky_time(r: Reader) -> SkyTime:
 
 
 def _read_sounds(r: Reader) -> AmbientSounds:
-    return AmbientSounds(r.u32(), fields.listed(r, lambda r: r.unpack(_SOUND)))
+    return AmbientSounds(r.u32(), fields.listed(r, lambda r: r.unpack(SOUND)))
 
 
 def _read_mask(r: Reader) -> Mask:

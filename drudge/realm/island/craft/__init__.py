@@ -1,0 +1,1 @@
+"""Tools that make textures and models out of numbers."""

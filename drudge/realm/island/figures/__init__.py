@@ -1,0 +1,1 @@
+"""The humans and the drudges, and how they move."""

@@ -1,0 +1,1 @@
+"""Writing DAT files: the mirror of `common.dat`."""

@@ -1,0 +1,1 @@
+"""From DAT records to pixels and triangles."""

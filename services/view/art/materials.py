@@ -1,0 +1,143 @@
+"""Surfaces as the shaders want them, with the server's changes of texture and palette applied."""
+
+from collections.abc import Callable, Mapping, Sequence
+from enum import IntEnum
+from typing import Final, Literal, NamedTuple
+
+from common.binary import Malformed
+from common.bus.topics import Appearance
+from common.dat import surfaces
+from common.dat.library import Dats
+from common.dat.surfaces import Surface, Texture
+from services.view.arrays import Array
+from services.view.art import patterns, pixels
+from services.view.art.tiles import Tile, Tiles, pack_bytes
+
+# Flags, as model.vert reads them
+_REPEATS: Final = 1
+_CLIPPED: Final = 2
+_ADDITIVE: Final = 4
+
+_WHITE: Final = 0xFFFFFF
+
+Alpha = Literal["ignored", "clips", "blends", "clips and blends", "inverse"]
+
+
+class Layer(IntEnum):
+    """In the order of drawing."""
+
+    SOLID = 0
+    VEILED = 1  # blends, yet hides what is drawn behind it later
+    BLENDED = 2
+
+
+class Material(NamedTuple):
+    tile: Tile
+    layer: Layer = Layer.SOLID
+    colour: int = _WHITE
+    opacity: float = 1.0
+    luminosity: float = 0.0
+    flags: int = 0
+
+    @property
+    def packed(self) -> tuple[float, float, float]:
+        finish = pack_bytes(_byte(self.opacity), _byte(self.luminosity), self.flags)
+        return self.tile.place, float(self.colour), finish
+
+
+class Outfit(NamedTuple):
+    """What the server changes on one part."""
+
+    textures: Mapping[int, int] = {}  # SurfaceTextures, old to new
+    appearance: Appearance = Appearance()  # for its palettes
+    opacity: float = 1.0
+
+
+class Materials:
+    def __init__(self, dats: Dats, tiles: Tiles) -> None:
+        self._dats, self.tiles = dats, tiles
+        self.placeholder = Material(self.pattern(patterns.chequer, repeat=True), flags=_REPEATS)
+
+    def pattern(self, paint: Callable[[], Array], repeat: bool = False) -> Tile:
+        return self.tiles.get(paint, paint, repeat)
+
+    def glowing(self, paint: Callable[[], Array]) -> Material:
+        return Material(self.pattern(paint), Layer.BLENDED, luminosity=1.0)
+
+    def for_part(
+        self, ids: Sequence[int], faces: Sequence[tuple[int, bool]], outfit: Outfit
+    ) -> list[Material]:
+        """A material for each face, which is an index into the surface ids and whether it repeats."""
+        found = [self._dats.surface(id) for id in ids]
+        textures = [self._texture_of(surface, outfit) for surface in found]
+        first_palette = next((texture.palette for texture in textures if texture and texture.palette), None)
+        dye = outfit.appearance if first_palette == outfit.appearance.base_palette else Appearance()
+        return [
+            self._material(found[index], textures[index], dye, repeat, outfit.opacity)
+            if 0 <= index < len(ids)
+            else self.placeholder
+            for index, repeat in faces
+        ]
+
+    def image(self, surface_texture: int, repeat: bool) -> Tile:
+        texture = self._dats.best_texture(surface_texture)
+        return self._tile(texture, Appearance(), "ignored", repeat) if texture else self.placeholder.tile
+
+    def _texture_of(self, surface: Surface | None, outfit: Outfit) -> Texture | None:
+        id = surface.surface_texture if surface else 0
+        return self._dats.best_texture(outfit.textures.get(id, id))
+
+    def _material(
+        self, surface: Surface | None, texture: Texture | None, dye: Appearance, repeat: bool, opacity: float
+    ) -> Material:
+        if surface is None or (surface.surface_texture and texture is None):
+            return self.placeholder
+        opacity *= 1 - surface.translucency if surface.translucent else 1
+        clips, additive = bool(surface.type & surfaces.CLIP_MAP), bool(surface.type & surfaces.ADDITIVE)
+        alpha = _alpha_of(surface)
+        blends = additive or opacity < 1 or alpha not in ("ignored", "clips")
+        return Material(
+            self._tile(texture, dye, alpha, repeat) if texture else self.tiles.white,
+            (Layer.VEILED if clips else Layer.BLENDED) if blends else Layer.SOLID,
+            _WHITE if texture else surface.colour & _WHITE,
+            opacity,
+            surface.luminosity,
+            _REPEATS * repeat | _CLIPPED * clips | _ADDITIVE * additive,
+        )
+
+    def _tile(self, texture: Texture, dye: Appearance, alpha: Alpha, repeat: bool) -> Tile:
+        dyed = (dye.base_palette, dye.palettes) if texture.palette and dye.palettes else None
+        try:
+            return self.tiles.get((texture.id, dyed, alpha), lambda: self._paint(texture, dye, alpha), repeat)
+        except Malformed as error:
+            self._dats.warn(f"Texture 0x{texture.id:08X} cannot be decoded: {error}")
+            return self.placeholder.tile
+
+    def _paint(self, texture: Texture, dye: Appearance, alpha: Alpha) -> Array:
+        colours = None
+        if texture.palette and (
+            base := self._dats.palette(dye.base_palette if dye.palettes else texture.palette)
+        ):
+            changes = [(self._dats.palette(id), offset, length) for id, offset, length in dye.palettes]
+            colours = pixels.recoloured(base, [(new, at, size) for new, at, size in changes if new])
+        rgba = (pixels.decode_clip_map if alpha.startswith("clips") else pixels.decode)(texture, colours)
+        match alpha:
+            case "ignored":
+                rgba[..., 3] = 255
+            case "clips":
+                rgba[rgba[..., 3] > 0, 3] = 255
+            case "inverse":
+                rgba[..., 3] = 255 - rgba[..., 3]
+        return rgba
+
+
+def _alpha_of(surface: Surface) -> Alpha:
+    if surface.type & surfaces.CLIP_MAP:
+        return "clips and blends" if surface.type & surfaces.ALPHA else "clips"
+    if surface.type & surfaces.INVERSE_ALPHA:
+        return "inverse"
+    return "blends" if surface.type & surfaces.ALPHA else "ignored"
+
+
+def _byte(fraction: float) -> int:
+    return round(255 * min(fraction, 1.0)) if fraction > 0 else 0  # NaN too is 0

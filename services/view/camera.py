@@ -1,0 +1,127 @@
+"""Where the eye is: behind the character, circling it, or flying free."""
+
+import math
+from collections.abc import Callable
+from enum import Enum
+from typing import Final
+
+import numpy as np
+
+from common.geometry import Vec3, add, cross, scale, unit
+from services.view.arrays import Array
+
+FIELD_OF_VIEW: Final = math.radians(60)  # from top to bottom
+NEAR: Final = 1.0
+NEAR_WHEN_CRAMPED: Final = 0.15  # so that the character is still drawn properly from just behind its head
+FAR: Final = 5000.0
+
+LOOK_HEIGHT: Final = 1.5  # above the feet
+DISTANCE: Final = 8.0
+DISTANCES: Final = (1.5, 60.0)
+PITCH: Final = 0.35  # radians, positive looking down
+PITCHES: Final = (0.05, 1.4)
+FLYING_PITCHES: Final = (-1.5, 1.5)
+FLYING_SPEED: Final = 15.0
+CLEARANCE: Final = 0.3  # from whatever is behind the camera
+
+_ZOOM_A_NOTCH: Final = 0.87
+_EASE_SECONDS: Final = 0.15
+
+Obstacle = Callable[
+    [Vec3, Vec3], float
+]  # from a start and an offset, the fraction of the offset that is free
+
+
+def axes_of(heading: float, pitch: float) -> tuple[Vec3, Vec3, Vec3]:
+    """Right, forward and up."""
+    east, north = math.sin(math.radians(heading)), math.cos(math.radians(heading))
+    right, forward = (north, -east, 0.0), (east * math.cos(pitch), north * math.cos(pitch), -math.sin(pitch))
+    return right, forward, cross(right, forward)
+
+
+class Viewpoint:
+    """One frame's camera. Its matrix and its tests take positions relative to the eye."""
+
+    def __init__(self, eye: Vec3, heading: float, pitch: float, aspect: float, near: float = NEAR) -> None:
+        self.eye, self.heading = eye, heading
+        self.axes = np.array(axes_of(heading, pitch))
+        half_height = math.tan(FIELD_OF_VIEW / 2)
+        half_sizes = np.array([[half_height * aspect], [1.0], [half_height]])
+        self.rays = self.axes * half_sizes  # to the right edge, the middle and the top edge
+        across, ahead, upward = self.axes / half_sizes
+        self.projection = np.zeros((4, 4))  # for row vectors
+        self.projection[:3] = np.array([across, upward, ahead * (FAR + near) / (FAR - near), ahead]).T
+        self.projection[3, 2] = -2 * FAR * near / (FAR - near)
+        sides = np.array([ahead + across, ahead - across, ahead + upward, ahead - upward]).T
+        self._sides = sides / np.linalg.norm(sides, axis=0)
+
+    def sees(self, centres: Array, radii: Array | float) -> Array:
+        """Which of these spheres reach into the field of view."""
+        return np.asarray((centres @ self._sides).min(axis=1) > -radii)
+
+    def project(self, points: Array) -> Array:
+        """Clip coordinates: x, y, z and w."""
+        return np.asarray(points @ self.projection[:3] + self.projection[3])
+
+    def ray(self, across: float, down: float) -> Vec3:
+        """The direction through a point of the screen, given as fractions from its top left."""
+        x, y, z = (np.array([2 * across - 1, 1.0, 1 - 2 * down]) @ self.rays).tolist()
+        return unit((x, y, z))
+
+
+class Mode(Enum):
+    CHASE = "chase"
+    ORBIT = "orbit"
+    FLY = "fly"
+
+
+class Camera:
+    def __init__(self) -> None:
+        self.mode = Mode.CHASE
+        self.eye: Vec3 = (0.0, 0.0, 0.0)
+        self.heading = 0.0
+        self.pitch = PITCH
+        self.distance = DISTANCE  # as the player wants it
+        self.reach = DISTANCE  # as walls allow it
+        self._pitch_behind = PITCH
+
+    def set_mode(self, mode: Mode) -> None:
+        if mode is Mode.FLY:
+            self._pitch_behind = self.pitch
+        elif self.mode is Mode.FLY:
+            self.pitch = self._pitch_behind
+        self.mode = mode
+
+    def look(self, right: float, down: float) -> None:
+        """Turn by these degrees. The chase camera's heading is the character's, so `follow` overrules it."""
+        self.heading += right
+        self.pitch = _within(
+            self.pitch + math.radians(down), FLYING_PITCHES if self.mode is Mode.FLY else PITCHES
+        )
+
+    def zoom(self, notches: float) -> None:
+        self.distance = _within(self.distance * _ZOOM_A_NOTCH**notches, DISTANCES)
+
+    def follow(self, feet: Vec3, heading: float, seconds: float, obstacle: Obstacle) -> None:
+        """It comes in at once in front of what is in the way, and eases out again."""
+        if self.mode is Mode.CHASE:
+            self.heading = heading
+        target = add(feet, (0.0, 0.0, LOOK_HEIGHT))
+        back = scale(axes_of(self.heading, self.pitch)[1], -1.0)
+        self.reach += (self.distance - self.reach) * (1 - math.exp(-seconds / _EASE_SECONDS))
+        probe = self.reach + CLEARANCE
+        self.reach = max(obstacle(target, scale(back, probe)) * probe - CLEARANCE, 0.0)
+        self.eye = add(target, scale(back, self.reach))
+
+    def fly(self, right: float, forward: float, up: float) -> None:
+        """Move by these metres, along the line of sight and straight up."""
+        sideways, ahead, _ = axes_of(self.heading, self.pitch)
+        self.eye = add(add(self.eye, (0.0, 0.0, up)), add(scale(sideways, right), scale(ahead, forward)))
+
+    def viewpoint(self, aspect: float, indoors: bool) -> Viewpoint:
+        cramped = indoors or (self.mode is not Mode.FLY and self.reach < 3 * NEAR)
+        return Viewpoint(self.eye, self.heading, self.pitch, aspect, NEAR_WHEN_CRAMPED if cramped else NEAR)
+
+
+def _within(value: float, limits: tuple[float, float]) -> float:
+    return min(max(value, limits[0]), limits[1])

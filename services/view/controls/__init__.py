@@ -1,0 +1,1 @@
+"""From keys and mouse to messages for the sim. Nothing here knows of a window."""

@@ -1,0 +1,135 @@
+"""What the view asks of OpenGL, through vispy's gloo. It is all OpenGL 2.1, which is what macOS offers."""
+
+from importlib import resources
+from typing import Any, Final
+
+import numpy as np
+from vispy import gloo
+from vispy.gloo import gl
+from vispy.gloo.context import FakeCanvas
+
+from common.errors import DrudgeError
+from services.view.arrays import Array
+
+NO_OPENGL_ADVICE: Final = (
+    "Install or update the graphics driver (on Linux, Mesa), "
+    "or play without a window: drudge play --headless."
+)
+
+_SOFTWARE_RENDERERS: Final = ("llvmpipe", "softpipe", "swiftshader", "software", "basic render")
+_NEEDED: Final = ("GL_ARB_shader_texture_lod", "GL_ARB_texture_float", "GL_ARB_framebuffer_object")
+_RGBA8: Final = 0x8058
+_DEPTH_CLAMP: Final = 0x864F
+_DEPTH_COMPONENT24: Final = 0x81A6
+_TEXTURE_MAX_LEVEL: Final = 0x813D
+_TEXTURE_MAX_ANISOTROPY: Final = 0x84FE
+
+
+def renderer_name() -> str:
+    return str(gl.glGetParameter(gl.GL_RENDERER))
+
+
+def is_software() -> bool:
+    return any(name in renderer_name().lower() for name in _SOFTWARE_RENDERERS)
+
+
+def assign(program: Any, **uniforms: Any) -> None:
+    """Set those of the uniforms that the program declares."""
+    for name, value in uniforms.items():
+        if name in program:
+            program[name] = value
+
+
+class Gpu:
+    """The current OpenGL context. Raises DrudgeError if it is too old to draw the world."""
+
+    def __init__(self) -> None:
+        self._extensions = str(gl.glGetParameter(gl.GL_EXTENSIONS)).split()
+        if missing := [name for name in _NEEDED if name not in self._extensions]:
+            raise DrudgeError(
+                f"OpenGL on '{renderer_name()}' is too old: it lacks {missing[0]}. {NO_OPENGL_ADVICE}"
+            )
+        self.software = is_software()
+        self.largest_texture = int(gl.glGetParameter(gl.GL_MAX_TEXTURE_SIZE))
+        self.draw_calls = 0  # ever
+        self._canvas = FakeCanvas()
+        self._canvas.flush()
+        gl.glEnable(gl.GL_DEPTH_TEST)
+        gl.glDepthFunc(gl.GL_LEQUAL)  # terrain is painted in layers at one depth
+        gl.glBlendFunc(gl.GL_ONE, gl.GL_ONE_MINUS_SRC_ALPHA)  # shaders give premultiplied colours
+        if "GL_ARB_depth_clamp" in self._extensions:
+            gl.glEnable(_DEPTH_CLAMP)  # the near plane cuts no hole in a wall beside the camera
+
+    def program(self, name: str, *defined: str) -> Any:
+        """The shaders `name`.vert and `name`.frag, each after what they all share."""
+        folder = resources.files("services.view") / "shaders"
+        head = "".join(f"#define {macro}\n" for macro in defined)
+        return gloo.Program(
+            *(
+                head + "".join((folder / f"{file}.{stage}").read_text("utf-8") for file in ("shared", name))
+                for stage in ("vert", "frag")
+            )
+        )
+
+    def upload(self, *objects: Any) -> None:
+        """Do now the work that gloo would put off until the first draw."""
+        for thing in objects:
+            self._canvas.context.glir.associate(thing.glir)
+        self._canvas.flush()
+
+    def clear(self, size: tuple[int, int], colour: tuple[float, float, float]) -> None:
+        self._canvas.flush()
+        gl.glViewport(0, 0, *size)
+        gl.glDepthMask(True)
+        gl.glClearColor(*colour, 1.0)
+        gl.glClear(gl.GL_COLOR_BUFFER_BIT | gl.GL_DEPTH_BUFFER_BIT)
+
+    def set_mode(self, *, blend: bool, write_depth: bool, cull: bool = True) -> None:
+        (gl.glEnable if blend else gl.glDisable)(gl.GL_BLEND)
+        (gl.glEnable if cull else gl.glDisable)(gl.GL_CULL_FACE)
+        gl.glDepthMask(write_depth)
+
+    def draw(self, program: Any, indices: Any = None) -> None:
+        self.draw_calls += 1
+        program.draw("triangles", indices)
+
+    def mipmapped_texture(self, width: int, height: int, levels: int) -> Any:
+        """An empty texture. gloo knows nothing of mipmaps, so they are set up behind its back."""
+        texture = gloo.Texture2D(shape=(height, width, 4), internalformat="rgba8", interpolation="linear")
+        self.upload(texture)
+        self._bind(texture)
+        for level in range(1, levels):
+            shape = (height >> level, width >> level)
+            gl.glTexImage2D(gl.GL_TEXTURE_2D, level, _RGBA8, gl.GL_RGBA, gl.GL_UNSIGNED_BYTE, shape)
+        gl.glTexParameteri(gl.GL_TEXTURE_2D, _TEXTURE_MAX_LEVEL, levels - 1)
+        # Finer filters would halve the frame rate of a software renderer.
+        smooth = gl.GL_LINEAR_MIPMAP_NEAREST if self.software else gl.GL_LINEAR_MIPMAP_LINEAR
+        gl.glTexParameteri(gl.GL_TEXTURE_2D, gl.GL_TEXTURE_MIN_FILTER, smooth)
+        if not self.software and "GL_EXT_texture_filter_anisotropic" in self._extensions:
+            gl.glTexParameterf(gl.GL_TEXTURE_2D, _TEXTURE_MAX_ANISOTROPY, 8.0)
+        return texture
+
+    def write_mipmaps(self, texture: Any, x: int, y: int, levels: list[Array]) -> None:
+        self._bind(texture)
+        for level, rgba in enumerate(levels):
+            gl.glTexSubImage2D(
+                gl.GL_TEXTURE_2D, level, x >> level, y >> level, gl.GL_RGBA, gl.GL_UNSIGNED_BYTE, rgba
+            )
+
+    def offscreen(self, size: tuple[int, int]) -> Any:
+        """A frame buffer to draw into within a `with`."""
+        shape = size[::-1]
+        colour, depth = gloo.RenderBuffer(shape, "color"), gloo.RenderBuffer(shape, "depth")
+        depth.glir.command("SIZE", depth.id, shape, _DEPTH_COMPONENT24)  # gloo would give it 16 bits
+        buffer = gloo.FrameBuffer(colour, depth)
+        self.upload(buffer)
+        return buffer
+
+    def read_pixels(self, size: tuple[int, int]) -> Array:
+        """Rows of red, green and blue, from the top."""
+        self._canvas.flush()
+        data = gl.glReadPixels(0, 0, *size, gl.GL_RGBA, gl.GL_UNSIGNED_BYTE)
+        return np.frombuffer(data, np.uint8).reshape(size[1], size[0], 4)[::-1, :, :3]
+
+    def _bind(self, texture: Any) -> None:
+        self._canvas.context.shared.parser.get_object(texture.id).activate()

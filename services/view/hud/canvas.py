@@ -1,0 +1,73 @@
+"""Text, boxes and discs, gathered through a frame and drawn with one call, in pixels from the top left."""
+
+from typing import Final
+
+import numpy as np
+from vispy import gloo
+
+from services.view.arrays import Array
+from services.view.gpu import Gpu, assign
+from services.view.hud.glyphs import Glyphs
+
+Colour = tuple[float, float, float, float]
+
+TEXT_PIXELS: Final = 14
+IN_FRONT: Final = -1.0  # the depth of all but the names, which walls can hide
+
+_LAYOUT: Final = np.dtype([("a_position", "f4", 3), ("a_uv", "f4", 2), ("a_colour", "f4", 4)])
+# A box is 13 numbers: its four edges, those of its image, its depth and its colour. These make six vertices.
+_CORNERS: Final = [
+    [x, y, 8, 4 + x, 4 + y, 9, 10, 11, 12] for x, y in ((0, 1), (0, 3), (2, 3), (0, 1), (2, 3), (2, 1))
+]
+
+
+class Canvas:
+    def __init__(self, gpu: Gpu) -> None:
+        self._gpu, self._program = gpu, gpu.program("flat")
+        self._buffer = gloo.VertexBuffer(np.zeros(0, _LAYOUT))
+        self.glyphs = Glyphs(TEXT_PIXELS)
+        self.width = self.height = 0
+        self.unit = 1.0  # pixels to a pixel of an ordinary screen
+        self._shapes: list[tuple[float, ...]] = []
+        self._lines: list[Array] = []
+        self._line_styles: list[tuple[float, ...]] = []
+
+    def begin(self, size: tuple[int, int], unit: float) -> None:
+        (self.width, self.height), self.unit = size, unit
+        if self.glyphs.pixels != round(TEXT_PIXELS * unit):
+            self.glyphs = Glyphs(round(TEXT_PIXELS * unit))
+        self._shapes, self._lines, self._line_styles = [], [], []
+
+    def box(self, x: float, y: float, width: float, height: float, colour: Colour) -> None:
+        self._shapes.append((x, y, x + width, y + height, *self.glyphs.solid, IN_FRONT, *colour))
+
+    def disc(self, x: float, y: float, radius: float, colour: Colour) -> None:
+        edges = x - radius, y - radius, x + radius, y + radius
+        self._shapes.append((*edges, *self.glyphs.disc, IN_FRONT, *colour))
+
+    def text(
+        self, x: float, y: float, text: str, colour: Colour, align: float = 0.0, depth: float = IN_FRONT
+    ) -> None:
+        """`align` is the fraction of the text that lies left of x. All text lies over all shapes."""
+        line = self.glyphs.line(text)
+        x, y = round(x - line.width * align), round(y)
+        self._lines.append(line.boxes)
+        self._line_styles.append((x, y, x, y, 0, 0, 0, 0, depth, *colour))
+
+    def finish(self) -> None:
+        boxes = np.array(self._shapes, np.float32).reshape(-1, 13)
+        if self._lines:
+            letters = np.repeat(
+                np.array(self._line_styles, np.float32), [len(line) for line in self._lines], 0
+            )
+            letters[:, :8] += np.concatenate(self._lines)
+            shadows = letters.copy()
+            shadows[:, :4] += max(round(self.unit), 1)
+            shadows[:, 9:12] = 0
+            boxes = np.concatenate([boxes, shadows, letters])
+        if len(boxes):
+            self._buffer.set_data(boxes.take(_CORNERS, axis=1).view(_LAYOUT).ravel())
+            self._program.bind(self._buffer)
+            assign(self._program, u_sheet=self.glyphs.texture, u_screen=(self.width, self.height))
+            self._gpu.set_mode(blend=True, write_depth=False, cull=False)
+            self._gpu.draw(self._program)

@@ -1,0 +1,195 @@
+"""Each of the things drawn over the world."""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import islice
+from typing import Final
+
+import numpy as np
+
+from common.bus.topics import CharacterInfo, ObjectInfo
+from common.geometry import Vec3
+from common.text import printable
+from services.view.art.figures import Figure
+from services.view.camera import Viewpoint
+from services.view.controls.chat import Chat
+from services.view.hud.canvas import Canvas, Colour
+from services.view.timeline import Bodies
+
+NAME_RANGE: Final = 40.0
+RADAR_RANGE: Final = 75.0
+LONGEST_NAME: Final = 48
+CHAT_LINES: Final = 9
+CHAT_FADE_SECONDS: Final = 45.0
+
+WHITE: Final = (1.0, 1.0, 1.0, 1.0)
+GOLD: Final = (1.0, 0.85, 0.4, 1.0)
+GREY: Final = (0.85, 0.87, 0.9, 0.9)
+PANEL: Final = (0.04, 0.06, 0.1, 0.55)
+
+_MARGIN: Final = 12
+_PADDING: Final = 7
+_MOST_BLIPS: Final = 200
+_KIND_COLOURS: Final = {
+    "player": WHITE,
+    "npc": (1.0, 0.95, 0.45, 1.0),
+    "monster": (1.0, 0.62, 0.3, 1.0),
+    "portal": (0.85, 0.62, 1.0, 1.0),
+}
+_CHAT_COLOURS: Final = {
+    "speech": WHITE,
+    "tell": (1.0, 0.95, 0.45, 1.0),
+    "emote": (0.8, 0.82, 0.86, 1.0),
+    "system": (0.62, 0.95, 0.66, 1.0),
+    "note": (0.62, 0.82, 1.0, 1.0),
+}
+_VITAL_COLOURS: Final = ((0.82, 0.22, 0.2, 1.0), (0.9, 0.68, 0.2, 1.0), (0.26, 0.48, 0.9, 1.0))
+
+
+def shown_name(name: str) -> str:
+    return printable(name[:LONGEST_NAME])
+
+
+def names(canvas: Canvas, view: Viewpoint, posed: Iterable[tuple[Figure, Vec3]], selected: int) -> None:
+    """Over the heads of nearby characters and portals, and of whatever is selected."""
+    named = [
+        (figure.look.thing, (x, y, z + figure.height + 0.12))
+        for figure, (x, y, z) in posed
+        if figure.look.thing.kind in _KIND_COLOURS or figure.look.thing.guid == selected
+    ]
+    heads = view.project(np.reshape([head for _, head in named], (-1, 3)) - view.eye).tolist()
+    for (thing, _), (x, y, z, distance) in zip(named, heads, strict=True):
+        clearness = 1.0 if thing.guid == selected else min((NAME_RANGE - distance) / 8, 1.0)
+        if distance > 0.5 and clearness > 0:
+            red, green, blue, _ = GOLD if thing.guid == selected else _KIND_COLOURS[thing.kind]
+            across, down = (1 + x / distance) * canvas.width / 2, (1 - y / distance) * canvas.height / 2
+            top = down - canvas.glyphs.line_height
+            canvas.text(across, top, shown_name(thing.name), (red, green, blue, clearness), 0.5, z / distance)
+
+
+def vitals(canvas: Canvas, character: CharacterInfo) -> float:
+    """Returns where it ends, from the top."""
+    unit, edge = canvas.unit, (_MARGIN + _PADDING) * canvas.unit
+    known = [
+        pair
+        for pair in zip((character.health, character.stamina, character.mana), _VITAL_COLOURS, strict=True)
+        if pair[0].maximum > 0
+    ]
+    name = shown_name(character.name)
+    width = max(150 * unit, canvas.glyphs.line(name).width)
+    top = edge + canvas.glyphs.line_height + 2 * unit
+    _panel(canvas, edge, edge, width, top - edge + 9 * unit * len(known) - 2 * unit)
+    canvas.text(edge, edge - 2 * unit, name, WHITE)
+    for vital, colour in known:
+        canvas.box(edge, top, width, 6 * unit, PANEL)
+        canvas.box(edge, top, width * min(max(vital.current / vital.maximum, 0.0), 1.0), 6 * unit, colour)
+        top += 9 * unit
+    return top + _PADDING * unit
+
+
+def radar(
+    canvas: Canvas,
+    bodies: Bodies,
+    player: int,
+    things: Mapping[int, ObjectInfo],
+    up: float,
+    selected: int,
+    place: str,
+) -> None:
+    """`up` is the heading at its top."""
+    unit = canvas.unit
+    radius = 62 * unit
+    x, y = canvas.width - _MARGIN * unit - radius, _MARGIN * unit + radius
+    for fraction, colour in ((1.0, PANEL), (2 / 3, (1.0, 1.0, 1.0, 0.05)), (1 / 3, (1.0, 1.0, 1.0, 0.05))):
+        canvas.disc(x, y, radius * fraction, colour)
+    turn = complex(math.cos(math.radians(up)), math.sin(math.radians(up)))
+    for letter, way in (("N", 1j), ("E", 1), ("S", -1j), ("W", -1)):
+        at = way * turn * (radius - 10 * unit)
+        canvas.text(
+            x + at.real,
+            y - at.imag - canvas.glyphs.line_height / 2,
+            letter,
+            GOLD if letter == "N" else (1.0, 1.0, 1.0, 0.45),
+            0.5,
+        )
+    offsets = (bodies.world[:, :2] - bodies.world[player, :2]) @ np.array([1, 1j]) * turn / RADAR_RANGE
+    near = np.abs(offsets) < 1
+    near[player] = False
+    blips = (
+        (things.get(guid), at)
+        for guid, at in zip(bodies.guids[near].tolist(), offsets[near].tolist(), strict=True)
+    )
+    listed = (
+        (thing, at) for thing, at in blips if thing and not thing.hidden and thing.kind in _KIND_COLOURS
+    )
+    for thing, at in islice(listed, _MOST_BLIPS):
+        at *= radius - 3 * unit
+        canvas.disc(
+            x + at.real, y - at.imag, (4 if thing.guid == selected else 2.5) * unit, _KIND_COLOURS[thing.kind]
+        )
+    canvas.disc(x, y, 3 * unit, (0.45, 1.0, 0.5, 1.0))
+    canvas.text(x, y + radius + 3 * unit, place, WHITE, 0.5)
+
+
+def chat(canvas: Canvas, log: Chat, now: float) -> None:
+    """Old lines fade away, and come back while one types or scrolls."""
+    unit, step = canvas.unit, canvas.glyphs.line_height
+    left = (_MARGIN + _PADDING) * unit
+    width, bottom = min(480 * unit, canvas.width - 2 * left), canvas.height - left
+    reading = log.draft is not None or log.scrolled > 0
+    rows: list[tuple[str, Colour]] = []
+    if log.draft is not None:
+        rows += [(row, WHITE) for row in reversed(canvas.glyphs.wrap(f"> {log.draft_with_caret}", width))]
+    most = len(rows) + CHAT_LINES
+    for line in islice(reversed(log.lines), log.scrolled, None):
+        clearness = 1.0 if reading else min(line.heard_at + CHAT_FADE_SECONDS - now, 1.0)
+        if clearness <= 0 or len(rows) >= most:
+            break
+        colour = (*_CHAT_COLOURS[line.kind][:3], clearness)
+        rows += [(row, colour) for row in reversed(canvas.glyphs.wrap(line.text, width))]
+    del rows[most:]
+    if rows:
+        _panel(
+            canvas,
+            left,
+            bottom - step * len(rows),
+            width,
+            step * len(rows),
+            1.0 if reading else 0.6 * rows[0][1][3],
+        )
+    for number, (row, colour) in enumerate(rows, 1):
+        canvas.text(left, bottom - step * number, row, colour)
+
+
+def banner(canvas: Canvas, text: str, top: float, colour: Colour = WHITE) -> None:
+    """Centred, on a panel."""
+    rows = canvas.glyphs.wrap(text, canvas.width * 0.7)
+    width, step = max(canvas.glyphs.line(row).width for row in rows), canvas.glyphs.line_height
+    _panel(canvas, (canvas.width - width) / 2, top, width, step * len(rows))
+    for number, row in enumerate(rows):
+        canvas.text(canvas.width / 2, top + step * number, row, colour, 0.5)
+
+
+def hint(canvas: Canvas, text: str) -> None:
+    edge = _MARGIN * canvas.unit
+    canvas.text(canvas.width - edge, canvas.height - edge - canvas.glyphs.line_height, text, GREY, 1.0)
+
+
+def table(canvas: Canvas, rows: Sequence[tuple[str, str]], top: float | None = None) -> None:
+    """Two columns: at the left edge from `top` down, or else in the middle of the window."""
+    gap, step = 18 * canvas.unit, canvas.glyphs.line_height
+    first, second = (max(canvas.glyphs.line(row[column]).width for row in rows) for column in (0, 1))
+    width, height = first + gap + second, step * len(rows)
+    if top is None:
+        left, top = (canvas.width - width) / 2, max((canvas.height - height) / 2, 0.0)
+    else:
+        left, top = (_MARGIN + _PADDING) * canvas.unit, top + _MARGIN * canvas.unit
+    _panel(canvas, left, top, width, height, 1.45)
+    for number, (label, value) in enumerate(rows):
+        canvas.text(left, top + step * number, label, GOLD)
+        canvas.text(left + first + gap, top + step * number, value, WHITE)
+
+
+def _panel(canvas: Canvas, x: float, y: float, width: float, height: float, strength: float = 1.0) -> None:
+    pad = _PADDING * canvas.unit
+    canvas.box(x - pad, y - pad, width + 2 * pad, height + 2 * pad, (*PANEL[:3], PANEL[3] * strength))

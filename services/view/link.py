@@ -1,0 +1,88 @@
+"""The view's end of the bus, on a thread of its own so that a slow frame never lets go of a key."""
+
+import contextlib
+import socket
+import threading
+import time
+from collections import deque
+from typing import Final
+
+from msgspec import Struct, structs
+
+from common.bus.node import Bus
+from common.bus.topics import Keys, RawMessage, Snapshot
+from common.instance import Instance
+
+REPEAT_SECONDS: Final = 0.08
+HUNG_SECONDS: Final = 3.0  # a window that has not read its keyboard for this long cannot know what is held
+
+
+class Link:
+    def __init__(self, instance: Instance) -> None:
+        self._bus = Bus.join(instance, "sim")
+        self._outbox: deque[Struct] = deque()
+        self._inbox: deque[tuple[Struct, float]] = deque()
+        self._snapshots: deque[tuple[Struct, float]] = deque(maxlen=8)
+        self._keys: Keys | None = None
+        self._keys_read_at = 0.0
+        self._closing = False
+        self._bell, self._ear = socket.socketpair()  # wakes the thread
+        self._bell.setblocking(False)
+        self._ear.setblocking(False)
+        self._thread = threading.Thread(target=self._serve, name="bus", daemon=True)
+        self._thread.start()
+
+    def __enter__(self) -> "Link":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._closing = True
+        self._ring()
+        self._thread.join()
+        self._bell.close()
+        self._ear.close()
+
+    def send(self, message: Struct) -> None:
+        self._outbox.append(message)
+        self._ring()
+
+    def hold(self, keys: Keys) -> None:
+        """Sent at once if they have changed, and over and over in any case."""
+        self._keys_read_at = time.monotonic()
+        if keys != self._keys:
+            self._keys = keys
+            self._ring()
+
+    def receive(self) -> list[tuple[Struct, float]]:
+        """Messages, each with the time of its arrival."""
+        return [queue.popleft() for queue in (self._inbox, self._snapshots) for _ in range(len(queue))]
+
+    def _ring(self) -> None:
+        with contextlib.suppress(BlockingIOError):
+            self._bell.send(b".")
+
+    def _serve(self) -> None:
+        sent: Keys | None = None
+        due = 0.0
+        with self._bus as bus:
+            while True:
+                closing, now = self._closing, time.monotonic()
+                for message in bus.receive(now):
+                    if not isinstance(message, RawMessage):
+                        (self._snapshots if isinstance(message, Snapshot) else self._inbox).append(
+                            (message, now)
+                        )
+                while self._outbox:
+                    bus.send(self._outbox.popleft())
+                keys = self._keys
+                if keys and (closing or now - self._keys_read_at > HUNG_SECONDS):
+                    keys = structs.replace(keys, held=())
+                if keys != sent or now >= due:
+                    sent, due = keys, now + REPEAT_SECONDS
+                    if keys:
+                        bus.send(keys)
+                if closing:
+                    return
+                bus.wait(due - now, self._ear)
+                with contextlib.suppress(BlockingIOError):
+                    self._ear.recv(4096)

@@ -1,0 +1,1 @@
+"""The world in three dimensions: what is loaded, what is in sight, and drawing it."""

@@ -1,0 +1,178 @@
+"""The landblocks around the camera: loaded a slice at a time, nearest first, and dropped behind."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Final
+
+import numpy as np
+
+from common.geometry import Vec3, subtract
+from common.position import BLOCK_SIZE, Position, block_corner, blocks_apart, blocks_around, outdoor_cell
+from common.world.atlas import Atlas, Block
+from common.world.indoors import Cell
+from services.view.art import ground, meshes
+from services.view.art.fixtures import Fixture, bake
+from services.view.art.meshes import Mesh
+from services.view.art.models import Models
+from services.view.camera import Viewpoint
+from services.view.gpu import Gpu
+from services.view.scene.batch import Batch
+from services.view.scene.rooms import Rooms, build_rooms
+
+_SWAY: Final = 10.0  # metres added to a landblock's bounds, for meshes that turn toward the camera
+
+
+@dataclass(slots=True, eq=False)
+class Plot:
+    """A landblock as it is drawn."""
+
+    block: Block
+    ring: int  # how many landblocks from the camera's it was when built, which sets its detail; at least 1
+    corner: Vec3
+    bounds: tuple[float, ...]  # a sphere in world coordinates
+    ground: Mesh
+    fixtures: Batch
+    rooms: Rooms | None
+
+
+@dataclass(slots=True)
+class Sight:
+    """What can be seen from a viewpoint."""
+
+    outdoors: list[Plot] = field(default_factory=list)  # nearest first
+    indoors: list[Plot] = field(default_factory=list)  # those whose rooms show
+    cells: set[int] = field(default_factory=set)
+    dungeon: bool = False
+    sky: bool = True
+
+
+class Land:
+    def __init__(self, gpu: Gpu, atlas: Atlas, models: Models, reach: int) -> None:
+        """`reach` is in landblocks."""
+        self._gpu, self._atlas, self._models, self._reach = gpu, atlas, models, reach
+        self.plots: dict[int, Plot] = {}
+        self.version = 0  # goes up whenever the plots change
+        self._centre: tuple[int, bool] | None = None  # a landblock, and whether the camera is indoors
+        self._work: Iterator[None] | None = None
+        self._ground: tuple[int, Batch] = (0, Batch(gpu, {}))
+
+    @property
+    def loading(self) -> bool:
+        return self._work is not None
+
+    @property
+    def sparse(self) -> bool:
+        """More is missing than the row of landblocks that walking brings into reach."""
+        return self.loading and len(self.plots) < 2 * self._reach * (2 * self._reach + 1)
+
+    def centre_on(self, place: Position) -> None:
+        centre = place.landblock, place.indoors
+        if centre != self._centre:
+            self._centre = centre
+            # One more ring is kept than is wanted, so that pacing along an edge loads nothing.
+            kept = {
+                id: plot for id, plot in self.plots.items() if blocks_apart(id, centre[0]) <= self._reach + 1
+            }
+            self.version += len(kept) != len(self.plots)
+            self.plots = kept
+            self._work = self._load_around(*centre)
+
+    def load_a_little(self) -> None:
+        if self._work and next(self._work, self) is self:
+            self._work = None
+
+    def is_dungeon(self, place: Position) -> bool:
+        plot = self.plots.get(place.landblock)
+        return place.indoors and (plot is None or plot.block.dungeon)
+
+    def cell_at(self, point: Vec3, near: Position) -> Cell | None:
+        """The indoor cell that holds a point in the world. A cell may lie outside its landblock's square."""
+        for landblock in (near.landblock, outdoor_cell(point[0], point[1]) >> 16):
+            plot = self.plots.get(landblock)
+            if plot and plot.rooms and (cell := plot.block.cell_holding(*subtract(point, plot.corner))):
+                return cell
+        return None
+
+    def sight(self, view: Viewpoint, near: Position, cell: Cell | None) -> Sight:
+        """From a viewpoint that is in `cell`, or in none. The rooms' batches are set to show just that."""
+        dungeon = self.is_dungeon(near)
+        sight = Sight(dungeon=dungeon, sky=not dungeon)
+        home = self.plots.get(cell.id >> 16 if cell else near.landblock)
+        if home and home.rooms and cell:
+            sight.cells, sees_out = home.rooms.seen_from(cell, view)
+            sight.sky &= sees_out
+        elif home and home.rooms and dungeon:
+            sight.cells = set(home.rooms.seen_from_outside(view, every=True))
+        if sight.sky:
+            sight.outdoors = self._in_view(view)
+            for plot in sight.outdoors:
+                if plot.rooms and blocks_apart(plot.block.id, near.landblock) <= 1:
+                    sight.cells.update(plot.rooms.seen_from_outside(view))
+        for landblock in {id >> 16 for id in sight.cells}:
+            if rooms := self.plots[landblock].rooms:
+                rooms.batch.show(sorted(id for id in sight.cells if id >> 16 == landblock))
+                sight.indoors.append(self.plots[landblock])
+        return sight
+
+    def ground(self, sight: Sight) -> Batch:
+        """The terrain in sight, as one batch."""
+        if self._ground[0] != self.version:
+            pieces = {id: plot.ground for id, plot in self.plots.items()}
+            self._ground = self.version, Batch(self._gpu, pieces, ground.LAYOUT)
+        self._ground[1].show([plot.block.id for plot in sight.outdoors])
+        return self._ground[1]
+
+    def _in_view(self, view: Viewpoint) -> list[Plot]:
+        plots = list(self.plots.values())
+        bounds = np.reshape([plot.bounds for plot in plots], (-1, 4))
+        centres, radii = bounds[:, :3] - view.eye, bounds[:, 3]
+        ranges = np.linalg.norm(centres, axis=1)
+        seen = view.sees(centres, radii) & (ranges - radii < self._reach * BLOCK_SIZE)
+        return [plots[index] for index in np.argsort(ranges) if seen[index]]
+
+    def _load_around(self, centre: int, indoors: bool) -> Iterator[None]:
+        for landblock in blocks_around(centre, self._reach):
+            ring, plot = max(blocks_apart(landblock, centre), 1), self.plots.get(landblock)
+            entered = indoors and landblock == centre
+            if plot is None or ring < plot.ring or (entered and plot.block.cells and not plot.rooms):
+                yield from self._build(landblock, ring, entered)
+            if entered and self.plots[landblock].block.dungeon:
+                return
+
+    def _build(self, landblock: int, ring: int, entered: bool) -> Iterator[None]:
+        for block in self._atlas.load(landblock):  # noqa: B007 (it is whole at the end)
+            yield
+        terrain = Mesh()
+        if old := self.plots.get(landblock):
+            terrain = old.ground
+        elif block.terrain:
+            cells = () if block.dungeon else block.cells.values()
+            terrain = yield from ground.ground_mesh(self._atlas, self._models.materials, block.terrain, cells)
+        mesh = yield from bake(self._models, self._fixtures(block), (ring - 1) * BLOCK_SIZE)
+        rooms = None
+        if block.cells and (entered or (ring == 1 and not block.dungeon)):
+            rooms = yield from build_rooms(self._gpu, self._models, block)
+        corner = (*block_corner(landblock), 0.0)
+        bounds = _bounds(block, mesh, corner)
+        self.plots[landblock] = Plot(
+            block, ring, corner, bounds, terrain, Batch.whole(self._gpu, mesh), rooms
+        )
+        self.version += 1
+        yield
+
+    def _fixtures(self, block: Block) -> list[Fixture]:
+        # From the record, since the block leaves out what has no model, and that is to get a placeholder.
+        info = self._atlas.dats.landblock_info(block.id)
+        return [
+            *(Fixture(building.model, building.frame) for building in (info.buildings if info else ())),
+            *(Fixture(*static) for static in (info.statics if info else ())),
+            *(Fixture(plant.model, plant.frame, plant.scale) for plant in block.scenery),
+        ]
+
+
+def _bounds(block: Block, fixtures: Mesh, corner: Vec3) -> tuple[float, ...]:
+    heights = block.terrain.heights if block.terrain else (0.0,)
+    square = [(0.0, 0.0, min(heights)), (BLOCK_SIZE, BLOCK_SIZE, max(heights))]
+    points = np.concatenate([square, fixtures.vertices[:, meshes.POSITION]]).T.copy()
+    low, high = points.min(axis=1), points.max(axis=1)
+    return (*((low + high) / 2 + corner), float(np.linalg.norm(high - low)) / 2 + _SWAY)

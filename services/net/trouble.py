@@ -33,7 +33,7 @@ _LONGEST_WAIT: Final = 30.0
 _FIRST_LOGIN_LIMIT: Final = 60.0
 
 POLICIES: Final = {
-    Cause.SILENT: Policy(9.0, math.inf, 0.0),
+    Cause.SILENT: Policy(9.0, math.inf, 0.1),
     Cause.BROKEN: Policy(30.0, math.inf, _SESSION_FREED),
     Cause.IN_USE: Policy(15.0, 15.0, _SESSION_FREED),
     Cause.FULL: Policy(0.0, math.inf, _SESSION_FREED),

@@ -19,6 +19,7 @@ __all__ = ["Bus", "Joined", "Left"]
 HIGH_WATER_MARK: Final = 500
 _MOST_AT_ONCE: Final = 4 * HIGH_WATER_MARK  # a flood must not keep the caller from its own work
 _LOOK_FOR_HUB_SECONDS: Final = 0.02
+_PULSE_SECONDS: Final = 1.0
 _LINGER_MS: Final = 200
 _NOBLOCK: Final = int(zmq.NOBLOCK)  # plain ints: flag enums cost more than the calls they go into
 _EVENTS: Final = int(zmq.EVENTS)
@@ -35,7 +36,7 @@ class Bus:
         self._subscriber = self._open(zmq.SUB)
         self._subscriber.subscribe(b"")
         self._connected_to: endpoints.Endpoints | None = None
-        self._looked_at = -math.inf
+        self._looked_at = self._pulsed_at = -math.inf
         if is_hub:
             endpoints.bind(instance, hub, self._publisher, self._subscriber)
 
@@ -70,6 +71,9 @@ class Bus:
         if self._seeking and now - self._looked_at >= _LOOK_FOR_HUB_SECONDS:
             self._looked_at = now
             self._look_for_hub()
+        if self._is_hub and now - self._pulsed_at >= _PULSE_SECONDS:
+            self._pulsed_at = now
+            self._instance.show_pulse(self._hub)
         messages = self._exchange.receive(_drain(self._subscriber), now)
         if _drain(self._publisher):
             self._exchange.beat()

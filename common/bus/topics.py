@@ -168,7 +168,7 @@ class RawMessage(Struct, frozen=True):
     data: bytes
 
 
-Failure = Literal["no_path", "stuck", "target_gone", "refused", "disconnected", "interrupted"]
+Failure = Literal["no_path", "stuck", "target_gone", "refused", "disconnected", "overridden", "teleported"]
 
 
 class Result(Struct, frozen=True):

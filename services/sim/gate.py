@@ -49,7 +49,7 @@ class Gate:
         return Stamps(self.instance, self.server_control, self.teleport, self.force)
 
     def admit(self, counter: str, stamp: int) -> bool:
-        """For the counters that stand alone: state, vector, visual, and position when a thing is picked up."""
+        """For a counter that stands alone: state, vector, visual, or the position of something picked up."""
         if news := is_newer(stamp, getattr(self, counter)):
             setattr(self, counter, stamp)
         return news

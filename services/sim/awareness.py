@@ -1,0 +1,105 @@
+"""The objects that one character knows. ACE never says that one has left view, so we keep its rule too."""
+
+from collections.abc import Callable
+from typing import Final
+
+from msgspec import Struct
+
+from common.bus import topics
+from common.dat.library import Dats
+from common.position import Position, blocks_apart, is_indoors
+from services.sim.table import ObjectTable
+from services.sim.things import Thing
+
+# ACE describes an object anew if it was out of view for 25 s by its own clock, which starts and stops a
+# report later than ours. Forgetting too early leaves it invisible for good; forgetting late does no harm.
+FORGET_AFTER: Final = 25.0 + 2.0
+_SEEN_FROM_OUTSIDE: Final = 0x1
+_DEEPEST_PACKING: Final = 3  # an item, in a pack, on a character
+
+
+class Awareness:
+    def __init__(
+        self, account: str, table: ObjectTable, dats: Dats, publish: Callable[[Struct], None]
+    ) -> None:
+        self._account, self._table, self._dats, self._publish = account, table, dats, publish
+        self.known: dict[int, Thing] = {}
+        self.listed: dict[int, topics.ObjectInfo] = {}  # as views and bots have been told
+        self._out_of_view_since: dict[int, float] = {}
+
+    def notice(self, thing: Thing) -> None:
+        """A message has named it, which also wakes it if it is dormant."""
+        if self._account not in thing.seen_by:
+            self.known[thing.guid] = thing
+            self._out_of_view_since.pop(thing.guid, None)
+            self._table.see(thing, self._account)
+            self.relist(thing)
+
+    def described(self, thing: Thing) -> None:
+        """The server takes it to be in view from now, whatever we thought."""
+        self._out_of_view_since.pop(thing.guid, None)
+        self.notice(thing)
+
+    def relist(self, thing: Thing) -> None:
+        if thing.listed and self._account in thing.seen_by:
+            if (info := thing.info()) != self.listed.get(thing.guid):
+                self.listed[thing.guid] = info
+                self._publish(topics.ObjectSeen(self._account, info))
+        elif self.listed.pop(thing.guid, None):
+            self._publish(topics.ObjectGone(self._account, thing.guid))
+
+    def forget(self, thing: Thing) -> None:
+        """What it holds goes with it."""
+        if self.known.pop(thing.guid, None):
+            self._out_of_view_since.pop(thing.guid, None)
+            self._table.forget(thing, self._account)
+            self.relist(thing)
+            for held in self._table.held_by(thing.guid):
+                if not self._table.held_by(held.guid):  # or a forged chain could overflow the stack
+                    self.forget(held)
+
+    def forget_all(self) -> None:
+        self.listed.clear()
+        for thing in list(self.known.values()):
+            self.forget(thing)
+        self._publish(topics.ObjectsListed(self._account, []))
+
+    def review(self, here: Position, now: float) -> None:
+        """Drop what has long been far away, and put to sleep what has long been out of sight indoors."""
+        in_sight = self._sight_from(here)
+        for thing in list(self.known.values()):
+            cell = self._cell_of(thing)
+            near = cell is not None and blocks_apart(cell >> 16, here.landblock) <= 1
+            if near and cell is not None and in_sight(cell):
+                self._out_of_view_since.pop(thing.guid, None)
+            elif now - self._out_of_view_since.setdefault(thing.guid, now) < FORGET_AFTER:
+                continue
+            elif not near:
+                self.forget(thing)
+            elif thing.in_world and self._account in thing.seen_by:
+                self._table.stop_seeing(thing, self._account)
+                self.relist(thing)
+
+    def _cell_of(self, thing: Thing) -> int | None:
+        for _ in range(_DEEPEST_PACKING):
+            if thing.actor:
+                return thing.actor.body.cell
+            if not thing.keeper:
+                return thing.last_position.cell if thing.last_position else None
+            if (keeper := self.known.get(thing.keeper)) is None:
+                return None
+            thing = keeper
+        return None
+
+    def _sight_from(self, here: Position) -> Callable[[int], bool]:
+        room = self._dats.env_cell(here.cell) if here.indoors else None
+        if room is None:
+            return lambda cell: True
+        visible = {here.cell, *(here.cell & 0xFFFF0000 | number for number in room.visible_cells)}
+        if room.flags & _SEEN_FROM_OUTSIDE:
+            return lambda cell: cell in visible or not is_indoors(cell) or self._seen_from_outside(cell)
+        return visible.__contains__
+
+    def _seen_from_outside(self, cell: int) -> bool:
+        room = self._dats.env_cell(cell)
+        return room is None or bool(room.flags & _SEEN_FROM_OUTSIDE)

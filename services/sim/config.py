@@ -1,0 +1,9 @@
+"""The sim's settings."""
+
+from msgspec import Struct
+
+
+class Config(Struct, frozen=True, kw_only=True):
+    dats: str
+    instance: str = "default"
+    report_interval: float = 0.2  # seconds between position reports while moving

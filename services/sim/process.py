@@ -1,0 +1,65 @@
+"""The sim's loop: the two buses and the clock around a Simulation."""
+
+import gc
+import threading
+import time
+from pathlib import Path
+from typing import Final
+
+from common.bus.node import Bus
+from common.bus.poses import TICK_SECONDS
+from common.bus.topics import Snapshot
+from common.dat.library import Dats
+from common.instance import Instance
+from services.sim.config import Config
+from services.sim.simulation import Simulation
+
+__all__ = ["Config", "Metronome", "run"]
+
+MOST_TICKS_BEHIND: Final = 3
+
+
+class Metronome:
+    """Says when a tick is due. Time lost beyond a few ticks, as when the machine sleeps, is not made up."""
+
+    def __init__(self, now: float, period: float = TICK_SECONDS) -> None:
+        self.due_at, self._period = now, period
+
+    def due(self, now: float) -> bool:
+        if now < self.due_at:
+            return False
+        if now - self.due_at > MOST_TICKS_BEHIND * self._period:
+            self.due_at = now
+        self.due_at += self._period
+        return True
+
+
+def run(config: Config, stop: threading.Event) -> None:
+    instance = Instance(config.instance)
+    simulation = Simulation(Dats(config.dats), config.report_interval)
+    instance.note("dats", str(Path(config.dats).absolute()))
+    gc.freeze()  # the collector need not walk the program itself in the middle of a tick
+    metronome, tick_seconds = Metronome(time.monotonic()), 0.0
+    with Bus.join(instance, "net") as net, Bus.serve(instance, "sim") as clients:
+        while not stop.is_set():
+            net.wait(metronome.due_at - time.monotonic(), clients)
+            now = time.monotonic()
+            for sender, message in clients.receive_with_senders(now):
+                simulation.from_client(sender, message)
+            for message in net.receive(now):
+                simulation.from_net(message)
+            _pass_to_net(simulation, net)
+            if metronome.due(now):
+                began = time.perf_counter()
+                messages = simulation.tick(tick_seconds)
+                tick_seconds = time.perf_counter() - began
+                _pass_to_net(simulation, net)
+                for message in messages:
+                    if not isinstance(message, Snapshot) or clients.has_peers:
+                        clients.send(message)
+
+
+def _pass_to_net(simulation: Simulation, net: Bus) -> None:
+    for message in simulation.for_net:
+        net.send(message)
+    simulation.for_net.clear()

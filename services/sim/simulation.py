@@ -1,0 +1,120 @@
+"""The whole sim, with no socket and no clock: messages and ticks in, messages out."""
+
+from typing import Final
+
+from msgspec import Struct
+
+from common.bus import topics
+from common.bus.exchange import Joined, Left
+from common.dat.library import Dats
+from services.sim.account import Account
+from services.sim.motion.stage import Stage
+from services.sim.navigation.planner import Planner
+from services.sim.physics.space import Space
+from services.sim.table import ObjectTable
+from services.sim.things import Thing
+
+LOADING_SECONDS: Final = 0.005  # of each tick
+PLANNING_SECONDS: Final = 0.012
+_LOADING_SECONDS_IN_PORTAL_SPACE: Final = 0.02
+_HEALTH_TICKS: Final = 30
+
+
+class Simulation:
+    def __init__(self, dats: Dats, report_interval: float | None = 0.2, stream_land: bool = True) -> None:
+        """With no `report_interval`, characters are only watched.
+
+        Without `stream_land`, land is loaded whole when it is first touched, so that no clock has any say.
+        """
+        self.for_net: list[Struct] = []  # to be sent at once, and cleared
+        self.stage = Stage(dats, Space(dats))
+        self.table = ObjectTable(self.stage, self._thing_changed)
+        self._planner = Planner(self.stage.space)
+        self.accounts: dict[str, Account] = {}
+        self._report_interval, self._stream_land = report_interval, stream_land
+        self._events: list[Struct] = []
+        self._asked_to_enter: set[str] = set()
+        self._links: list[topics.LinkFigures] = []
+
+    def from_net(self, message: Struct) -> None:
+        match message:
+            case topics.Received():
+                if account := self.accounts.get(message.account):
+                    account.receive(message.messages)
+            case topics.LinkChanged():
+                self._meet(message).link_changed(message)
+            case topics.NetHealth():
+                self._links = message.links
+                for link in message.links:
+                    self._meet(topics.LinkChanged(link.account, link.state, link.name, link.detail))
+            case Joined() | Left():
+                if isinstance(message, Joined) and message.fresh:
+                    self._asked_to_enter.clear()
+                    for account in self.accounts.values():
+                        account.link_changed(topics.LinkChanged(account.name, "connecting"))
+                for account in self.accounts.values():
+                    account.net_is_there(isinstance(message, Joined))
+
+    def from_client(self, sender: int, message: Struct) -> None:
+        match message:
+            case topics.Keys():
+                if account := self.accounts.get(message.account):
+                    account.take_keys(sender, message)
+            case topics.Command():
+                if account := self.accounts.get(message.account):
+                    account.take_command(sender, message)
+                else:
+                    self._events.append(
+                        topics.Result(message.account, message.id, "disconnected", "No such account.")
+                    )
+            case topics.Describe():
+                for account in self.accounts.values():
+                    account.describe()
+                self._events += [topics.SimHealth(self._links), topics.Described()]
+            case Left():
+                for account in self.accounts.values():
+                    account.sender_left(sender)
+
+    def tick(self, last_tick_seconds: float = 0.0) -> list[Struct]:
+        """Step 1/30 s. Gives the messages for views and bots: a snapshot, then what has happened."""
+        if self._stream_land:
+            self._load_land()
+        self.table.tick()
+        for account in self.accounts.values():
+            account.tick()
+        self._planner.advance(PLANNING_SECONDS)
+        if self.stage.ticks % _HEALTH_TICKS == 0:
+            self._events.append(topics.SimHealth(self._links))
+        messages = [
+            topics.Snapshot(self.stage.ticks, bytes(self.table.poses), last_tick_seconds),
+            *self._events,
+        ]
+        self._events.clear()
+        return messages
+
+    def _load_land(self) -> None:
+        characters = (account.character for account in self.accounts.values())
+        actors = [c.thing.actor for c in characters if c and c.thing and c.thing.actor]
+        waiting = not all(actor.settled for actor in actors)
+        budget = _LOADING_SECONDS_IN_PORTAL_SPACE if waiting else LOADING_SECONDS
+        self.stage.space.stream([actor.body.cell for actor in actors], budget)
+
+    def _meet(self, link: topics.LinkChanged) -> Account:
+        """ACE describes the world only on entering it, so each account that is new to us must enter."""
+        name = link.account
+        if name not in self.accounts:
+            outputs = (self._events.append, self.for_net.append)
+            self.accounts[name] = Account(name, self.table, self._planner, *outputs, self._report_interval)
+        if name not in self._asked_to_enter:
+            self._asked_to_enter.add(name)
+            self.for_net.append(topics.EnterWorld(name))
+            under_way = link.state in ("entering", "in_world")  # a visit that began without us
+            self.accounts[name].link_changed(
+                topics.LinkChanged(name, "leaving", link.name) if under_way else link
+            )
+        return self.accounts[name]
+
+    def _thing_changed(self, thing: Thing) -> None:
+        for name in sorted(thing.seen_by):
+            if character := self.accounts[name].character:
+                character.awareness.relist(thing)

@@ -1,11 +1,12 @@
 """A named set of running processes, and the private folder through which they find each other."""
 
+import itertools
 import os
 import re
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Final
 
@@ -96,10 +97,7 @@ class Instance:
                     break
                 time.sleep(0.02)
             else:
-                raise DrudgeError(
-                    f"Instance '{self.name}' is already running ({process}, pid {self.pid_of(process)}). "
-                    f"End it with `drudge stop{self.flag}`, or start another with --instance NAME."
-                )
+                raise self._already_running(process)
             self.note(f"{process}.pid", str(os.getpid()))
             try:
                 yield
@@ -108,6 +106,37 @@ class Instance:
                     (self.folder / f"{process}.{leftover}").unlink(missing_ok=True)
         finally:
             os.close(descriptor)
+
+    def refuse_if_running(self, process: str) -> None:
+        if self.pid_of(process):
+            raise self._already_running(process)
+
+    def _already_running(self, process: str) -> DrudgeError:
+        return DrudgeError(
+            f"Instance '{self.name}' is already running ({process}, pid {self.pid_of(process) or '?'}). "
+            f"End it with `drudge stop{self.flag}`, or start another with --instance NAME."
+        )
+
+    def free_slot(self, process: str) -> str:
+        """For the kinds of which there may be several: `view`, then `view-2` and so on."""
+        slots = (process if number == 1 else f"{process}-{number}" for number in itertools.count(1))
+        return next(slot for slot in slots if not self.pid_of(slot))
+
+    def processes(self) -> dict[str, int]:
+        """The live ones, with their ids."""
+        names = sorted(file.stem for file in self.folder.glob("*.pid"))
+        return {name: pid for name in names if (pid := self.pid_of(name))}
+
+    def show_pulse(self, hub: str) -> None:
+        with suppress(OSError):
+            os.utime(self.folder / f"{hub}.bus")
+
+    def pulse_of(self, hub: str) -> int:
+        """A number that keeps changing for as long as the hub's own loop turns."""
+        try:
+            return (self.folder / f"{hub}.bus").stat().st_mtime_ns
+        except OSError:
+            return 0
 
     def pid_of(self, process: str) -> int | None:
         """The id of that process, if it is alive."""

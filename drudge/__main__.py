@@ -1,0 +1,3 @@
+from drudge.cli import main
+
+main()

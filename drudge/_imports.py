@@ -1,0 +1,70 @@
+"""Lets a user's own `common.py` or `services.py` live beside ours, which have such ordinary names."""
+
+import importlib.util
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from types import ModuleType
+from typing import Final
+
+_ROOT: Final = Path(__file__).resolve().parent.parent
+_SHARED_NAMES: Final = ("common", "services")
+_ours: Final[dict[str, ModuleType]] = {}  # our modules under those names, while the user's have them
+
+
+@contextmanager
+def own_packages() -> Iterator[None]:
+    """Within, the two names mean our packages. Afterwards they mean the user's again, if there are any."""
+    contested = [name for name in _SHARED_NAMES if _users_has(name)]
+    theirs = _withdraw(contested)
+    sys.modules.update({name: module for name, module in _ours.items() if _top(name) in contested})
+    for name in contested:
+        if name not in sys.modules:
+            spec = importlib.util.spec_from_file_location(name, _ROOT / name / "__init__.py")
+            assert spec
+            sys.modules[name] = importlib.util.module_from_spec(spec)
+    try:
+        yield
+    finally:
+        _ours.update(_withdraw(contested))
+        sys.modules.update(theirs)
+
+
+def admit(folder: Path) -> None:
+    """Put a script's folder first on the import path, as Python does, even though ours are loaded."""
+    sys.path.insert(0, str(folder))
+    if folder != _ROOT:
+        _ours.update(
+            _withdraw([n for n in _SHARED_NAMES if (folder / n).is_dir() or (folder / f"{n}.py").exists()])
+        )
+        for name in _SHARED_NAMES:
+            if (
+                name not in sys.modules
+                and (folder / name).is_dir()
+                and not (folder / name / "__init__.py").exists()
+            ):
+                _claim_namespace(name, folder / name)
+
+
+def _claim_namespace(name: str, folder: Path) -> None:
+    """A bare folder would lose to our regular package, wherever the two stand on the path."""
+    sys.modules[name] = ModuleType(name)
+    sys.modules[name].__path__ = [str(folder)]
+
+
+def _users_has(name: str) -> bool:
+    if name in sys.modules:
+        origin = getattr(sys.modules[name], "__file__", None)
+    else:
+        spec = importlib.util.find_spec(name)
+        origin = spec.origin if spec else None
+    return origin is None or Path(origin).resolve().parent != _ROOT / name
+
+
+def _withdraw(packages: list[str]) -> dict[str, ModuleType]:
+    return {name: sys.modules.pop(name) for name in list(sys.modules) if _top(name) in packages}
+
+
+def _top(module: str) -> str:
+    return module.partition(".")[0]

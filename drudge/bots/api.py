@@ -1,0 +1,57 @@
+"""Everything that `drudge` exports, loaded together."""
+
+from common.bus.topics import Vital
+from common.errors import DrudgeError
+from drudge.bots.bot import Bot
+from drudge.bots.entry import attach, start
+from drudge.bots.errors import (
+    ActionError,
+    DisconnectedError,
+    NoPathError,
+    OverriddenError,
+    RefusedError,
+    StuckError,
+    TargetGoneError,
+    TimedOutError,
+)
+from drudge.bots.events import (
+    Appeared,
+    Chat,
+    Disappeared,
+    Disconnected,
+    Event,
+    Events,
+    RawMessage,
+    Reconnected,
+    Teleported,
+    Tell,
+)
+from drudge.bots.world import Place, WorldObject
+
+__all__ = [
+    "ActionError",
+    "Appeared",
+    "Bot",
+    "Chat",
+    "Disappeared",
+    "Disconnected",
+    "DisconnectedError",
+    "DrudgeError",
+    "Event",
+    "Events",
+    "NoPathError",
+    "OverriddenError",
+    "Place",
+    "RawMessage",
+    "Reconnected",
+    "RefusedError",
+    "StuckError",
+    "TargetGoneError",
+    "Teleported",
+    "Tell",
+    "TimedOutError",
+    "Vital",
+    "WorldObject",
+    "attach",
+    "start",
+]

@@ -1,0 +1,184 @@
+"""Walks a VirindiTank route with a bot."""
+
+import asyncio
+import itertools
+import logging
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Final
+
+from common.messages import actions
+from common.messages.codec import encode_action
+from common.messages.layout import Action
+from common.places import MAP_UNIT, world_from_map
+from common.position import Position
+from common.text import printable
+from drudge.bots import events
+from drudge.bots.errors import ActionError, DisconnectedError, OverriddenError, RefusedError, TargetGoneError
+from drudge.bots.world import Place, WorldObject, place_of
+from drudge.routes import Route, RouteType, Waypoint, WaypointType, read_route
+
+if TYPE_CHECKING:
+    from drudge.bots.bot import Bot
+
+log = logging.getLogger(__name__)
+
+_POINTS: Final = (WaypointType.POINT, WaypointType.CHECKPOINT)
+_JOIN_WITHIN: Final = 3.0  # metres from a point at which a looping route is taken up there
+_OBJECT_WITHIN: Final = 10.0  # metres from its recorded place at which an object still counts as the one
+_OBJECT_PATIENCE: Final = 3.0
+_DUNGEON_REACH: Final = 1000.0  # a dungeon's points lie outside its landblock, but never this far off
+_STANCE_SECONDS: Final = 1.5
+_RECALL_PATIENCE: Final = 20.0
+
+
+def limitations(route: Route, allow_chat: bool) -> list[str]:
+    """What will be left out, a line for each waypoint."""
+    reasons = (
+        (number, _why_skipped(waypoint, allow_chat)) for number, waypoint in enumerate(route.waypoints, 1)
+    )
+    return [printable(f"Waypoint {number} will be skipped: {why}.") for number, why in reasons if why]
+
+
+def _why_skipped(waypoint: Waypoint, allow_chat: bool) -> str:
+    if waypoint.type is WaypointType.VENDOR:
+        return f"Drudge cannot trade with the vendor '{waypoint.name}'"
+    if waypoint.type is WaypointType.CHAT:
+        if (waypoint.text or "/").startswith("/"):
+            return f"'{waypoint.text}' is a command for the retail client or a plugin"
+        if not allow_chat:
+            return f"the chat line '{waypoint.text}' is sent only with --allow-chat or allow_chat=True"
+    return ""
+
+
+async def run_route(bot: "Bot", file: Path, allow_chat: bool, laps: int | None) -> None:
+    route = read_route(file)
+    for line in limitations(route, allow_chat):
+        log.warning("%s: %s", printable(file.name), line)
+    await bot.wait_in_world()
+    if route.type is RouteType.FOLLOW:
+        known = bot.nearest(where=lambda thing: thing.guid == (route.target_id or 0) & 0xFFFFFFFF)
+        await bot.follow(known if known and known.name == route.target_name else route.target_name)
+        return
+    doable = [not _why_skipped(waypoint, allow_chat) for waypoint in route.waypoints]
+    for index in _order(route, _joining_point(bot, route), laps) if any(doable) else ():
+        if doable[index]:
+            try:
+                await _persist(bot, route.waypoints[index])
+            except ActionError as error:
+                raise type(error)(f"{printable(file.name)}, waypoint {index + 1}: {error}") from None
+
+
+def _joining_point(bot: "Bot", route: Route) -> int:
+    """A looping route is taken up where the character already stands on it, and otherwise at its start."""
+    candidates = [] if route.type is RouteType.ONCE else route.waypoints[:-1]
+    for index, point in enumerate(candidates):
+        if point.type in _POINTS and bot.position.distance_to(_place(bot, point)) <= _JOIN_WITHIN:
+            return index
+    return 0
+
+
+def _order(route: Route, first: int, laps: int | None) -> Iterator[int]:
+    there = list(range(len(route.waypoints)))
+    if route.type is RouteType.ONCE:
+        return iter(there)
+    lap = there + there[-2:0:-1] if route.type is RouteType.LINEAR else there
+    # The last lap is closed, unless that would do something over again.
+    closing = route.waypoints[first].type in _POINTS
+    end = None if laps is None else first + laps * len(lap) + closing
+    return itertools.islice(itertools.cycle(lap), first, end)
+
+
+async def _persist(bot: "Bot", waypoint: Waypoint) -> None:
+    """Carry out a waypoint, again after a lost connection."""
+    while True:
+        await bot.wait_in_world()
+        try:
+            return await _carry_out(bot, waypoint)
+        except DisconnectedError:
+            await asyncio.sleep(0.1)
+        except OverriddenError as error:
+            if not error.by_teleport:
+                raise
+            return None  # some routes simply run into their portal
+
+
+async def _carry_out(bot: "Bot", waypoint: Waypoint) -> None:
+    match waypoint.type:
+        case WaypointType.POINT | WaypointType.CHECKPOINT:
+            await bot.goto(_place(bot, waypoint))
+        case WaypointType.PAUSE:
+            await asyncio.sleep((waypoint.milliseconds or 0) / 1000)
+        case WaypointType.CHAT:
+            await bot.say(waypoint.text or "")
+        case WaypointType.RECALL:
+            await _recall(bot, waypoint.spell or 0)
+        case WaypointType.JUMP:
+            sidestep = {"left": -1, "right": 1}.get(waypoint.direction or "", 0)
+            power = min((waypoint.milliseconds or 0) / 1000, 1.0)
+            await bot.face(waypoint.heading or 0.0)
+            await bot.jump(power, forward=not sidestep, sidestep=sidestep, run=not waypoint.walk)
+        case _:
+            await bot.use(await _object_of(bot, waypoint))
+
+
+def _place(bot: "Bot", waypoint: Waypoint) -> Place:
+    """Where a waypoint, or the object that it names, is. Routes hold no cells, so the sim finds that."""
+    ew, ns, height = waypoint.ew, waypoint.ns, waypoint.height
+    if (
+        waypoint.object_ew is not None
+        and waypoint.object_ns is not None
+        and waypoint.object_height is not None
+    ):
+        ew, ns, height = waypoint.object_ew, waypoint.object_ns, waypoint.object_height
+    world = (*world_from_map(ew, ns), height * MAP_UNIT)
+    beside_us = place_of(Position.in_cell(bot.position.cell, world))
+    if bot.position.indoors and bot.position.distance_to(beside_us) < _DUNGEON_REACH:
+        return beside_us
+    return place_of(Position.outdoors(*world))
+
+
+async def _object_of(bot: "Bot", waypoint: Waypoint) -> WorldObject:
+    place = _place(bot, waypoint)
+
+    def look() -> WorldObject | None:
+        def off(thing: WorldObject) -> float:
+            return place.distance_to(thing.position) if thing.position else float("inf")
+
+        if waypoint.type is WaypointType.OLD_PORTAL:  # its id may be that of another server
+            by_id = bot.nearest(
+                kind="portal", where=lambda p: p.guid == (waypoint.object_id or 0) & 0xFFFFFFFF
+            )
+            return by_id or bot.nearest(kind="portal", within=_OBJECT_WITHIN)
+        closest = min(bot.find(waypoint.name or ""), key=off, default=None)
+        return (
+            closest if closest and (waypoint.object_class == 37 or off(closest) <= _OBJECT_WITHIN) else None
+        )
+
+    if not look() and waypoint.type is not WaypointType.OLD_PORTAL:
+        await bot.goto(place, within=_OBJECT_WITHIN)
+    for _ in range(round(_OBJECT_PATIENCE / 0.1)):
+        if found := look():
+            return found
+        await asyncio.sleep(0.1)
+    raise TargetGoneError(printable(f"There is no {waypoint.name or 'portal'} at {place}."))
+
+
+async def _recall(bot: "Bot", spell: int) -> None:
+    arrivals = bot.events(events.Teleported)
+    await _send(bot, actions.ChangeCombatMode(actions.MAGIC_MODE))
+    await asyncio.sleep(_STANCE_SECONDS)
+    await _send(bot, actions.CastTargetedSpell(bot.guid, spell & 0xFFFFFFFF))
+    try:
+        await asyncio.wait_for(anext(arrivals), _RECALL_PATIENCE)
+    except TimeoutError:
+        raise RefusedError(
+            f"Spell {spell} did not teleport. It must be known, with its components, and a caster wielded."
+        ) from None
+    finally:
+        if bot.in_world:
+            await _send(bot, actions.ChangeCombatMode(actions.PEACE_MODE))
+
+
+async def _send(bot: "Bot", action: Action) -> None:
+    await bot.send_action(action.code, encode_action(action)[4:])

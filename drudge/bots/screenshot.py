@@ -1,0 +1,27 @@
+"""A screenshot for a bot, taken by a view process so that the bot's own never loads OpenGL."""
+
+import asyncio
+import sys
+from pathlib import Path
+
+from common.text import printable
+from drudge.bots.errors import ActionError
+
+
+async def take_screenshot(instance: str, account: str, file: Path) -> None:
+    options = (f"--instance={instance}", f"--character={account}", f"--screenshot={file.absolute()}")
+    view = await asyncio.create_subprocess_exec(
+        *(sys.executable, "-P", "-m", "drudge", "view", *options),
+        stdin=asyncio.subprocess.DEVNULL,
+        stdout=asyncio.subprocess.DEVNULL,
+        stderr=asyncio.subprocess.PIPE,
+    )
+    try:
+        _, complaint = await view.communicate()
+    finally:
+        if view.returncode is None:
+            view.kill()
+            await view.wait()
+    if view.returncode:
+        last_line = complaint.decode(errors="replace").strip().rpartition("\n")[2]
+        raise ActionError(f"No screenshot: {printable(last_line)}")

@@ -1,0 +1,122 @@
+"""What a bot sees: places and objects."""
+
+from typing import NamedTuple
+
+from common.bus.mirror import Mirror
+from common.bus.topics import ObjectInfo, ObjectKind
+from common.geometry import facing
+from common.places import loc_text, map_text
+from common.position import Position, is_indoors
+
+
+class Place(NamedTuple):
+    """A cell id, metres east, north and up within its landblock, and degrees clockwise from north."""
+
+    cell: int
+    x: float
+    y: float
+    z: float
+    heading: float = 0.0
+
+    @property
+    def indoors(self) -> bool:
+        return is_indoors(self.cell)
+
+    @property
+    def map(self) -> str | None:
+        """Map coordinates such as '42.1N, 33.6E'; None indoors."""
+        return map_text(position_of(self))
+
+    def distance_to(self, other: "Place") -> float:
+        return position_of(self).distance_to(position_of(other))
+
+    def bearing_to(self, other: "Place") -> float:
+        return position_of(self).bearing_to(position_of(other))
+
+    def offset(self, east: float = 0.0, north: float = 0.0) -> "Place":
+        """The place so many metres away. Outdoors, `goto` takes its height from the ground there."""
+        x, y, z = position_of(self).world
+        if self.indoors:
+            return self._replace(x=self.x + east, y=self.y + north)
+        return place_of(Position.outdoors(x + east, y + north, z, facing(self.heading)))
+
+    def __str__(self) -> str:
+        return loc_text(position_of(self))
+
+
+def place_of(position: Position) -> Place:
+    return Place(position.cell, position.x, position.y, position.z, position.heading)
+
+
+def position_of(place: Place) -> Position:
+    return Position(place.cell, float(place.x), float(place.y), float(place.z), facing(place.heading))
+
+
+class WorldObject:
+    """A live view of one object. Once the object is gone it keeps what was last read of it."""
+
+    def __init__(self, mirror: Mirror, account: str, info: ObjectInfo) -> None:
+        self._mirror, self._account, self._last_info = mirror, account, info
+        self._last_position = mirror.position_of(info.guid)
+
+    @property
+    def _info(self) -> ObjectInfo:
+        self._last_info = self._mirror.objects[self._account].get(self.guid, self._last_info)
+        return self._last_info
+
+    @property
+    def guid(self) -> int:
+        return self._last_info.guid
+
+    @property
+    def name(self) -> str:
+        return self._info.name
+
+    @property
+    def kind(self) -> ObjectKind:
+        """'player', 'npc', 'monster', 'door', 'portal' or 'item'."""
+        return self._info.kind
+
+    @property
+    def exists(self) -> bool:
+        return self.guid in self._mirror.objects[self._account]
+
+    @property
+    def usable(self) -> bool:
+        return self._info.usable
+
+    @property
+    def is_open(self) -> bool:
+        return self.kind == "door" and self._info.ethereal
+
+    @property
+    def holder(self) -> int | None:
+        """The guid of whoever or whatever holds or contains it."""
+        return self._info.parent or self._info.container or None
+
+    @property
+    def position(self) -> Place | None:
+        """Where it is. Something in a pack is where the pack is."""
+        info = self._info
+        if self.exists:
+            outer = self._mirror.objects[self._account].get(info.container)
+            whereabouts = (info.guid, info.container, outer.container if outer else 0)
+            found = next(filter(None, map(self._mirror.position_of, whereabouts)), None)
+            self._last_position = found or self._last_position
+        return place_of(self._last_position) if self._last_position else None
+
+    @property
+    def distance(self) -> float:
+        """Metres from the character, centre to centre; infinite if either is nowhere."""
+        me = self._mirror.characters.get(self._account)
+        here, there = self._mirror.position_of(me.guid if me else 0), self.position
+        return here.distance_to(position_of(there)) if here and there else float("inf")
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, WorldObject) and other.guid == self.guid
+
+    def __hash__(self) -> int:
+        return self.guid
+
+    def __repr__(self) -> str:
+        return f"<{self.kind} {self.name!r} 0x{self.guid:08X}>"

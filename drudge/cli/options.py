@@ -1,0 +1,55 @@
+"""The flags that several commands share. Each is named after its setting."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Final, TypeVar
+
+import click
+
+from common.text import printable
+
+if TYPE_CHECKING:
+    from common.settings import Settings
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+FILE: Final = click.Path(path_type=Path)
+_SETTINGS: Final = {
+    "server": ("HOST[:PORT]", "The ACE server; port 9000 unless given."),
+    "account": ("NAME", "The account. Its password comes from DRUDGE_PASSWORD, a file or a prompt."),
+    "password_file": ("FILE", "A file with the password on its first line."),
+    "character": ("NAME", "The character, if not the first."),
+    "dats": ("DIR", "The folder with client_portal.dat and client_cell_1.dat."),
+    "spawn": ("PLACE", "Where to start on the practice realm: a /loc string or map coordinates."),
+    "instance": ("NAME", "Which of several instances that run side by side."),
+}
+LOGIN: Final = ("server", "account", "password_file")
+
+record = click.option(
+    "--record", type=FILE, metavar="FILE.pcap", help="Record the traffic, without the password."
+)
+allow_chat = click.option("--allow-chat", is_flag=True, help="Send the chat lines in the route.")
+
+
+def settings_flags(*names: str) -> Callable[[F], F]:
+    def decorate(command: F) -> F:
+        command = click.option(
+            "--settings", "file", type=FILE, metavar="FILE", help="Another settings file."
+        )(command)
+        for name in reversed(names):
+            metavar, text = _SETTINGS[name]
+            command = click.option(f"--{name.replace('_', '-')}", metavar=metavar, help=text)(command)
+        return command
+
+    return decorate
+
+
+def settings_from(flags: dict[str, Any]) -> "Settings":
+    from drudge.launch.configs import load_settings
+
+    return load_settings(flags["file"], {name: value for name, value in flags.items() if name != "file"})
+
+
+def say(line: str) -> None:
+    """Standard output is kept for results and for what bots print."""
+    click.echo(printable(line), err=True)

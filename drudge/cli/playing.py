@@ -1,0 +1,91 @@
+"""Commands that run a whole instance, or a bot on one."""
+
+import sys
+from pathlib import Path
+from typing import Any, Final
+
+import click
+
+from common.errors import DrudgeError
+from drudge.cli import options
+from drudge.cli.options import FILE, LOGIN, settings_flags, settings_from
+
+
+@click.command()
+@settings_flags(*LOGIN, "character", "dats", "spawn", "instance")
+@click.option("--headless", is_flag=True, help="Open no window.")
+@click.option(
+    "--bot", type=FILE, metavar="FILE", help="Run this file's `async def main(bot)`, and end when it does."
+)
+@click.option(
+    "--route", type=FILE, metavar="FILE.nav", help="Walk this VirindiTank route, and end when it does."
+)
+@options.allow_chat
+@options.record
+def play(
+    headless: bool, bot: Path | None, route: Path | None, allow_chat: bool, record: Path | None, **flags: Any
+) -> None:
+    """Play on a server, or without --server on the practice realm."""
+    from drudge.launch import play
+
+    if bot and route:
+        raise DrudgeError(
+            "Give --bot or --route, not both. A bot can walk a route with `await bot.run_route(FILE)`."
+        )
+    assignment = play.assignment_for(bot, route, allow_chat)
+    sys.exit(play.play(settings_from(flags), headless, assignment, record, options.say))
+
+
+@click.command()
+@click.argument("script", metavar="FILE", type=FILE)
+@settings_flags("character", "instance")
+@options.allow_chat
+def run(script: Path, allow_chat: bool, **flags: Any) -> None:
+    """Run a bot file, or a .nav route, on a character that is already in the world."""
+    from common.instance import Instance
+    from drudge.launch import child, play
+    from drudge.launch.processes import BotsConfig
+
+    bot, route = (None, script) if script.suffix.lower() == ".nav" else (script, None)
+    assignment = play.assignment_for(bot, route, allow_chat, flags["character"] or "")
+    assert assignment
+    instance = Instance(settings_from(flags).instance)
+    child.serve("bot", BotsConfig(instance.name, [assignment]), instance)
+
+
+@click.command()
+@click.argument("fleet_file", metavar="[FILE.toml]", type=FILE, required=False)
+@settings_flags(*LOGIN, "dats", "spawn", "instance")
+@click.option("--count", type=int, metavar="N", help="Run so many numbered accounts, in place of a file.")
+@click.option("--bot", type=FILE, metavar="FILE", help="The bot for every character that names none.")
+@click.option("--create", is_flag=True, help="Create the characters that are missing.")
+@options.record
+def fleet(
+    fleet_file: Path | None,
+    count: int | None,
+    bot: Path | None,
+    create: bool,
+    record: Path | None,
+    **flags: Any,
+) -> None:
+    """Run many characters, each with its bot, in one net and one sim."""
+    from drudge.fleets.roster import plan_fleet
+    from drudge.fleets.running import run_fleet
+
+    settings_file = flags.pop("file")
+    sys.exit(run_fleet(plan_fleet(fleet_file, count, bot, create, settings_file, flags), record))
+
+
+@click.command()
+@click.argument("recording", metavar="FILE.pcap", type=FILE)
+@settings_flags("dats", "instance")
+@click.option("--headless", is_flag=True, help="Open no window, and play it as fast as it goes.")
+@click.option("--speed", type=click.FloatRange(0.01, 1000), help="Times the speed at which it was recorded.")
+def replay(recording: Path, headless: bool, speed: float | None, **flags: Any) -> None:
+    """Play a recording into the sim and the view, with no server."""
+    from drudge import replay
+
+    replay.replay(recording, settings_from(flags), headless, speed)
+
+
+COMMANDS: Final = (play, run, fleet, replay)

@@ -1,0 +1,132 @@
+"""Commands for single processes, and for looking at and ending an instance."""
+
+import json
+import threading
+from pathlib import Path
+from typing import Any, Final
+
+import click
+
+from common.instance import Instance
+from common.text import printable
+from drudge.cli import options
+from drudge.cli.options import FILE, LOGIN, say, settings_flags, settings_from
+
+_STATUS_PATIENCE: Final = 2.0
+
+
+@click.command()
+@settings_flags(*LOGIN, "character", "dats", "instance")
+@options.record
+def net(record: Path | None, **flags: Any) -> None:
+    """Run the net process alone. Without --server it looks for `drudge realm` on this machine."""
+    from common.settings import parse_server
+    from drudge.launch import child, configs
+    from services.net.config import Config
+
+    settings = settings_from(flags)
+    host, port = parse_server(settings.server or "127.0.0.1")
+    dats, account = configs.dats_folder(settings), configs.account(settings)
+    config = Config(settings.instance, host, port, [account], dats, str(record or ""))
+    child.serve("net", config, Instance(settings.instance))
+
+
+@click.command()
+@settings_flags("dats", "instance")
+def sim(**flags: Any) -> None:
+    """Run the sim process alone."""
+    from drudge.launch import child, configs
+    from services.sim.config import Config
+
+    settings = settings_from(flags)
+    interval = settings.report_interval or configs.WINDOW_REPORT_INTERVAL
+    config = Config(dats=configs.dats_folder(settings), instance=settings.instance, report_interval=interval)
+    child.serve("sim", config, Instance(settings.instance))
+
+
+@click.command()
+@settings_flags("character", "dats", "instance")
+@click.option(
+    "--screenshot", type=FILE, metavar="FILE.png", help="Save the present scene once it is loaded, and exit."
+)
+def view(screenshot: Path | None, **flags: Any) -> None:
+    """Open a window on a running instance. Closing it leaves the character in the world."""
+    from drudge.launch import child, configs, logs
+
+    settings = settings_from(flags)
+    # What the sim plays on counts, unless the flag says otherwise; and any of its characters will do.
+    dats = configs.dats_folder(settings) if flags["dats"] else ""
+    config = configs.view(settings, dats, flags["character"] or "", str(screenshot or ""))
+    if screenshot:
+        from services.view.process import run
+
+        logs.start(None)
+        run(config, threading.Event())
+    else:
+        child.serve("view", config, Instance(settings.instance))
+
+
+@click.command()
+@click.option(
+    "--port", type=click.IntRange(0, 65534), default=9000, help="It takes this one and the next; 0 for any."
+)
+@settings_flags("dats", "spawn")
+@click.option(
+    "--max-sessions", type=click.IntRange(0), default=128, help="How many may be logged in at once."
+)
+def realm(port: int, max_sessions: int, **flags: Any) -> None:
+    """Run the practice realm alone, on this machine's loopback address."""
+    from drudge.launch import child, configs, logs
+    from drudge.realm.process import run
+
+    settings = settings_from(flags | {"server": ""})
+    config = configs.realm(settings, configs.dats_folder(settings), port, max_sessions)
+    stop = threading.Event()
+    logs.start(None)
+    with child.stop_on_signals(stop):
+        run(config, stop, lambda port: click.echo(f"The practice realm listens on 127.0.0.1:{port}"))
+
+
+@click.command()
+@settings_flags("instance")
+@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+def status(as_json: bool, **flags: Any) -> None:
+    """Show an instance's processes and characters."""
+    from common.places import loc_text
+    from drudge.launch.watching import look
+
+    instance = Instance(settings_from(flags).instance)
+    mirror = look(instance, _STATUS_PATIENCE) if instance.pid_of("sim") else None
+    characters = [(c, mirror.position_of(c.guid)) for c in mirror.characters.values()] if mirror else []
+    running = instance.processes()
+    if as_json:
+        processes = {name: {"pid": running[name]} for name in ("net", "sim", "view") if name in running}
+        rows = [
+            {"name": c.name or c.account, "state": c.state}
+            | {field: getattr(at, field, None) for field in ("cell", "x", "y", "z", "heading")}
+            for c, at in characters
+        ]
+        click.echo(json.dumps({"processes": processes, "characters": rows}))
+        return
+    listed = ", ".join(f"{name} (pid {pid})" for name, pid in running.items())
+    click.echo(f"Instance '{instance.name}': {listed or 'not running'}")
+    for character, at in characters:
+        where = loc_text(at) if at else character.detail
+        click.echo(printable(f"{character.name or character.account}: {character.state}  {where}".rstrip()))
+    click.echo(f"Logs: {instance.folder}")
+
+
+@click.command()
+@settings_flags("instance")
+def stop(**flags: Any) -> None:
+    """Log off, and end all of an instance's processes."""
+    from drudge.launch.launcher import end_process
+
+    instance = Instance(settings_from(flags).instance)
+    if not (running := instance.processes()):
+        say(f"Instance '{instance.name}' is not running.")
+    for slot in sorted(running, key=lambda slot: (slot != "launcher", slot == "realm", slot == "net")):
+        end_process(instance, slot)
+
+
+COMMANDS: Final = (net, sim, view, realm, status, stop)

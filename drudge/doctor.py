@@ -1,0 +1,108 @@
+"""`drudge doctor`: checks what a start depends on, and says what to do about each fault."""
+
+import subprocess
+import sys
+from collections.abc import Callable
+from contextlib import closing
+from typing import Final
+
+from common import settings as user_settings
+from common.dat.library import Dats
+from common.errors import DrudgeError
+from common.instance import Instance
+from common.settings import Settings
+from common.text import printable
+from drudge.launch import configs
+from services.net.errands import probe
+
+_HUMAN: Final = 0x02000001
+_GL_PATIENCE: Final = 30.0
+_GL_CHECK: Final = "from services.view.diagnosis import main; main()"
+
+
+class _Absent(Exception):
+    """Nothing is wrong, but there is nothing to check."""
+
+
+def examine(load: Callable[[], Settings], show: Callable[[str], None]) -> bool:
+    """True if all is well."""
+    try:
+        settings = load()
+    except DrudgeError as error:
+        show(printable(f"FAULT  settings: {error}"))
+        return False
+    healthy = True
+    for subject, check in _CHECKS.items():
+        try:
+            verdict, finding = "ok", check(settings)
+        except _Absent as absence:
+            verdict, finding = "-", str(absence)
+        except DrudgeError as error:
+            verdict, finding, healthy = "FAULT", str(error), False
+        show(printable(f"{verdict:<6} {subject}: {finding}"))
+    return healthy
+
+
+def _settings(_: Settings) -> str:
+    usual = user_settings.default_file()
+    return f"all valid; the usual file {'is' if usual.exists() else 'would be'} {usual}"
+
+
+def _dats(settings: Settings) -> str:
+    with closing(Dats(configs.dats_folder(settings))) as dats:
+        if dats.setup(_HUMAN) is None:
+            raise DrudgeError(f"{dats.folder} has no human model. Run `drudge dat check` on it.")
+        iterations = ", ".join(f"{role} {found.total}" for role, found in dats.iterations().items())
+        return f"{dats.folder if settings.dats else 'the practice island'} (iterations: {iterations})"
+
+
+def _opengl(_: Settings) -> str:
+    if not configs.has_display():
+        raise _Absent("there is no display, so only --headless and bots will work here")
+    try:  # in a process of its own, since a bad driver may crash it
+        command = [sys.executable, "-P", "-c", _GL_CHECK]
+        result = subprocess.run(
+            command, capture_output=True, text=True, errors="replace", timeout=_GL_PATIENCE
+        )
+    except subprocess.TimeoutExpired:
+        raise DrudgeError("The graphics driver hangs. Update it, or play with --headless.") from None
+    if result.returncode:
+        raise DrudgeError(
+            result.stdout.strip() or "The graphics driver crashed. Update it, or play with --headless."
+        )
+    return result.stdout.strip()
+
+
+def _server(settings: Settings) -> str:
+    if not settings.server:
+        raise _Absent("none is set, so `drudge play` starts the practice realm")
+    host, port = user_settings.parse_server(settings.server)
+    if (seconds := probe(host, port)) is None:
+        raise DrudgeError(
+            f"{host}:{port} does not answer. Check the name and port, "
+            f"and that UDP {port} and {port + 1} get through."
+        )
+    return f"{host}:{port} answers in {seconds * 1000:.0f} ms"
+
+
+def _login(settings: Settings) -> str:
+    if not settings.server or not settings.account:
+        raise _Absent("no account is set" if settings.server else "the practice realm needs none")
+    stored = user_settings.stored_password(settings)
+    return (
+        f"{settings.account}; the password {'is set, and was not tried' if stored else 'will be asked for'}"
+    )
+
+
+def _logs(settings: Settings) -> str:
+    return str(Instance(settings.instance).prepare())
+
+
+_CHECKS: Final = {
+    "settings": _settings,
+    "DAT files": _dats,
+    "OpenGL": _opengl,
+    "server": _server,
+    "account": _login,
+    "logs": _logs,
+}

@@ -1,0 +1,117 @@
+"""Who is in a fleet: from a fleet file, or a count."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, Final, NamedTuple
+
+from common import settings as user_settings
+from common import user_toml
+from common.errors import DrudgeError
+from common.settings import Settings
+from common.text import printable
+from drudge.launch import configs
+from drudge.launch.play import assignment_for
+from drudge.launch.processes import Assignment
+from services.net.config import AccountConfig
+
+MAX_MEMBERS: Final = 1000
+_PREFIX: Final = "bot"
+
+_LOGIN_KINDS: Final = {
+    name: user_settings.KINDS[name] for name in ("account", "character", "password", "password_file")
+}
+_TASK_KINDS: Final = {"bot": Path, "route": Path, "allow_chat": bool, "create": bool}
+_SHARED_KINDS: Final = (
+    {k: v for k, v in user_settings.KINDS.items() if k != "character"} | _TASK_KINDS | {"count": int}
+)
+
+
+class Member(NamedTuple):
+    login: AccountConfig
+    assignment: Assignment | None
+
+
+class Fleet(NamedTuple):
+    settings: Settings
+    members: list[Member]
+
+
+def _check_count(count: int) -> None:
+    if not 1 <= count <= MAX_MEMBERS:
+        raise DrudgeError(f"A fleet has 1 to {MAX_MEMBERS:,} characters, not {count:,}. Change the count.")
+
+
+_CHECKS: Final[Mapping[str, user_toml.Check]] = {
+    **user_settings.CHECKS,
+    "count": _check_count,
+    "bot": lambda file: assignment_for(file, None, False),
+    "route": lambda file: assignment_for(None, file, False),
+}
+
+
+def plan_fleet(
+    file: Path | None,
+    count: int | None,
+    bot: Path | None,
+    create: bool,
+    settings_file: Path | None,
+    flags: Mapping[str, Any],
+) -> Fleet:
+    shared, rows = _read(file) if file else ({}, [])
+    task = {name: shared.pop(name) for name in _TASK_KINDS if name in shared}
+    task |= ({"bot": bot, "route": None} if bot else {}) | ({"create": True} if create else {})
+    counted = shared.pop("count", None)
+    count = counted if count is None else count
+    settings = configs.load_settings(settings_file, flags, shared)
+    if count is not None:
+        _check_count(len(rows) + count if count > 0 else count)
+        rows += [_numbered(settings, number) for number in range(1, count + 1)]
+    if not rows:
+        raise DrudgeError(
+            "The fleet is empty. Give --count N, or a file with a [[characters]] table for each account."
+        )
+    if any("password" not in row and "password_file" not in row for row in rows):  # ask once for them all
+        anyone = user_settings.overlay(settings, {"account": "the fleet"})
+        settings = user_settings.overlay(settings, {"password": configs.account(anyone).password})
+    return Fleet(settings, [_member(settings, task, row) for row in rows])
+
+
+def _read(file: Path) -> tuple[dict[str, Any], list[dict[str, Any]]]:
+    top = user_toml.load(file.absolute(), "fleet file")
+    tables = top.take_tables("characters")
+    shared = top.read(_SHARED_KINDS, _CHECKS)
+    if len(tables) > MAX_MEMBERS:
+        raise tables[MAX_MEMBERS].fault(
+            "characters", f"a fleet has at most {MAX_MEMBERS:,} characters. Split it"
+        )
+    rows, accounts = [], set()
+    for table in tables:
+        row = table.read(_LOGIN_KINDS | _TASK_KINDS, _CHECKS)
+        if not row.get("account"):
+            raise table.fault("characters", 'this character has no account. Add account = "NAME"')
+        if row["account"].lower() in accounts:
+            raise table.fault(
+                "account", f"'{printable(row['account'])}' is here twice. Each needs its own account"
+            )
+        if "bot" in row and "route" in row:
+            raise table.fault("route", "a character has a bot or a route, not both. Remove one")
+        accounts.add(row["account"].lower())
+        rows.append(row)
+    return shared, rows
+
+
+def _numbered(settings: Settings, number: int) -> dict[str, Any]:
+    return {"account": f"{settings.account or _PREFIX}{number}"}
+
+
+def _member(settings: Settings, shared_task: dict[str, Any], row: dict[str, Any]) -> Member:
+    own_program: dict[str, Any] = {"bot": None, "route": None} if "bot" in row or "route" in row else {}
+    task: dict[str, Any] = shared_task | own_program | row
+    login = user_settings.overlay(
+        settings, {"character": ""} | {k: v for k, v in row.items() if k in _LOGIN_KINDS}
+    )
+    account = configs.account(login, task.get("create", False))
+    return Member(
+        account,
+        assignment_for(task.get("bot"), task.get("route"), task.get("allow_chat", False), account.account),
+    )

@@ -1,0 +1,145 @@
+"""From the user's settings to what each process is told."""
+
+import getpass
+import ipaddress
+import os
+import sys
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, Final
+
+import msgspec
+
+from common import settings as user_settings
+from common import user_toml
+from common.dat.library import Dats
+from common.errors import DrudgeError
+from common.places import parse_place
+from common.settings import Settings
+from common.text import printable
+from drudge.realm import config as realm_config
+from drudge.realm.island import ensure_island
+from services.net.config import AccountConfig
+from services.view import config as view_config
+
+PRACTICE_ACCOUNT: Final = "wanderer"
+PRACTICE_PASSWORD: Final = "practice"
+WINDOW_REPORT_INTERVAL: Final = 0.2
+BOT_REPORT_INTERVAL: Final = 1.0  # the retail client's, which is under a quarter of the traffic in a crowd
+
+_SET_BY_COMMANDS: Final = ("instance", "dats", "character", "screenshot", "keys")
+_VIEW_KINDS: Final = {
+    field.name: field.type
+    for field in msgspec.structs.fields(view_config.Config)
+    if field.name not in _SET_BY_COMMANDS
+}
+
+
+def load_settings(
+    file: Path | None, given: Mapping[str, Any], over_file: Mapping[str, Any] | None = None
+) -> Settings:
+    """`given` are flags or arguments, None where left out. `over_file` is what a fleet file says."""
+    settings = Settings()
+    if table := user_settings.open_file(file):
+        view = _read_view(table.take_table("view"))
+        settings = Settings(**table.read(user_settings.KINDS, user_settings.CHECKS), view=view)
+    chosen = {name: value for name, value in given.items() if value is not None}
+    for name, value in chosen.items():
+        chosen[name] = user_toml.convert(
+            name,
+            os.fspath(value) if isinstance(value, Path) else value,
+            user_settings.KINDS[name],
+            Path.cwd(),
+        )
+        user_settings.check(name, chosen[name])
+    for layer in (user_settings.from_environment(), over_file or {}, chosen):
+        settings = user_settings.overlay(settings, layer)
+    if chosen.get("spawn") and settings.server:
+        raise DrudgeError(
+            "--spawn is for the practice realm: a server decides that itself. Leave it or the server out."
+        )
+    return settings
+
+
+def _read_view(table: user_toml.Table) -> dict[str, Any]:
+    def check(name: str) -> user_toml.Check:
+        return lambda value: view_config.check(view_config.Config(**{name: value}))
+
+    bindings = table.take_table("keys")
+    keys = bindings.read(dict.fromkeys(view_config.DEFAULT_KEYS, str | list[str]), {})
+    so_far = {}
+    for action, bound in keys.items():  # one by one, so that a clash is blamed on its line
+        so_far[action] = bound
+        try:
+            view_config.key_bindings(so_far)
+        except DrudgeError as error:
+            raise bindings.fault(action, str(error)) from None
+    return table.read(_VIEW_KINDS, {name: check(name) for name in _VIEW_KINDS}) | {"keys": keys}
+
+
+def dats_folder(settings: Settings) -> str:
+    """The DAT files to play on, once they are known to open."""
+    if settings.dats:
+        dats = Dats(settings.dats)
+        try:
+            dats.region()
+            dats.iterations()
+        finally:
+            dats.close()
+        return str(settings.dats)
+    if settings.server and not _is_loopback(user_settings.parse_server(settings.server)[0]):
+        raise DrudgeError(
+            "A server needs the game's DAT files. Name the folder that has client_portal.dat with --dats."
+        )
+    return str(ensure_island())
+
+
+def _is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host.lower() == "localhost"
+
+
+def account(settings: Settings, create: bool = False) -> AccountConfig:
+    if settings.server and not settings.account:
+        raise DrudgeError("A server needs an account. Name one with --account.")
+    password = user_settings.stored_password(settings) or (
+        _ask(settings) if settings.server else PRACTICE_PASSWORD
+    )
+    if len(password.encode(errors="replace")) > user_settings.MAX_PASSWORD_BYTES:
+        raise DrudgeError(
+            f"A password has at most {user_settings.MAX_PASSWORD_BYTES} bytes. Check what was given."
+        )
+    return AccountConfig(settings.account or PRACTICE_ACCOUNT, password, settings.character, create)
+
+
+def _ask(settings: Settings) -> str:
+    name = printable(settings.account)
+    try:
+        if sys.stdin and sys.stdin.isatty() and (password := getpass.getpass(f"Password for {name}: ")):
+            return password
+    except EOFError:
+        pass
+    raise DrudgeError(
+        f"There is no password for {name}. Set DRUDGE_PASSWORD, or name a file with --password-file."
+    )
+
+
+def realm(settings: Settings, dats: str | None, port: int, max_sessions: int) -> realm_config.Config:
+    spot = parse_place(settings.spawn) if settings.spawn else None
+    return realm_config.Config(
+        port, dats, spot.position if spot else None, bool(spot and spot.on_ground), max_sessions
+    )
+
+
+def view(settings: Settings, dats: str, character: str = "", screenshot: str = "") -> view_config.Config:
+    return view_config.Config(
+        instance=settings.instance, dats=dats, character=character, screenshot=screenshot, **settings.view
+    )
+
+
+def has_display() -> bool:
+    return sys.platform in ("win32", "darwin") or bool(
+        os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")
+    )

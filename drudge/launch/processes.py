@@ -1,0 +1,48 @@
+"""The one list of processes, and the configs of those that are not services."""
+
+from typing import Final, NamedTuple
+
+from msgspec import Struct
+
+from drudge.realm import config as realm
+
+
+class Process(NamedTuple):
+    name: str
+    module: str  # has a `Config`, and `run(config, stop)`
+    restarted: bool  # by the launcher, when it dies
+    hub: bool  # serves a bus, whose pulse shows whether it is frozen
+    seconds_to_stop: float  # after which it is killed
+
+
+# In the order in which they are stopped: whoever is left must still be able to log off.
+PROCESSES: Final = {
+    process.name: process
+    for process in (
+        Process("bot", "drudge.bots.host", restarted=False, hub=False, seconds_to_stop=2),
+        Process("view", "services.view.process", restarted=False, hub=False, seconds_to_stop=3),
+        Process("sim", "services.sim.process", restarted=True, hub=True, seconds_to_stop=2),
+        Process("net", "services.net.process", restarted=True, hub=True, seconds_to_stop=10),
+        Process("realm", "drudge.launch.realm", restarted=True, hub=False, seconds_to_stop=2),
+    )
+}
+
+
+class RealmConfig(Struct, frozen=True):
+    instance: str
+    realm: realm.Config
+
+
+class Assignment(Struct, frozen=True):
+    """What one character's bot is to run: a bot file, or else a route."""
+
+    character: str = ""  # a name or an account; empty for the first
+    bot: str = ""
+    route: str = ""
+    allow_chat: bool = False
+
+
+class BotsConfig(Struct, frozen=True):
+    instance: str
+    assignments: list[Assignment]
+    launched: bool = False  # a launcher is there to say why a login failed, and to read the outcomes

@@ -1,0 +1,47 @@
+"""A whole instance under one launcher: net, sim, and the practice realm if there is no server."""
+
+from pathlib import Path
+
+from common.settings import Settings, parse_server
+from drudge.launch import configs
+from drudge.launch.launcher import Launcher
+from drudge.launch.processes import RealmConfig
+from drudge.realm.config import ACE_MAX_SESSIONS
+from services.net import config as net_config
+from services.sim import config as sim_config
+
+
+def start_core(
+    launcher: Launcher,
+    settings: Settings,
+    dats: str,
+    accounts: list[net_config.AccountConfig],
+    for_bots: bool,
+    record: Path | None = None,
+) -> None:
+    instance = launcher.instance
+    default_interval = configs.BOT_REPORT_INTERVAL if for_bots else configs.WINDOW_REPORT_INTERVAL
+    interval = settings.report_interval or default_interval
+
+    def realm_port() -> int:
+        """0 until the realm listens. One that is restarted comes back on the same port."""
+        return int(instance.noted("realm.port") or 0)
+
+    def realm(_starts: int) -> RealmConfig:
+        room = max(ACE_MAX_SESSIONS, 2 * len(accounts))
+        config = configs.realm(settings, dats, realm_port(), room)
+        return RealmConfig(instance.name, config)
+
+    def net(starts: int) -> net_config.Config | None:
+        host, port = parse_server(settings.server) if settings.server else ("127.0.0.1", realm_port())
+        file = str(record.absolute()) if record else ""
+        return (
+            net_config.Config(instance.name, host, port, accounts, dats, file, starts > 0) if port else None
+        )
+
+    launcher.start(
+        "sim", lambda _: sim_config.Config(dats=dats, instance=instance.name, report_interval=interval)
+    )
+    if not settings.server:
+        launcher.start("realm", realm)
+    launcher.start("net", net)

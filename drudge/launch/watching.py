@@ -1,0 +1,50 @@
+"""The launcher's own look at the sim, for what it tells the person at the terminal."""
+
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Final
+
+from common.bus.mirror import Mirror
+from common.bus.node import Bus
+from common.instance import Instance
+from drudge.launch import logs
+from drudge.launch.child import stop_on_signals
+from drudge.launch.launcher import Launcher
+
+_POLL_SECONDS: Final = 0.1
+_POLL_SECONDS_AT_START: Final = 0.01  # net is waiting to be told the realm's port
+
+
+@contextmanager
+def launching(instance: Instance) -> Iterator[tuple[Launcher, threading.Event]]:
+    """A launcher, and the event that Ctrl+C sets. Further presses do not cut the log-off short."""
+    stop = threading.Event()
+    with stop_on_signals(stop), Launcher(instance) as launcher:
+        logs.start(instance.log_file("launcher"))
+        yield launcher, stop
+
+
+def supervise(launcher: Launcher, stop: threading.Event) -> Iterator[Mirror]:
+    """Keeps the processes running until told to stop. Yields the sim's state several times a second."""
+    with Bus.join(launcher.instance, "sim") as bus:
+        mirror = Mirror(bus.send)
+        while not (stop.is_set() or launcher.instance.asked_to_stop("launcher")):
+            launcher.poll()
+            for message in bus.receive(time.monotonic()):
+                mirror.apply(message)
+            yield mirror
+            stop.wait(_POLL_SECONDS if mirror.characters else _POLL_SECONDS_AT_START)
+
+
+def look(instance: Instance, patience: float) -> Mirror:
+    """The sim's state as of now; empty if it does not answer in time."""
+    deadline = time.monotonic() + patience
+    with Bus.join(instance, "sim") as bus:
+        mirror = Mirror(bus.send)
+        while not mirror.described and time.monotonic() < deadline and instance.pid_of("sim"):
+            bus.wait(0.05)
+            for message in bus.receive(time.monotonic()):
+                mirror.apply(message)
+    return mirror

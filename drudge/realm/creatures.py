@@ -125,7 +125,7 @@ class Creature(Thing):
 
     def think(self) -> None:
         actor = self._actor()
-        if actor.position.distance_to(self.position) > 0.01:
+        if actor.position.distance_to(self.position) > 0.01 or actor.move_to.active:
             self.world.move(self, actor.position)
             self.broadcast(self.position_update(actor.body.on_walkable))
         overdue = self.world.agenda.now >= self._until

@@ -33,6 +33,7 @@ _LONGEST_STEP: Final = 50.0  # over two landblock edges
 _HIGHEST_FLIGHT: Final = 10.0
 _SKILL_TO_FLY: Final = 1000
 _SAFE_LANDING: Final = 15.75  # metres a second
+_ONE_STEP_MORE: Final = _GRAVITY / 30  # ACE takes the speed at the end of the step that lands
 _DAMAGE_PER_SPEED: Final = 7.76
 _SEVERITIES: Final = ((0.5, "massive"), (0.25, "crushing"), (0.1, "heavy"), (0.0, "minor"))
 _WOUND_SOUND: Final = 0x0E
@@ -104,7 +105,7 @@ def take_up_report(player: Player) -> None:
 def teleport(player: Player, destination: Position) -> None:
     if player.leaving:
         return
-    player.teleported_at = player.world.agenda.now
+    player.teleported_at = player.moved_at = player.world.agenda.now
     player.flight, player.reported, player.grounded = None, None, True
     destination = replace(destination, z=destination.z + STANDING)
     player.watch.placed(destination, player.teleported_at)
@@ -190,7 +191,7 @@ def _expect_landing(player: Player, position: Position | None = None) -> None:
     def land() -> None:
         if player.flight is flight and player.present:
             player.flight = None
-            _hurt_by_fall(player, round((impact - _SAFE_LANDING) * _DAMAGE_PER_SPEED))
+            _hurt_by_fall(player, round((impact + _ONE_STEP_MORE - _SAFE_LANDING) * _DAMAGE_PER_SPEED))
 
     player.world.agenda.after((velocity[2] + impact) / _GRAVITY, land)
 

@@ -124,17 +124,14 @@ def assert_alike(recorded, ours, until=float("inf"), keep=lambda gist: True, sla
             ]
             for side in (recorded, ours)
         )
-        theirs, mine = _possessions_in_order(theirs), _possessions_in_order(mine)
+        theirs, mine = _creations_in_order(theirs), _creations_in_order(mine)
         for (then, expected), (now, found) in zip(theirs, mine, strict=False):
             assert found == expected, f"at {then} s ACE sent {expected}, and at {now} s the realm {found}"
             assert then < entered or abs(now - then) <= slack, f"{found} came at {now} s, not {then}"
         assert [found for _, found in mine] == [expected for _, expected in theirs]
 
 
-def _possessions_in_order(messages):
-    """ACE lists what a player carries in no fixed order."""
-    places = [i for i, (_, found) in enumerate(messages) if isinstance(found, tuple) and found[2] == 0x414]
-    tidy = list(messages)
-    for i, j in zip(places, sorted(places, key=lambda i: messages[i][1][1]), strict=True):
-        tidy[i] = messages[i][0], messages[j][1]
-    return tidy
+def _creations_in_order(messages):
+    """Objects that come into view together have no fixed order."""
+    runs = itertools.groupby(messages, key=lambda entry: isinstance(entry[1], tuple) and entry[1][0] == "create")
+    return [entry for created, run in runs for entry in (sorted(run, key=lambda e: e[1]) if created else run)]

@@ -2,6 +2,7 @@
 
 import itertools
 
+import pytest
 from msgspec.structs import replace
 
 from common.messages import stats
@@ -60,8 +61,21 @@ def test_a_landblock_edge_teleports_a_portal_and_the_25_seconds():
 def test_positions_that_are_believed_refused_and_corrected():
     steps = recorded_teleports("position_checks", "position_checks_mover")
     steps.append((30.5, lambda realm: realm.make_player_killer(ALDA)))
-    for pair in replay("position_checks", steps).values():
-        assert_alike(*pair, slack=0.4)
+    pairs = replay("position_checks", steps)
+
+    def is_fall(gist):
+        return isinstance(gist, SystemChat) and "impact" in gist.text
+
+    for pair in pairs.values():
+        assert_alike(*pair, keep=lambda gist: not is_fall(gist))
+
+    # ACE's figure depends on where its physics steps happen to fall.
+    theirs, mine = (
+        [message.text.split() for _, data in side if is_fall(message := decode_server(data))]
+        for side in pairs["position_checks_mover"]
+    )
+    assert [words[5] for words in mine] == [words[5] for words in theirs] == ["massive", "heavy"]
+    assert [int(words[2]) for words in mine] == pytest.approx([int(words[2]) for words in theirs], abs=1)
 
 
 def test_a_creature_chases_attacks_and_goes_home():
@@ -89,6 +103,10 @@ def test_a_creature_chases_attacks_and_goes_home():
             plain.append((when, movement))
         return [next(run) for _, run in itertools.groupby(plain, key=lambda order: order[1])]
 
+    def pace(updates):
+        (start, first), (end, last) = updates[0], updates[-1]
+        return (first.position.distance_to(home) - last.position.distance_to(home)) / (end - start)
+
     kinds = [StateMovement, MoveToObject, StateMovement, MoveToObject, StateMovement, MoveToPosition]
     assert [type(movement) for _, movement in orders(recorded)] == kinds
     for (then, expected), (now, found) in zip(orders(recorded), orders(ours), strict=True):
@@ -99,5 +117,5 @@ def test_a_creature_chases_attacks_and_goes_home():
     assert 0.8 < len(mine) / len(theirs) < 1.2
     assert {(m.velocity, m.placement) for _, m in mine} == {(m.velocity, m.placement) for _, m in theirs}
     assert mine[-1][1].teleport_sequence == theirs[-1][1].teleport_sequence == 2
-    assert mine[-1][1].position.distance_to(theirs[-1][1].position) < 3.0
+    assert pace(mine[-25:]) == pytest.approx(pace(theirs[-25:]), abs=0.2)
     assert ours[-1][1] == recorded[-1][1]  # the DeleteObject

@@ -12,6 +12,7 @@ from services.sim.physics.land import landblock_at
 
 _WAIST: Final = 0.5  # rooms are looked for this far above the feet
 _NEAR_ROOM: Final = 2.0  # a point that misses all rooms by no more than this means the nearest
+_STOREY: Final = 1.0
 _DROP: Final = 1.0
 _FURTHEST_DROP: Final = 40
 
@@ -31,6 +32,10 @@ class Target(NamedTuple):
     x: float
     y: float
     z: float | None  # None if any floor will do
+
+    def level_with(self, z: float, distance: float) -> bool:
+        """Whether feet at that height, that far off on the ground plan, are on its floor or on a slope to it."""
+        return self.z is None or abs(z - self.z) <= _STOREY + distance
 
 
 def resolve(goal: Goal, start: Spot, probe: Probe) -> Generator[None, None, Target | None]:

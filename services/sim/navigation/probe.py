@@ -20,9 +20,10 @@ ROOMY: Final = 0.15  # metres to spare on each side: a body never stops exactly 
 TIGHT: Final = 0.03
 
 # What things cost, in units of about a microsecond. Searches are limited by these, never by the clock.
-_PIECE_WORK: Final = 45
-_HOP_WORK: Final = 20
+_PIECE_WORK: Final = 70
+_HOP_WORK: Final = 30
 _LOAD_WORK: Final = 40
+_TERRAIN_WORK: Final = 1000
 
 _HOPS: Final = (12.0, 2.0)  # metres of open terrain that are passed in one go
 _POINT: Final = Figure(Sphere((0.0, 0.0, 0.1), 0.1), None, 0.0, 0.0)  # for a body that has no figure
@@ -64,6 +65,7 @@ class Probe:
         self.work = 0
         self._body = body
         self._locked = locked
+        self._sea: set[int] = set()
         self._figures = {margin: _stouter(figure, margin) for margin in (ROOMY, TIGHT, 0.0)}
         self.girth = figure.girth
         self._double = Body(None, state=GRAVITY | EDGE_SLIDE)
@@ -118,6 +120,18 @@ class Probe:
         return (
             at.on_terrain and self._unobstructed(at, 0.0, 0.0, 0.0, reach) and self._gentle(at.x, at.y, reach)
         )
+
+    def hopeless(self, cell: int, x: float, y: float, reach: float) -> bool:
+        """Whether all around a point on loaded land there is nothing to stand on but cliff or open sea."""
+        land = self.space.land
+        if is_indoors(cell) or land.fixtures.near(x, y, reach):
+            return False
+        corners = [(x + dx, y + dy) for dx in (-reach, 0.0, reach) for dy in (-reach, 0.0, reach)]
+        for px, py in corners:
+            plot = land.plots.get(landblock_at(px, py) or 0)
+            if plot is None or (plot.passable and plot.ground(px, py)[0][2] >= WALKABLE):
+                return False
+        return True
 
     def drop(self, cell: int, x: float, y: float, z: float) -> Spot | None:
         """Where the body would stand if it were put down here, if there is ground within a step."""
@@ -210,8 +224,12 @@ class Probe:
                 continue
             if landblock not in land.plots:
                 # The sea is never entered, and under it lie whole dungeons that would be loaded with it.
+                if landblock in self._sea:
+                    continue
                 terrain = land.atlas.terrain(landblock)
+                self.work += _TERRAIN_WORK
                 if terrain is None or terrain.water is Water.ALL:
+                    self._sea.add(landblock)
                     continue
             for _ in land.fetch(landblock):
                 self.work += _LOAD_WORK

@@ -18,7 +18,7 @@ from services.sim.navigation.probe import ROOMY, TIGHT, Probe, Spot
 from services.sim.navigation.signposts import Signposts, threshold
 from services.sim.physics.plot import Plot
 
-PATIENCE: Final = 1_000_000  # the probe's work without getting nearer, after which there is no path
+PATIENCE: Final = 750_000  # the probe's work without getting much nearer, after which there is no path
 
 _STRIDES: Final = (24.0, 6.0, 1.5, 0.5)
 _SHARES: Final = (4.0, 2.0, 2.0, 1.0)
@@ -31,25 +31,26 @@ _GREED: Final = 1.3
 _SQUEEZE: Final = 1.5  # metres that a tight step counts extra
 _GOAL_SIGHT: Final = 30.0
 _ENTRANCE_SIGHT: Final = 20.0
+_APRON: Final = 0.5  # metres between a doorway and a body that is about to go through
 _SAME_FLOOR: Final = 1.0
-_STEP_WORK: Final = 4
+_STEP_WORK: Final = 6
 
 
 class Node(NamedTuple):
     spot: Spot
-    cost: float
-    tight: bool  # the step from its parent has no room to spare
-    parent: "Node | None"
+    cost: float = 0.0
+    scale: int = 0  # of the step that led here
+    tight: bool = False  # that step has no room to spare
+    parent: "Node | None" = None
 
 
-class _Step(NamedTuple):
-    promise: float
-    number: int  # settles ties
-    source: Node
+class _Aim(NamedTuple):
     x: float
     y: float
-    z: float | None  # if it is known beforehand
-    last: bool
+    cell: int  # as far as it can be known beforehand
+    z: float | None = None  # likewise
+    scale: int = 0
+    goal: bool = False
 
 
 class Search:
@@ -58,73 +59,71 @@ class Search:
         self._signposts = signposts
         self._target = target
         self._within = within
-        self._queues: list[list[_Step]] = [[] for _ in _STRIDES]
-        self._work = [0.0 for _ in _STRIDES]
-        self._reached: dict[tuple[int, int], list[Spot]] = {}
-        self._proposed: set[tuple[int, float, float, float]] = set()
+        self._goal = _Aim(target.x, target.y, target.cell, target.z, goal=True)
+        self._queues: list[list[tuple[float, int, Node, _Aim]]] = [[] for _ in _STRIDES]
+        self._spent = [0.0 for _ in _STRIDES]
         self._steps = 0
+        self._reached: dict[tuple[int, int], list[Spot]] = {}
+        self._refined: set[tuple[int, float, float, float]] = set()
+        self._failed: set[tuple[float, ...]] = set()
 
     def run(self, start: Spot) -> Generator[None, None, Node | None]:
         """The last node of a path, or None."""
-        probe = self._probe
-        first = Node(start, 0.0, False, None)
+        probe, target, first = self._probe, self._target, Node(start)
         if self._is_there(start):
             return first
-        self._propose(0, first, self._target.x, self._target.y, self._target.cell, last=True)
-        self._expand(first, 0)
+        if probe.hopeless(target.cell, target.x, target.y, self._within):
+            return None
+        self._propose(first, self._goal)
+        self._expand(first)
         nearest, nearest_at = math.inf, probe.work
-        while probe.work - nearest_at < PATIENCE:
-            busy = [scale for scale, queue in enumerate(self._queues) if queue]
-            if not busy:
-                break
-            scale = min(busy, key=self._work.__getitem__)
-            step, work = heapq.heappop(self._queues[scale]), probe.work
-            node = yield from self._take(step, scale)
-            if node and step.last:
+        while probe.work - nearest_at < PATIENCE and (busy := self._busy()):
+            queue, work = min(busy, key=self._spent.__getitem__), probe.work
+            _, _, source, aim = heapq.heappop(self._queues[queue])
+            node = yield from self._take(source, aim)
+            if node and aim.goal:
                 return node
             if node:
-                self._expand(node, scale)
+                self._expand(node)
                 left = self._signposts.estimate(*node.spot[:4])
-                if left < nearest - 1.0:
+                if left < max(nearest * 0.8, nearest - 100.0):
                     nearest, nearest_at = left, probe.work
             probe.work += _STEP_WORK
-            self._work[scale] += (probe.work - work) / _SHARES[scale]
+            self._spent[queue] += (probe.work - work) / _SHARES[queue]
             yield
         return None
 
-    def _take(self, step: _Step, scale: int) -> Generator[None, None, Node | None]:
-        source, start = step.source, step.source.spot
-        if not step.last and self._seen(step.x, step.y, step.z, start):
+    def _take(self, source: Node, aim: _Aim) -> Generator[None, None, Node | None]:
+        start = source.spot
+        distance = start.distance_to(aim.x, aim.y)
+        attempt = _attempt(start, aim, distance)
+        if attempt in self._failed or (not aim.goal and self._seen(aim.x, aim.y, aim.z, start)):
             return None
-        # Off the lattice, the start may be anywhere, even against a wall; so may the goal.
-        may_squeeze = scale == _FINEST or (step.last and start.distance_to(step.x, step.y) < _STRIDES[1])
+        may_squeeze = aim.scale == _FINEST or (aim.goal and distance < _STRIDES[1])
         for margin in (ROOMY, TIGHT) if may_squeeze else (ROOMY,):
-            end, complete, _, _ = yield from self._probe.walk(start, step.x, step.y, margin)
-            if self._is_there(end) if step.last else complete:
-                if not step.last and self._seen(end.x, end.y, end.z, end):
+            end, complete, _, _ = yield from self._probe.walk(start, aim.x, aim.y, margin)
+            if self._is_there(end) if aim.goal else complete:
+                if not aim.goal and self._seen(end.x, end.y, end.z, end):
                     return None
                 self._reached.setdefault(_key(end.x, end.y), []).append(end)
                 cost = source.cost + math.dist(start[1:4], end[1:4]) + (_SQUEEZE if margin == TIGHT else 0.0)
-                return Node(end, cost, margin == TIGHT, source)
-        if scale < _FINEST:
-            self._propose_lattice(source, max(scale + 1, _INDOOR_SCALE if is_indoors(start.cell) else 0))
+                return Node(end, cost, aim.scale, margin == TIGHT, source)
+        self._failed.add(attempt)
+        if aim.scale < _FINEST:
+            self._propose_lattice(source, max(aim.scale + 1, _INDOOR_SCALE if is_indoors(start.cell) else 0))
         return None
 
-    def _expand(self, node: Node, found_at: int) -> None:
+    def _expand(self, node: Node) -> None:
         spot, target = node.spot, self._target
-        near = spot.distance_to(target.x, target.y) < _GOAL_SIGHT
-        if (
-            node.parent
-            and near
-            and (spot.cell == target.cell or not (is_indoors(spot.cell) or is_indoors(target.cell)))
-        ):
-            self._propose(0, node, target.x, target.y, target.cell, last=True)
+        inside = is_indoors(spot.cell)
+        if node.parent and spot.distance_to(target.x, target.y) < _GOAL_SIGHT and self._adjoins(spot.cell):
+            self._propose(node, self._goal)
         for plot, room in self._rooms_with_doorways(spot):
             self._propose_doorways(node, plot, room)
-        if not is_indoors(spot.cell):
+        if not inside:
             self._propose_lattice(node, 0)
-        for scale in range(_INDOOR_SCALE if is_indoors(spot.cell) else 1, _FINEST + 1):
-            wanted = scale <= found_at or (scale == _INDOOR_SCALE and not spot.on_terrain)
+        for scale in range(_INDOOR_SCALE if inside else 1, _FINEST + 1):
+            wanted = scale <= node.scale or (scale == _INDOOR_SCALE and not spot.on_terrain)
             if wanted and not self._probe.in_the_open(spot, 2.0 * _STRIDES[scale]):
                 self._propose_lattice(node, scale)
 
@@ -142,46 +141,43 @@ class Search:
     def _propose_doorways(self, node: Node, plot: Plot, room: Cell) -> None:
         """A spot before each and one beyond it, so that it is crossed squarely."""
         inside = is_indoors(node.spot.cell)
-        apron = self._probe.girth + 0.5
+        apron = self._probe.girth + _APRON
         for opening in room.openings:
             nx, ny, nz, _ = opening.plane
             if abs(nz) < 0.7 and (inside or opening.to is None):
                 x, y, z = threshold(plot, room, opening)
-                self._propose(0, node, x - nx * apron, y - ny * apron, room.id, z)
-                self._propose(0, node, x + nx * apron, y + ny * apron, opening.to or 0, z)
+                self._propose(node, _Aim(x - nx * apron, y - ny * apron, room.id, z))
+                self._propose(node, _Aim(x + nx * apron, y + ny * apron, opening.to or 0, z))
 
     def _propose_lattice(self, node: Node, scale: int) -> None:
         spot, stride = node.spot, _STRIDES[scale]
-        if (scale, spot.x, spot.y, spot.z) in self._proposed:
+        if (scale, spot.x, spot.y, spot.z) in self._refined:
             return
-        self._proposed.add((scale, spot.x, spot.y, spot.z))
-        if not self._queues[scale]:  # an idle scale saves up no credit
-            busy = [work for work, queue in zip(self._work, self._queues, strict=True) if queue]
-            self._work[scale] = max(self._work[scale], min(busy, default=0.0))
+        self._refined.add((scale, spot.x, spot.y, spot.z))
         i, j = round((spot.x - _LATTICE_X) / stride), round((spot.y - _LATTICE_Y) / stride)
-        for di in (-1, 0, 1):
-            for dj in (-1, 0, 1):
+        for x in (i - 1, i, i + 1):
+            for y in (j - 1, j, j + 1):
                 self._propose(
-                    scale, node, (i + di) * stride + _LATTICE_X, (j + dj) * stride + _LATTICE_Y, spot.cell
+                    node, _Aim(x * stride + _LATTICE_X, y * stride + _LATTICE_Y, spot.cell, None, scale)
                 )
 
-    def _propose(
-        self,
-        scale: int,
-        node: Node,
-        x: float,
-        y: float,
-        cell: int,
-        z: float | None = None,
-        last: bool = False,
-    ) -> None:
-        spot = node.spot
-        if last or not self._seen(x, y, z, spot):
-            left = 0.0 if last else self._signposts.estimate(cell, x, y, spot.z if z is None else z)
-            self._steps += 1
-            self._probe.work += _STEP_WORK
-            promise = node.cost + spot.distance_to(x, y) + _GREED * left
-            heapq.heappush(self._queues[scale], _Step(promise, self._steps, node, x, y, z, last))
+    def _propose(self, node: Node, aim: _Aim) -> None:
+        spot, (x, y, cell, z, scale, goal) = node.spot, aim
+        if not goal and self._seen(x, y, z, spot):
+            return
+        left = 0.0 if goal else self._signposts.estimate(cell, x, y, spot.z if z is None else z)
+        # Long steps from a crowd of fine nodes are that crowd's expense, or they would swamp the coarse queue.
+        queue = max(scale, node.scale)
+        if not self._queues[queue]:  # an idle queue saves up no credit
+            least = min((self._spent[other] for other in self._busy()), default=0.0)
+            self._spent[queue] = max(self._spent[queue], least)
+        self._steps += 1
+        self._probe.work += _STEP_WORK
+        promise = node.cost + spot.distance_to(x, y) + _GREED * left
+        heapq.heappush(self._queues[queue], (promise, self._steps, node, aim))
+
+    def _busy(self) -> list[int]:
+        return [number for number, queue in enumerate(self._queues) if queue]
 
     def _seen(self, x: float, y: float, z: float | None, source: Spot) -> bool:
         """Whether the search has stood here before, on the floor that a step from `source` would reach."""
@@ -195,18 +191,16 @@ class Search:
     def _is_there(self, spot: Spot) -> bool:
         target = self._target
         distance = spot.distance_to(target.x, target.y)
-        if distance > self._within or (
-            target.z is not None and abs(spot.z - target.z) > _SAME_FLOOR + distance
-        ):
+        if distance > self._within or not target.level_with(spot.z, distance):
             return False
-        if (
-            spot.cell == target.cell
-            or distance < self._probe.girth
-            or not (is_indoors(spot.cell) or is_indoors(target.cell))
-        ):
+        return distance < self._probe.girth or self._adjoins(spot.cell)  # or a wall might be between
+
+    def _adjoins(self, cell: int) -> bool:
+        """Whether it is the goal's cell or opens onto it. All outdoors counts as one."""
+        goal = self._target.cell
+        inner, outer = (cell, goal) if is_indoors(cell) else (goal, cell)
+        if cell == goal or not is_indoors(inner):
             return True
-        # Being near is no good with a wall between.
-        inner, outer = (spot.cell, target.cell) if is_indoors(spot.cell) else (target.cell, spot.cell)
         room = self._probe.space.atlas.cell(inner)
         wanted = outer if is_indoors(outer) else None
         return room is not None and any(opening.to == wanted for opening in room.openings)
@@ -214,3 +208,9 @@ class Search:
 
 def _key(x: float, y: float) -> tuple[int, int]:
     return round(x * 4.0), round(y * 4.0)
+
+
+def _attempt(start: Spot, aim: _Aim, distance: float) -> tuple[float, ...]:
+    """The same for steps to one point from so nearly the same place that they would fail alike."""
+    blur = 2.0 ** math.floor(math.log2(max(distance / 5.0, 0.25)))
+    return aim.x, aim.y, aim.scale, blur, start.x // blur, start.y // blur, start.z // max(blur, 1.0)

@@ -82,6 +82,7 @@ class Walker:
         self._phase: Callable[[], Ending | None] = self._stand
         self._since = self._actor.stage.now
         self._plan: Plan | None = None
+        self._plan_is_fresh = False
         self._path: list[Spot] = []
         self._aim = (0.0, 0.0)  # where the goal was when the path was planned
         self._shortest = math.inf
@@ -148,6 +149,7 @@ class Walker:
         if plan.corners is None:
             return Ending.NO_PATH
         self._set_path(plan.corners)
+        self._plan_is_fresh = True
         length, x, y = 0.0, self._body.x, self._body.y
         for corner in self._path:
             length, x, y = length + corner.distance_to(x, y), corner.x, corner.y
@@ -261,8 +263,10 @@ class Walker:
             self._knocks = 0
             return self._knock(ahead.door)
         leg = corner.distance_to(body.x, body.y)
-        if not ahead.complete and ahead.end.distance_to(corner.x, corner.y) > NEAREST:
+        hindered = not ahead.complete and ahead.end.distance_to(corner.x, corner.y) > NEAREST
+        if hindered and not self._plan_is_fresh:
             return self._replan()
+        self._plan_is_fresh = False
         self._leg_is_run = self._run and leg > _SHORT_LEG
         short = min(self._braking(self._leg_is_run, 0.5), leg * 0.9)
         if len(self._path) == 1:

@@ -52,7 +52,7 @@ class Report:
 
 
 def check(folder: Path) -> bool:
-    """Read every record of a known kind, and print how that went. True if all were read to their last byte."""
+    """Read every record of a known kind and print a report. True if all were read to their last byte."""
     with Progress(console=Console(stderr=True), transient=True) as progress:
         task = progress.add_task("Reading", total=1.0)
         report = examine(folder, lambda part: progress.update(task, completed=part))
@@ -91,7 +91,7 @@ def examine(folder: Path, on_progress: Callable[[float], object] = lambda part: 
 
 
 def show(folder: Path, id: str) -> str:
-    """One record as JSON. Where the cell file and another both have the id, prefix it with `cell:`."""
+    """One record as JSON. An id that is in two files can be written as `cell:0x01000100`."""
     only, _, digits = id.strip().lower().rpartition(":")
     files = open_folder(folder)
     try:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import platformdirs
 
+from common.dat.folder import open_folder
 from common.errors import DrudgeError
 
 
@@ -32,7 +33,12 @@ def _version() -> int:
 
 
 def _complete(folder: Path) -> bool:
-    return all((folder / name).is_file() for name in ("client_portal.dat", "client_cell_1.dat"))
+    try:
+        for file in open_folder(folder).values():
+            file.close()
+    except DrudgeError:
+        return False
+    return True
 
 
 def _generate(folder: Path) -> None:

@@ -61,7 +61,8 @@ def lit(picture: Picture, light: Field) -> Picture:
 
 
 def over(below: Picture, above: Picture, cover: Field) -> Picture:
-    return lit(below, 1 - cover) + lit(above, cover)
+    mixed: Picture = lit(below, 1 - cover) + lit(above, cover)
+    return mixed
 
 
 def courses(size: int, columns: int, rows: int, seed: int) -> tuple[Field, Field, Field]:

@@ -8,8 +8,9 @@ import sys
 import time
 
 import pytest
+from PIL import ImageGrab
 
-_PROBE = "from services.view.window import Window; from services.view.gpu import Gpu; Window((64, 64)); Gpu()"
+_PROBE = "from services.view.diagnosis import main; main()"
 
 
 class Display:
@@ -36,9 +37,9 @@ class Display:
         self.xdotool("windowfocus", "--sync", window)
         return window
 
-    def let_go(self):
-        self.xdotool("keyup", *"wsadzx", "space", "shift")
-        self.xdotool("mouseup", 3)
+    def grab(self):
+        """The whole screen, as a Pillow image."""
+        return ImageGrab.grab(xdisplay=self.name)
 
 
 def until(check, what, seconds=30):
@@ -83,5 +84,5 @@ def display():
             [sys.executable, "-c", _PROBE], env=display.env, capture_output=True, text=True
         )
         if probe.returncode:
-            pytest.skip(f"no GL under Xvfb: {probe.stderr.strip().splitlines()[-1]}")
+            pytest.skip(f"no GL under Xvfb: {probe.stdout}{probe.stderr}")
         yield display

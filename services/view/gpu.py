@@ -29,6 +29,10 @@ def renderer_name() -> str:
     return str(gl.glGetParameter(gl.GL_RENDERER))
 
 
+def version() -> str:
+    return str(gl.glGetParameter(gl.GL_VERSION))
+
+
 def is_software() -> bool:
     return any(name in renderer_name().lower() for name in _SOFTWARE_RENDERERS)
 

@@ -2,6 +2,8 @@
 
 import logging
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from common.errors import DrudgeError
 from services.view.config import Config, check
@@ -9,9 +11,17 @@ from services.view.config import Config, check
 
 def run(config: Config, stop: threading.Event) -> None:
     check(config)
-    try:  # vispy and glfw load their system libraries as they are imported
+    with loading_opengl():
         from services.view.play import play
         from services.view.screenshot import save_screenshot
+    (save_screenshot if config.screenshot else play)(config, stop)
+
+
+@contextmanager
+def loading_opengl() -> Iterator[None]:
+    """For importing vispy and glfw, which load their system libraries at once."""
+    try:
+        yield
     except (ImportError, OSError, RuntimeError) as error:
         raise DrudgeError(
             f"The view cannot load OpenGL ({error}). Install the graphics driver (on Linux, Mesa's libgl1), "
@@ -19,5 +29,4 @@ def run(config: Config, stop: threading.Event) -> None:
         ) from None
     logging.getLogger("vispy").setLevel(
         logging.WARNING
-    )  # it reports each uniform that a shader has no use for
-    (save_screenshot if config.screenshot else play)(config, stop)
+    )  # it reports each uniform that a shader leaves unused

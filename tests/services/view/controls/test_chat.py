@@ -1,0 +1,42 @@
+from common.bus.topics import Heard
+from services.view.controls.chat import MAX_DRAFT_LENGTH, MAX_LINE_LENGTH, MAX_LINES, Chat
+
+
+def test_editing_and_recalling_a_line():
+    chat = Chat()
+    chat.open("helo!")
+    for key in ("left", "delete", "left"):
+        chat.edit(key)
+    chat.insert("lx")
+    chat.edit("backspace")
+    assert chat.draft_with_caret == "hell|o"
+    assert chat.edit("enter") == "hello"
+    chat.open()
+    chat.edit("up")
+    assert chat.draft == "hello"
+    assert (chat.edit("escape"), chat.draft) == (None, None)
+
+
+def test_a_paste_stays_one_short_line():
+    chat = Chat()
+    chat.open()
+    chat.insert("a\nb" + "c" * 10_000)
+    assert chat.draft == "a b" + "c" * (MAX_DRAFT_LENGTH - 3)
+
+
+def test_the_servers_text_stays_text_and_is_bounded():
+    chat = Chat()
+    chat.hear(Heard("", "system", "one {x} %s\r\ntwo\x1b[2J\u202e\n"), 0.0)
+    assert [line.text for line in chat.lines] == ["one {x} %s", r"two\x1b[2J\u202e"]
+    for _ in range(20):
+        chat.hear(Heard("", "system", ("x" * 2000 + "\n") * 100), 0.0)
+    assert len(chat.lines) == MAX_LINES
+    assert max(len(line.text) for line in chat.lines) == MAX_LINE_LENGTH
+
+
+def test_new_lines_do_not_move_what_one_has_scrolled_to():
+    chat = Chat()
+    chat.add("system", "a\nb\nc", 0.0)
+    chat.scroll(1)
+    chat.add("system", "d", 0.0)
+    assert chat.lines[-1 - chat.scrolled].text == "b"

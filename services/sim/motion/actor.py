@@ -191,10 +191,7 @@ class Actor:
         else:
             dx = dy = dz = 0.0
             if body.on_walkable and (sequence.dy != 0.0 or sequence.dx != 0.0 or sequence.dz != 0.0):
-                size = body.scale
-                dx, dy, dz = rotate(
-                    body.rotation, (sequence.dx * size, sequence.dy * size, sequence.dz * size)
-                )
+                dx, dy, dz = self._root_motion()
             if sequence.turned:
                 body.rotation = normalized(multiply(body.rotation, sequence.turn))
         if sequence.spin is not None:
@@ -220,6 +217,16 @@ class Actor:
             self.sticky.release()
         if not self.move_to.active and sequence.idle and body.at_rest:
             self._try_to_sleep()
+
+    def _root_motion(self) -> Vec3:
+        """The animation's step in world axes."""
+        sequence, size = self.sequence, self.body.scale
+        right, ahead, up = sequence.dx * size, sequence.dy * size, sequence.dz * size
+        w, x, y, z = self.body.rotation
+        if x != 0.0 or y != 0.0:
+            return rotate(self.body.rotation, (right, ahead, up))
+        cos, sin = w * w - z * z, 2.0 * w * z  # upright, as nearly everything is
+        return (right * cos - ahead * sin, right * sin + ahead * cos, up)
 
     def _pull(self, seconds: float) -> Vec3 | None:
         """The step that a corrector puts in the place of the animation's."""

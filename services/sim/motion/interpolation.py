@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Final
 
-from common.geometry import EPSILON, Vec3, length, normalized, scale
+from common.geometry import EPSILON, Vec3, length, normalized, scale, subtract
 from common.position import Position
 
 if TYPE_CHECKING:
@@ -57,7 +57,7 @@ class Interpolation:
     def pull(self, seconds: float) -> Vec3 | None:
         """The step that replaces the animation's, if any. It also gives the body the waypoint's rotation."""
         actor, waypoint = self._actor, self.waypoints[0]
-        offset = actor.body.position.offset_to(waypoint)
+        offset = subtract(waypoint.world, actor.point)
         distance = length(offset)
         if distance < _REACHED:
             self._reach_first()

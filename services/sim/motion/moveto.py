@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Final
 
 from common.commands import TURN_LEFT, TURN_RIGHT
-from common.geometry import EPSILON, ZERO, Vec3, bearing, wrap_heading
+from common.geometry import EPSILON, ZERO, Vec3, bearing, subtract, wrap_heading
 from common.position import Position
 from services.sim.motion.measures import angle_turned, clockwise_gap, cylinder_distance, has_passed
 from services.sim.motion.outcome import Outcome
@@ -28,8 +28,7 @@ if TYPE_CHECKING:
 MOVE: Final = -1.0  # a node of the plan is either this or a heading to turn to
 
 _DEFAULTS: Final = MovementParameters()
-_DEGREES: Final = 180.0 / math.pi
-_DEAD_BAND: Final = 20.0  # degrees off course that are not steered against
+_DEAD_BAND: Final = 0.36397023426620234  # tan 20°: a mover does not steer until it is further off course
 _PROGRESS_SECONDS: Final = 1.0
 _LEAST_PROGRESS: Final = 0.25  # metres a second
 _MOVING_SPEED: Final = 0.1
@@ -62,7 +61,7 @@ class MoveToManager:
         self._target_height = 0.0
         self._turn_only = False
         self._planned = False
-        self._heading_offset = 0.0
+        self._backs_to_goal = False  # whether it should face away from it
         # Two records of the distance, for the progress check.
         self.first_distance = self.last_distance = FAR
         self._first_time = self._last_time = 0.0
@@ -233,15 +232,17 @@ class MoveToManager:
         self.run = should_run(self.parameters, distance)
         if self._take_up(command):
             self.moving_away = moving_away
-            self._heading_offset = heading_offset(command, moving_away)
+            self._backs_to_goal = heading_offset(command, moving_away) != 0.0
             self._record_progress(distance)
 
     def _move(self) -> None:
-        actor, parameters = self._actor, self.parameters
-        turn = 0 if actor.playback.pending else self._correction()
+        actor, body, parameters = self._actor, self._body, self.parameters
+        goal_x, goal_y, goal_z = self._goal
+        dx, dy = goal_x - body.x, goal_y - body.y
+        turn = 0 if actor.playback.pending else self._correction(dx, dy)
         if turn != self.steering:
             self._steer(turn)
-        distance = self._distance(parameters.flags & USE_SPHERES != 0)
+        distance = self._measure(dx, dy, goal_z - body.z, parameters.flags & USE_SPHERES != 0)
         if actor.stage.now - self._last_time > _PROGRESS_SECONDS and not self._making_progress(distance):
             self._count_stall()
         else:
@@ -253,19 +254,19 @@ class MoveToManager:
                 self.cancel(Outcome.CHARGED_TOO_FAR)
         if self._target:
             speed = math.sqrt(actor.vx * actor.vx + actor.vy * actor.vy + actor.vz * actor.vz)
-            if speed > _MOVING_SPEED and abs(distance / speed - actor.targets.look_ahead) > 1.0:
+            if speed > _MOVING_SPEED and not -1.0 <= distance / speed - actor.targets.look_ahead <= 1.0:
                 actor.targets.look_ahead = distance / speed
 
-    def _correction(self) -> int:
+    def _correction(self, dx: float, dy: float) -> int:
         """The turn that leads back on course, or 0 if the mover is near enough to it."""
         w, x, y, z = self._body.rotation
-        ahead_x, ahead_y = 2.0 * (x * y - w * z), w * w - x * x + y * y - z * z
-        dx, dy = self._goal[0] - self._body.x, self._goal[1] - self._body.y
-        to_the_right = math.atan2(dx * ahead_y - dy * ahead_x, dx * ahead_x + dy * ahead_y) * _DEGREES
-        gap = (to_the_right + self._heading_offset) % 360.0
-        if gap <= _DEAD_BAND or gap >= 360.0 - _DEAD_BAND:
+        face_x, face_y = 2.0 * (x * y - w * z), w * w - x * x + y * y - z * z
+        ahead, right = dx * face_x + dy * face_y, dx * face_y - dy * face_x
+        if self._backs_to_goal:
+            ahead, right = -ahead, -right
+        if -ahead * _DEAD_BAND <= right <= ahead * _DEAD_BAND:
             return 0
-        return TURN_RIGHT if gap < 180.0 else TURN_LEFT
+        return TURN_RIGHT if right > 0.0 else TURN_LEFT
 
     def _steer(self, turn: int) -> None:
         if turn:
@@ -293,14 +294,15 @@ class MoveToManager:
         return bearing(point[0] - self._body.x, point[1] - self._body.y)
 
     def _distance(self, between_cylinders: bool) -> float:
-        body, goal = self._body, self._goal
-        dx, dy, dz = goal[0] - body.x, goal[1] - body.y, goal[2] - body.z
-        distance = math.sqrt(dx * dx + dy * dy + dz * dz)
+        dx, dy, dz = subtract(self._goal, self._actor.point)
+        return self._measure(dx, dy, dz, between_cylinders)
+
+    def _measure(self, dx: float, dy: float, dz: float, between_cylinders: bool) -> float:
+        distance, body = math.sqrt(dx * dx + dy * dy + dz * dz), self._body
         if not between_cylinders:
             return distance
-        return cylinder_distance(
-            distance, dz, body.radius + self._target_radius, body.height, self._target_height
-        )
+        radii = body.radius + self._target_radius
+        return cylinder_distance(distance, dz, radii, body.height, self._target_height)
 
     def _strayed(self) -> float:
         return math.dist(self._start, self._actor.point)

@@ -8,7 +8,7 @@ from common.commands import NON_COMBAT, READY, TURN_RIGHT
 from common.dat.hooks import HookType
 from common.dat.library import Dats
 from common.dat.models import Animation, MotionData, MotionTable, Segment, motion_key
-from common.geometry import IDENTITY, ZERO, Quat, Vec3, add, normalized
+from common.geometry import IDENTITY, ZERO, Quat, Vec3, add, length, normalized
 
 _NO_TABLE: Final = MotionTable(0, NON_COMBAT, {NON_COMBAT: READY}, {}, {}, {})
 _REFUSES_MODIFIERS: Final = 1
@@ -33,7 +33,7 @@ class Clip:
             (frame, hook.direction, (float(hook.values[0]), float(hook.values[1]), float(hook.values[2])))
             for frame, hooks in enumerate(animation.hooks)
             for hook in hooks
-            if hook.type == HookType.SET_OMEGA and math.isfinite(sum(hook.values))
+            if hook.type == HookType.SET_OMEGA and math.isfinite(math.hypot(*hook.values))
         ]
         self.straight = not self.spins and all(step[1] == IDENTITY for step in self.steps)
         whole = self.low == 0 and self.high == last
@@ -103,7 +103,7 @@ class Repertoire:
 
     def _read(self, data: MotionData) -> Entry | None:
         clips = []
-        numbers = sum(data.velocity) + sum(data.omega)
+        numbers = length(data.velocity) + length(data.omega)
         for segment in data.segments:
             animation = self._dats.animation(segment.animation)
             if animation is None:
@@ -112,7 +112,7 @@ class Repertoire:
                 self._dats.warn(f"Animation 0x{animation.id:08X} has no frames")
                 return None
             clips.append(Clip(animation, segment))
-            numbers += segment.frame_rate + sum(clips[-1].travel[-1])
+            numbers += segment.frame_rate + length(clips[-1].travel[-1])
         if not math.isfinite(numbers):
             self._dats.warn(f"MotionTable 0x{self._table.id:08X} has a motion whose numbers are not finite")
             return None

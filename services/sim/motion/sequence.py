@@ -26,8 +26,8 @@ class Sequence:
         self.dx = 0.0
         self.dy = 0.0
         self.dz = 0.0
-        self.turn: Quat = IDENTITY
         self.turned = False
+        self.turn: Quat = IDENTITY  # only if it turned
         self.spin: Vec3 | None = None  # the angular velocity that a frame's hook asks for
 
     @property
@@ -76,9 +76,19 @@ class Sequence:
 
     def advance(self, seconds: float) -> int:
         """Play on, and say how many links ended. The body moves by whole frames, as each is crossed."""
+        self.turned = False
+        clip, cursor = self.clip, self.frame + self.rate * seconds
+        if clip is not None and clip.straight and not self._drifts and self.frame <= cursor < clip.high + 1:
+            # Walking or running on within a clip, which is most of all play.
+            x, y, z = clip.travel[int(self.frame)]
+            to_x, to_y, to_z = clip.travel[int(cursor)]
+            self.dx, self.dy, self.dz = to_x - x, to_y - y, to_z - z
+            self.frame = cursor
+            return 0
         self.dx = self.dy = self.dz = 0.0
-        if self.turned:
-            self.turn, self.turned = IDENTITY, False
+        return self._play(seconds)
+
+    def _play(self, seconds: float) -> int:
         ended = 0
         while True:
             clip, rate = self.clip, self.rate
@@ -123,12 +133,6 @@ class Sequence:
         self.frame = float(clip.low) if self.rate >= 0.0 else clip.high + 1 - EPSILON
 
     def _play_forward(self, clip: Clip, start: int, stop: int) -> None:
-        if clip.straight and not self._drifts and not self.turned:  # walking and running: most of all play
-            before, after = clip.travel[start], clip.travel[stop]
-            self.dx += after[0] - before[0]
-            self.dy += after[1] - before[1]
-            self.dz += after[2] - before[2]
-            return
         for frame in range(start, stop):
             self._step_forward(clip, frame)
         self._fire_hooks(clip, start, stop, 1)

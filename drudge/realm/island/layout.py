@@ -79,5 +79,5 @@ DRUDGE_HOMES: Final = (
 )
 
 POND_SHORE: Final = _outdoors(-12.0, 60.0, 89.0, heading=270.0)
-HILLTOP: Final = _outdoors(156.0, 348.0, 142.0, heading=190.0)
+HILLTOP: Final = _outdoors(156.0, 348.0, 120.0, heading=190.0)
 BEACH: Final = _outdoors(84.0, -372.0, SEA_LEVEL + 1.0, heading=180.0)

@@ -73,10 +73,10 @@ def _face(hair: int, beard: bool) -> Picture:
     for side in (-1, 1):
         x = 0.5 + 0.066 * side
         canvas.oval(x, 0.475, 0.036, 0.04, _SKIN, 0.88)
-        canvas.oval(x, 0.482, 0.028, 0.024, 0xFAF6F0)
-        canvas.oval(x, 0.482, 0.014, 0.026, 0x35506A)
+        canvas.oval(x, 0.482, 0.03, 0.028, 0xFAF6F0)
+        canvas.oval(x, 0.482, 0.018, 0.032, 0x263C54)
         canvas.oval(x, 0.482, 0.007, 0.014, 0x101018)
-        canvas.leaf(x - 0.034 * side, 0.412, 0.074 * side, 0.008, 0.34, hair, 1.0)
+        canvas.leaf(x - 0.034 * side, 0.412, 0.074 * side, 0.008, 0.48, hair, 1.0)
     canvas.polygon([(0.452, 0.752), (0.5, 0.765), (0.548, 0.752), (0.52, 0.792), (0.48, 0.792)], 0xB06858)
     return canvas.picture()
 
@@ -150,7 +150,7 @@ def _human(tunic: int, trousers: int, hair: int, beard: bool) -> _Limbs:
         foot=turned([*sole, Ring(0.02, 0.046, 0.05)], leather),
         toes=ball((0.0, 0.02, 0.0), (0.05, 0.07, 0.033), leather),
         chest=chest,
-        upper_arm=_limb(hemmed, (-0.17, 0.06), (-0.06, 0.066), (0.015, 0.058))
+        upper_arm=_limb(hemmed, (-0.17, 0.057), (-0.06, 0.062), (0.005, 0.05))
         + _limb(linen, (-0.29, 0.044), (-0.15, 0.052)),
         forearm=_limb(linen, (-0.12, 0.045), (0.0, 0.045)) + _limb(leather, (-0.245, 0.034), (-0.11, 0.048)),
         hand=ball((0.0, 0.0, -0.06), (0.028, 0.044, 0.075), skin)
@@ -231,7 +231,7 @@ def _add_figure(catalog: Catalog, id: int, build: Build, limbs: _Limbs, height: 
 
 def make_figures(catalog: Catalog) -> None:
     _add_figure(catalog, layout.HUMAN, _HUMAN, _human(0x2F66B0, 0x5A5044, 0x5C3A20, False), 1.835, 0.48)
-    _add_figure(catalog, layout.VILLAGER, _HUMAN, _human(0xA03C34, 0x3C4438, 0xC8C4BC, True), 1.835, 0.48)
+    _add_figure(catalog, layout.VILLAGER, _HUMAN, _human(0xA03C34, 0x3C4438, 0x94908A, True), 1.835, 0.48)
     _add_figure(catalog, layout.DRUDGE, _DRUDGE, _drudge(), 1.3, 0.4)
     make_motions(catalog, layout.HUMAN_MOTIONS, _HUMAN, Pace(3.12, 20), Pace(4.0, 30), social=True)
     make_motions(catalog, layout.DRUDGE_MOTIONS, _DRUDGE, Pace(2.0, 20), Pace(4.0, 19), social=False)

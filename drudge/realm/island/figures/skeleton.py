@@ -23,8 +23,8 @@ class Build(NamedTuple):
     thigh: float = 0.44
     hip_width: float = 0.095  # from the middle, as is the shoulders'
     waist: float = 0.11  # above the hips
-    shoulder_height: float = 0.41  # above the waist, as is the neck
-    shoulder_width: float = 0.205
+    shoulder_height: float = 0.395  # above the waist, as is the neck
+    shoulder_width: float = 0.195
     neck: float = 0.47
     upper_arm: float = 0.29
     forearm: float = 0.26

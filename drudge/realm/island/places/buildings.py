@@ -41,23 +41,26 @@ class House(NamedTuple):
 def house_rooms(house: House, props: Props) -> list[Room]:
     """The front doorway, the room, and perhaps another doorway and a back room."""
     x, y = house.half_width - _WALL, house.half_depth - _WALL
-    finish, sill = Finish(PLANKS, house.walls, TIMBER), Finish(PAVING, TIMBER, TIMBER)
+    finish, sill = Finish(PLANKS, looks.PANELLING, TIMBER), Finish(PAVING, TIMBER, TIMBER)
 
     def doorway(south: float, north: float) -> Room:
         return Room(-_DOOR_HALF_WIDTH, south, _DOOR_HALF_WIDTH, north, FLOOR_RISE, _DOOR_HEIGHT, sill)
 
     def room(south: float, north: float, *furniture: tuple[int, float, float, float]) -> Room:
-        middle = (south + north) / 2
-        furniture += ((props.window, -x, middle, 90.0), (props.window, x, middle, 270.0))
         statics = tuple(Static(model, at(a, b, FLOOR_RISE, heading)) for model, a, b, heading in furniture)
         return Room(-x, south, x, north, FLOOR_RISE, _ROOM_HEIGHT, finish, statics)
 
+    def windows(y: float) -> list[tuple[int, float, float, float]]:
+        return [(props.window, -x, y, 90.0), (props.window, x, y, 270.0)]
+
     parlour = [
+        *windows(-2.2),
         (props.table, x - 0.9, -2.0, 0.0),
         (props.rug, 0.0, -2.0, 0.0),
+        (props.hearth, -x, -0.2, 90.0),
         (props.barrel, 0.6 - x, 0.6 - y, 0.0),
     ]
-    bedroom = [(props.bed, 0.7 - x, y - 1.2, 0.0), (props.crate, x - 0.7, y - 0.7, 10.0)]
+    bedroom = [*windows(3.0), (props.bed, 0.7 - x, y - 1.2, 0.0), (props.crate, x - 0.7, y - 0.7, 10.0)]
     if not house.back_room:
         return [doorway(-house.half_depth, -y), room(-y, y, *parlour, *bedroom)]
     return [

@@ -29,7 +29,6 @@ class Ground(IntEnum):
     ROCK = 0
     GRASS = 1
     LUSH_GRASS = 3
-    DIRT = 7
     DRY_GRASS = 9
     SAND = 10
     SNOW = 15
@@ -68,9 +67,8 @@ def _water(dark: int, light: int) -> Picture:
 # Each type's picture, and how often it repeats across a landblock.
 _TEXTURES: Final[dict[int, tuple[Callable[[], Picture], int]]] = {
     Ground.ROCK: (partial(_mottled, 41, 0x5E5C5A, 0x8C8880, 0xB2ACA0), 12),
-    Ground.GRASS: (partial(_turf, 43, 0x527F30, 0x689A3A, 0x86AE48), 40),
-    Ground.LUSH_GRASS: (partial(_turf, 45, 0x42742E, 0x578C38, 0x70A044), 40),
-    Ground.DIRT: (partial(_stony, 47, 150, 0x6C5638, 0x8C7450, 0xA48E68), 32),
+    Ground.GRASS: (partial(_turf, 43, 0x567C36, 0x6C9442, 0x8AA850), 40),
+    Ground.LUSH_GRASS: (partial(_turf, 45, 0x467034, 0x5A863E, 0x729A4A), 40),
     Ground.DRY_GRASS: (partial(_turf, 49, 0x6C8C38, 0x86A444, 0xA6B458), 40),
     Ground.SAND: (partial(_mottled, 51, 0xCDB680, 0xE2CF9C, 0xF0E2B6), 32),
     Ground.SNOW: (partial(_mottled, 53, 0xD2DCE8, 0xF0F4F8, 0xFFFFFF), 16),
@@ -94,11 +92,11 @@ def _sky() -> Sky:
     """It is always a fine day: the light only warms a little towards either end of it."""
 
     def moment(begin: float, heading: float, pitch: float, sun: int) -> SkyTime:
-        return SkyTime(begin, 0.85, heading, pitch, sun, 0.5, 0xFFD8E4FF, 120.0, 1900.0, 0xFFC6DEF2, 1, ())
+        return SkyTime(begin, 0.85, heading, pitch, sun, 0.5, 0xFFE4EAFF, 120.0, 1900.0, 0xFFC6DEF2, 1, ())
 
     times = (
         moment(0.0, 130, 38, 0xFFFFEECC),
-        moment(0.5, 215, 48, 0xFFFFF4DC),
+        moment(0.5, 200, 46, 0xFFFFF4DC),
         moment(0.8, 235, 38, 0xFFFFEAC4),
     )
     return Sky(1.0, 15.0, (DayGroup(100.0, "Fine", (), times),))

@@ -20,8 +20,8 @@ _SIZE: Final = 8 * (2 * REACH + 1) + 1  # vertices each way
 _MIDDLE: Final = (96.0, 130.0)
 _RADIUS: Final = 585.0
 _POND: Final = (-72.0, 60.0)
-_HILLS: Final = ((150, 360, 46, 125), (-150, 430, 100, 125), (400, 250, 38, 120), (-230, -90, 16, 110))
-_WOODS: Final = ((-20, 230, 120), (250, 190, 95), (-170, -90, 130), (330, -110, 100), (60, 500, 130))
+_HILLS: Final = ((150, 360, 25, 125), (-190, 420, 86, 112), (400, 250, 38, 120), (-230, -90, 16, 110))
+_WOODS: Final = ((-20, 230, 120), (250, 190, 95), (-170, -90, 130), (330, -110, 100), (20, 470, 130))
 _ROADS: Final = (  # from vertex to vertex, straight or diagonally
     (
         (3, -15),
@@ -122,12 +122,12 @@ class Land:
             (inland < 8, Ground.SHALLOWS, Growth.NOTHING),
             (inland < 62, Ground.SAND, Growth.NOTHING),
             (self._from(*_POND) < 46, Ground.POND, Growth.NOTHING),
-            (self._from(*island_xy(layout.DRUDGE_CAMP)) < 20, Ground.DIRT, Growth.NOTHING),
+            (self._from(*island_xy(layout.DRUDGE_CAMP)) < 20, Ground.DRY_GRASS, Growth.NOTHING),
             (self._from_village() == 0, Ground.GRASS, Growth.NOTHING),
             (~wild, Ground.GRASS, Growth.FLOWERS),
-            (heights > 176, Ground.SNOW, Growth.NOTHING),
-            ((heights > 150) | (slope > 0.62), Ground.ROCK, Growth.BOULDERS),
-            (woods & (heights > 101), Ground.FOREST_FLOOR, Growth.PINES),
+            (heights > 146, Ground.SNOW, Growth.NOTHING),
+            ((heights > 128) | (slope > 0.62), Ground.ROCK, Growth.BOULDERS),
+            (woods & (heights > 98), Ground.FOREST_FLOOR, Growth.PINES),
             (woods, Ground.FOREST_FLOOR, Growth.BROADLEAF),
             (patches > 0.62, Ground.DRY_GRASS, Growth.MEADOW),
             (patches < 0.38, Ground.LUSH_GRASS, Growth.MEADOW),

@@ -23,7 +23,7 @@ from drudge.realm.island.craft.paint import (
 
 
 def _plaster(dark: int, light: int) -> Picture:
-    return shades(0.7 * noise(128, 3, 3, 1, 4) + 0.3 * noise(128, 32, 32, 2, 2), dark, light)
+    return shades(0.7 * noise(256, 3, 3, 1, 4) + 0.3 * noise(256, 32, 32, 2, 2), dark, light)
 
 
 def _masonry(columns: int, rows: int, mortar: int, *colours: int) -> Picture:
@@ -40,6 +40,21 @@ def _boards(count: int, *colours: int) -> Picture:
     shade, edge, _ = courses(256, 1, count, 5)
     wood = shades(0.45 * shade + 0.55 * noise(256, 3, 48, 6), *colours)
     return lit(wood, 0.55 + 0.45 * ramp(edge, 0.3, 2.0)).swapaxes(0, 1)
+
+
+def _panelling() -> Picture:
+    """One storey of an inside wall: boards below, and plaster between posts above."""
+    canvas = Canvas(
+        256, over(_plaster(0xC4B494, 0xE2D4B4), _boards(12, 0x6A4628, 0x96683C), coordinates(256)[1] > 0.7)
+    )
+    for bar in (
+        (0.22, 0.0, 0.27, 0.7),
+        (0.73, 0.0, 0.78, 0.7),
+        (0.0, 0.0, 1.0, 0.06),
+        (0.0, 0.68, 1.0, 0.71),
+    ):
+        canvas.bar(*bar, 0x54381F)
+    return canvas.picture()
 
 
 def _roof_tiles(*colours: int) -> Picture:
@@ -119,6 +134,7 @@ CRYPT_WALL: Final = Look(partial(_masonry, 4, 8, 0x3A3836, 0x6A6C70, 0x95938C, 0
 CRYPT_FLOOR: Final = Look(partial(_masonry, 4, 4, 0x35312C, 0x6F675C, 0xA39886), 4.0)
 CRYPT_STEPS: Final = Look(partial(_masonry, 2, 10, 0x2A2724, 0x6F675C, 0xA39886), 4.0)
 PLANKS: Final = Look(partial(_boards, 8, 0x7A5230, 0xA87A4A, 0xC69A64), 2.0)
+PANELLING: Final = Look(_panelling, 3.4)
 TIMBER: Final = Look(partial(_boards, 2, 0x3F2A1A, 0x6A482C), 2.0)
 SHUTTER: Final = Look(partial(_boards, 8, 0x2C5F66, 0x4A8C8E), 1.2)
 RED_TILES: Final = Look(partial(_roof_tiles, 0x96402A, 0xC4623C, 0xDC8A58), 3.5)

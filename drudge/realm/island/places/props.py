@@ -33,6 +33,7 @@ class Props(NamedTuple):
 
     table: int
     bed: int
+    hearth: int
     barrel: int
     crate: int
     rug: int
@@ -71,7 +72,7 @@ def _table(catalog: Catalog) -> int:
     faces += beam((0.0, 0.0, 0.82), (0.0, 0.0, 1.0), 0.05, LINEN) + _flame(0.0, 0.0, 0.99, 0.09)
     faces += moved(turned([Ring(0.82, 0.08), Ring(0.92, 0.17), Ring(0.921, 0.0)], BRASS), (0.1, 0.5, 0.0))
     mesh = catalog.mesh(faces, box((-0.5, -0.9, 0.0), (0.5, 0.9, 0.95), PLANKS))
-    return catalog.setup([mesh], lights=_firelight(0.0, 0.0, 1.5, 7.0))
+    return catalog.setup([mesh], lights=_firelight(0.0, 0.0, 1.5, 4.0))
 
 
 def _bed(catalog: Catalog) -> int:
@@ -82,6 +83,18 @@ def _bed(catalog: Catalog) -> int:
     )
     faces += box((-0.55, 1.0, 0.35), (0.55, 1.08, 0.95), PLANKS)
     return catalog.mesh(faces, box((-0.55, -1.05, 0.0), (0.55, 1.05, 0.45), TIMBER))
+
+
+def _hearth(catalog: Catalog) -> int:
+    faces = box((-0.95, 0.0, 1.1), (0.95, 0.7, 1.25), TIMBER) + box(
+        (-0.7, 0.0, 1.25), (0.7, 0.45, 3.3), STONE
+    )
+    for left in (-0.85, 0.55):
+        faces += box((left, 0.0, 0.0), (left + 0.3, 0.6, 1.1), STONE)
+    faces += box((-0.55, 0.0, 0.0), (0.55, 0.05, 1.1), IRON) + _flame(0.0, 0.32, 0.1, 0.5)
+    faces += beam((-0.35, 0.3, 0.08), (0.35, 0.36, 0.08), 0.15, TIMBER)
+    mesh = catalog.mesh(faces, box((-0.85, 0.0, 0.0), (0.85, 0.6, 3.3), STONE))
+    return catalog.setup([mesh], lights=_firelight(0.0, 1.0, 0.8, 6.0))
 
 
 def _barrel(catalog: Catalog) -> int:
@@ -198,6 +211,7 @@ def make_props(catalog: Catalog) -> Props:
     return Props(
         table=_table(catalog),
         bed=_bed(catalog),
+        hearth=_hearth(catalog),
         barrel=_barrel(catalog),
         crate=_crate(catalog),
         rug=catalog.mesh([rug]),

@@ -63,7 +63,7 @@ def _around(model: int, middle: Position, radius: float, *bearings: float) -> It
 
 
 def _landmarks(catalog: Catalog, props: Props) -> Iterator[_Spot]:
-    yield buildings.windmill(catalog), 124.0, 128.0, 25.0
+    yield buildings.windmill(catalog), 68.0, 134.0, 345.0
     yield from _around(buildings.tower(catalog), layout.HILLTOP, 9.0, 20.0)
     yield from _around(props.menhir, layout.DUNGEON_PORTAL, 4.6, 65.0, 15.0, 315.0, 255.0, 205.0)
     yield from _around(props.campfire, layout.DRUDGE_CAMP, 0.0, 0.0)
@@ -85,10 +85,10 @@ def _green(plants: Plants, props: Props) -> Iterator[_Spot]:
     for x in (68.0, 72.0, 76.0, 104.0, 108.0, 112.0, 116.0):
         yield props.fence, x, 45.0, 90.0
     trees = {
-        plants.oak: ((52, 46), (123, 60), (47, 100), (108, 112), (66, 118), (132, 34), (42, 22)),
-        plants.birch: ((118, 40), (121, 43), (55, 66), (73, 96), (122, 100), (140, 66)),
-        plants.cherry: ((74, 51), (102, 77), (114, 28)),
-        plants.pine: ((52, 112), (140, 110), (76, 126), (90, 132)),
+        plants.oak: ((47, 44), (123, 60), (47, 100), (108, 112), (132, 34), (42, 22)),
+        plants.birch: ((118, 40), (121, 43), (55, 66), (56, 98), (122, 100), (140, 66)),
+        plants.cherry: ((54, 53), (102, 77), (90, 118), (114, 28)),
+        plants.pine: ((52, 112), (140, 110), (124, 124), (50, 124)),
         plants.bush: (
             (66, 45),
             (78.6, 45),
@@ -105,18 +105,20 @@ def _green(plants: Plants, props: Props) -> Iterator[_Spot]:
 
 
 def _flowers(land: Land, plants: Plants) -> Iterator[_Spot]:
-    """In drifts over the meadow before the village, where everyone starts."""
+    """In drifts, thickest over the meadow where everyone starts."""
     dice = random.Random(80)
-    keep_clear = [island_xy(place) for place in (layout.SPAWN, layout.DUNGEON_PORTAL, layout.LIFESTONE_SPOT)]
-    for number in range(76):
-        model = (plants.grass, plants.daisies, plants.poppies, plants.grass, plants.lupins)[number % 5]
-        middle = dice.gauss(84.0, 17.0), dice.uniform(-4.0, 43.0)
-        for _ in range(4):
-            x, y = dice.gauss(middle[0], 1.5), dice.gauss(middle[1], 1.5)
+    places = (layout.SPAWN, layout.DUNGEON_PORTAL, layout.LIFESTONE_SPOT)
+    keep_clear = [(island_xy(place), 2.5) for place in places]
+    keep_clear += [
+        (house.frame.origin[:2], math.hypot(house.half_width, house.half_depth) + 1) for house in _HOUSES
+    ]
+    for number in range(130):
+        model = (plants.grass, plants.daisies, plants.poppies, plants.daisies, plants.lupins)[number % 5]
+        middle = dice.gauss(84.0, 16.0), dice.triangular(-12.0, 110.0, 12.0)
+        for _ in range(3):
+            x, y = dice.gauss(middle[0], 1.4), dice.gauss(middle[1], 1.4)
             terrain, *within = land.ground(x, y)
-            if (
-                y < 46
-                and not terrain.on_road(*within)
-                and min(math.dist((x, y), p) for p in keep_clear) > 2.5
+            if not terrain.on_road(*within) and all(
+                math.dist((x, y), spot) > gap for spot, gap in keep_clear
             ):
                 yield model, x, y, dice.uniform(0.0, 360.0)

@@ -133,5 +133,7 @@ def assert_alike(recorded, ours, until=float("inf"), keep=lambda gist: True, sla
 
 def _creations_in_order(messages):
     """Objects that come into view together have no fixed order."""
-    runs = itertools.groupby(messages, key=lambda entry: isinstance(entry[1], tuple) and entry[1][0] == "create")
+    runs = itertools.groupby(
+        messages, key=lambda entry: isinstance(entry[1], tuple) and entry[1][0] == "create"
+    )
     return [entry for created, run in runs for entry in (sorted(run, key=lambda e: e[1]) if created else run)]

@@ -26,7 +26,7 @@ def is_plausible(position: Position) -> bool:
 
 def carry_out(actor: "Actor", movement: wire.Movement) -> None:
     interpreter = actor.interpreter
-    interpreter.autonomous = False
+    interpreter.autonomous = interpreter.standing_long_jump = False
     actor.move_to.cancel()
     actor.sticky.release()
     stance = _command(movement.stance, 0)

@@ -30,7 +30,7 @@ class Reporter:
         self._reported = actor.position
         self._reported_at = actor.stage.now  # a state counts too
         self.state_owed = False  # the server must hear a state, even the same one again
-        self._position_owed = False
+        self._position_owed = False  # likewise
         self._was_moving = False
         self._action_stamp = 0
         self._mouse_degrees = 0.0  # since `_mouse_since`
@@ -56,6 +56,8 @@ class Reporter:
             turn_speed=abs(mouse) or None,
             actions=(MotionAction(action & 0xFFFF, self._action_stamp, True),) if action else (),
         )
+        if self.told.moving and not intent.moving:
+            self._position_owed = True  # observers overshoot, and ACE seldom passes on a state's position
         self.told, self._reported_at, self.state_owed = intent, actor.stage.now, False
         long_jump = actor.interpreter.standing_long_jump
         self._send(MoveToState(state, actor.position, self._stamps(), actor.body.on_walkable, long_jump))

@@ -190,6 +190,12 @@ def test_turning_to_a_heading_and_an_object(rig, player):
     )
 
 
+def test_a_position_follows_the_stop_since_observers_turn_on_until_they_hear_it(rig, player):
+    player.turn_to_heading(90)
+    rig.run(3)
+    assert [type(report) for _, report in rig.sent[-2:]] == [MoveToState, AutonomousPosition]
+
+
 def begin_use(rig, player):
     door = rig.spawn(at(8, 8))
     player.hushed = True

@@ -34,7 +34,7 @@ class Target(NamedTuple):
     z: float | None  # None if any floor will do
 
     def level_with(self, z: float, distance: float) -> bool:
-        """Whether feet at that height, that far off on the ground plan, are on its floor or on a slope to it."""
+        """Whether feet at that height and that far off are on its floor, or on a slope that leads to it."""
         return self.z is None or abs(z - self.z) <= _STOREY + distance
 
 

@@ -5,9 +5,10 @@ from collections.abc import Collection, Generator, Iterator
 from typing import Final
 
 from common.position import is_indoors
+from services.sim.navigation.corners import corners_to
 from services.sim.navigation.goal import Goal, Target, resolve
-from services.sim.navigation.probe import ROOMY, TIGHT, Probe, Spot
-from services.sim.navigation.search import Node, Search
+from services.sim.navigation.probe import Probe, Spot
+from services.sim.navigation.search import Search
 from services.sim.navigation.signposts import Signposts
 from services.sim.physics.body import Body
 from services.sim.physics.space import Space
@@ -31,7 +32,7 @@ class Plan:
         if target and signposts:
             last = yield from Search(probe, signposts, target, goal.within * (1.0 - _SLOPPINESS)).run(start)
             if last:
-                self.corners = yield from _straighten(probe, _unwind(last))
+                self.corners = yield from corners_to(last, probe)
         self.done = True
 
 
@@ -79,49 +80,3 @@ def _chart(space: Space, start: Spot, target: Target) -> Generator[None, None, S
         if not plot.block.dungeon:
             yield from signposts.chart_start(plot)
     return signposts if signposts.leads_from(start.cell) else None
-
-
-def _unwind(last: Node) -> list[Node]:
-    nodes = [last]
-    while parent := nodes[-1].parent:
-        nodes.append(parent)
-    return nodes[::-1]
-
-
-def _straighten(probe: Probe, nodes: list[Node]) -> Generator[None, None, list[Spot]]:
-    """Leave out every corner that can be cut, since the body has to stop and turn at each."""
-    corners: list[Spot] = []
-    at, last = 0, len(nodes) - 1
-    while at < last:
-        reach = yield from _furthest(probe, nodes, at, last, ROOMY)
-        # A squeeze is only as long as it has to be, with a run-up on either side.
-        end_of_squeeze = at + 1
-        while end_of_squeeze < last and any(
-            node.tight for node in nodes[end_of_squeeze : end_of_squeeze + 2]
-        ):
-            end_of_squeeze += 1
-        if end_of_squeeze > reach:
-            reach = max(reach, (yield from _furthest(probe, nodes, at, end_of_squeeze, TIGHT)))
-        corners.append(nodes[reach].spot)
-        at = reach
-    return corners
-
-
-def _furthest(
-    probe: Probe, nodes: list[Node], at: int, last: int, margin: float
-) -> Generator[None, None, int]:
-    """The furthest node in a straight line, sought by leaps that grow while they succeed."""
-    start, reach, leap, misses = nodes[at].spot, at + 1, 1, 0
-    while reach < last and misses < 3:
-        aim = min(reach + leap + misses, last)
-        wanted = nodes[aim].spot
-        end, complete, _, _ = yield from probe.walk(start, wanted.x, wanted.y, margin)
-        if complete and abs(end.z - wanted.z) < 0.5:
-            reach, leap, misses = aim, leap * 2, 0
-        elif leap > 1:
-            leap = 1
-        elif aim == last:
-            break
-        else:
-            misses += 1
-    return reach

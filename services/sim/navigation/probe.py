@@ -195,16 +195,10 @@ class Probe:
                 plot = self._plot_at((i + 0.5) * CELL_SIZE, (j + 0.5) * CELL_SIZE)
                 if plot is None:
                     return False
-                lower, upper, sw_ne, _ = plot.squares[8 * (i & 7) + (j & 7)]
+                lower, upper, sw_ne, _, corner_x, corner_y = plot.squares[8 * (i & 7) + (j & 7)]
                 if lower[2] < WALKABLE or upper[2] < WALKABLE:
-                    west, east = (
-                        max(x - reach - i * CELL_SIZE, 0.0),
-                        min(x + reach - i * CELL_SIZE, CELL_SIZE),
-                    )
-                    south, north = (
-                        max(y - reach - j * CELL_SIZE, 0.0),
-                        min(y + reach - j * CELL_SIZE, CELL_SIZE),
-                    )
+                    west, east = max(x - reach - corner_x, 0.0), min(x + reach - corner_x, CELL_SIZE)
+                    south, north = max(y - reach - corner_y, 0.0), min(y + reach - corner_y, CELL_SIZE)
                     on_lower = south < east if sw_ne else west + south < CELL_SIZE
                     on_upper = north > west if sw_ne else east + north > CELL_SIZE
                     if (on_lower and lower[2] < WALKABLE) or (on_upper and upper[2] < WALKABLE):
@@ -237,8 +231,6 @@ class Probe:
 
 
 class _ProbeSweep(Sweep):
-    __slots__ = ("_doors", "_probe")
-
     def __init__(self, probe: Probe, double: Body, figure: Figure) -> None:
         space = probe.space
         super().__init__(space.land, space.vicinities, space.crowd, double, figure)

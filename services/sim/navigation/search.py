@@ -166,7 +166,7 @@ class Search:
         if not goal and self._seen(x, y, z, spot):
             return
         left = 0.0 if goal else self._signposts.estimate(cell, x, y, spot.z if z is None else z)
-        # Long steps from a crowd of fine nodes are that crowd's expense, or they would swamp the coarse queue.
+        # Long steps from fine nodes are at the fine queue's expense, or they would swamp the coarse one.
         queue = max(scale, node.scale)
         if not self._queues[queue]:  # an idle queue saves up no credit
             least = min((self._spent[other] for other in self._busy()), default=0.0)

@@ -24,7 +24,6 @@ FROZEN: Final = 0x1000000
 
 MAX_SPEED: Final = 50.0
 INTANGIBLE: Final = ETHEREAL | MISSILE | HIDDEN
-LEVEL: Final[Plane] = (0.0, 0.0, 1.0, 0.0)
 
 
 class Body:
@@ -34,12 +33,11 @@ class Body:
     """
 
     __slots__ = (
-        *("setup", "scale", "state", "radius", "height", "figure", "friction", "elasticity"),
-        *("creature", "player", "player_killer", "player_killer_lite", "impenetrable", "door"),
-        *("cell", "x", "y", "z", "rotation", "velocity", "omega"),
-        *("contact", "on_walkable", "in_water", "ground", "on_ground_change"),
-        *("wall", "wedged", "model", "bulk", "filed_x", "filed_y", "solid", "solid_at"),
-    )
+        "bulk", "cell", "contact", "creature", "door", "elasticity", "figure", "filed_x", "filed_y",
+        "friction", "ground", "height", "impenetrable", "in_water", "model", "omega", "on_ground_change",
+        "on_walkable", "player", "player_killer", "player_killer_lite", "radius", "rotation", "scale",
+        "setup", "solid", "solid_at", "state", "velocity", "wall", "wedged", "x", "y", "z",
+    )  # fmt: skip
 
     def __init__(self, setup: Setup | None, scale: float = 1.0, state: int = GRAVITY | EDGE_SLIDE) -> None:
         self.setup = setup
@@ -67,7 +65,7 @@ class Body:
         self.contact = False  # with any ground, however steep
         self.on_walkable = False
         self.in_water = False
-        self.ground: Plane = LEVEL  # the plane of the last contact
+        self.ground: Plane = (0.0, 0.0, 1.0, 0.0)  # the plane of the last contact
         self.on_ground_change: Callable[[bool], None] | None = None  # told when `on_walkable` flips
 
         # What its space remembers from step to step.

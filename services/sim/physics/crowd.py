@@ -11,12 +11,12 @@ from services.sim.physics.shapes import Shape
 from services.sim.physics.solids import Box, solid_model
 from services.sim.physics.tiles import Tiles
 
-_SLACK: Final = 1.5  # how far a body may stray from where it is filed
+SLACK: Final = 1.5  # how far a body may stray from where it is filed
 
 
 class Crowd:
     def __init__(self) -> None:
-        self._tiles: Tiles[Body] = Tiles()
+        self.tiles: Tiles[Body] = Tiles()
 
     def add(self, body: Body, model: models.Shape) -> None:
         self.remove(body)
@@ -27,22 +27,21 @@ class Crowd:
 
     def remove(self, body: Body) -> None:
         if body.bulk:
-            self._tiles.remove(body, body.filed_x, body.filed_y, body.bulk + _SLACK)
+            self.tiles.remove(body, body.filed_x, body.filed_y, body.bulk + SLACK)
             body.bulk = 0.0
 
     def follow(self, body: Body) -> None:
         """Call it whenever the body has moved."""
-        if (
-            not (-_SLACK < body.x - body.filed_x < _SLACK and -_SLACK < body.y - body.filed_y < _SLACK)
-            and body.bulk
+        if body.bulk and not (
+            -SLACK < body.x - body.filed_x < SLACK and -SLACK < body.y - body.filed_y < SLACK
         ):
-            self._tiles.remove(body, body.filed_x, body.filed_y, body.bulk + _SLACK)
+            self.tiles.remove(body, body.filed_x, body.filed_y, body.bulk + SLACK)
             self._file(body)
 
     def blockers(self, mover: Body, x: float, y: float, reach: float) -> list[Body]:
         """Those that would stop the mover, and come within `reach` of a spot on the ground plan."""
         found = []
-        for body in self._tiles.near(x, y, reach) or ():
+        for body in self.tiles.near(x, y, reach) or ():
             gap = reach + body.bulk
             if (
                 body is not mover
@@ -58,7 +57,7 @@ class Crowd:
 
     def _file(self, body: Body) -> None:
         body.filed_x, body.filed_y = body.x, body.y
-        self._tiles.add(body, body.x, body.y, body.bulk + _SLACK)
+        self.tiles.add(body, body.x, body.y, body.bulk + SLACK)
 
 
 def shapes_of(body: Body, box: Box) -> list[Shape]:

@@ -12,11 +12,6 @@ _LARGEST: Final = 30.0  # of any measure; the sweep looks that far around
 
 
 class Figure:
-    __slots__ = (
-        *("girth", "lower", "overhang", "reach", "sole", "span"),
-        *("step_down", "step_up", "strolls", "upper", "upright"),
-    )
-
     def __init__(self, lower: Sphere, upper: Sphere | None, step_up: float, step_down: float) -> None:
         self.lower = lower
         self.upper = upper

@@ -1,6 +1,5 @@
 """The fixed world around the characters: loaded a slice at a time, and dropped once it is left behind."""
 
-import math
 import time
 from collections.abc import Callable, Iterable, Iterator
 from typing import Final
@@ -10,6 +9,7 @@ from common.world.atlas import Atlas
 from services.sim.physics.plot import Fixture, Plot
 from services.sim.physics.tiles import Tiles
 
+FARTHEST: Final = 1e6  # metres from the corner of the map; anything beyond is a fault in the data
 GRACE: Final = 150  # calls of `stream` for which land outlives the need for it, so that borders cost nothing
 
 
@@ -88,7 +88,7 @@ class Land:
         plot = Plot(block)
         for thing in plot.outdoor_things():
             fixture = Fixture(plot, thing)
-            if math.isfinite(fixture.x + fixture.y + fixture.radius):
+            if abs(fixture.x) + abs(fixture.y) + abs(fixture.radius) < FARTHEST:
                 plot.fixtures.append(fixture)
             yield
         for fixture in plot.fixtures:

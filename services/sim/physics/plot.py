@@ -6,7 +6,7 @@ from typing import Final
 
 from common.dat.fields import Plane, Sphere
 from common.geometry import Frame, add
-from common.position import CELL_SIZE, block_corner
+from common.position import CELL_SIZE, CELLS_PER_SIDE, block_corner
 from common.world.atlas import Block
 from common.world.indoors import Cell
 from common.world.shapes import Placed
@@ -14,6 +14,10 @@ from common.world.terrain import Water
 from services.sim.physics.solids import Box, Mesh, Solid, solid_model
 
 WALKABLE: Final = 0.66417415  # the least z of a normal that can be walked on
+
+# An outdoor cell: its southern and northern triangle, whether it is cut from south-west to north-east,
+# whether it is dry, and its south-west corner.
+Square = tuple[Plane, Plane, bool, bool, float, float]
 
 
 class Fixture:
@@ -39,12 +43,13 @@ class Plot:
         self.west, self.south = west, south = block_corner(block.id)
         terrain = block.terrain
         self.passable = terrain is not None and terrain.water is not Water.ALL
-        # For each outdoor cell: its two triangles, how it is cut, and whether it is dry.
-        self.squares: list[tuple[Plane, Plane, bool, bool]] = []
+        self.squares: list[Square] = []
         if terrain:
-            for planes, sw_ne, water in zip(terrain.planes, terrain.sw_ne, terrain.cell_water, strict=True):
+            for number, planes in enumerate(terrain.planes):
                 lower, upper = ((nx, ny, nz, d - nx * west - ny * south) for nx, ny, nz, d in planes)
-                self.squares.append((lower, upper, sw_ne, water is Water.NONE))
+                sw_ne, dry = terrain.sw_ne[number], terrain.cell_water[number] is Water.NONE
+                i, j = divmod(number, CELLS_PER_SIDE)
+                self.squares.append((lower, upper, sw_ne, dry, west + i * CELL_SIZE, south + j * CELL_SIZE))
         self.fixtures: list[Fixture] = []
         self.solids: dict[int, Solid] = {}  # by the identity of the model or room; made on demand
 
@@ -60,7 +65,7 @@ class Plot:
         """The triangle at a spot within a passable plot, and how deep a wader sinks into it."""
         x, y = x - self.west, y - self.south
         i, j = int(x // CELL_SIZE), int(y // CELL_SIZE)
-        lower, upper, sw_ne, dry = self.squares[8 * i + j]
+        lower, upper, sw_ne, dry, _, _ = self.squares[8 * i + j]
         dx, dy = x - i * CELL_SIZE, y - j * CELL_SIZE
         plane = upper if (dy > dx if sw_ne else dx + dy > CELL_SIZE) else lower
         terrain = self.block.terrain

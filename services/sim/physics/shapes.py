@@ -5,12 +5,9 @@ They answer questions of geometry. What a body does about the answers is the swe
 
 import math
 from collections.abc import Sequence
-from typing import Final
 
 from common.dat.fields import Plane
 from common.geometry import EPSILON, Vec3, unit
-
-UP: Final[Vec3] = (0.0, 0.0, 1.0)
 
 Support = tuple[float, Plane]  # the share of a retreat that frees a sphere, and the plane it then rests on
 
@@ -46,6 +43,10 @@ class Shape:
         None if that is not on top, or the normal's z there is no more than `slope`.
         """
         raise NotImplementedError
+
+    def has_top(self, slope: float) -> bool:
+        """Whether any of it has a normal with more z than `slope`."""
+        return True
 
     def bears(self, x: float, y: float, overhang: float) -> bool:
         """Whether it would hold up a body whose centre is over this spot."""
@@ -110,6 +111,9 @@ class Face(Shape):
             return None
         return (radius - (nx * x + ny * y + nz * z + d)) / gain, self.plane
 
+    def has_top(self, slope: float) -> bool:
+        return self.plane[2] > slope
+
     def bears(self, x: float, y: float, overhang: float) -> bool:
         """A body may hang over a side, but not over a corner."""
         crossed = self._side_crossed(x, y)
@@ -151,7 +155,7 @@ class Post(Shape):
 
     def normal(self, x: float, y: float, z: float, radius: float, rise: float) -> Vec3:
         if self._covers(x, y, radius - EPSILON):
-            return UP if rise <= 0.0 else (0.0, 0.0, -1.0)
+            return (0.0, 0.0, 1.0 if rise <= 0.0 else -1.0)
         return unit((x - self.x, y - self.y, 0.0))
 
     def climb(self, z: float, radius: float) -> float:
@@ -190,6 +194,9 @@ class Ball(Shape):
 
     def climb(self, z: float, radius: float) -> float:
         return self.top + radius - z
+
+    def has_top(self, slope: float) -> bool:
+        return not self.alive
 
     def support(
         self, x: float, y: float, z: float, radius: float, back: Vec3, slope: float

@@ -7,28 +7,29 @@ from typing import Final
 
 from common.dat.library import Dats
 from common.geometry import EPSILON, ZERO, Vec3, add, dot, length, multiply, normalized, rotate, scale, unit
-from common.position import BLOCK_SIZE, CELL_SIZE, Position, is_indoors, outdoor_cell
+from common.position import BLOCK_SIZE, Position, is_indoors, outdoor_cell
 from common.world.atlas import Atlas
 from services.sim.physics.body import GRAVITY, INELASTIC, MAX_SPEED, Body
 from services.sim.physics.crowd import Crowd
 from services.sim.physics.figure import Figure
-from services.sim.physics.land import Land
+from services.sim.physics.land import FARTHEST, Land
 from services.sim.physics.plot import WALKABLE
+from services.sim.physics.stroll import stroll
 from services.sim.physics.sweep import STUCK, Sweep
 from services.sim.physics.vicinity import Vicinities
 
 FALL: Final = 9.8
 MIN_SPEED: Final = 0.25
 
+_LEFT_BEHIND: Final = 3000  # models and cells that the atlas keeps; the land holds on to what is in use
 _ANKLE: Final = 0.1  # where a body without spheres is looked for, since its origin lies in the floor
-_FARTHEST: Final = 1e6  # from the map's corner, in any direction
 
 
 class Space:
     """`clock` only measures slices of work; no result depends on it."""
 
     def __init__(self, dats: Dats, clock: Callable[[], float] = time.perf_counter) -> None:
-        self.atlas = Atlas(dats)
+        self.atlas = Atlas(dats, _LEFT_BEHIND)
         self.land = Land(self.atlas, clock)
         self.vicinities = Vicinities(self.land)
         self.crowd = Crowd()
@@ -49,7 +50,7 @@ class Space:
 
         The cell is taken on trust unless it is `ready`. A position that is not a number is ignored.
         """
-        if not (position.finite and length(position.world) < _FARTHEST):
+        if not (position.finite and length(position.world) < FARTHEST):
             return
         body.cell = position.cell
         body.x, body.y, body.z = position.world
@@ -83,7 +84,7 @@ class Space:
         if figure and body.on_walkable and body.velocity == ZERO and body.omega == ZERO:
             if not (dx or dy or dz):
                 return False
-            if self._stroll(body, figure, dx, dy, dz):
+            if stroll(self.land, self.crowd, body, figure, dx, dy, dz):
                 return True
         before = (body.cell, body.x, body.y, body.z, body.rotation)
         _spin(body, dt)
@@ -92,38 +93,6 @@ class Space:
         else:
             body.velocity = ZERO
         return before != (body.cell, body.x, body.y, body.z, body.rotation)
-
-    def _stroll(self, body: Body, figure: Figure, dx: float, dy: float, dz: float) -> bool:
-        """The sweep's result where it is plain: within one triangle of dry terrain, with nothing near."""
-        ground, cell = body.ground, body.cell
-        plot = self.land.plots.get(cell >> 16)
-        if plot is None or body.wall or not (figure.strolls and 0 < cell & 0xFFFF <= 64 and plot.passable):
-            return False
-        nx, ny, nz, d = ground
-        into = nx * dx + ny * dy + nz * dz
-        if into < 0.0:
-            dx, dy = dx - nx * into, dy - ny * into
-        x, y = body.x + dx, body.y + dy
-        square = (cell & 0xFFFF) - 1
-        lower, upper, sw_ne, dry = plot.squares[square]
-        east, north = x - plot.west - (square >> 3) * CELL_SIZE, y - plot.south - (square & 7) * CELL_SIZE
-        if not (dry and 0.0 <= east < CELL_SIZE and 0.0 <= north < CELL_SIZE):
-            return False
-        if (upper if (north > east if sw_ne else east + north > CELL_SIZE) else lower) is not ground:
-            return False
-        stride = abs(dx) + abs(dy)
-        if stride < 0.001 or body.rotation[1] or body.rotation[2]:
-            return False
-        reach = figure.girth + stride
-        for fixture in self.land.fixtures.near(x, y, reach) or ():
-            gap = reach + fixture.radius
-            if -gap < fixture.x - x < gap and -gap < fixture.y - y < gap:
-                return False
-        if self.crowd.blockers(body, x, y, reach):
-            return False
-        body.x, body.y, body.z = x, y, figure.sole - (nx * x + ny * y + d) / nz
-        self.crowd.follow(body)
-        return True
 
     def _sweep(self, body: Body, figure: Figure, offset: Vec3) -> None:
         if not length(offset) < BLOCK_SIZE:

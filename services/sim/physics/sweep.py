@@ -16,16 +16,15 @@ from services.sim.physics.crowd import Crowd, shapes_of
 from services.sim.physics.figure import Figure
 from services.sim.physics.land import Land
 from services.sim.physics.plot import WALKABLE
-from services.sim.physics.shapes import UP, Face, Shape
+from services.sim.physics.shapes import Face, Shape
 from services.sim.physics.solids import Box
-from services.sim.physics.trial import LANDABLE, Trial
+from services.sim.physics.trial import LANDABLE, SLIP, Trial
 from services.sim.physics.vicinity import Vicinities, Vicinity
 
 MOST_PIECES: Final = 1000
 STUCK: Final = 3  # steps blocked in mid-air, after which a body is taken to stand on what holds it
 
 _TRIES: Final = 3
-_SLIP: Final = 0.04  # the steps, up and down, of a body on ground too steep to walk
 
 
 class _Verdict(Enum):
@@ -41,11 +40,6 @@ _BLOCKED: Final = _Verdict.BLOCKED
 
 class Sweep:
     """It reads the body and never changes it. `x`, `y` and `z` are the lower sphere's centre so far."""
-
-    __slots__ = (
-        *("_body", "_crowd", "_last_ground", "_last_water", "_vicinities", "walking", "_wary"),
-        *("cell", "grounded", "halted", "hit", "trial", "wall", "wedged", "x", "y", "z"),
-    )
 
     def __init__(self, land: Land, vicinities: Vicinities, crowd: Crowd, body: Body, figure: Figure) -> None:
         self._vicinities = vicinities
@@ -108,26 +102,13 @@ class Sweep:
 
     def settle(self) -> None:
         """Raise the foot out of the ground, or else lower it to the ground within a step."""
-        trial, figure = self.trial, self.trial.figure
+        trial = self.trial
         vicinity = self._survey((self.x, self.y, self.z), 0.0)
-        trial.x, trial.y, trial.z, trial.ground = self.x, self.y, self.z, None
+        trial.begin_at((self.x, self.y, self.z))
         terrain = None if is_indoors(self.cell) else trial.terrain()
         if terrain and terrain[0] < 0.0:
             self.z = trial.z = trial.z - terrain[0] / terrain[1][2]
-        # Whatever else it is stuck in is no reason to leave it in the air.
-        trial.shapes = [
-            shape for shape in trial.shapes if isinstance(shape, Face) and shape.plane[2] > LANDABLE
-        ] + [
-            shape
-            for shape in trial.shapes
-            if not isinstance(shape, Face) and shape.climb(self.z, trial.radius) <= figure.step_up
-        ]
-        overhead = trial.at_head()
-        trial.shapes = [shape for shape in trial.shapes if shape not in overhead]
-        stands = trial.step_up(max(figure.step_up, trial.radius), LANDABLE) or trial.step_down(
-            max(figure.step_down, _SLIP), LANDABLE, wary=False
-        )
-        if stands and self._enter_cell(vicinity):
+        if trial.stand() and self._enter_cell(vicinity):
             self.z = trial.z
         else:
             trial.ground = None
@@ -197,8 +178,7 @@ class Sweep:
 
     def _resolve(self, aim: Vec3) -> bool:
         trial = self.trial
-        trial.x, trial.y, trial.z = aim
-        trial.ground = trial.ledge = None
+        trial.begin_at(aim)
         if not self.grounded:
             return self._meet_terrain() and self._fly()
         for _ in range(_TRIES):
@@ -252,7 +232,7 @@ class Sweep:
     def _climb(self, shape: Shape, normal: Vec3) -> _Verdict:
         trial = self.trial
         if shape.climb(trial.z, trial.radius) <= trial.figure.step_up:
-            height, slope = (trial.figure.step_up, WALKABLE) if self.walking else (_SLIP, LANDABLE)
+            height, slope = (trial.figure.step_up, WALKABLE) if self.walking else (SLIP, LANDABLE)
             if trial.step_up(height, slope):
                 return _CLEAR
         return self._slide(normal)
@@ -278,7 +258,7 @@ class Sweep:
         trial, z = self.trial, self.trial.z
         if self._body.state & MISSILE:
             return _CLEAR
-        depth, slope = (trial.figure.step_down, WALKABLE) if self.walking else (_SLIP, LANDABLE)
+        depth, slope = (trial.figure.step_down, WALKABLE) if self.walking else (SLIP, LANDABLE)
         wary = self._wary and self.walking
         if trial.step_down(depth, slope, wary):
             return _CLEAR
@@ -380,7 +360,7 @@ class Sweep:
     def _stay(self) -> None:
         """The piece is dropped. The body keeps its footing if it had one."""
         trial, last = self.trial, self._last_ground
-        self.hit = self.hit or UP
+        self.hit = self.hit or (0.0, 0.0, 1.0)
         footing = False
         if last:
             self.halted = True

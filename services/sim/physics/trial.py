@@ -10,6 +10,7 @@ from services.sim.physics.land import Land
 from services.sim.physics.shapes import Face, Shape
 
 LANDABLE: Final = 0.0871557  # ground whose normal has more z than this can be landed on, and slid down
+SLIP: Final = 0.04  # the steps, up and down, of a body on ground too steep to walk
 
 # How far beyond its allowance a figure may be moved to rest on something, as a share of the allowance.
 _FACE_LEEWAY: Final = 0.5
@@ -19,11 +20,6 @@ _PASSES: Final = 5
 
 class Trial:
     """`x`, `y` and `z` are the lower sphere's centre."""
-
-    __slots__ = (
-        *("figure", "foot", "ground", "head", "head_radius", "land", "ledge", "open_air", "radius"),
-        *("shapes", "swims", "water", "x", "y", "z"),
-    )
 
     def __init__(self, land: Land, figure: Figure, rotation: Quat, swims: bool) -> None:
         self.land = land
@@ -41,6 +37,10 @@ class Trial:
         self.ground: Plane | None = None
         self.water = False
         self.ledge: Face | None = None  # the face that last lifted it
+
+    def begin_at(self, centre: Vec3) -> None:
+        self.x, self.y, self.z = centre
+        self.ground = self.ledge = None
 
     def terrain(self) -> tuple[float, Plane, bool] | None:
         """How far the lowest point is above the terrain along its normal, its plane, and whether it is wet.
@@ -142,6 +142,18 @@ class Trial:
                 return True
         return False
 
+    def stand(self) -> bool:
+        """Step up or down to the ground, heedless of walls and of whatever else it may have been put into."""
+        rise, overhead = max(self.figure.step_up, self.radius), self.at_head()
+        self.shapes = [
+            shape
+            for shape in self.shapes
+            if shape not in overhead and shape.has_top(LANDABLE) and shape.climb(self.z, self.radius) <= rise
+        ]
+        return self.step_up(rise, LANDABLE) or self.step_down(
+            max(self.figure.step_down, SLIP), LANDABLE, False
+        )
+
     def _drops(self, depth: float) -> tuple[float, int]:
         """The sphere sinks in stages, lest it pass through a floor. Their size and number."""
         diameter = 2.0 * self.radius
@@ -163,7 +175,4 @@ class Trial:
         self.z += drop
         if terrain and terrain[0] < -EPSILON:
             return True
-        return any(
-            (not isinstance(shape, Face) or shape.plane[2] > slope) and shape.bears(x, y, overhang)
-            for shape in below
-        )
+        return any(shape.has_top(slope) and shape.bears(x, y, overhang) for shape in below)

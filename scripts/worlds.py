@@ -1,0 +1,162 @@
+"""Places in the reference world, and larger worlds made from its parts, for tests and benchmarks."""
+
+import random
+import shutil
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from common.dat.cells import EnvCell, Landblock, LandblockInfo, Portal, Static
+from common.dat.library import Dats
+from common.dat.tables import ITERATION_ID, Iteration
+from common.geometry import Frame, facing
+from common.position import BLOCK_SIZE, FIRST_INDOOR_CELL, Position, block_corner
+from drudge.realm.island.craft.catalog import Catalog
+from drudge.realm.island.craft.faces import Look
+from drudge.realm.island.places.rooms import Finish, Room, make_cells
+from drudge.realm.island.writing.container import write_dat
+from drudge.realm.island.writing.records import encode
+from services.sim.physics.body import Body
+from services.sim.physics.space import Space
+
+REFERENCE = Path(__file__).resolve().parents[1] / "tests" / "data" / "world"
+HUMAN = 0x02000001
+DOOR = 0x02000020
+TREE = 0x02000040
+TOWN = 0xA9B4
+FOREST = 0xA9B5
+DUNGEON = 0x01D9
+LABYRINTH = 0x0202
+PLAIN = Finish(Look(0x808080), Look(0x808080), Look(0x808080))
+
+_SIDES = ((0, -1), (1, 0), (0, 1), (-1, 0))  # south, east, north, west
+
+
+def town(x: float, y: float, z: float = 94.005, heading: float = 0.0) -> Position:
+    """From the corner of the reference town's landblock, which x and y may lie beyond."""
+    west, south = block_corner(TOWN)
+    return Position.outdoors(west + x, south + y, z, facing(heading))
+
+
+TOWN_SPAWN = town(84.0, 7.1)
+HUT = Frame((108.0, 60.0, 94.1), facing(30.0))
+HUT_DOOR = Position(0xA9B40100, 105.15, 55.064, 94.1, facing(30.0))
+HUT_BACK_ROOM = Position(0xA9B40103, *HUT.to_outer((2.0, 4.0, 0.005)))
+UPPER_ROOM = Position(0x01D90102, 20.0, -44.0, 0.005)
+LOWER_ROOM = Position(0x01D90107, 17.0, -43.5, -5.995)
+
+
+def standing(space: Space, position: Position, setup: int = HUMAN, scale: float = 1.0) -> Body:
+    body = Body(space.atlas.dats.setup(setup), scale)
+    space.place(body, position)
+    space.settle(body)
+    return body
+
+
+def write_world(
+    folder: Path, cell_records: list[Landblock | LandblockInfo | EnvCell], more: Catalog | None = None
+) -> None:
+    """The reference portal file, with the catalog's records in a file beside it, and these cells alone."""
+    shutil.copyfile(REFERENCE / "client_portal.dat", folder / "client_portal.dat")
+    iteration = (ITERATION_ID, encode(Iteration(1, ((1, 1),))))
+    write_dat(folder, "cell", [iteration, *((record.id, encode(record)) for record in cell_records)])
+    if more:
+        write_dat(folder, "highres", [iteration, *((id, encode(each)) for id, each in more.records.items())])
+
+
+def woodland(folder: Path, length: int) -> list[Position]:
+    """A strip of that many landblocks of level forest, and the two ends of a run along it."""
+    dats = Dats(REFERENCE)
+    forest = dats.landblock(FOREST)
+    dats.close()
+    assert forest
+    level = replace(forest, has_info=False, heights=bytes([10] * 81))
+    write_world(
+        folder,
+        [replace(level, id=x << 24 | y << 16 | 0xFFFF) for x in (9, 10, 11) for y in range(length + 2)],
+    )
+    return [Position.outdoors(10.5 * BLOCK_SIZE, y * BLOCK_SIZE, 20.005) for y in (1.5, length + 0.5)]
+
+
+def write_rooms(folder: Path, rooms: list[Room]) -> None:
+    catalog = _catalog()
+    cells = make_cells(catalog, rooms, LABYRINTH << 16 | FIRST_INDOOR_CELL, Frame(), front_door=False)
+    _write_dungeon(folder, cells, catalog)
+
+
+def labyrinth(folder: Path, side: int = 32) -> list[Position]:
+    """A maze of side × side cells of 10 m, each with a tree to stand in for furniture.
+
+    Gives the middles of the cells on the way from one corner to the opposite one.
+    """
+    came_from, ways = _maze(side)
+    catalog, first = _catalog(), LABYRINTH << 16 | FIRST_INDOOR_CELL
+    kinds = {
+        tuple(sides): _crossing(catalog, sides) for sides in {tuple(sorted(each)) for each in ways.values()}
+    }
+    cells = []
+    for (i, j), sides in sorted(ways.items()):
+        kind, frame = kinds[tuple(sorted(sides))], Frame((10.0 * i, -10.0 * j, 0.0))
+        numbers = [
+            FIRST_INDOOR_CELL + (i + di) * side + j - dj for di, dj in (_SIDES[s] for s in sorted(sides))
+        ]
+        portals = [
+            Portal(each.flags, each.polygon, to, 0) for each, to in zip(kind.portals, numbers, strict=True)
+        ]
+        furniture = Static(TREE, frame.holding(Frame((3.0, 3.0, 0.0))))
+        cells.append(
+            replace(
+                kind,
+                id=first + i * side + j,
+                flags=2,
+                frame=frame,
+                portals=tuple(portals),
+                visible_cells=tuple(numbers),
+                statics=(furniture,),
+            )
+        )
+    _write_dungeon(folder, cells, catalog)
+    way = [(side - 1, side - 1)]
+    while way[-1] != (0, 0):
+        way.append(came_from[way[-1]])
+    return [Position(first + i * side + j, 10.0 * i, -10.0 * j, 0.005) for i, j in reversed(way)]
+
+
+def _catalog() -> Catalog:
+    catalog = Catalog()
+    for _ in range(2):  # the reference world has taken the first two Environment ids
+        catalog.new_id(0x0D)
+    return catalog
+
+
+def _maze(side: int) -> tuple[dict[tuple[int, int], tuple[int, int]], dict[tuple[int, int], list[int]]]:
+    chance, trail = random.Random(7), [(0, 0)]
+    came_from: dict[tuple[int, int], tuple[int, int]] = {}
+    ways: dict[tuple[int, int], list[int]] = {(0, 0): []}
+    while trail:
+        i, j = here = trail[-1]
+        onward = [(s, (i + di, j - dj)) for s, (di, dj) in enumerate(_SIDES)]
+        onward = [(s, to) for s, to in onward if to not in ways and 0 <= min(to) <= max(to) < side]
+        if onward:
+            s, to = chance.choice(onward)
+            ways[here].append(s)
+            ways[to], came_from[to] = [s ^ 2], here
+            trail.append(to)
+        else:
+            trail.pop()
+    return came_from, ways
+
+
+def _crossing(catalog: Catalog, sides: tuple[int, ...]) -> EnvCell:
+    """A square room with a doorway of 3 m in each of those sides."""
+    stubs = ((-1.5, -6, 1.5, -5), (5, -1.5, 6, 1.5), (-1.5, 5, 1.5, 6), (-6, -1.5, -5, 1.5))
+    rooms = [
+        Room(-5, -5, 5, 5, 0, 5, PLAIN),
+        *(Room(w, s, e, n, 0, 3, PLAIN) for w, s, e, n in (stubs[k] for k in sides)),
+    ]
+    return make_cells(catalog, rooms, FIRST_INDOOR_CELL, Frame(), front_door=False)[0]
+
+
+def _write_dungeon(folder: Path, cells: list[EnvCell], catalog: Catalog) -> None:
+    placeholder = Landblock(LABYRINTH << 16 | 0xFFFF, True, (0,) * 81, bytes(81))
+    write_world(folder, [placeholder, LandblockInfo(LABYRINTH << 16 | 0xFFFE, len(cells)), *cells], catalog)

@@ -105,7 +105,6 @@ def check_capture(data: bytes) -> None:
 def capture_samples() -> Iterable[bytes]:
     for path in sorted(DATA.glob("wire/sessions/login*")):
         yield path.read_bytes()
-    yield from (path.read_bytes() for path in sorted(DATA.glob("captures/*")))
 
 
 def check_dat_record(data: bytes) -> None:

@@ -56,7 +56,7 @@ class Assembler:
         """The messages that are now due. Raises Malformed beyond MAX_MESSAGE or MAX_HELD."""
         due = []
         for fragment in fragments:
-            if fragment.number == self.expected and fragment.count == 1 and not self.held:
+            if fragment.number == self.expected and fragment.count == 1 and not (fragment.index or self.held):
                 self.expected += 1
                 due.append(fragment.data)
             else:

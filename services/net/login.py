@@ -69,7 +69,6 @@ _MOST_PAUSES: Final = 120
 _ACTION_QUEUE, _LOGIN_QUEUE, _DAT_QUEUE = 3, 4, 5
 _ACTION_HEAD: Final = struct.Struct("<II")
 _CONCERNS: Final[tuple[type[Message], ...]] = (
-    PlayerCreate,
     wire.AccountBanned,
     wire.BootAccount,
     wire.CharacterCreateResult,
@@ -80,7 +79,8 @@ _CONCERNS: Final[tuple[type[Message], ...]] = (
     wire.DatPatchBegin,
     wire.EnterWorldReady,
 )
-_OPCODES: Final = frozenset(kind.opcode.to_bytes(4, "little") for kind in _CONCERNS)
+_PLAYER_CREATE: Final = PlayerCreate.opcode.to_bytes(4, "little")
+_OPCODES: Final = {_PLAYER_CREATE, *(kind.opcode.to_bytes(4, "little") for kind in _CONCERNS)}
 
 
 @dataclass(slots=True)
@@ -114,7 +114,7 @@ class Login:
         for index, message in enumerate(messages):
             if message[:4] in _OPCODES:
                 self._pass_on(messages[start:index])
-                start = index
+                start = index if message[:4] == _PLAYER_CREATE else index + 1  # the sim needs that one too
                 self._heed(message, now)
         self._pass_on(messages[start:])
 

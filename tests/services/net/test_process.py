@@ -1,0 +1,94 @@
+"""Net and the errands on real sockets, against a realm in a thread."""
+
+import queue
+import socket
+import subprocess
+import sys
+import threading
+
+import pytest
+
+from common.errors import DrudgeError
+from common.messages import actions, login
+from common.messages.chat import Speech
+from common.messages.codec import decode_client
+from drudge.realm import process as realm
+from drudge.realm.config import Config as RealmConfig
+from services.net import errands, process
+from services.net.capture.reading import read_capture
+from services.net.config import AccountConfig, Config
+from tests.reference import ROOT, WORLD
+from tests.services.net.running import running_net
+
+HOST = "127.0.0.1"
+
+
+@pytest.fixture(scope="module")
+def port():
+    stop, ready = threading.Event(), queue.Queue()
+    thread = threading.Thread(target=realm.run, args=(RealmConfig(dats=str(WORLD)), stop, ready.put))
+    thread.start()
+    try:
+        yield ready.get(timeout=30)
+    finally:
+        stop.set()
+        thread.join()
+
+
+def test_a_recorded_visit_from_login_to_log_off(home, port, tmp_path, caplog):
+    caplog.set_level("DEBUG")
+    path = tmp_path / "visit.pcap"
+    config = Config("net", HOST, port, [AccountConfig("alda", "hunter2")], str(WORLD), str(path))
+    with running_net(config) as sim:
+        sim.enter()
+        sim.act(actions.Talk("hello"))
+        sim.until(lambda: sim.received(Speech))
+    sent = [decode_client(message.data) for message in read_capture(path) if message.direction == "c2s"]
+    assert [(file.type, file.file, file.count) for file in sent[0].files] == [(0, 1, 2072), (1, 2, 982)]
+    assert (sent[-2].action, sent[-1]) == (actions.Talk("hello"), login.LogOff())
+    assert "hunter2" not in f"{path.read_bytes()}{sim.news}{caplog.text}{config}"
+
+
+def test_run_raises_once_every_account_has_failed(home, port):
+    config = Config(
+        "net", HOST, port, [AccountConfig("borin", "secret", "Nobody"), AccountConfig("cara", "")]
+    )
+    with pytest.raises(DrudgeError, match=r"borin: .*Choose one of: Borin.\ncara: A password"):
+        process.run(config, threading.Event())
+
+
+@pytest.mark.parametrize(
+    ("config", "words"),
+    [
+        (Config("net", HOST, 9, []), "no account"),
+        (Config("net", HOST, 65535, [AccountConfig("a", "b")]), "cannot be the server's port"),
+        (Config("net", "a..b", 9, [AccountConfig("a", "b")]), "Cannot find an IPv4 address"),
+        (Config("net", HOST, 9, [AccountConfig("a", "b")], dats=str(ROOT / "tests")), "no client_portal.dat"),
+    ],
+)
+def test_bad_settings_are_refused_before_anything_is_sent(home, config, words):
+    with pytest.raises(DrudgeError, match=words):
+        process.run(config, threading.Event())
+
+
+def test_listing_and_creating_characters(port):
+    assert errands.list_characters(HOST, port, "dara", "secret") == ["Dara"]
+    assert errands.create_character(HOST, port, "egon", "secret", " Egon the Second ") == "Egon the Second"
+    with pytest.raises(DrudgeError, match="already has 'Fina'"):
+        errands.create_character(HOST, port, "fina", "secret", "fina")
+    with pytest.raises(DrudgeError, match="password"):
+        errands.list_characters(HOST, port, "dara", "wrong")
+    with pytest.raises(DrudgeError, match="needs a name"):
+        errands.create_character(HOST, port, "dara", "secret", " ")
+
+
+def test_the_probe(port):
+    assert errands.probe(HOST, port, timeout=15.0) > 0.0
+    with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as deaf:
+        deaf.bind((HOST, 0))
+        assert errands.probe(*deaf.getsockname(), timeout=0.03) is None
+
+
+def test_net_imports_no_heavy_library():
+    code = "import sys, services.net.process; print(*{'numpy', 'PIL', 'rich', 'vispy'} & sys.modules.keys())"
+    assert subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).strip() == ""

@@ -95,8 +95,11 @@ def spawning() -> dict[str, float]:
 
 BENCHMARKS: dict[str, Callable[[], dict[str, float]]] = {
     "motion_200_chasing_1000_resting": ticks(200, 1000),
+    "motion_50_moving_500_resting": ticks(50, 500),
     "motion_500_moving_5000_resting": ticks(500, 5000),
-    "motion_5000_moving": ticks(5000, 5000),
+    "motion_5000_moving": ticks(
+        5000, 5000
+    ),  # this field reaches into hills and woods, where a step costs more
     "motion_5000_resting": ticks(0, 5000),
     "motion_spawning": spawning,
 }

@@ -5,10 +5,11 @@ import os
 import shutil
 import subprocess
 import sys
-import time
 
 import pytest
 from PIL import ImageGrab
+
+from tests.processes import eventually
 
 _PROBE = "from services.view.diagnosis import main; main()"
 
@@ -31,24 +32,15 @@ class Display:
 
     def focus(self, title="^Drudge"):
         """Wait for a window, give it the keyboard (there is no window manager to), and return its id."""
-        window = until(lambda: self.xdotool("search", "--onlyvisible", "--name", title), "a window").split()[
-            0
-        ]
+        window = eventually(
+            lambda: self.xdotool("search", "--onlyvisible", "--name", title), "a window"
+        ).split()[0]
         self.xdotool("windowfocus", "--sync", window)
         return window
 
     def grab(self):
         """The whole screen, as a Pillow image."""
         return ImageGrab.grab(xdisplay=self.name)
-
-
-def until(check, what, seconds=30):
-    """The first true thing that `check` returns."""
-    deadline = time.monotonic() + seconds
-    while not (found := check()):
-        assert time.monotonic() < deadline, f"Waited {seconds} s for {what}"
-        time.sleep(0.01)
-    return found
 
 
 @contextlib.contextmanager

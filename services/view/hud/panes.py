@@ -16,7 +16,7 @@ from services.view.controls.chat import Chat
 from services.view.hud.canvas import Canvas, Colour
 from services.view.timeline import Bodies
 
-NAME_RANGE: Final = 40.0
+NAME_RANGE: Final = 45.0
 RADAR_RANGE: Final = 75.0
 LONGEST_NAME: Final = 48
 CHAT_LINES: Final = 9
@@ -59,7 +59,7 @@ def names(canvas: Canvas, view: Viewpoint, posed: Iterable[tuple[Figure, Vec3]],
     ]
     heads = view.project(np.reshape([head for _, head in named], (-1, 3)) - view.eye).tolist()
     for (thing, _), (x, y, z, distance) in zip(named, heads, strict=True):
-        clearness = 1.0 if thing.guid == selected else min((NAME_RANGE - distance) / 8, 1.0)
+        clearness = 1.0 if thing.guid == selected else min((NAME_RANGE - distance) / 3, 1.0)
         if distance > 0.5 and clearness > 0:
             red, green, blue, _ = GOLD if thing.guid == selected else _KIND_COLOURS[thing.kind]
             across, down = (1 + x / distance) * canvas.width / 2, (1 - y / distance) * canvas.height / 2

@@ -7,7 +7,7 @@ from common.bus.topics import Keys
 from common.instance import Instance
 from services.view import link as link_module
 from services.view.link import Link
-from tests.windows import until
+from tests.processes import eventually
 
 WALKING = Keys("alice", ("forward",))
 
@@ -19,7 +19,7 @@ def sim(home):
 
 
 def next_keys(sim):
-    return until(lambda: [m for m in sim.receive(time.monotonic()) if isinstance(m, Keys)], "keys")[-1]
+    return eventually(lambda: [m for m in sim.receive(time.monotonic()) if isinstance(m, Keys)], "keys")[-1]
 
 
 def test_keys_are_repeated_while_no_frame_is_drawn_and_let_go_on_closing(sim, monkeypatch):
@@ -28,11 +28,11 @@ def test_keys_are_repeated_while_no_frame_is_drawn_and_let_go_on_closing(sim, mo
         link.hold(WALKING)
         assert [next_keys(sim) for _ in range(3)] == [WALKING] * 3
         assert isinstance(link.receive()[0][0], Joined)
-    until(lambda: next_keys(sim).held == (), "the keys to be let go")
+    eventually(lambda: next_keys(sim).held == (), "the keys to be let go")
 
 
 def test_a_hung_window_lets_go(sim, monkeypatch):
     monkeypatch.setattr(link_module, "HUNG_SECONDS", 0.05)
     with Link(Instance()) as link:
         link.hold(WALKING)
-        until(lambda: next_keys(sim).held == (), "the keys to be let go")
+        eventually(lambda: next_keys(sim).held == (), "the keys to be let go")

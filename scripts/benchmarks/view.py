@@ -1,0 +1,248 @@
+"""The view at 1280 × 720 on the reference world, with 7 × 7 landblocks and 50 running characters in sight.
+
+"Own" time is this thread's CPU time with OpenGL's drawing and clearing calls left out: on software Mesa those
+do a graphics card's work.
+"""
+
+import math
+import os
+import random
+import statistics
+import tempfile
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from functools import partial
+from pathlib import Path
+from typing import Any
+from unittest.mock import patch
+
+import psutil
+from msgspec import Struct
+from vispy.gloo import gl
+
+from common.bus import topics
+from common.bus.node import Bus, Joined
+from common.bus.poses import POSE, TICK_SECONDS
+from common.dat.library import Dats
+from common.geometry import facing
+from common.instance import Instance
+from common.position import Position, block_corner
+from common.world.atlas import Atlas
+from services.view.config import Config
+from services.view.gpu import Gpu
+from services.view.link import Link
+from services.view.screenshot import unseen_context
+from services.view.viewer import Viewer
+
+WORLD = Path(__file__).resolve().parents[2] / "tests" / "data" / "world"
+SIZE = (1280, 720)
+FRAME_SECONDS = 1 / 60
+ACCOUNT, PLAYER, HUMAN, RUN = "bench", 1, 0x02000001, 0x03000101
+WEST, SOUTH = block_corner(0xA9B4)
+DRAWING = ("glDrawElements", "glDrawArrays", "glClear")
+UPLOADING = ("glBufferData", "glBufferSubData", "glTexImage2D", "glTexSubImage2D")
+
+
+class Runners:
+    """Stands in for the sim: a player who goes north, and others who run in circles ahead of it."""
+
+    def __init__(self, count: int) -> None:
+        self.count, self.tick, self.north = count, 0, 7.0
+        self._atlas = Atlas(Dats(WORLD))
+
+    def description(self) -> list[Struct]:
+        things = [
+            topics.ObjectInfo(guid, f"Runner {guid}", "player", HUMAN) for guid in range(1, self.count + 1)
+        ]
+        character = topics.CharacterInfo(ACCOUNT, "in_world", "Runner 1", guid=PLAYER)
+        return [character, topics.ObjectsListed(ACCOUNT, things), topics.Described()]
+
+    def snapshot(self) -> topics.Snapshot:
+        self.tick += 1
+        poses = [self._pose(PLAYER, 0.0, 0.0, 0.0)]
+        for guid in range(2, self.count + 1):
+            angle, radius = guid + self.tick / 40, 3 + guid % 10
+            poses.append(
+                self._pose(
+                    guid, radius * math.sin(angle), 20 + radius * math.cos(angle), math.degrees(angle) + 90
+                )
+            )
+        return topics.Snapshot(self.tick, b"".join(poses))
+
+    def _pose(self, guid: int, east: float, north: float, heading: float) -> bytes:
+        x, y = WEST + 84 + east, SOUTH + self.north + north
+        at = Position.outdoors(x, y, self._atlas.height_at(x, y) or 0.0, facing(heading))
+        return POSE.pack(guid, at.cell, *at.origin, *at.rotation, RUN, (guid + self.tick) % 20, 30.0)
+
+
+class Show:
+    """A viewer of the runners on a fake clock, at two frames a tick."""
+
+    def __init__(self, gpu: Gpu, count: int, draw_distance: int) -> None:
+        self.gpu, self.runners, self.frames = gpu, Runners(count), 0
+        self.viewer = Viewer(gpu, Config(dats=str(WORLD), draw_distance=draw_distance), lambda _: None)
+        self.viewer.hear((message, 0.0) for message in (Joined(1), *self.runners.description()))
+        while not self.viewer.ready:
+            self.frame()
+
+    def frame(self) -> float:
+        """Returns its CPU time in this thread, in milliseconds."""
+        now, self.frames = self.frames * FRAME_SECONDS, self.frames + 1
+        messages = [(self.runners.snapshot(), now)] if self.frames % 2 else []
+        began = time.thread_time()
+        self.viewer.hear(messages)
+        self.viewer.frame(now, SIZE, 1.0)
+        return (time.thread_time() - began) * 1000
+
+
+@contextmanager
+def screen() -> Iterator[Gpu]:
+    with unseen_context():
+        gpu = Gpu()
+        with gpu.offscreen(SIZE):
+            yield gpu
+
+
+def without_drawing() -> Any:
+    return patch.multiple(gl, **dict.fromkeys(DRAWING, lambda *_: None))
+
+
+def own_frame(count: int = 50, draw_distance: int = 3) -> dict[str, float]:
+    with screen() as gpu, without_drawing():
+        began = time.process_time()
+        show = Show(gpu, count, draw_distance)
+        loading, calls = time.process_time() - began, gpu.draw_calls
+        times = [show.frame() for _ in range(240)]
+        return {
+            "own_ms": statistics.fmean(times),
+            "draw_calls": (gpu.draw_calls - calls) / len(times),
+            "load_s": loading,
+            "memory_mib": psutil.Process().memory_info().rss / 2**20,
+        }
+
+
+def landblock_edges() -> dict[str, float]:
+    """Across three edges at 30 m/s, which is faster than anyone runs."""
+    with screen() as gpu, without_drawing():
+        show, times = Show(gpu, 50, 3), []
+        for _ in range(int(3 * 192 / 0.5)):
+            show.runners.north += 0.5
+            times.append(show.frame())
+        return {"worst_own_ms": max(times), "mean_own_ms": statistics.fmean(times)}
+
+
+def whole_frame() -> dict[str, float]:
+    """With the drawing, beside the same OpenGL calls replayed with nothing else."""
+
+    def seconds_each(draw: Callable[[], object]) -> float:
+        began = time.perf_counter()
+        for _ in range(10):
+            draw()
+            gl.glFinish()
+        return (time.perf_counter() - began) / 10
+
+    with screen() as gpu:
+        show = Show(gpu, 50, 3)
+        show.frame()
+        calls = recorded(show.frame)
+        rounds = [
+            (seconds_each(show.frame), seconds_each(lambda: [call() for call in calls])) for _ in range(4)
+        ]
+        ours, bare = map(min, zip(*rounds, strict=True))
+        return {
+            "frames_per_s": 1 / ours,
+            "frame_ms": ours * 1000,
+            "bare_calls_ms": bare * 1000,
+            "ratio": ours / bare,
+            "memory_mib": psutil.Process().memory_info().rss / 2**20,
+        }
+
+
+def recorded(draw: Callable[[], object]) -> list[Callable[[], object]]:
+    calls: list[Callable[[], object]] = []
+
+    def record(function: Callable[..., object], *arguments: object) -> object:
+        calls.append(partial(function, *arguments))
+        return function(*arguments)
+
+    names = [name for name in dir(gl) if name[:2] == "gl" and name[2].isupper() and name not in UPLOADING]
+    with patch.multiple(gl, **{name: partial(record, getattr(gl, name)) for name in names}):
+        draw()
+    return calls
+
+
+def key_to_frame() -> dict[str, float]:
+    """From a key event to the end of our work on the first frame in which the character has moved, at 60 Hz.
+
+    The stand-in sim is on the real bus and moves on its next tick. The view's share leaves out that wait.
+    """
+    runners, stop, waits = Runners(50), threading.Event(), list[float]()
+    whole: list[float] = []
+    with ExitStack() as stack:
+        home = stack.enter_context(tempfile.TemporaryDirectory())
+        stack.enter_context(patch.dict(os.environ, DRUDGE_HOME=home))
+        sim = threading.Thread(target=serve, args=(runners, waits, stop))
+        sim.start()
+        stack.callback(sim.join)
+        stack.callback(stop.set)
+        gpu, link = stack.enter_context(screen()), stack.enter_context(Link(Instance()))
+        stack.enter_context(without_drawing())
+        viewer = Viewer(gpu, Config(dats=str(WORLD)), link.send)
+
+        def frame() -> float:
+            time.sleep(-time.monotonic() % FRAME_SECONDS)
+            viewer.hear(link.receive())
+            viewer.frame(time.monotonic(), SIZE, 1.0)
+            return viewer.camera.eye[1]
+
+        while not viewer.ready:
+            frame()
+        for _ in range(30):
+            before = [frame() for _ in range(30)][-1]
+            time.sleep(random.uniform(0, TICK_SECONDS))
+            pressed = time.monotonic()
+            viewer.controls.key_down("w", False, pressed)
+            link.hold(viewer.controls.hands.keys(ACCOUNT))
+            while frame() < before + 0.002:
+                pass
+            whole.append((time.monotonic() - pressed) * 1000)
+            viewer.controls.key_up("w")
+            link.hold(viewer.controls.hands.keys(ACCOUNT))
+    own = [total - wait * 1000 for total, wait in zip(whole, waits, strict=True)]
+    return {
+        "view_median_ms": statistics.median(own),
+        "view_worst_ms": max(own),
+        "with_tick_median_ms": statistics.median(whole),
+        "with_tick_worst_ms": max(whole),
+    }
+
+
+def serve(runners: Runners, waits: list[float], stop: threading.Event) -> None:
+    pressed_at, walking, due = 0.0, False, time.monotonic()
+    with Bus.serve(Instance(), "sim") as bus:
+        while not stop.is_set():
+            bus.wait(due - time.monotonic())
+            for message in bus.receive(now := time.monotonic()):
+                if isinstance(message, topics.Describe):
+                    for answer in runners.description():
+                        bus.send(answer)
+                elif isinstance(message, topics.Keys):
+                    pressed_at = now if message.held and not walking else pressed_at
+                    walking = bool(message.held)
+            if now >= due:
+                waits += [now - pressed_at] if pressed_at else []
+                runners.north += 0.104 * (walking or bool(pressed_at))
+                pressed_at, due = 0.0, due + TICK_SECONDS
+                bus.send(runners.snapshot())
+
+
+BENCHMARKS: dict[str, Callable[[], dict[str, float]]] = {
+    "view_frame": own_frame,
+    "view_frame_500_characters": partial(own_frame, count=500),
+    "view_frame_529_landblocks": partial(own_frame, draw_distance=11),
+    "view_landblock_edges": landblock_edges,
+    "view_whole_frame": whole_frame,
+    "view_key_to_frame": key_to_frame,
+}

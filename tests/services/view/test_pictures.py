@@ -1,0 +1,471 @@
+"""What ends up in the pixels, on the reference world, drawn by a real OpenGL under Xvfb."""
+
+import logging
+import os
+from unittest.mock import patch
+
+import numpy as np
+import pytest
+from msgspec.structs import replace
+
+from common.bus import topics
+from common.bus.node import Left
+from common.dat import surfaces
+from common.geometry import Frame, facing
+from common.position import Position
+from common.world.atlas import Atlas
+from services.view.art.pixels import decode
+from services.view.camera import Camera, Mode
+from services.view.config import Config
+from tests.reference import WORLD, expected
+from tests.services.view.stage import (
+    ACCOUNT,
+    APPLE,
+    DOOR,
+    MONSTER,
+    PLAYER,
+    READY,
+    SWING,
+    WALK,
+    WAVE,
+    Stage,
+    town,
+)
+from tests.windows import display  # noqa: F401
+
+SIZE = (480, 270)
+OTHER = 0x80000001
+HUT = Frame((108.0, 60.0, 94.0), facing(30))
+WALL = Frame((26.0, 82.0, 94.0), facing(20))
+SHIRT, SHIRT_IMAGE, BRICK_IMAGE, FUR = 0x08000114, 0x05000114, 0x0500010D, 0x0800011B
+PALETTE, OTHER_PALETTE, CHEST, HEAD = 0x04000100, 0x04000101, 9, 16
+
+
+def beside(frame, x, y, turn=0.0):
+    east, north, _ = frame.to_outer((x, y, 0.0))
+    return town(east, north, Position(0, 0, 0, 0, frame.rotation).heading + turn)
+
+
+class Studio:
+    """One viewer for the whole module, since a software renderer is slow to start."""
+
+    def __init__(self):
+        from services.view.gpu import Gpu
+        from services.view.viewer import Viewer
+
+        self.gpu = Gpu()
+        self.viewer = Viewer(self.gpu, Config(dats=str(WORLD), draw_distance=1), [].append)
+        self.dats = self.viewer.scene.dats
+
+    def reset(self):
+        self.stage = Stage(town(84, 50))
+        self.camera = self.viewer.camera
+        vars(self.camera).update(vars(Camera()))
+        self.viewer.controls.showing["panes"] = False
+        self.viewer.controls.selected = 0
+
+    def fly_to(self, at, height=1.2, pitch=0.0):
+        self.camera.set_mode(Mode.FLY)
+        self.camera.eye, self.camera.heading, self.camera.pitch = (
+            (*at.world[:2], at.z + height),
+            at.heading,
+            pitch,
+        )
+
+    def shoot(self, *messages, size=SIZE, unit=1.0):
+        """As a new sim, so that nothing is smoothed from the picture before."""
+        self.stage.tick = 0
+        self.viewer.hear((message, 1 / 30) for message in [*self.stage.introduction(), *messages])
+        self.viewer.advance(1.0)
+        while self.viewer.scene.loading:
+            self.viewer.advance(1.0)
+        with self.gpu.offscreen(size):
+            self.viewer.frame(1.0, size, unit)
+            return self.gpu.read_pixels(size).astype(int)
+
+    def portrait(self, heading=180.0, pose=(), **info):
+        """Of something 3 m north of the camera."""
+        self.fly_to(town(84, 70))
+        self.stage.put(OTHER, town(84, 73, heading), **info)
+        self.stage.move(OTHER, town(84, 73, heading), *pose)
+        return self.shoot()
+
+    def screen_place(self, world):
+        view = self.viewer.scene.view
+        x, y, _, w = view.project(np.subtract(world, view.eye))
+        return (1 + x / w) / 2, (1 - y / w) / 2
+
+    def pixel(self, picture, world):
+        across, down = self.screen_place(world)
+        return picture[int(down * picture.shape[0]), int(across * picture.shape[1])]
+
+
+@pytest.fixture(scope="module")
+def whole_studio(display):  # noqa: F811
+    with patch.dict(os.environ, display.env, clear=True):
+        from services.view.window import Window
+
+        with Window((64, 64)):
+            yield Studio()
+
+
+@pytest.fixture
+def studio(whole_studio):
+    whole_studio.reset()
+    return whole_studio
+
+
+def changed(a, b):
+    return np.abs(a - b).max(axis=2) > 12
+
+
+def blue(picture):
+    """The shirt: bluer than the sky ever is."""
+    red, green, blue = np.moveaxis(picture, -1, 0)
+    return (blue > 70) & (blue > 2.2 * red) & (blue > 2 * green)
+
+
+def magenta(picture):
+    red, green, blue = np.moveaxis(picture, -1, 0)
+    return (red > 100) & (blue > 100) & (green < 15)
+
+
+def is_green(dats, surface_texture):
+    red, green, *_ = decode(dats.best_texture(surface_texture)).mean(axis=(0, 1))
+    return green > 1.25 * red
+
+
+def hue(pixel):
+    red, green, blue = pixel
+    if min(red, green) > 1.8 * blue and 0.7 < red / green < 1.4:
+        return "yellow"
+    return ("red", "green", "blue")[pixel.argmax()] if pixel.max() > 1.4 * np.median(pixel) else "dull"
+
+
+# The world
+
+
+@pytest.mark.parametrize("panel", [0, 2, 4, 5, 9, 10], ids=["rgb", "565", "lscape", "jpeg", "index16", "p8"])
+def test_the_gallerys_colour_cards_are_the_right_way_up(studio, panel):
+    middle = 130 - 7.5 + 1.2 * panel
+    studio.fly_to(town(middle, 82))
+    picture = studio.shoot()
+    corners = [town(middle + dx, 84, z=95.25 + dz).world for dz in (0.14, -0.14) for dx in (-0.3, 0.3)]
+    assert [hue(studio.pixel(picture, corner)) for corner in corners] == ["red", "green", "blue", "yellow"]
+
+
+@pytest.mark.parametrize("panel", [1, 3, 6, 7, 8], ids=["argb", "4444", "dxt1", "dxt3", "dxt5"])
+def test_so_are_those_with_alpha_on_their_solid_side(studio, panel):
+    left = 130 - 8 + 1.2 * panel
+    studio.fly_to(town(left + 0.5, 82))
+    picture = studio.shoot()
+    corners = [town(left + 0.08, 84, z=95.25 + dz).world for dz in (0.14, -0.14)]
+    assert [hue(studio.pixel(picture, corner)) for corner in corners] == ["red", "blue"]
+
+
+def test_roads_are_drawn_where_the_game_says_they_are(studio):
+    """ACE's rule for keeping scenery off roads knows nothing of masks, so it checks how they are turned."""
+    atlas, cells = Atlas(studio.dats), {}
+    for case in expected("terrain_blend")["cells"]:
+        if all(is_green(studio.dats, id) for id in (case["base"], *(o["texture"] for o in case["overlays"]))):
+            cells[tuple((road["mask"], road["rotation"]) for road in case["roads"])] = case["cell"]
+    assert {turns for roads in cells for _, turns in roads} == {0, 1, 2, 3}
+    for cell in cells.values():
+        terrain = atlas.terrain(cell >> 16)
+        i, j = divmod((cell & 0xFFFF) - 1, 8)
+        spots = [(24 * i + dx, 24 * j + dy) for dx, dy in ((12, 10), (1, 1), (1, 23), (23, 1), (23, 23))]
+        middle, *corners = (Position(cell, x, y, terrain.height_at(x, y)) for x, y in spots)
+        studio.fly_to(middle, height=50, pitch=1.5)
+        picture = studio.shoot()
+        for corner in corners:
+            red, green, _ = studio.pixel(picture, corner.world)
+            assert (red > 0.9 * green) == terrain.on_road(corner.x, corner.y), corner
+
+
+def test_the_pond_is_blue_and_the_far_land_fades_into_the_sky(studio):
+    studio.fly_to(town(-72, 10), height=12, pitch=0.2)
+    picture = studio.shoot()
+    assert hue(studio.pixel(picture, town(-72, 48, z=90).world) - 40) == "blue"
+    studio.fly_to(town(84, 50), height=400)
+    picture = studio.shoot()
+    assert np.abs(picture[150:] - (0xC3, 0xD7, 0xF0)).max() <= 1
+
+
+def test_the_fence_is_seen_through_and_from_both_sides(studio):
+    for y, heading in ((82, 0), (90, 180)):
+        studio.fly_to(town(104, y, heading), height=1.5, pitch=0.25)
+        picture = studio.shoot()
+        row = np.array(
+            [studio.pixel(picture, town(104 + dx, 86, z=94.5).world) for dx in np.linspace(-2, 2, 60)]
+        )
+        assert 0.15 < (row[:, 0] > row[:, 1]).mean() < 0.85  # brown slats, green grass
+
+
+def test_a_building_throws_a_shadow_away_from_the_sun(studio):
+    studio.fly_to(town(98, 62), height=12, pitch=1.5)
+    picture = studio.shoot()
+
+    def grass(x):
+        return np.mean([studio.pixel(picture, beside(HUT, x, y).world)[1] for y in np.linspace(-3, 3, 15)])
+
+    assert grass(-5.1) < 0.8 * grass(-8.0)
+
+
+def test_a_wall_hides_a_character_and_its_name(studio):
+    studio.viewer.controls.showing["panes"] = True
+    studio.fly_to(beside(WALL, 0, -6))
+    middle = np.s_[60:, 150:330]
+    empty = studio.shoot()[middle]
+    studio.stage.put(OTHER, beside(WALL, 0, 2), name="Hider")
+    assert not changed(studio.shoot()[middle], empty).any()
+    studio.stage.move(OTHER, beside(WALL, 0, -2))
+    assert blue(studio.shoot()).sum() > 100
+
+
+def test_only_the_dungeon_cells_in_sight_are_drawn(studio):
+    scene = studio.viewer.scene
+    seen = {}
+    for heading in (0, 180):
+        at = Position(0x01D90102, 20, -44, 0.005, facing(heading))
+        studio.stage.move(PLAYER, at)
+        picture = studio.shoot()
+        sight = scene.land.sight(scene.view, at, scene.land.cell_at(scene.view.eye, at))
+        seen[heading] = {cell & 0xFFF for cell in sight.cells}
+        assert (sight.sky, sight.outdoors) == (False, [])
+        assert (picture.max(axis=2) < 12).mean() < 0.001  # no hole into the dark
+        assert blue(picture).sum() > 100
+    assert seen == {0: {0x102, 0x108, 0x105, 0x103}, 180: {0x102}}
+
+
+def test_the_camera_stays_in_the_room_and_above_the_hill(studio):
+    x, y, z = HUT.to_outer((0.0, 3.0, 0.1))
+    at = Position(0xA9B40103, x, y, z, facing(120))
+    studio.stage.move(PLAYER, at)
+    assert blue(studio.shoot()).sum() > 100
+    assert studio.viewer.scene.land.cell_at(studio.camera.eye, at).id == 0xA9B40103
+
+    studio.reset()
+    studio.stage.move(PLAYER, town(167, 36, 270))  # with the steep slope behind
+    assert blue(studio.shoot()).sum() > 100
+    assert studio.camera.reach < 4
+
+
+def test_land_is_dropped_behind(studio):
+    studio.shoot()
+    studio.fly_to(town(84, 50 + 192 * 4))
+    studio.shoot()
+    assert sorted(studio.viewer.scene.land.plots) == [
+        x << 8 | y for x in (0xA8, 0xA9, 0xAA) for y in (0xB7, 0xB8, 0xB9)
+    ]
+
+
+# Characters and objects
+
+
+def test_a_character_faces_its_heading(studio):
+    """Its face is skin and the back of its head hair. In profile the face is on the side it walks toward."""
+    head = town(84, 73, z=95.66).world
+
+    def skin(picture, east):
+        return studio.pixel(picture, np.add(head, (east, 0, 0)))[0]
+
+    assert skin(studio.portrait(180), 0) > 1.5 * skin(studio.portrait(0), 0)
+    for heading, east in ((135, 1), (225, -1)):
+        picture = studio.portrait(heading + 180)
+        assert skin(picture, -0.07 * east) > 1.3 * skin(picture, 0.07 * east)
+
+
+def test_the_chase_camera_shows_the_back_of_a_moving_character(studio):
+    studio.camera.distance = studio.camera.reach = 3.0
+    for heading in (0, 100, 250):
+        at = town(84, 50, heading)
+        studio.stage.move(PLAYER, at, WALK, 3.0, 30.0)
+        red, green, _ = studio.pixel(studio.shoot(), (*at.world[:2], 95.68))
+        assert green < red < 125  # hair
+
+
+def test_walking_differs_from_standing_and_frames_are_blended(studio):
+    standing = studio.portrait(90, (READY,))
+    before, between, after = (studio.portrait(90, (WALK, frame, 1e-6)) for frame in (2.0, 2.5, 3.0))
+    assert changed(standing, after).sum() > 500
+    whole = changed(before, after).sum()
+    assert 0.2 * whole < changed(before, between).sum() < 0.8 * whole
+    assert 0.2 * whole < changed(between, after).sum() < 0.8 * whole
+
+
+def test_scale_hiding_and_translucency(studio):
+    whole, small = studio.portrait(), studio.portrait(scale=0.5)
+    assert blue(small).sum() == pytest.approx(blue(whole).sum() / 4, rel=0.2)
+    nothing, ghost = studio.portrait(hidden=True), studio.portrait(translucency=0.5)
+    assert not blue(nothing).any()
+    chest = town(84, 73, z=95.2).world
+    assert (studio.pixel(nothing, chest) - studio.pixel(ghost, chest))[1] > 10
+    assert (studio.pixel(ghost, chest) - studio.pixel(whole, chest))[1] > 10
+
+
+def test_the_servers_changes_of_palette_texture_and_part(studio):
+    plain = studio.portrait()
+
+    def difference(**changes):
+        return changed(studio.portrait(appearance=topics.Appearance(**changes)), plain)
+
+    dye = ((OTHER_PALETTE, 0, 0),)
+    assert difference(base_palette=PALETTE, palettes=dye)[blue(plain)].mean() > 0.9
+    assert not difference(base_palette=OTHER_PALETTE, palettes=dye).any()  # not the parts' own palette
+    assert (
+        0.4 < difference(textures=((CHEST, SHIRT_IMAGE, BRICK_IMAGE),))[blue(plain)].mean() < 0.9
+    )  # not the sleeves
+    assert not difference(textures=((HEAD, SHIRT_IMAGE, BRICK_IMAGE),)).any()
+    rows = np.flatnonzero(difference(parts=((HEAD, 0x0100010F),)).any(axis=1))
+    assert 0 < rows.min() < rows.max() < np.flatnonzero(blue(plain).any(axis=1)).min() + 8
+
+
+def test_a_held_item_moves_with_the_hand(studio):
+    heights = []
+    for pose in ((READY,), (WAVE, 15.0)):
+        studio.stage.things.pop(2, None)
+        bare = studio.portrait(pose=pose)
+        studio.stage.put(2, town(84, 73), kind="item", setup=APPLE, parent=OTHER, parent_location=1)
+        rows, _ = np.nonzero(changed(studio.portrait(pose=pose), bare))
+        heights.append(rows.mean())
+    assert heights[1] < heights[0] - 50
+
+
+def test_a_door_swings_open_and_shows_the_room(studio):
+    studio.fly_to(beside(HUT, 0, -9))
+    doorless = studio.shoot()
+    at = Position(0xA9B40100, 105.15, 55.064, 94.1, facing(30))
+    studio.stage.put(OTHER, at, kind="door", setup=DOOR)
+    covered = []
+    for frame in (0.0, 8.0, 15.99):
+        studio.stage.move(OTHER, at, SWING, frame)
+        covered.append(changed(studio.shoot(), doorless).sum())
+    assert covered[0] > 1.2 * covered[1] > 2 * covered[2] > 0
+
+
+def test_a_portal_with_no_model_is_plain_to_see(studio):
+    picture = studio.portrait(kind="portal", setup=0)
+    assert ((picture[..., 2] > 180) & (picture[..., 0] > picture[..., 1] + 30)).mean() > 0.1
+
+
+def test_a_missing_model_is_a_placeholder_with_one_warning(studio, caplog):
+    with caplog.at_level(logging.WARNING):
+        for name in ("first", "second"):
+            assert magenta(studio.portrait(name=name, setup=0x02007777)).sum() > 300
+    assert ["0x02007777" in record.message for record in caplog.records] == [True]
+
+
+@pytest.mark.parametrize("fault", ["missing", "broken"])
+def test_a_bad_texture_is_a_placeholder_with_one_warning(studio, caplog, monkeypatch, fault):
+    real = studio.dats.best_texture
+    broken = replace(real(SHIRT_IMAGE), id=0x06007777, data=b"short")
+    if fault == "broken":
+        monkeypatch.setattr(studio.dats, "best_texture", lambda id: broken if id == 0x05007777 else real(id))
+    changes = topics.Appearance(textures=((CHEST, SHIRT_IMAGE, 0x05007777),))
+    for name in ("first", "second"):
+        assert magenta(studio.portrait(name=name, appearance=changes)).sum() > 100
+    assert ["007777" in record.message for record in caplog.records] == [True]
+
+
+def test_an_additive_surface_only_brightens(studio, monkeypatch):
+    real = studio.dats.surface
+    monkeypatch.setattr(
+        studio.dats, "surface", lambda id: replace(real(id), type=real(id).type | surfaces.ADDITIVE)
+    )
+    nothing = studio.portrait(hidden=True)
+    glow = studio.portrait(kind="item", setup=MONSTER, name="wisp") - nothing
+    assert glow.min() >= 0
+    assert (glow.max(axis=2) > 30).sum() > 1000
+
+
+def test_a_crowd_is_drawn_in_a_few_calls(studio):
+    studio.shoot()
+    calls = studio.gpu.draw_calls
+    studio.shoot()
+    alone = studio.gpu.draw_calls - calls
+    for guid in range(1, 51):
+        studio.stage.put(guid, town(64 + 0.7 * guid, 68))
+    calls = studio.gpu.draw_calls
+    picture = studio.shoot()
+    assert studio.gpu.draw_calls - calls <= alone + 2
+    assert all(blue(studio.pixel(picture, town(64 + 0.7 * guid, 68, z=95.25).world)) for guid in range(1, 51))
+
+
+# The mouse and the panes
+
+
+def test_pointing_finds_the_nearest_object_or_the_ground_and_not_through_walls(studio):
+    studio.fly_to(beside(WALL, 0, -10), height=3, pitch=0.3)
+    places = {1: beside(WALL, -2, -4), 2: beside(WALL, 2, 2)}
+    for guid, at in places.items():
+        studio.stage.put(guid, at)
+    studio.shoot()
+
+    def point(at, height):
+        return studio.viewer.scene.point_at(*studio.screen_place((*at.world[:2], 94 + height)))
+
+    assert point(places[1], 1.2) == (1, None)
+    assert point(places[2], 1.2) == (0, None)
+    guid, place = point(beside(WALL, 2, -5), 0.0)
+    assert (guid, place.cell) == (0, beside(WALL, 2, -5).cell)
+    assert place.distance_to(beside(WALL, 2, -5)) < 0.01
+
+
+def test_the_path_is_drawn_until_it_ends(studio):
+    before = studio.shoot()
+    with_path = studio.shoot(topics.PathChanged(ACCOUNT, [town(88, 54), town(88, 62)]))
+    rows, columns = np.nonzero(changed(with_path, before))
+    assert len(rows) > 50
+    assert columns.min() > SIZE[0] / 2 - 10
+    assert not changed(studio.shoot(topics.PathChanged(ACCOUNT, [])), before).any()
+
+
+def test_the_radar_shows_a_monster_to_the_right_on_the_right(studio):
+    studio.viewer.controls.showing["panes"] = True
+    studio.stage.move(PLAYER, town(84, 50, 90))
+    before = studio.shoot()
+    studio.stage.put(OTHER, town(84, 50 - 37.5), kind="monster", setup=MONSTER)
+    rows, columns = np.nonzero(changed(studio.shoot(), before))
+    assert (columns.mean(), rows.mean()) == pytest.approx((SIZE[0] - 74 + 29, 74), abs=1.5)
+
+
+def test_panes_grow_with_a_high_dpi_screen(studio):
+    heights = []
+    for unit in (1, 2):
+        size = SIZE[0] * unit, SIZE[1] * unit
+        before = studio.shoot(size=size, unit=unit)
+        rows, _ = np.nonzero(changed(studio.shoot(Left(1), size=size, unit=unit), before))
+        heights.append(np.ptp(rows))
+    assert heights[1] == pytest.approx(2 * heights[0], abs=3)
+
+
+def test_any_text_from_the_server_is_drawn_within_the_chat_pane(studio):
+    studio.viewer.controls.showing["panes"] = True
+    size = (800, 450)
+    before = studio.shoot(size=size)
+    text = "\0{0}%s<b>\u202e\ud800" + "".join(map(chr, range(0x20, 0x3000))) + "W" * 5000
+    rows, columns = np.nonzero(
+        changed(studio.shoot(topics.Heard(ACCOUNT, "speech", text, text), size=size), before)
+    )
+    studio.viewer.watch.chat.lines.clear()
+    assert rows.min() > 200
+    assert 400 < columns.max() < 520
+
+
+def test_tiles_give_their_room_back_and_shrink_when_it_is_short(studio, caplog):
+    from services.view.art.tiles import Tiles
+
+    with patch.object(studio.gpu, "largest_texture", 256):
+        tiles = Tiles(studio.gpu)
+
+    def add(name):
+        return tiles.get(name, lambda: np.zeros((128, 128, 4), np.uint8), repeat=True)
+
+    kept = [add(name) for name in range(12)]
+    sides = [1 << (int(tile.place) >> 16 & 15) for tile in kept]
+    assert (sides[0], sides[-1]) == (128, 1)
+    assert 32 in sides
+    assert ["no room" in record.message for record in caplog.records] == [True]
+    first = kept[0].place
+    kept.clear()
+    assert add("later").place == first

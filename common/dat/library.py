@@ -2,7 +2,7 @@
 
 import logging
 from pathlib import Path
-from typing import Any, Final, cast
+from typing import Final, cast
 
 from common.binary import Malformed, Reader
 from common.cache import Cache
@@ -11,7 +11,7 @@ from common.dat.cells import EnvCell, Landblock, LandblockInfo
 from common.dat.container import DatFile
 from common.dat.folder import open_folder
 from common.dat.kinds import Kind
-from common.dat.meshes import DegradeInfo, Environment, GfxObj
+from common.dat.meshes import DegradeInfo, Environment, GfxObj, SolidMesh, read_solid_mesh
 from common.dat.models import Animation, MotionTable, Setup, setup_around
 from common.dat.region import REGION_ID, Region, Scene, read_region
 from common.dat.surfaces import Palette, PaletteSet, Surface, SurfaceTexture, Texture
@@ -27,6 +27,9 @@ MAX_WARNINGS: Final = 1000
 _SWELLING: Final = 10
 _KEPT_PACKED: Final = (kinds.TEXTURE, kinds.PALETTE, kinds.ANIMATION)
 _ENTRY_BYTES: Final = 300
+
+_SOLID_MESH: Final = Kind("GfxObj", read_solid_mesh)
+_IN_CELL_FILE: Final = (kinds.LANDBLOCK, kinds.LANDBLOCK_INFO, kinds.ENV_CELL)
 _NOTHING: Final = object()  # cached for a record that is absent or unreadable
 
 
@@ -40,7 +43,7 @@ class Dats:
         self.folder = Path(folder)
         self.files = open_folder(self.folder)  # "portal", "cell", and perhaps "language" and "highres"
         self._portal_files = [self.files[role] for role in ("portal", "highres") if role in self.files]
-        self._cache: Cache[tuple[str, int], object] = Cache(cache_bytes)
+        self._cache: Cache[tuple[Kind, int], object] = Cache(cache_bytes)
         self._warnings: set[str] = set()
         self._region: Region | None = None
 
@@ -64,41 +67,47 @@ class Dats:
 
     def skill_table(self) -> SkillTable | None:
         """None, without a warning, in a world that has none."""
-        return cast("SkillTable | None", self._portal(kinds.SKILL_TABLE, SKILL_TABLE_ID, optional=True))
+        return cast("SkillTable | None", self._record(kinds.SKILL_TABLE, SKILL_TABLE_ID, optional=True))
 
     def gfx_obj(self, id: int) -> GfxObj | None:
-        return cast("GfxObj | None", self._portal(kinds.GFX_OBJ, id))
+        return cast("GfxObj | None", self._record(kinds.GFX_OBJ, id))
+
+    def solid_mesh(self, id: int) -> SolidMesh | None:
+        """What a GfxObj collides as, without the cost of what it looks like. None too if it is not solid."""
+        return cast("SolidMesh | None", self._record(_SOLID_MESH, id))
 
     def setup(self, id: int) -> Setup | None:
         """A GfxObj's id gives a setup of that one part."""
-        if kinds.portal_kind(id) is kinds.GFX_OBJ:
-            mesh = self.gfx_obj(id)
-            return setup_around(mesh) if mesh else None
-        return cast("Setup | None", self._portal(kinds.SETUP, id))
+        if kinds.portal_kind(id) is not kinds.GFX_OBJ:
+            return cast("Setup | None", self._record(kinds.SETUP, id))
+        if solid := self.solid_mesh(id):
+            return setup_around(id, solid.physics_bsp)
+        mesh = self.gfx_obj(id)
+        return setup_around(id, mesh.drawing_bsp) if mesh else None
 
     def animation(self, id: int) -> Animation | None:
-        return cast("Animation | None", self._portal(kinds.ANIMATION, id))
+        return cast("Animation | None", self._record(kinds.ANIMATION, id))
 
     def motion_table(self, id: int) -> MotionTable | None:
-        return cast("MotionTable | None", self._portal(kinds.MOTION_TABLE, id))
+        return cast("MotionTable | None", self._record(kinds.MOTION_TABLE, id))
 
     def environment(self, id: int) -> Environment | None:
-        return cast("Environment | None", self._portal(kinds.ENVIRONMENT, id))
+        return cast("Environment | None", self._record(kinds.ENVIRONMENT, id))
 
     def degrade_info(self, id: int) -> DegradeInfo | None:
-        return cast("DegradeInfo | None", self._portal(kinds.DEGRADE_INFO, id))
+        return cast("DegradeInfo | None", self._record(kinds.DEGRADE_INFO, id))
 
     def scene(self, id: int) -> Scene | None:
-        return cast("Scene | None", self._portal(kinds.SCENE, id))
+        return cast("Scene | None", self._record(kinds.SCENE, id))
 
     def surface(self, id: int) -> Surface | None:
-        return cast("Surface | None", self._portal(kinds.SURFACE, id))
+        return cast("Surface | None", self._record(kinds.SURFACE, id))
 
     def surface_texture(self, id: int) -> SurfaceTexture | None:
-        return cast("SurfaceTexture | None", self._portal(kinds.SURFACE_TEXTURE, id))
+        return cast("SurfaceTexture | None", self._record(kinds.SURFACE_TEXTURE, id))
 
     def texture(self, id: int) -> Texture | None:
-        return cast("Texture | None", self._portal(kinds.TEXTURE, id))
+        return cast("Texture | None", self._record(kinds.TEXTURE, id))
 
     def best_texture(self, surface_texture: int) -> Texture | None:
         """A SurfaceTexture's finest image that is here. The first may be only in the high-res file."""
@@ -106,28 +115,30 @@ class Dats:
         if choices is None:
             return None
         for id in choices.textures:
-            if texture := self._portal(kinds.TEXTURE, id, optional=True):
+            if texture := self._record(kinds.TEXTURE, id, optional=True):
                 return cast(Texture, texture)
         self.warn(f"SurfaceTexture 0x{surface_texture:08X} has no image that can be read")
         return None
 
     def palette(self, id: int) -> Palette | None:
-        return cast("Palette | None", self._portal(kinds.PALETTE, id))
+        return cast("Palette | None", self._record(kinds.PALETTE, id))
 
     def palette_set(self, id: int) -> PaletteSet | None:
-        return cast("PaletteSet | None", self._portal(kinds.PALETTE_SET, id))
+        return cast("PaletteSet | None", self._record(kinds.PALETTE_SET, id))
 
     def landblock(self, landblock: int) -> Landblock | None:
         """By its 0xXXYY. None, without a warning, beyond the edge of the world."""
-        return cast("Landblock | None", self._cell(kinds.LANDBLOCK, landblock << 16 | 0xFFFF, optional=True))
+        return cast(
+            "Landblock | None", self._record(kinds.LANDBLOCK, landblock << 16 | 0xFFFF, optional=True)
+        )
 
     def landblock_info(self, landblock: int) -> LandblockInfo | None:
         """By its 0xXXYY. None, without a warning, for plain terrain."""
         id = landblock << 16 | 0xFFFE
-        return cast("LandblockInfo | None", self._cell(kinds.LANDBLOCK_INFO, id, optional=True))
+        return cast("LandblockInfo | None", self._record(kinds.LANDBLOCK_INFO, id, optional=True))
 
     def env_cell(self, cell: int) -> EnvCell | None:
-        return cast("EnvCell | None", self._cell(kinds.ENV_CELL, cell))
+        return cast("EnvCell | None", self._record(kinds.ENV_CELL, cell))
 
     def warn(self, problem: str) -> None:
         """Log a fault in the data, unless it has been logged before."""
@@ -137,28 +148,24 @@ class Dats:
             if len(self._warnings) == MAX_WARNINGS:
                 log.warning("No more DAT faults will be logged. `drudge dat check` lists damaged records.")
 
-    def _portal(self, kind: Kind, id: int, optional: bool = False) -> Any:
-        files = self._portal_files if kinds.portal_kind(id) is kind else []
-        return self._record(files, kind, id, optional)
-
-    def _cell(self, kind: Kind, id: int, optional: bool = False) -> Any:
-        files = [self.files["cell"]] if kinds.cell_kind(id) is kind else []
-        return self._record(files, kind, id, optional)
-
-    def _record(self, files: list[DatFile], kind: Kind, id: int, optional: bool) -> object:
-        record = self._cache.get((kind.name, id))
+    def _record(self, kind: Kind, id: int, optional: bool = False) -> object:
+        record = self._cache.get((kind, id))
         if record is None:
-            record, size = self._read(files, kind, id, optional)
+            record, size = self._read(kind, id, optional)
             weight = _ENTRY_BYTES + size * (1 if kind in _KEPT_PACKED else _SWELLING)
-            self._cache.put((kind.name, id), record, weight)
+            self._cache.put((kind, id), record, weight)
         return None if record is _NOTHING else record
 
-    def _read(self, files: list[DatFile], kind: Kind, id: int, optional: bool) -> tuple[object, int]:
-        for file in files:
+    def _read(self, kind: Kind, id: int, optional: bool) -> tuple[object, int]:
+        in_cell_file = kind in _IN_CELL_FILE
+        actual = kinds.cell_kind(id) if in_cell_file else kinds.portal_kind(id)
+        files = [self.files["cell"]] if in_cell_file else self._portal_files
+        for file in files if actual and actual.name == kind.name else ():
             try:
                 data = file.read(id)
                 if data:  # an empty entry counts as none
-                    return kind.read(Reader(data)), len(data)
+                    reader = Reader(data)
+                    return kind.read(reader) or _NOTHING, reader.at
             except Malformed as error:
                 self.warn(f"{kind.name} 0x{id:08X} in {file.path.name} cannot be read: {error}")
                 return _NOTHING, 0

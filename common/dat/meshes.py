@@ -67,6 +67,12 @@ class GfxObj(Struct, frozen=True, gc=False):
     degrade_info: int  # 0 for none
 
 
+class SolidMesh(Struct, frozen=True, gc=False):
+    id: int
+    physics_polygons: dict[int, Polygon]
+    physics_bsp: BspNode
+
+
 class CellStructure(Struct, frozen=True, gc=False):
     vertices: dict[int, Vertex]
     polygons: dict[int, Polygon]
@@ -146,6 +152,17 @@ def read_gfx_obj(r: Reader) -> GfxObj:
         drawing_bsp,
         degrade_info,
     )
+
+
+def read_solid_mesh(r: Reader) -> SolidMesh | None:
+    """The head of a GfxObj, which is all that collision needs. Most have nothing solid, and end at once."""
+    id, flags = r.u32(), r.u32()
+    if not flags & HAS_PHYSICS:
+        return None
+    fields.u32s(r, fields.packed_count(r))
+    vertices = _read_vertices(r)
+    polygons = _read_polygons(r, fields.packed_count(r), vertices)
+    return SolidMesh(id, polygons, _read_physics_bsp(r, polygons))
 
 
 def read_environment(r: Reader) -> Environment:

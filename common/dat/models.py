@@ -7,9 +7,9 @@ from msgspec import Struct
 
 from common.binary import Reader
 from common.dat import fields
+from common.dat.bsp import BspNode
 from common.dat.fields import FRAME, Sphere
 from common.dat.hooks import Hook, read_hook
-from common.dat.meshes import GfxObj
 from common.geometry import ZERO, Frame, Vec3
 
 RESTING: Final = 0x65  # the placement of an object that no animation moves
@@ -128,11 +128,10 @@ def motion_key(style: int, motion: int) -> int:
     return (style << 16 | motion & 0xFFFFFF) & 0xFFFFFFFF
 
 
-def setup_around(mesh: GfxObj) -> Setup:
+def setup_around(mesh: int, tree: BspNode | None) -> Setup:
     """The setup of one part that stands in wherever a bare mesh is named as a model."""
-    tree = mesh.physics_bsp or mesh.drawing_bsp
     bounds = tree.sphere if tree else _NO_SPHERE
-    return Setup(mesh.id, 0, (mesh.id,), placements={0: Pose((Frame(),))}, sorting_sphere=bounds)
+    return Setup(mesh, 0, (mesh,), placements={0: Pose((Frame(),))}, sorting_sphere=bounds)
 
 
 def read_setup(r: Reader) -> Setup:

@@ -1,5 +1,6 @@
 """What holds for the whole map: the region (0x13) and the scenes (0x12) that it scatters over the land."""
 
+import math
 import struct
 from typing import Final, NamedTuple
 
@@ -179,6 +180,8 @@ def read_region(r: Reader) -> Region:
     if version != REGION_VERSION:
         raise Malformed(f"the region is of version {version}, not {REGION_VERSION}")
     grid, heights, calendar = Grid(*r.unpack(LAND)), r.unpack(HEIGHTS), _read_calendar(r)
+    if not math.isfinite(sum(heights)):
+        raise Malformed("the height table holds something that is not a number")
     parts = r.u32()
     sky = Sky(r.f64(), r.f64(), fields.listed(r, _read_day_group)) if parts & HAS_SKY else None
     sounds = fields.listed(r, _read_sounds) if parts & HAS_SOUND else ()

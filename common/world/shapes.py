@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 from common.dat.fields import Sphere
 from common.dat.library import Dats
-from common.dat.meshes import GfxObj
+from common.dat.meshes import SolidMesh
 from common.dat.models import Cylinder, Setup
 from common.geometry import ZERO, Frame, add, length, scale, subtract
 
 
 class Part(NamedTuple):
-    mesh: GfxObj  # one with a physics BSP
+    mesh: SolidMesh
     frame: Frame  # within the object, at rest
     scale: float
     number: int  # among the setup's parts
@@ -49,9 +49,9 @@ class Placed(NamedTuple):
 def shape_of(dats: Dats, setup: Setup) -> Shape:
     parts, balls = [], []
     for number, (id, frame) in enumerate(zip(setup.parts, setup.placement(), strict=True)):
-        mesh = dats.gfx_obj(id)
+        mesh = dats.solid_mesh(id)
         size = setup.part_scale(number)[2]  # collision knows only even scaling, and takes the height's
-        if mesh and mesh.physics_bsp and size > 0.0:
+        if mesh and size > 0.0:
             parts.append(Part(mesh, frame, size, number))
             centre, radius = mesh.physics_bsp.sphere
             balls.append(Sphere(frame.to_outer(scale(centre, size)), radius * size))

@@ -1,3 +1,4 @@
+import math
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -5,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from common.binary import Malformed, Reader
 from common.cache import Cache
@@ -47,6 +49,18 @@ def test_a_broken_region_or_iteration_is_an_error(tmp_path):
         dats.region()
     with pytest.raises(DrudgeError, match="Cannot read the iteration"):
         dats.iterations()
+
+
+def test_heights_must_be_numbers(tmp_path):
+    region = replace(reference().region(), heights=(math.inf,) * 256)
+    with pytest.raises(DrudgeError, match="height table"):
+        make_dats(tmp_path, {REGION_ID: region}).region()
+
+
+def test_a_solid_mesh_is_the_physics_of_the_whole_one():
+    wall, fence = 0x01000116, 0x0100011D
+    assert reference().solid_mesh(wall).physics_polygons == reference().gfx_obj(wall).physics_polygons
+    assert reference().solid_mesh(fence) is None
 
 
 def test_records_are_kept_until_the_cache_is_full():

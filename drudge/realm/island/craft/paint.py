@@ -109,7 +109,8 @@ class Canvas:
         self.polygon([(x + a * dx - b * dy / 2, y + a * dy + b * dx / 2) for a, b in outline], colour, light)
 
     def picture(self) -> Picture:
-        return np.asarray(self._image.reduce(2)) / 255
+        smoothed: Picture = np.asarray(self._image.reduce(2)) / 255
+        return smoothed
 
 
 _CIRCLE = [(float(np.cos(turn)), float(np.sin(turn))) for turn in np.arange(16) * np.pi / 8]

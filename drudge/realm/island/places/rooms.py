@@ -7,7 +7,6 @@ from common.dat import cells
 from common.dat.cells import EnvCell, Portal, Static
 from common.dat.meshes import CellStructure, Environment, plane_through, sphere_around
 from common.geometry import Frame, Vec3
-from common.position import FIRST_INDOOR_CELL
 from drudge.realm.island.craft.catalog import Catalog, MeshParts
 from drudge.realm.island.craft.faces import Face, Look, flat
 from drudge.realm.island.craft.partition import cell_tree
@@ -61,7 +60,6 @@ def make_cells(
     """With `front_door`, the first room's whole south side is open to the outdoors, as its portal 0."""
     ways = [list(_ways(rooms, number, front_door)) for number in range(len(rooms))]
     environment, first = catalog.new_id(0x0D), first_cell & 0xFFFF
-    assert first >= FIRST_INDOOR_CELL
     structures, made = {}, []
     for number, room in enumerate(rooms):
         parts = MeshParts(catalog)

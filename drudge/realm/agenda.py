@@ -21,6 +21,9 @@ class Agenda:
     def after(self, delay: float, task: Callable[[], object]) -> None:
         heapq.heappush(self._tasks, (self.now + delay, next(self._order), task))
 
+    def next_tick(self, task: Callable[[], object]) -> None:
+        self.after(1e-3, task)
+
     def every(self, period: float, task: Callable[[], object], *, as_long_as: Callable[[], bool]) -> None:
         """Turns that were missed, as on a suspended machine, are not made up."""
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from operator import itemgetter
 from random import Random
 from typing import Any, Final, NamedTuple
 
@@ -45,8 +46,11 @@ class Arrival(NamedTuple):
     prompt: bool  # it was neither resent nor held up behind another
 
 
-def queue_of(message: Message) -> int:
-    return _QUEUES.get(message.opcode, _INTERFACE_QUEUE)
+Queued = tuple[int, bytes]  # a queue, and a message
+
+
+def queued(message: Message) -> Queued:
+    return _QUEUES.get(message.opcode, _INTERFACE_QUEUE), encode(message)
 
 
 class Connection:
@@ -55,7 +59,7 @@ class Connection:
     def __init__(self, client_id: int, chance: Random, now: float) -> None:
         seeds = chance.getrandbits(32), chance.getrandbits(32)
         self.offer = ConnectRequest(now, chance.randbytes(8), client_id, *seeds)
-        self.waiting: list[tuple[int, bytes]] = []  # queue; message
+        self.waiting: list[Queued] = []
         self._keys = key_stream(self.offer.server_seed)
         self._client_keys = KeyWindow(self.offer.client_seed)
         self._ready: list[Packet] = []
@@ -89,7 +93,7 @@ class Connection:
         self._time_sync_at = now
 
     def send(self, message: Message) -> None:
-        self.waiting.append((queue_of(message), encode(message)))
+        self.waiting.append(queued(message))
 
     def vouches_for(self, packet: Packet) -> bool:
         """Whether its checksum is right. A resend may come under its old key only if that was never seen."""
@@ -164,7 +168,7 @@ class Connection:
     def _bundles(self) -> Iterator[tuple[Fragment, ...]]:
         """The waiting messages, a packet's worth at a time. Queues do not share packets."""
         waiting, self.waiting = self.waiting, []
-        waiting.sort(key=lambda entry: entry[0])
+        waiting.sort(key=itemgetter(0))
         bundle: list[Fragment] = []
         room = MAX_PAYLOAD
         for queue, data in waiting:

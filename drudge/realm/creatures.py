@@ -2,7 +2,8 @@
 
 import math
 from enum import Enum, auto
-from typing import Final
+from functools import cached_property
+from typing import TYPE_CHECKING, Final
 
 from msgspec.structs import replace
 
@@ -17,10 +18,11 @@ from drudge.realm import extras
 from drudge.realm.player import Player
 from drudge.realm.things import ON_RADAR, Look, Thing, index, pose
 from drudge.realm.world import FIRST_SIGHT, World
-from services.sim.motion.actor import Actor
 from services.sim.motion.parameters import CAN_RUN, DEFAULT_FLAGS, FAR, USE_FINAL_HEADING
-from services.sim.motion.stage import Stage
-from services.sim.physics.space import Space
+
+if TYPE_CHECKING:
+    from services.sim.motion.actor import Actor
+    from services.sim.motion.stage import Stage
 
 NOTICES_WITHIN: Final = 18.0  # metres
 CHASES_WITHIN: Final = 96.0  # of itself, and of its home
@@ -65,22 +67,28 @@ _NEXT: Final = {
 class Wildlife:
     """Steps the creatures 30 times a second, but only while one of them has a player near or a way to go."""
 
-    def __init__(self, world: World, space: Space, spawn: Position) -> None:
+    def __init__(self, world: World, spawn: Position) -> None:
         self.world = world
         self.spawn = spawn
-        self.stage = Stage(world.dats, space)
         self.creatures: list[Creature] = []
         self._stepped_to = world.agenda.now
         self._turn()
 
+    @cached_property
+    def stage(self) -> "Stage":
+        """Made when the first creature wakes, which keeps the start quick."""
+        from services.sim.motion.stage import Stage
+        from services.sim.physics.space import Space
+
+        return Stage(self.world.dats, Space(self.world.dats))
+
     def _turn(self) -> None:
         now = self.world.agenda.now
-        for gone in [creature for creature in self.creatures if not creature.present]:
-            self.creatures.remove(gone)
-            self.stage.remove(gone.guid)
+        self.creatures = [creature for creature in self.creatures if creature.present]
         awake = [creature for creature in self.creatures if creature.awake]
-        self._cast_quarries({creature.quarry for creature in awake if creature.quarry})
         self._stepped_to = max(self._stepped_to, now - _MOST_CATCH_UP) if awake else now
+        if awake:
+            self._cast({creature.quarry for creature in awake if creature.quarry})
         while self._stepped_to + TICK_SECONDS <= now:
             self._stepped_to += TICK_SECONDS
             self.stage.tick()
@@ -93,11 +101,12 @@ class Wildlife:
         """Have an actor stand where the player last said it was, as something to run at."""
         actor = self.stage.actors.get(player.guid)
         if actor is None:
-            self.stage.spawn(player.guid, player.position, *player.look)
+            self.stage.spawn(player.guid, player.position, player.look.setup, player.look.motion_table)
         elif math.dist(actor.point[:2], player.position.world[:2]) > 0.01:
             actor.place(player.position)
 
-    def _cast_quarries(self, quarries: set[Player]) -> None:
+    def _cast(self, quarries: set[Player]) -> None:
+        """Only the creatures and those whom they chase are on the stage."""
         needed = {thing.guid for thing in (*self.creatures, *quarries)}
         for guid in self.stage.actors.keys() - needed:
             self.stage.remove(guid)
@@ -146,10 +155,12 @@ class Creature(Thing):
         elif overdue:
             self._wander()
 
-    def _actor(self) -> Actor:
+    def _actor(self) -> "Actor":
         """Made on first need, since that loads the land."""
         stage = self._wildlife.stage
-        return stage.actors.get(self.guid) or stage.spawn(self.guid, self.position, *self.look, state=_STATE)
+        return stage.actors.get(self.guid) or stage.spawn(
+            self.guid, self.position, self.look.setup, self.look.motion_table, state=_STATE
+        )
 
     def _hunt(self, quarry: Player, overdue: bool, under_way: bool) -> None:
         if not self._fair_game(quarry):

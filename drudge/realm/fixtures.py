@@ -25,7 +25,7 @@ PORTAL_REST: Final = 3.5  # seconds from leaving one portal until another will w
 _SHUT, _OPEN = 0x10018, 0x1001C  # physics states
 _PORTAL_STATE: Final = 0xC0C
 _FIXED_STATE: Final = 0x410
-_TOWNSFOLK_STATE: Final = 0x200418
+_TOWNSFOLK_STATE: Final = 0x600418
 _TELEPORTED, _TELEPORTED_TOO_RECENTLY = 0x003C, 0x04A7
 _SHOULDER: Final = 0.25  # how far beside a portal's rim a player's middle may pass and still be caught
 
@@ -101,16 +101,19 @@ class Portal(Thing):
 
     def used_by(self, player: Player) -> None:
         now = self.world.agenda.now
-        if player.in_portal_space:
+        if player.in_portal_space or player.left_portal_at == math.inf:
             return
         if now - player.left_portal_at >= PORTAL_REST:
             player.character.last_portal = self.destination
-            player.left_portal_at = now
-            player.tell(WeenieError(_TELEPORTED))
-            teleport(player, self.destination)
+            player.left_portal_at = math.inf
+            self.world.agenda.next_tick(lambda: self._carry(player))
         elif now - self._refused_at.get(player.guid, -math.inf) >= PORTAL_REST:
             self._refused_at[player.guid] = now
             player.tell(WeenieError(_TELEPORTED_TOO_RECENTLY))
+
+    def _carry(self, player: Player) -> None:
+        player.tell(WeenieError(_TELEPORTED))
+        teleport(player, self.destination)
 
     def passed_by(self, player: Player, start: Position) -> None:
         """Walking into a portal uses it. ACE looks along the straight line between two reports."""
@@ -153,7 +156,6 @@ class Townsperson(Thing):
 
     def _speak(self, player: Player) -> None:
         self.position = replace(self.position, rotation=facing(self.position.bearing_to(player.position)))
-        if not player.leaving:
-            line = self._lines[self._said[player.guid] % len(self._lines)]
-            self._said[player.guid] += 1
-            player.tell(Told(line, self.name, self.guid, player.guid))
+        line = self._lines[self._said[player.guid] % len(self._lines)]
+        self._said[player.guid] += 1
+        player.tell(Told(line, self.name, self.guid, player.guid))

@@ -51,7 +51,7 @@ class Furnishing(NamedTuple):
 GREETINGS: Final = (
     "Welcome! Try the door of the house over there: it opens when you use it.",
     "The portal leads down to a dungeon, and another there brings you back.",
-    "Keep clear of the camp to the south-east, unless you like being chased.",
+    "Keep clear of the beasts to the south-east, unless you like being chased.",
 )
 
 _HUMAN: Final = Look(0x02000001, 0x09000001)  # in the retail files too
@@ -85,7 +85,7 @@ _TEST_WORLD: Final = Furnishing(
     item=0x02000030,
     door=Look(0x02000020, 0x09000020),
     doors=(Position(0xA9B40100, 105.15, 55.064, 94.1, facing(30.0)),),
-    portal=Look(0x02000030),
+    portal=Look(0x02000030, scale=8.0),  # it has no portal, so a giant apple stands in
     portals=(
         Passage(
             "Dungeon Portal", Position(0xA9B4001C, 73.0, 91.0, 94.005), Position(0x01D90102, 20.0, -44.0, 0.0)

@@ -122,8 +122,7 @@ def teleport(player: Player, destination: Position) -> None:
 def leave_portal_space(player: Player) -> None:
     if player.in_portal_space:
         player.watch.arrived(player.stamps)
-    if player.left_portal_at == player.teleported_at > -math.inf:
-        player.left_portal_at = player.world.agenda.now
+        player.left_portal_at = min(player.left_portal_at, player.world.agenda.now)
     player.announce_state(IN_THE_WORLD)
 
 

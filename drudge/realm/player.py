@@ -15,7 +15,15 @@ from common.messages.chat import SystemChat, TransientText, WeenieError, WeenieE
 from common.messages.codec import GameEvent
 from common.messages.layout import Event
 from common.messages.movement import StateMovement
-from common.messages.objects import CreateObject, ParentEvent, PlayerCreate, Sequences, Weenie
+from common.messages.objects import (
+    CreateObject,
+    Model,
+    ObjDescEvent,
+    ParentEvent,
+    PlayerCreate,
+    Sequences,
+    Weenie,
+)
 from common.position import Position
 from drudge.realm import extras
 from drudge.realm.accounts import Character
@@ -85,7 +93,8 @@ class Player(Thing):
         self.last_ground: Position | None = None
         self.flight: Flight | None = None
         self.moved_at = self.entered_at = world.agenda.now
-        self.teleported_at = self.position_sent_at = self.left_portal_at = -math.inf
+        self.teleported_at = self.position_sent_at = -math.inf
+        self.left_portal_at = -math.inf  # infinity while a portal carries it
 
         self._events = 0
         self._updates: Counter[tuple[int, int]] = Counter()
@@ -109,8 +118,10 @@ class Player(Thing):
         return self.sheet.skill(JUMP, self.world.dats.skill_table())
 
     def tell(self, event: Event) -> None:
-        self._events += 1
-        self.connection.send(GameEvent(self.guid, self._events, event))
+        """Once it is leaving, whatever was still to come is lost."""
+        if not self.leaving:
+            self._events += 1
+            self.connection.send(GameEvent(self.guid, self._events, event))
 
     def inform(self, text: str, chat_type: int = BROADCAST) -> None:
         self.connection.send(SystemChat(text, chat_type))
@@ -140,9 +151,9 @@ class Player(Thing):
 
     def leave(self) -> None:
         """Play the log-out animation, and be gone at its end."""
+        self._switch_channels(_LEFT_CHANNEL)
         self.leaving = True
         self.character.position = self.position
-        self._switch_channels(_LEFT_CHANNEL)
         self.announce_state(self.state)
         self.announce_motion(pose(commands.READY, actions=(self.action(_LOG_OUT),)))
         self.world.agenda.after(self.world.seconds_of(self.look, _LOG_OUT), partial(self.world.remove, self))
@@ -193,6 +204,7 @@ class Player(Thing):
             if other is not self and self.held:
                 other.connection.send(self.held)
         self.broadcast(ParentEvent(self.guid, guid, RIGHT_HAND, RIGHT_HAND, self.sequences.instance, 1))
+        self.broadcast(ObjDescEvent(self.guid, Model(), self.sequences.instance, self.count("visual")))
         self.broadcast(extras.Sound(self.guid, _WIELD_SOUND))
 
     def _pack(self, setup: int) -> None:

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from common.dat.library import Dats
 from common.messages import stats
 from common.position import Position
+from common.world.atlas import Atlas
 from drudge.realm import extras, moving
 from drudge.realm.accounts import Accounts
 from drudge.realm.agenda import Agenda
@@ -25,10 +26,12 @@ from drudge.realm.sessions import Address
 from drudge.realm.sheet import RUN
 from drudge.realm.things import Thing
 from drudge.realm.world import World
-from services.sim.physics.space import Space
 
 TICK: Final = 1 / 60
 
+_CACHED_THINGS: Final = (
+    100_000  # the referee looks wherever anyone is, so room for a hundred wooded landblocks
+)
 _APPEARS: Final = 0x58  # an effect
 _Thing = TypeVar("_Thing", bound=Thing)
 
@@ -53,8 +56,8 @@ class Realm:
         on_foul: Callable[[Foul], None] | None = None,
     ) -> None:
         """Raises DrudgeError if nobody could stand in this world, or at that spawn."""
-        self._space = Space(dats)
-        self.furnishing = furnishing_for(self._space.atlas, spawn, spawn_on_ground)
+        self._atlas = Atlas(dats, _CACHED_THINGS)
+        self.furnishing = furnishing_for(self._atlas, spawn, spawn_on_ground)
         self.referee = Referee(on_foul)
         self._accounts = Accounts(self.furnishing.spawn, starter_characters)
         self._max_sessions = max_sessions
@@ -67,8 +70,9 @@ class Realm:
     @property
     def deadline(self) -> float:
         """Like ACE, it acts at most 60 times a second, and bundles what it has to say."""
-        due = -math.inf if self._stirred else min(self._agenda.deadline, self._gate.deadline)
-        return max(self._next_beat, due)
+        if self._stirred or self._agenda.deadline <= self._next_beat:
+            return self._next_beat
+        return max(self._next_beat, min(self._agenda.deadline, self._gate.deadline))
 
     def receive(self, data: bytes, address: Address, port: int, now: float) -> None:
         """`port` is 0 for the login port and 1 for the next."""
@@ -83,7 +87,7 @@ class Realm:
             return []
         self._agenda.now = max(now, self._agenda.now)
         self._stirred, self._next_beat = False, (round(now / TICK) + 1) * TICK
-        for player in list(self.world.players.values()):
+        for player in [player for player in self.world.players.values() if player.reported]:
             moving.take_up_report(player)
         self._agenda.run_due()
         return self._gate.flush()
@@ -140,15 +144,13 @@ class Realm:
         """Forget every session without a word, as after a crash. Characters stay where they were."""
         for player in self.world.players.values():
             player.character.position = player.position
-        for guid in list(self._wildlife.stage.actors):
-            self._wildlife.stage.remove(guid)
         self._accounts.start_afresh()
         self._start(self._agenda.now)
 
     def _start(self, now: float) -> None:
         self._agenda = Agenda(now)
-        self.world = World(self._space.atlas, self._agenda, self._chance)
-        self._wildlife = Wildlife(self.world, self._space, self.furnishing.spawn)
+        self.world = World(self._atlas, self._agenda, self._chance)
+        self._wildlife = Wildlife(self.world, self.furnishing.spawn)
         lobby = Lobby(self.world, self.furnishing, self._accounts, self.referee, self._max_sessions)
         self._gate: Gate = Gate(lobby, self._agenda, self._chance)
         if self._furnished:

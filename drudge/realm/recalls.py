@@ -68,7 +68,7 @@ def recall_to_lifestone(player: Player) -> None:
         player.recalling = False
         if start.distance_to(player.position) <= _STRAYING:
             teleport(player, player.character.lifestone)
-        elif not player.leaving:
+        else:
             player.tell(WeenieError(_MOVED_TOO_FAR))
 
     player.world.agenda.after(player.world.seconds_of(player.look, _RECALL_MOTION), go)
@@ -77,8 +77,6 @@ def recall_to_lifestone(player: Player) -> None:
 def _cast_recall(player: Player, destination: Position | None) -> None:
     def release() -> None:
         player.recalling = False
-        if player.leaving:
-            return
         if destination is None:
             player.tell(WeenieError(_NO_PORTAL_LINKED))
         else:

@@ -7,7 +7,6 @@ from msgspec.structs import replace
 from common.commands import NON_COMBAT, READY
 from common.dat.models import RESTING
 from common.geometry import Vec3
-from common.messages.codec import encode
 from common.messages.layout import Message
 from common.messages.movement import (
     MotionAction,
@@ -28,7 +27,7 @@ from common.messages.objects import (
     Weenie,
 )
 from common.position import Position
-from drudge.realm.connection import queue_of
+from drudge.realm.connection import Queued, queued
 from services.sim.motion.measures import cylinder_distance
 
 if TYPE_CHECKING:
@@ -45,6 +44,7 @@ ON_RADAR: Final = 4
 class Look(NamedTuple):
     setup: int
     motion_table: int = 0
+    scale: float = 1.0
 
 
 def index(command: int) -> int:
@@ -82,8 +82,11 @@ class Thing:
         self.sequences = Sequences()
         self.audience: dict[int, Player] = {}  # the players who know it; a player knows itself
         setup = world.dats.setup(look.setup)
-        self.radius, self.height = (setup.radius, setup.height) if setup else (0.0, 0.0)
+        self.radius, self.height = (
+            (setup.radius * look.scale, setup.height * look.scale) if setup else (0.0, 0.0)
+        )
         self._action_sequence = 1
+        self._described: tuple[object, list[Queued]] | None = None
 
     @property
     def name(self) -> str:
@@ -112,10 +115,18 @@ class Thing:
             position=self.position,
             motion_table=self.look.motion_table or None,
             setup=self.look.setup,
+            scale=None if self.look.scale == 1.0 else self.look.scale,
             children=(Attachment(self.held.guid, RIGHT_HAND),) if self.held else (),
             sequences=self.sequences,
         )
         return CreateObject(self.guid, Model(), physics, self.weenie)
+
+    def describe_to(self, player: "Player") -> None:
+        """A crowd asks for the same description many times over, and it is slow to write."""
+        version = self.position, self.sequences, self.motion, self.held, self.weenie
+        if self._described is None or self._described[0] != version:
+            self._described = version, [queued(part) for part in (self.description(), self.held) if part]
+        player.connection.waiting += self._described[1]
 
     def hold(self, weapon: CreateObject) -> None:
         physics = replace(
@@ -138,7 +149,7 @@ class Thing:
         return MotionAction(index(command), self._action_sequence, autonomous)
 
     def broadcast(self, message: Message) -> None:
-        entry = queue_of(message), encode(message)
+        entry = queued(message)
         for player in self.audience.values():
             player.connection.waiting.append(entry)
 

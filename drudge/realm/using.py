@@ -66,10 +66,9 @@ def _await_arrival(player: Player, thing: Thing) -> None:
 
 
 def _finish(player: Player, thing: Thing | None) -> None:
-    if not player.leaving:
-        player.tell(UseDone())
-        if thing and thing.present:
-            thing.used_by(player)
+    player.world.agenda.next_tick(lambda: player.tell(UseDone()))
+    if thing and _nearby(player, thing):
+        thing.used_by(player)
 
 
 def _nearby(player: Player, thing: Thing) -> bool:

@@ -142,6 +142,4 @@ class World:
 
 def _describe(thing: Thing, player: "Player") -> None:
     if thing in player.known:
-        player.connection.send(thing.description())
-        if thing.held:
-            player.connection.send(thing.held)
+        thing.describe_to(player)

@@ -13,6 +13,11 @@ GIRTH: Final = 0.48  # the radius of a human's lower sphere, whose centre decide
 _EDGE: Final = 0.05  # on a cell's border, either side is right
 _NUDGES: Final = ((_EDGE, 0, 0), (-_EDGE, 0, 0), (0, _EDGE, 0), (0, -_EDGE, 0), (0, 0, _EDGE), (0, 0, -GIRTH))
 _CLEARANCE: Final = 0.35  # between feet and ground that still counts as standing
+_DOWN: Final = (0.0, 0.0, -GIRTH - _CLEARANCE)
+_RIM: Final = 0.65
+_FOOTPRINT: Final = tuple(
+    (i / 10, j / 10) for i in range(-6, 7) for j in range(-6, 7) if math.hypot(i, j) <= 10 * _RIM
+)
 _AROUND: Final = tuple((math.sin(k * math.pi / 4), math.cos(k * math.pi / 4)) for k in range(8))
 
 
@@ -38,23 +43,26 @@ def depth_underground(atlas: Atlas, position: Position) -> float:
 
 
 def is_supported(atlas: Atlas, position: Position) -> bool:
-    """Whether something fixed is close enough under it to stand or slide on."""
+    """Whether something fixed is right under it to stand or slide on."""
     x, y, z = position.origin
     terrain = None if position.indoors else atlas.terrain(position.landblock)
     if terrain and (z + GIRTH - terrain.height_at(x, y)) * terrain.plane_at(x, y)[2] <= GIRTH + _CLEARANCE:
         return True
+    return _meets(atlas, position, (x, y, z + GIRTH), _DOWN)
 
-    def meets(start: Vec3, offset: Vec3) -> bool:
-        return cast(atlas, Position(position.cell, *start), offset) is not None
 
-    # A body holds on an edge while any of its sphere is over it. Sideways rays find rails and steep faces.
-    down, reach = (0.0, 0.0, -GIRTH - _CLEARANCE), GIRTH + 0.1
-    return meets((x, y, z + GIRTH), down) or any(
-        meets((x + east * GIRTH, y + north * GIRTH, z + GIRTH), down)
-        or meets((x, y, z - 0.1), (east * reach, north * reach, 0.0))
-        or meets((x, y, z + GIRTH), (east * reach, north * reach, -GIRTH))
+def is_perched(atlas: Atlas, position: Position) -> bool:
+    """Whether the rim of its sphere is on a corner, a rail or a steep face. This takes many rays."""
+    x, y, z = position.origin
+    return any(
+        _meets(atlas, position, (x, y, z - 0.1), (east * _RIM, north * _RIM, 0.0))
+        or _meets(atlas, position, (x, y, z + GIRTH), (east * _RIM, north * _RIM, -GIRTH))
         for east, north in _AROUND
-    )
+    ) or any(_meets(atlas, position, (x + dx, y + dy, z + GIRTH), _DOWN) for dx, dy in _FOOTPRINT)
+
+
+def _meets(atlas: Atlas, near: Position, start: Vec3, offset: Vec3) -> bool:
+    return cast(atlas, Position(near.cell, *start), offset) is not None
 
 
 def _holder(atlas: Atlas, position: Position) -> int | None:

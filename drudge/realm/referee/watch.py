@@ -17,7 +17,7 @@ from common.places import loc_text
 from common.position import Position
 from common.world.atlas import Atlas
 from drudge.realm.referee.fouls import Foul, Offence, Referee
-from drudge.realm.referee.ground import depth_underground, is_supported, right_cell
+from drudge.realm.referee.ground import depth_underground, is_perched, is_supported, right_cell
 from drudge.realm.referee.walls import Leaf, has_way
 
 JITTER: Final = 1.5  # seconds by which a report may be late though nothing was lost
@@ -170,13 +170,17 @@ class Watch:
         return max(speed * interval, 1.5 * distance)
 
     def _judge_height(self, position: Position, standing: bool) -> None:
-        if depth := depth_underground(self._world.atlas, position):
+        atlas = self._world.atlas
+        if depth := depth_underground(atlas, position):
             if not self._fresh:
                 self._foul(Offence.OFF_THE_GROUND, f"{depth:.1f} m too deep in the ground", position)
-        elif not (is_supported(self._world.atlas, position) or self._world.thing_underfoot(position)):
-            if fault := "it claims to stand on nothing" if standing else self._fault_in_flight(position):
+        elif not is_supported(atlas, position):
+            fault = "it claims to stand on nothing" if standing else self._fault_in_flight(position)
+            if fault is None:
+                return
+            if not (self._world.thing_underfoot(position) or is_perched(atlas, position)):
                 self._foul(Offence.OFF_THE_GROUND, fault, position)
-            return
+                return
         self._footing, self._falling = position, False
         if standing:
             self._summit = position.z

@@ -10,6 +10,7 @@ from common.messages.chat import SystemChat
 from common.messages.codec import decode_server
 from common.messages.movement import MoveToObject, MoveToPosition, StateMovement, UpdateMotion, UpdatePosition
 from common.position import Position
+from drudge.realm.things import Look
 from tests.drudge.realm.recorded import assert_alike, recordings, replay, teleports
 
 ALDA = "Alda Brightwater"
@@ -53,7 +54,12 @@ def test_sixteen_ways_of_using_a_door():
 def test_a_landblock_edge_teleports_a_portal_and_the_25_seconds():
     portal = Position(0xA9B30028, 106.0, 172.0, 94.0), Position(0x01D90102, 20.0, -44.0, 0.0)
     steps = recorded_teleports("landblock_and_teleport", "landblock_and_teleport_mover", leave_out=[3])
-    steps.append((12.55, lambda realm: realm.spawn_portal("Practice Portal", *portal)))
+
+    def open_portal(realm):
+        realm.furnishing = realm.furnishing._replace(portal=Look(0x02000030))  # at the size it had there
+        realm.spawn_portal("Practice Portal", *portal)
+
+    steps.append((12.55, open_portal))
     for pair in replay("landblock_and_teleport", steps).values():
         assert_alike(*pair)
 

@@ -131,6 +131,14 @@ def test_off_the_ground(bench, z, contact):
     assert bench.offences == ["off the ground"]
 
 
+def test_standing_with_the_rim_on_a_corner_is_fair(bench):
+    probe = bench.enter("alda", at=town(12.0, 36.0, 94.405))
+    probe.report(town(10.535, 34.924, 94.405))
+    assert bench.offences == []
+    probe.report(town(10.0, 34.4, 94.405))
+    assert bench.offences == ["off the ground"]
+
+
 def test_hovering_after_a_fair_jump(bench):
     probe = bench.enter("alda")
     probe.act(Jump(1.0, (0.0, 2.0, 4.8), probe.player.position, probe.player.stamps), wait=0.5)

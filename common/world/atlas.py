@@ -63,7 +63,7 @@ class Atlas:
         self.dats = dats
         self._heights = dats.region().heights
         self._blocks: Cache[int, Block] = Cache(cached_things)
-        self._terrain: Cache[int, Terrain] = Cache(128)
+        self._terrain: Cache[int, Terrain] = Cache(max(cached_things // _BARE_BLOCK, 16))
         self._cells: Cache[int, Cell] = Cache(512)
         self._shapes: Cache[int, Shape] = Cache(512)
 

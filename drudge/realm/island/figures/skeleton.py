@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import Final, NamedTuple
 
+from common.dat.models import NO_PARENT
 from common.geometry import ZERO, Frame, Vec3, add, length, multiply, scale, subtract
 from drudge.realm.island.craft.faces import turn
 
 # Parts are in retail's order: the pelvis; thigh, shin, foot and toes, left then right; the chest;
 # upper arm, forearm and hand, left then right; the head.
-PARENTS: Final = (0xFFFFFFFF, 0, 1, 2, 3, 0, 5, 6, 7, 0, 9, 10, 11, 9, 13, 14, 9)
+PARENTS: Final = (NO_PARENT, 0, 1, 2, 3, 0, 5, 6, 7, 0, 9, 10, 11, 9, 13, 14, 9)
 LEFT_HAND_PART: Final = 12
 RIGHT_HAND_PART: Final = 15
 

@@ -171,12 +171,11 @@ def _pine(catalog: Catalog) -> int:
 
 def _patch(catalog: Catalog, look: Look, size: float) -> int:
     dice, faces = random.Random(27), []
-    for k in range(5):
+    for k in range(10):
         half = size * dice.uniform(0.4, 0.6)
         card = panel((-half, 0.0, -0.04), (half, 0.0, -0.04), 2 * half, look)._replace(normals=(UP,) * 4)
-        place = rotate(facing(137.5 * k), (0.0, 0.45 * math.sqrt(k), 0.0))
-        for heading in (40.0 * k, 40.0 * k + 90):
-            faces += moved(both_sides([card]), place, facing(heading))
+        place = rotate(facing(137.5 * k), (0.0, 0.3 * math.sqrt(k), 0.0))
+        faces += moved(both_sides([card]), place, facing(67.0 * k))
     return catalog.setup([catalog.fading_mesh(faces, 30.0)])
 
 

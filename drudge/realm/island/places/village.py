@@ -80,7 +80,7 @@ def _green(plants: Plants, props: Props) -> Iterator[_Spot]:
         (props.crate, 80.2, 84.6, 25.0),
     )
     yield from ((props.barrel, 107.0, 52.0, 0.0), (props.crate, 65.0, 50.8, 40.0))
-    for x, y, heading in ((92.0, 42.0, 90.0), (100.0, 67.0, 270.0), (92.0, 92.0, 90.0), (72.0, 68.0, 0.0)):
+    for x, y, heading in ((100.0, 42.0, 270.0), (100.0, 67.0, 270.0), (92.0, 92.0, 90.0), (72.0, 68.0, 0.0)):
         yield props.lamp_post, x, y, heading
     for x in (68.0, 72.0, 76.0, 104.0, 108.0, 112.0, 116.0):
         yield props.fence, x, 45.0, 90.0

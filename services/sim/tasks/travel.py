@@ -4,7 +4,7 @@ from contextlib import suppress
 from typing import Final
 
 from common.bus import topics
-from common.position import Position
+from common.position import Position, blocks_apart
 from services.sim.character import Character
 from services.sim.motion.controller import Controller
 from services.sim.navigation.walker import Ending, Walker
@@ -86,12 +86,9 @@ def _walk(
     )
     shown: list[Position] = []
     try:
-        while (ending := walker.tick()) is None:
+        while (ending := _lost(character, controller, goal) or walker.tick()) is None:
             if walker.corners != shown:
                 character.publish(topics.PathChanged(character.account, shown := walker.corners))
-            if isinstance(goal, Thing) and goal.guid not in character.awareness.listed:
-                ending = Ending.TARGET_GONE  # though a neighbour may still see it
-                break
             if doors and (door := character.awareness.known.get(doors.pop())):
                 if door is spare:
                     return
@@ -104,6 +101,14 @@ def _walk(
     if ending is not Ending.ARRIVED:
         failure, sentence = _FAILURES[ending]
         raise TaskFailed(failure, sentence.format(goal.name if isinstance(goal, Thing) else "that place"))
+
+
+def _lost(character: Character, controller: Controller, goal: Position | Thing) -> Ending | None:
+    """An object that has teleported away is still known for a while, and a neighbour may still see it."""
+    if isinstance(goal, Position) or not goal.actor:
+        return None
+    far = blocks_apart(goal.actor.body.cell >> 16, controller.actor.body.cell >> 16) > 1
+    return Ending.TARGET_GONE if far or goal.guid not in character.awareness.listed else None
 
 
 def _open(character: Character, controller: Controller, door: Thing) -> Steps:

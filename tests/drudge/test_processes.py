@@ -1,0 +1,192 @@
+"""Real processes on real sockets: starting, stopping, dying."""
+
+import json
+import os
+import signal
+
+import pytest
+import zmq
+
+from common.bus import endpoints
+from common.instance import Instance
+from tests.processes import PASSWORD, alive, eventually, shell  # noqa: F401
+from tests.reference import ROOT
+
+# ruff: noqa: F811
+
+
+def test_with_no_display_play_runs_an_example_on_the_island(shell):
+    result = shell.run("play", DRUDGE_DATS=None, DRUDGE_PASSWORD=None)
+    assert (result.returncode, "There is no display" in result.stderr) == (0, True)
+    assert "Ran 1" in result.stdout
+    assert shell.status() == {"processes": {}, "characters": []}
+
+
+def test_a_bot_crosses_a_landblock_edge_while_a_second_client_watches(shell):
+    realm, server = shell.realm("--spawn", "0xA9B40019 [84 4 94.005] 0 0 0 1")
+    watching = shell.bot(
+        """
+other, cells = await bot.wait_for_object("Alda"), set()
+done = asyncio.ensure_future(bot.wait_for(drudge.Tell))
+while not done.done():
+    cells.add(other.position.cell >> 16)
+    await asyncio.sleep(0.05)
+print([len(cells), *other.position])""",
+        "watcher.py",
+    )
+    walking = shell.bot("""
+await bot.wait_for_object("Berit")
+for keys in ({"forward": 1}, {"forward": 1, "run": True}, {"forward": -1}, {"sidestep": 1}, {"turn": -1}):
+    await bot.move(0.7, **keys)
+await asyncio.sleep(1)
+await bot.tell("Berit", "done")
+print([2, *bot.position])""")
+    watcher = shell.start(
+        "play", *server, "--account", "berit", "--bot", watching, "--instance", "b", DRUDGE_BUS="tcp"
+    )
+    walker = shell.run("play", *server, "--account", "alda", "--headless", "--bot", walking)
+    mine, seen = json.loads(walker.stdout), json.loads(shell.finish(watcher).stdout)
+    assert (mine[1] >> 16, mine[5]) == (0xA9B3, pytest.approx(120, abs=4))
+    assert seen[:2] == mine[:2]
+    assert seen[2:] == pytest.approx(mine[2:], abs=0.06)
+    realm.terminate()
+    assert "referee" not in shell.finish(realm).stderr
+
+
+@pytest.mark.parametrize("how", ["ctrl+c", "stop", "kill the launcher"])
+def test_quitting_leaves_nothing_behind_and_the_next_start_works(shell, how):
+    _, server = shell.realm()
+    play = ["play", *server, "--account", "alda", "--headless"]
+    launcher = shell.start(*play, "--record", "a.pcap")
+    assert shell.in_world()["processes"].keys() == {"net", "sim"}
+    assert "already running" in shell.fails(*play)
+    children = launcher.children()
+    if how == "ctrl+c":
+        os.killpg(launcher.pid, signal.SIGINT)
+    elif how == "stop":
+        assert shell.run("stop").returncode == 0
+        assert not any(map(alive, children))
+    else:
+        launcher.kill()
+    result = shell.finish(launcher)  # which waits for the children too, as they share its pipes
+    assert (result.returncode, "Traceback" in result.stderr) == (-9 if "kill" in how else 0, False)
+    eventually(lambda: not any(map(alive, children)), "the children to end")
+    assert '"LogOff"' in shell.run("decode", "a.pcap").stdout
+    assert shell.run(*play, "--bot", shell.bot("print(bot.name)")).stdout == "Alda\n"
+
+
+@pytest.mark.parametrize(
+    ("victim", "blow"),
+    [("sim", signal.SIGKILL), ("net", signal.SIGKILL), ("sim", signal.SIGSTOP), ("net", signal.SIGSTOP)],
+)
+def test_a_killed_or_frozen_process_is_replaced_and_the_bot_goes_on(shell, victim, blow):
+    bot = shell.bot("""
+try:
+    print("turning")
+    await bot.move(1000, turn=1)
+except drudge.DisconnectedError:
+    await bot.wait_in_world()
+start = bot.position
+await asyncio.sleep(0.5)
+assert bot.position == start
+await bot.move(0.5, forward=1)
+print(bot.position.distance_to(start) > 1)""")
+    launcher = shell.start("play", "--headless", "--bot", bot)
+    assert launcher.stdout.readline() == "turning\n"
+    os.kill(shell.status()["processes"][victim]["pid"], blow)
+    result = shell.finish(launcher)
+    assert (result.returncode, result.stdout) == (0, "True\n"), result.stderr
+
+
+def test_the_processes_start_alone_in_any_order_and_outlive_the_bots_that_attach(shell):
+    _, server = shell.realm()
+    sim = shell.start("sim")
+    eventually(lambda: shell.status()["processes"], "the sim")
+    net = shell.start("net", *server, "--account", "alda")
+    assert shell.in_world()["processes"] == {"net": {"pid": net.pid}, "sim": {"pid": sim.pid}}
+    crashed = shell.run("run", shell.bot("await bot.move(0.1, forward=1)\n1 / 0"))
+    assert (crashed.returncode, "bot.py" in crashed.stderr, "host.py" in crashed.stderr) == (1, True, False)
+    runner = shell.start("run", shell.bot("print(flush=True)\nawait bot.move(1000, turn=1)"))
+    runner.stdout.readline()
+    eventually(lambda: shell.status()["characters"][0]["heading"] > 1, "the turn")
+    runner.kill()
+    eventually(lambda: shell.in_world() == shell.in_world(), "the character to stop")
+    assert "Choose from: Alda" in shell.fails("run", "bot.py", "--character", "Zed")
+    shell.run("stop")
+    assert (shell.finish(net).returncode, shell.finish(sim).returncode) == (0, 0)
+    assert "is not running" in shell.fails("run", "bot.py")
+
+
+def test_the_password_is_in_no_log_recording_command_line_or_bus_message(shell, home):
+    instance, context = Instance(), zmq.Context()
+    launcher = shell.start("play", "--headless", "--record", "a.pcap")
+    ear = context.socket(zmq.SUB)
+    ear.subscribe(b"")
+    for hub in ("net", "sim"):
+        ear.connect(eventually(lambda hub=hub: endpoints.find(instance, hub), hub).publishes)
+    shell.in_world()
+    places = [str(process.cmdline()).encode() for process in (launcher, *launcher.children())]
+    places += [str(process.environ()).encode() for process in launcher.children()]
+    assert not any("vispy" in str(process.memory_maps()) for process in launcher.children())
+    shell.run("stop")
+    places.append(b"".join(iter(lambda: ear.poll(0) and ear.recv(), 0)))
+    context.destroy(linger=0)
+    files = [shell.folder / "a.pcap", *(file for file in home.rglob("*") if file.is_file())]
+    assert b"sim.snapshot" in places[-1]
+    assert {"net.log", "sim.log", "launcher.log"} <= {file.name for file in files}
+    for place in [*places, *(file.read_bytes() for file in files), repr(shell.finish(launcher)).encode()]:
+        assert PASSWORD.encode() not in place
+
+
+def test_a_recording_cut_by_sigkill_replays_the_same_way_every_time(shell):
+    bot = shell.bot(
+        "await bot.move(1, forward=1, turn=1)\nawait asyncio.sleep(0.5)\nprint(list(bot.position))\ninput()"
+    )
+    launcher = shell.start("play", "--headless", "--bot", bot, "--record", "a.pcap")
+    ended_at = json.loads(launcher.stdout.readline())
+    os.killpg(launcher.pid, signal.SIGKILL)
+    first, second = (
+        json.loads(shell.run("replay", "a.pcap", *flags).stdout) for flags in ([], ["--speed", 10])
+    )
+    assert first == second
+    assert list(first["characters"][0].values())[1:] == pytest.approx(ended_at, abs=0.06)
+
+
+@pytest.mark.parametrize("way", ["bot", "script"])
+def test_a_users_own_common_py_is_theirs(shell, way):
+    shell.write("common.py", "from drudge import Bot\nWORD = 'mine'")
+    shell.write("services.py", "WORD = 'also mine'")
+    body = "import common, services\nawait bot.move(0.1, turn=1)\nprint(common.WORD, services.WORD)"
+    bot = shell.bot(body)
+    script = (
+        (ROOT / "examples" / "own_script.py")
+        .read_text()
+        .replace("print(", "import bot as b; await b.main(bot); print(")
+    )
+    if way == "bot":
+        result = shell.run("play", "--headless", "--bot", bot)
+    else:
+        result = shell.run(
+            program=[shell.write("script.py", "import common\n" + script.partition('"""\n')[2])]
+        )
+    assert result.stdout.startswith("mine also mine\n"), result.stderr
+
+
+def test_in_a_fleet_one_failure_leaves_the_others_alone(shell):
+    bot = shell.bot("""
+if bot.account == "bot1":
+    raise RuntimeError("\\x1b[2J")
+if bot.account == "bot2":
+    await asyncio.sleep(2)
+    time.sleep(1000)
+await bot.move(4, turn=1)
+print(bot.name, "turned", round(bot.position.heading))""")
+    result = shell.run("fleet", "--count", 4, "--bot", bot)
+    assert result.returncode == 1
+    assert sorted(line for line in result.stdout.split("\n") if "turned" in line) == [
+        "Bot3 turned 344",
+        "Bot4 turned 344",
+    ]
+    assert "logins: 4\nfailures: 2\n" in result.stdout
+    assert "bot2 failed: BotHung" in result.stdout
+    assert "\x1b" not in result.stdout + result.stderr

@@ -1,0 +1,211 @@
+import asyncio
+import codecs
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import drudge
+from common.messages import actions
+from common.places import MAP_CENTRE, MAP_UNIT
+from common.position import Position
+from drudge.routes import RouteType, parse_route, read_route
+from tests.game import Game
+from tests.reference import PUBLIC, needs_public
+
+EVERY_KIND = """uTank2 NAV 1.2
+4
+5
+0
+33.6
+42.0795833333333
+2.08333134651184E-05
+0
+3
+0
+0
+-1000
+0
+1500
+4
+0
+0
+0
+0
+/vt opt set enablenav true
+6
+1
+2
+3
+0
+Portal to Town Network
+14
+True
+33.3
+42.2
+0.32
+9
+1
+2
+3
+0
+90.5
+False
+600.00004
+"""
+
+
+def test_every_field_is_read():
+    point, pause, line, portal, jump = parse_route(EVERY_KIND).waypoints
+    assert (point.ew, point.ns, point.height) == (33.6, 42.0795833333333, 2.08333134651184e-05)
+    assert (pause.milliseconds, line.text) == (1500, "/vt opt set enablenav true")
+    assert (portal.name, portal.object_class, portal.object_ns) == ("Portal to Town Network", 14, 42.2)
+    assert (jump.heading, jump.walk, jump.milliseconds, jump.direction) == (90.5, False, 600, "left")
+    follow = parse_route("uTank2 NAV 1.2\n3\nAlda\n-5\n")
+    assert (follow.type, follow.target_name, follow.target_id) == (RouteType.FOLLOW, "Alda", -5)
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        EVERY_KIND.replace("\n", "\r\n").encode(),
+        codecs.BOM_UTF8 + EVERY_KIND.encode(),
+        EVERY_KIND.encode("utf-16"),
+        EVERY_KIND.encode("utf-16-be"),
+        EVERY_KIND.rstrip().encode(),
+        (EVERY_KIND.replace("\n", " \t\n  ") + "\n\n").encode(),
+        EVERY_KIND.replace(".", ",").encode(),
+        EVERY_KIND.replace("uTank2 NAV", "UTANK2 nav")
+        .replace("True", "TRUE")
+        .replace("E-05", "e-5")
+        .encode(),
+    ],
+)
+def test_files_as_people_save_them(tmp_path, saved):
+    (tmp_path / "a.nav").write_bytes(saved)
+    assert read_route(tmp_path / "a.nav") == parse_route(EVERY_KIND)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "complaint"),
+    [
+        ("uTank2 NAV 1.2", "hello", "line 1: a VirindiTank route begins"),
+        ("1.2\n4", "1.2\n7", "line 2: there is no route type 7"),
+        ("4\n5\n", "4\n99999999\n", "line 3: a route has 0 to 100,000"),
+        ("4\n5\n", "4\n6\n", "line 39: the file ends"),
+        ("4\n5\n", "4\n4\n", "line 32: the route is complete"),
+        ("33.6", "NaN", "line 5: a waypoint's east-west should be a number"),
+        ("\n9\n", "\n12\n", "line 32: there is no waypoint type 12"),
+    ],
+)
+def test_a_fault_names_the_file_and_line(old, new, complaint):
+    with pytest.raises(drudge.DrudgeError, match=f"^a.nav, {complaint}"):
+        parse_route(EVERY_KIND.replace(old, new), "a.nav")
+
+
+@given(st.integers(0, 38), st.text("0123456789.,-eE \nTrue", max_size=8))
+def test_any_damage_gives_a_route_or_a_line_number(line, text):
+    lines = EVERY_KIND.split("\n")
+    lines[line] = text
+    try:
+        assert len(parse_route("\n".join(lines)).waypoints) <= 5
+    except drudge.DrudgeError as error:
+        assert ", line " in str(error)
+
+
+@needs_public
+def test_real_routes_load_whole():
+    files = sorted((PUBLIC / "nav").glob("*.nav"))
+    assert files
+    for file in files:
+        assert len(read_route(file).waypoints) == int(file.read_text().split("\n")[2])
+
+
+def at(x, y, z=94.0, cell=0xA9B40001):
+    east, north, _ = Position(cell, x, y, z).world
+    return east / MAP_UNIT - MAP_CENTRE, north / MAP_UNIT - MAP_CENTRE, z / MAP_UNIT
+
+
+def write(folder, kind, *waypoints):
+    rows = [value for number, place, *more in waypoints for value in (number, *place, 0, *more)]
+    (folder / "a.nav").write_text("\n".join(map(str, ["uTank2 NAV 1.2", int(kind), len(waypoints), *rows])))
+    return folder / "a.nav"
+
+
+CORNERS = [(84, 15), (92, 15), (92, 23)]
+
+
+@pytest.mark.parametrize(
+    ("kind", "order"),
+    [(RouteType.ONCE, "012"), (RouteType.CIRCULAR, "0120120"), (RouteType.LINEAR, "012101210")],
+)
+def test_the_points_are_visited_in_order(home, kind, order):
+    file, visited = write(home, kind, *((0, at(*corner)) for corner in CORNERS)), []
+
+    async def script(bot):
+        walk = asyncio.create_task(bot.run_route(file, laps=2))
+        while not walk.done():
+            await asyncio.sleep(0.03)
+            near = [
+                n
+                for n, corner in enumerate(CORNERS)
+                if bot.position.distance_to(drudge.Place(0xA9B40001, *corner, 94)) < 1.1
+            ]
+            visited.extend(n for n in near if visited[-1:] != near)
+        await walk
+
+    Game().play(script)
+    assert "".join(map(str, visited)) == order
+
+
+@pytest.mark.parametrize("allow_chat", [False, True])
+def test_a_route_with_everything_in_it(home, caplog, allow_chat):
+    nowhere, game = (0, 0, -1000), Game()
+    plan = game.realm.furnishing
+    greeter, portal = plan.greeters[0], plan.portals[0].position
+    file = write(
+        home,
+        RouteType.ONCE,
+        (4, nowhere, "/ub face 90"),
+        (4, nowhere, "hello"),
+        (5, nowhere, 7, "Grocer"),
+        (3, nowhere, 2000),
+        (9, at(84, 7), 0, "False", "300.00003"),
+        (7, nowhere, "Greeter", 37, "True", *at(*greeter.origin)),
+        (6, nowhere, "Dungeon Portal", 14, "True", *at(*portal.origin)),
+        (0, at(20, -35, 0, 0x01D90102)),
+        (8, at(19, -43.5, -6, 0x01D90102)),
+        (3, nowhere, 500),
+        (2, nowhere, 1635),
+    )
+
+    async def script(bot):
+        walk, cells = asyncio.create_task(bot.run_route(file, allow_chat=allow_chat)), []
+        await asyncio.sleep(0.01)
+        assert len(caplog.messages) == (2 if allow_chat else 3)
+        assert "Grocer" in caplog.text
+        while not walk.done():
+            cells.append(bot.position.cell)
+            await asyncio.sleep(0.1)
+        await walk
+        assert 0x01D90107 in cells
+        assert not bot.position.indoors
+
+    game.play(script)
+    assert game.actions(actions.Talk) == [actions.Talk("hello")] * allow_chat
+    assert [jump.extent for jump in game.actions(actions.Jump)] == [pytest.approx(0.3)]
+    assert len(game.actions(actions.Use)) == 2
+    assert game.realm.referee.log == []
+
+
+def test_a_follow_route_follows(home):
+    (home / "a.nav").write_text("uTank2 NAV 1.2\n3\nAlda\n12345\n")
+
+    async def script(leader, follower):
+        following = asyncio.create_task(follower.run_route(home / "a.nav"))
+        await leader.goto(leader.position.offset(north=20))
+        await asyncio.sleep(4)
+        assert follower.position.distance_to(leader.position) < 2.6
+        following.cancel()
+
+    Game(["alda"], ["berit"]).play(script)

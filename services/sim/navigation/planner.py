@@ -21,6 +21,7 @@ class Plan:
     """When it is `done`, `corners` leads from the start to the goal, or is None if nothing does."""
 
     def __init__(self, probe: Probe, goal: Goal) -> None:
+        probe.goal = goal.position.world[:2]
         self.done = False
         self.corners: list[Spot] | None = None
         self.target: Target | None = None

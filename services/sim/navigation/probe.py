@@ -24,8 +24,10 @@ _PIECE_WORK: Final = 70
 _HOP_WORK: Final = 30
 _LOAD_WORK: Final = 40
 _TERRAIN_WORK: Final = 1000
+_GLANCE_WORK: Final = 5000
 
 _HOPS: Final = (12.0, 2.0)  # metres of open terrain that are passed in one go
+_PORTAL_BERTH: Final = 0.8
 _POINT: Final = Figure(Sphere((0.0, 0.0, 0.1), 0.1), None, 0.0, 0.0)  # for a body that has no figure
 _SURE_STEP: Final = 0.72  # of the step-up height; whether a higher step is climbed depends on the stride
 
@@ -62,6 +64,7 @@ class Probe:
     def __init__(self, space: Space, body: Body, locked: Collection[Body] = ()) -> None:
         figure = body.figure or _POINT
         self.space = space
+        self.goal = (math.inf, math.inf)
         self.work = 0
         self._body = body
         self._locked = locked
@@ -108,11 +111,25 @@ class Probe:
                 break
             if door is None and (door := sweep.door_touched()):
                 door_distance = start.distance_to(at.x, at.y)
-            at = self._spot(sweep.cell, *sweep.origin, sweep.trial.ground or at.ground, sweep.trial.water)
+            after = self._spot(sweep.cell, *sweep.origin, sweep.trial.ground or at.ground, sweep.trial.water)
+            if self._nears_portal(at, after, margin):
+                break
+            at = after
             pieces_to_next_hop = max(pieces_to_next_hop - 1, 0)
             if is_indoors(at.cell):
                 yield
         return Walk(at, False, door, door_distance)
+
+    def glance(self, x: float, y: float) -> Walk | None:
+        """A walk from where the body stands, at its true size and all at once. None if that takes long."""
+        walking, limit = self.walk(self.here(), x, y, 0.0), self.work + _GLANCE_WORK
+        try:
+            while self.work < limit:
+                next(walking)
+        except StopIteration as stop:
+            walk: Walk = stop.value
+            return walk
+        return None
 
     def in_the_open(self, at: Spot, reach: float) -> bool:
         """Whether there is nothing but walkable terrain around a spot."""
@@ -176,17 +193,28 @@ class Probe:
         return None
 
     def _unobstructed(self, at: Spot, east: float, north: float, hop: float, girth: float) -> bool:
-        """Whether a line keeps `girth` from the circles around all fixtures and bodies."""
+        """Whether a line keeps `girth` from the circles around all fixtures, bodies and portals."""
         x, y, reach = at.x + east * hop / 2.0, at.y + north * hop / 2.0, hop / 2.0 + girth
         circles = [(each.x, each.y, each.radius) for each in self.space.land.fixtures.near(x, y, reach) or ()]
-        circles += [
-            (each.x, each.y, each.bulk) for each in self.space.crowd.blockers(self._body, x, y, reach)
-        ]
+        for body in self.space.crowd.tiles.near(x, y, reach + _PORTAL_BERTH) or ():
+            if body.portal or body.blocks(self._body):
+                circles.append((body.x, body.y, body.bulk + (_PORTAL_BERTH if body.portal else 0.0)))
         for cx, cy, radius in circles:
             along = min(max((cx - at.x) * east + (cy - at.y) * north, 0.0), hop)
             if math.hypot(cx - at.x - east * along, cy - at.y - north * along) < radius + girth:
                 return False
         return True
+
+    def _nears_portal(self, before: Spot, after: Spot, margin: float) -> bool:
+        """Whether a step leads towards a portal, too close for comfort. One at the goal is meant."""
+        berth = self.girth + (_PORTAL_BERTH if margin == ROOMY else 2.0 * margin)
+        for body in self.space.crowd.tiles.near(after.x, after.y, berth) or ():
+            if body.portal and abs(body.z - after.z) < self._body.height + body.bulk:
+                gap = after.distance_to(body.x, body.y)
+                meant = math.dist(self.goal, (body.x, body.y)) < body.bulk + self.girth
+                if gap < min(body.bulk + berth, before.distance_to(body.x, body.y)) and not meant:
+                    return True
+        return False
 
     def _gentle(self, x: float, y: float, reach: float) -> bool:
         """Whether all the terrain in a square around a point can be walked on."""
@@ -265,13 +293,3 @@ def _stouter(figure: Figure, margin: float) -> Figure:
     stouter = Figure(Sphere((0.0, 0.0, height), radius), upper, step_up, figure.step_down)
     stouter.overhang = max(figure.overhang - 2.0 * margin, 0.0)
     return stouter
-
-
-def finish(walking: Generator[None, None, Walk]) -> Walk:
-    """Do a short walk all at once."""
-    while True:
-        try:
-            next(walking)
-        except StopIteration as stop:
-            walk: Walk = stop.value
-            return walk

@@ -99,7 +99,7 @@ class Search:
         attempt = _attempt(start, aim, distance)
         if attempt in self._failed or (not aim.goal and self._seen(aim.x, aim.y, aim.z, start)):
             return None
-        may_squeeze = aim.scale == _FINEST or (aim.goal and distance < _STRIDES[1])
+        may_squeeze = aim.scale == _FINEST or ((aim.goal or aim.z is not None) and distance < _STRIDES[1])
         for margin in (ROOMY, TIGHT) if may_squeeze else (ROOMY,):
             end, complete, _, _ = yield from self._probe.walk(start, aim.x, aim.y, margin)
             if self._is_there(end) if aim.goal else complete:

@@ -13,29 +13,32 @@ from common.bus.poses import TICK_SECONDS
 from common.commands import WALK_FORWARD
 from common.geometry import bearing, heading_gap
 from common.position import Position
-from services.sim.motion.actor import Actor
 from services.sim.motion.controller import Controller, Driver
 from services.sim.motion.outcome import Outcome
 from services.sim.motion.parameters import CAN_CHARGE, CAN_WALK, MOVE_TOWARDS, MovementParameters
-from services.sim.navigation.goal import Goal
+from services.sim.navigation.destination import NEAREST, Destination
 from services.sim.navigation.planner import Plan, Planner
-from services.sim.navigation.probe import Probe, Spot, Walk, finish
+from services.sim.navigation.probe import Probe, Spot, Walk
 from services.sim.physics.body import INTANGIBLE, Body
-
-NEAREST: Final = 0.3  # metres; a body cannot be stopped more exactly
 
 _TRIES: Final = 5  # plans in a row that leave no less of the way than an earlier one
 _PATIENCE: Final = 10.0  # seconds to wait for a footing, or for the server to let go
+_LEG_GRACE: Final = 4.0  # seconds for a leg, on top of one for each metre
+_SHORT_LEG: Final = 2.0  # is walked, which stops more exactly
+_OFF_COURSE: Final = 15.0  # degrees; slopes push a walker sideways
+_LOOK_AHEAD: Final = 6.0
+_LOOK_EVERY: Final = 4  # ticks
+
 _DOOR_WAIT: Final = 3.0  # seconds for each request to open a door
 _DOOR_TRIES: Final = 2
 _DOOR_GAP: Final = 0.4  # metres from a shut door at which to stop
-_LOOK_AHEAD: Final = 6.0
-_LOOK_EVERY: Final = 4  # ticks
-_OFF_COURSE: Final = 15.0  # degrees; slopes push a walker sideways
-_SHORT_LEG: Final = 2.0  # is walked, which stops more exactly
-_CHASE_RANGE: Final = 20.0
+
+_CHASE_RANGE: Final = 50.0
+_CHASE_OFF_COURSE: Final = 60.0  # further off, it is quicker to stop and turn than to steer
+_CHASE_LOOK_EVERY: Final = 12
 _FOLLOW_SLACK: Final = 0.5
-_RUN_SPEED: Final = 4.0  # at run rate 1; with _WALK_SPEED, only a guess at the stride for braking
+
+_RUN_SPEED: Final = 4.0  # at run rate 1; like _WALK_SPEED, only a guess at the stride for braking
 _WALK_SPEED: Final = 3.12
 
 
@@ -72,37 +75,35 @@ class Walker:
         self._actor = controller.actor
         self._body = controller.actor.body
         self._planner = planner
-        self._goal = goal
+        self._destination = Destination(self._actor, goal, within, on_ground)
         self._open_door = open_door
-        self._within = max(within, NEAREST)
         self._run = run
-        self._on_ground = on_ground
         self._follow = follow
 
         self._phase: Callable[[], Ending | None] = self._stand
-        self._since = self._actor.stage.now
+        self._deadline = self._actor.stage.now + _PATIENCE
         self._plan: Plan | None = None
-        self._plan_is_fresh = False
         self._path: list[Spot] = []
-        self._aim = (0.0, 0.0)  # where the goal was when the path was planned
+        self._path_is_fresh = False
         self._shortest = math.inf
         self._tries = 0
+        self._may_chase = True
+
         self._locked: set[Body] = set()
         self._door: Body | None = None
         self._knocks = 0
         self._probe = Probe(planner.space, self._body, self._locked)
+
+        self._running = False  # the present leg
         # How far the stopping animation carries the body, walking and running. Corrected at each stop.
         self._coast = {False: 0.3, True: 0.5}
-        self._braked: tuple[float, float, bool] | None = None
-        self._leg_is_run = False
+        self._braked_at: tuple[float, float] | None = None
 
     def tick(self) -> Ending | None:
         if self._controller.in_portal_space:
             ending: Ending | None = Ending.TELEPORTED
-        elif isinstance(self._goal, int) and self._quarry() is None:
-            ending = Ending.TARGET_GONE
         else:
-            ending = self._phase()
+            ending = Ending.TARGET_GONE if self._destination.gone else self._phase()
         if ending:
             self.cancel()
         return ending
@@ -111,36 +112,29 @@ class Walker:
         """Stop the body, and give up any planning."""
         if self._plan:
             self._planner.abandon(self._plan)
-        self._halt()
+        self._pause()
         self._set_path([])
 
     # The phases
 
     def _stand(self) -> Ending | None:
         """Come to rest, then choose what to do next."""
-        actor = self._actor
-        if (
-            actor.playback.pending
-            or actor.move_to.active
-            or self._controller.hushed
-            or not self._body.on_walkable
-        ):
-            return Ending.STUCK if self._waited() > _PATIENCE else None
-        if self._braked:
-            x, y, ran = self._braked
-            self._coast[ran], self._braked = math.hypot(self._body.x - x, self._body.y - y), None
-        if self._path and not self._goal_has_moved():
-            return self._set_off()
-        if (
-            self._plan
-            and self._plan.done
-            and not self._path
-            and self._gap() <= self._reach()
-            and self._level()
-        ):
-            self._shortest, self._tries = math.inf, 0
-            return self._enter(self._keep_company) if self._follow else Ending.ARRIVED
-        return self._replan()
+        actor, body, destination = self._actor, self._body, self._destination
+        if actor.playback.pending or actor.move_to.active or self._controller.hushed or not body.on_walkable:
+            return Ending.STUCK if self._overdue() else None
+        if self._braked_at:
+            self._coast[self._running], self._braked_at = math.dist(self._braked_at, (body.x, body.y)), None
+        if self._plan and not self._path and destination.reached():
+            return self._arrive()
+        if self._in_plain_reach():
+            self._set_path([])
+            self._move(destination.position, self._run, 0.0)
+            self._enter(self._chase)
+        elif self._path and not destination.strayed:
+            self._set_off()
+        else:
+            self._replan()
+        return None
 
     def _think(self) -> Ending | None:
         plan = self._plan
@@ -149,7 +143,7 @@ class Walker:
         if plan.corners is None:
             return Ending.NO_PATH
         self._set_path(plan.corners)
-        self._plan_is_fresh = True
+        self._destination.target, self._path_is_fresh = plan.target, True
         length, x, y = 0.0, self._body.x, self._body.y
         for corner in self._path:
             length, x, y = length + corner.distance_to(x, y), corner.x, corner.y
@@ -157,201 +151,185 @@ class Walker:
         self._shortest = min(self._shortest, length)
         if self._tries >= _TRIES:
             return Ending.STUCK
-        self._enter(self._stand)
+        self._enter(self._stand, _PATIENCE)
         return self._stand()
 
     def _walk(self) -> Ending | None:
         controller, body, corner = self._controller, self._body, self._path[0]
-        if controller.outcome is Outcome.OK:
-            if self._waited() > 1.0 and body.wall is None:
-                self._braked = (body.x, body.y, self._leg_is_run)
-            self._set_path(self._path[1:])
-            return self._enter(self._stand)
-        if controller.outcome is not None or controller.driver is not Driver.PLAN:
-            return self._interrupted()
-        if self._actor.move_to.stalled_ticks:
-            self._set_path([])
-            return self._pause()
-        if self._actor.move_to.command != WALK_FORWARD:
-            return None
-        if abs(heading_gap(bearing(corner.x - body.x, corner.y - body.y), self._actor.heading)) > _OFF_COURSE:
-            if corner.distance_to(body.x, body.y) < 2.0 * self._coast[True]:
-                self._set_path(self._path[1:])
-            return self._pause()
-        if self._actor.stage.ticks % _LOOK_EVERY == 0:
-            if self._goal_has_moved():
-                return self._pause()
-            if self._door_near():
-                ahead = self._look_ahead(corner)
-                if (
-                    ahead.door
-                    and ahead.door_distance < self._braking(self._leg_is_run, _LOOK_EVERY) + _DOOR_GAP
-                ):
-                    return self._pause()
+        if controller.driver is Driver.KEYS:
+            return Ending.OVERRIDDEN
+        if controller.driver is Driver.PLAN and controller.outcome is Outcome.OK:
+            unhindered = body.wall is None and math.hypot(self._actor.vx, self._actor.vy) > 2.0
+            self._braked_at = (body.x, body.y) if unhindered else None
+            self._may_chase = True
+            self._pause(self._path[1:])
+        elif self._hindered():
+            self._pause([])
+        elif self._off_course(corner.x, corner.y) > _OFF_COURSE:
+            passed = corner.distance_to(body.x, body.y) < 2.0 * self._coast[True]
+            self._pause(self._path[1:] if passed else self._path)
+        elif self._sees_reason_to_stop(corner):
+            self._pause()
         return None
 
     def _chase(self) -> Ending | None:
-        """The MoveToManager itself follows a moving object that is in plain reach."""
-        controller = self._controller
-        if controller.outcome is Outcome.OK:
-            return self._enter(self._stand)
-        if controller.outcome is not None or controller.driver is not Driver.PLAN:
-            return self._interrupted()
-        if self._actor.move_to.stalled_ticks or self._gap() <= self._reach() / 2.0:
-            return self._pause()
-        if self._actor.stage.ticks % (2 * _LOOK_EVERY) == 0 and not self._in_plain_reach():
-            return self._pause()
+        """Head straight for a moving object while nothing is in the way."""
+        destination = self._destination
+        if self._controller.driver is Driver.KEYS:
+            return Ending.OVERRIDDEN
+        if destination.reached():
+            return self._arrive()
+        position = destination.position
+        if self._hindered():
+            self._may_chase = False
+            self._pause()
+        elif self._off_course(*position.world[:2]) > _CHASE_OFF_COURSE:
+            self._pause()
+        elif self._every(_CHASE_LOOK_EVERY) and not self._clear_to_destination():
+            self._may_chase = False
+            self._pause()
+        else:
+            self._controller.redirect(position)
         return None
 
     def _wait_for_door(self) -> Ending | None:
         door = self._door
         if door is None or not door.cell or door.state & INTANGIBLE:
-            return self._enter(self._stand)
-        if self._waited() > _DOOR_WAIT:
-            if self._knocks < _DOOR_TRIES:
-                return self._knock(door)
+            self._pause()
+        elif self._overdue() and self._knocks < _DOOR_TRIES:
+            self._knock(door)
+        elif self._overdue():
             self._locked.add(door)
             self._shortest = math.inf
-            self._set_path([])
-            self._enter(self._stand)
+            self._pause([])
         return None
 
     def _keep_company(self) -> Ending | None:
-        if self._gap() > self._reach() + _FOLLOW_SLACK or not self._level():
-            self._enter(self._stand)
+        if not self._destination.reached(_FOLLOW_SLACK):
+            self._pause()
         return None
 
     # Changes of phase
 
-    def _enter(self, phase: Callable[[], Ending | None]) -> Ending | None:
-        self._phase, self._since = phase, self._actor.stage.now
+    def _enter(self, phase: Callable[[], Ending | None], seconds: float = math.inf) -> None:
+        self._phase, self._deadline = phase, self._actor.stage.now + seconds
+
+    def _pause(self, path: list[Spot] | None = None) -> None:
+        if path is not None:
+            self._set_path(path)
+        if self._controller.driver is Driver.PLAN and self._actor.move_to.active:
+            self._controller.stop()
+        self._enter(self._stand, _PATIENCE)
+
+    def _arrive(self) -> Ending | None:
+        if not self._follow:
+            return Ending.ARRIVED
+        self._pause()
+        self._shortest, self._tries, self._may_chase = math.inf, 0, True
+        self._enter(self._keep_company)
         return None
 
-    def _pause(self) -> Ending | None:
-        self._halt()
-        return self._enter(self._stand)
-
-    def _interrupted(self) -> Ending | None:
-        if self._controller.driver is Driver.KEYS:
-            return Ending.OVERRIDDEN
-        if self._controller.driver is Driver.PLAN:  # the body refuses to move, as when dead
-            self._tries += 1
-        return Ending.STUCK if self._tries >= _TRIES else self._enter(self._stand)
-
-    def _replan(self) -> Ending | None:
-        quarry = self._quarry()
-        if self._goal_has_moved():
+    def _replan(self) -> None:
+        if self._destination.moved:
             self._shortest = math.inf
-        position = quarry.position if quarry else self._goal
-        assert isinstance(position, Position)
         self._set_path([])
-        self._aim = position.world[:2]
-        if quarry and quarry.awake and self._plan and self._gap() > self._reach() and self._in_plain_reach():
-            self._tries += 1 if self._shortest < math.inf else 0
-            self._shortest = self._gap()
-            if self._tries < _TRIES - 2:
-                self._controller.move_to(quarry.guid, self._gait(self._run, self._reach() * 0.9))
-                return self._enter(self._chase)
-        goal = Goal(position, self._reach(), self._on_ground)
+        goal = self._destination.pin()
+        self._probe.goal = goal.position.world[:2]
         self._plan = self._planner.plan(self._body, goal, self._locked)
-        return self._enter(self._think)
+        self._enter(self._think)
 
-    def _set_off(self) -> Ending | None:
-        body, corner = self._body, self._path[0]
-        ahead = self._look_ahead(corner)
-        if ahead.door and ahead.door_distance < self._braking(True, _LOOK_EVERY) + _DOOR_GAP:
+    def _set_off(self) -> None:
+        body, corner, destination = self._body, self._path[0], self._destination
+        if door := self._door_ahead(corner):
             self._knocks = 0
-            return self._knock(ahead.door)
+            self._knock(door)
+            return
+        # It may have stopped a little off the last corner, from where the leg is not clear.
+        ahead = None if self._path_is_fresh else self._look_ahead(corner)
+        if ahead and not ahead.complete and ahead.end.distance_to(corner.x, corner.y) > NEAREST:
+            self._replan()
+            return
+        self._path_is_fresh = False
         leg = corner.distance_to(body.x, body.y)
-        hindered = not ahead.complete and ahead.end.distance_to(corner.x, corner.y) > NEAREST
-        if hindered and not self._plan_is_fresh:
-            return self._replan()
-        self._plan_is_fresh = False
-        self._leg_is_run = self._run and leg > _SHORT_LEG
-        short = min(self._braking(self._leg_is_run, 0.5), leg * 0.9)
-        if len(self._path) == 1:
-            # A goal that may be reached from afar is not walked up to.
-            short += max(self._reach() - 1.0 - corner.distance_to(*self._aim), 0.0)
-        self._controller.move_to(corner.position, self._gait(self._leg_is_run, short))
-        return self._enter(self._walk)
+        running = self._run and leg > _SHORT_LEG
+        short = min(self._braking(running, 0.5), leg * 0.9)
+        if len(self._path) == 1:  # a goal that may be reached from afar is not walked up to
+            short += max(destination.reach - 1.0 - destination.gap_from(corner.x, corner.y), 0.0)
+        self._move(corner.position, running, short)
+        self._enter(self._walk, _LEG_GRACE + leg)
 
-    def _knock(self, door: Body) -> Ending | None:
+    def _move(self, position: Position, running: bool, short: float) -> None:
+        self._running = running
+        flags = MOVE_TOWARDS | (CAN_CHARGE if running else CAN_WALK)
+        self._controller.move_to(position, MovementParameters(flags, distance_to_object=short, run=True))
+
+    def _knock(self, door: Body) -> None:
         self._door, self._knocks = door, self._knocks + 1
-        for actor in self._actor.stage.actors.values():
-            if actor.body is door:
-                self._open_door(actor.guid)
-                break
-        return self._enter(self._wait_for_door)
-
-    def _halt(self) -> None:
-        if self._controller.driver is Driver.PLAN:
-            self._controller.stop()
+        self._enter(self._wait_for_door, _DOOR_WAIT)
+        for guid in [actor.guid for actor in self._actor.stage.actors.values() if actor.body is door]:
+            self._open_door(guid)
 
     def _set_path(self, path: list[Spot]) -> None:
-        if path or self._path:
+        if path != self._path:
             self._path, self.corners = path, [corner.position for corner in path]
 
     # Measures
 
-    def _waited(self) -> float:
-        return self._actor.stage.now - self._since
+    def _overdue(self) -> bool:
+        return self._actor.stage.now > self._deadline
 
-    def _quarry(self) -> Actor | None:
-        return self._actor.stage.find(self._goal) if isinstance(self._goal, int) else None
+    def _every(self, ticks: int) -> bool:
+        """A crowd of walkers takes turns."""
+        return (self._actor.stage.ticks + self._actor.guid) % ticks == 0
 
-    def _gap(self) -> float:
-        quarry = self._quarry()
-        x, y = (quarry.body.x, quarry.body.y) if quarry else self._aim
-        return math.hypot(x - self._body.x, y - self._body.y)
+    def _hindered(self) -> bool:
+        """Whether the move is blocked, has been refused, or has been replaced by one of the server's."""
+        move_to = self._actor.move_to
+        ours = self._controller.driver is Driver.PLAN and move_to.active
+        return not ours or move_to.stalled_ticks > 0 or self._overdue()
 
-    def _reach(self) -> float:
-        """How near is near enough. A solid object cannot be come nearer to than touching it."""
-        quarry = self._quarry()
-        if quarry is None or not (quarry.body.bulk and quarry.body.blocks(self._body)):
-            return self._within
-        return max(self._within, self._probe.girth + quarry.body.bulk + 0.4)
+    def _off_course(self, x: float, y: float) -> float:
+        """In degrees; 0 until it has turned and set off."""
+        if self._actor.move_to.command != WALK_FORWARD:
+            return 0.0
+        return abs(heading_gap(bearing(x - self._body.x, y - self._body.y), self._actor.heading))
 
-    def _level(self) -> bool:
-        """Whether the body is on the goal's floor."""
-        quarry, target = self._quarry(), self._plan and self._plan.target
-        z = target.z if target else None
-        if quarry and (z is None or self._goal_has_moved()):
-            z = quarry.body.z if quarry.body.contact else None
-        return z is None or abs(z - self._body.z) <= 1.0 + self._gap()
-
-    def _goal_has_moved(self) -> bool:
-        quarry = self._quarry()
-        if quarry is None:
-            return False
-        moved = math.hypot(quarry.body.x - self._aim[0], quarry.body.y - self._aim[1])
-        return moved > max(self._reach() / 2.0, self._gap() / 3.0)
+    def _sees_reason_to_stop(self, corner: Spot) -> bool:
+        if self._every(_LOOK_EVERY) and (self._destination.strayed or self._door_ahead(corner)):
+            return True
+        return self._every(_CHASE_LOOK_EVERY) and self._in_plain_reach()
 
     def _in_plain_reach(self) -> bool:
-        quarry = self._quarry()
-        if quarry is None or self._gap() > _CHASE_RANGE:
-            return False
-        there = quarry.body
-        end, _, door, _ = finish(self._probe.walk(self._probe.here(), there.x, there.y, 0.0))
-        return door is None and math.dist(end[1:4], (there.x, there.y, there.z)) <= self._reach()
-
-    def _door_near(self) -> bool:
-        body = self._body
-        return any(
-            other.door for other in self._planner.space.crowd.blockers(body, body.x, body.y, _LOOK_AHEAD)
+        quarry, destination = self._destination.quarry, self._destination
+        moving = quarry is not None and math.hypot(quarry.vx, quarry.vy) > 0.0
+        return (
+            moving
+            and self._may_chase
+            and destination.gap > destination.reach
+            and self._clear_to_destination()
         )
 
-    def _look_ahead(self, corner: Spot) -> Walk:
-        here = self._probe.here()
-        share = min(_LOOK_AHEAD / max(here.distance_to(corner.x, corner.y), 0.01), 1.0)
-        x, y = here.x + (corner.x - here.x) * share, here.y + (corner.y - here.y) * share
-        return finish(self._probe.walk(here, x, y, 0.0))
+    def _clear_to_destination(self) -> bool:
+        destination = self._destination
+        there = destination.position.world
+        walk = self._probe.glance(there[0], there[1]) if destination.gap < _CHASE_RANGE else None
+        return walk is not None and walk.door is None and math.dist(walk.end[1:4], there) <= destination.reach
+
+    def _door_ahead(self, corner: Spot) -> Body | None:
+        """A shut door that the body would run into before it next looks."""
+        body = self._body
+        if any(other.door for other in self._planner.space.crowd.blockers(body, body.x, body.y, _LOOK_AHEAD)):
+            ahead = self._look_ahead(corner)
+            if ahead and ahead.door_distance < self._braking(self._run, _LOOK_EVERY) + _DOOR_GAP:
+                return ahead.door
+        return None
+
+    def _look_ahead(self, corner: Spot) -> Walk | None:
+        x, y = self._body.x, self._body.y
+        share = _LOOK_AHEAD / max(corner.distance_to(x, y), _LOOK_AHEAD)
+        return self._probe.glance(x + (corner.x - x) * share, y + (corner.y - y) * share)
 
     def _braking(self, running: bool, ticks: float) -> float:
         """How far the body goes on if it is told to stop in this many ticks."""
         speed = _RUN_SPEED * self._actor.interpreter.run_rate if running else _WALK_SPEED
         return self._coast[running] + speed * TICK_SECONDS * ticks
-
-    @staticmethod
-    def _gait(running: bool, distance: float) -> MovementParameters:
-        flags = MOVE_TOWARDS | (CAN_CHARGE if running else CAN_WALK)
-        return MovementParameters(flags, distance_to_object=distance, run=True)

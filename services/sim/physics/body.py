@@ -34,9 +34,10 @@ class Body:
 
     __slots__ = (
         "bulk", "cell", "contact", "creature", "door", "elasticity", "figure", "filed_x", "filed_y",
-        "friction", "ground", "height", "impenetrable", "in_water", "model", "omega", "on_ground_change",
-        "on_walkable", "player", "player_killer", "player_killer_lite", "radius", "rotation", "scale",
-        "setup", "solid", "solid_at", "state", "velocity", "wall", "wedged", "x", "y", "z",
+        "friction", "ground", "height", "impenetrable", "in_water", "jostled", "model", "omega",
+        "on_ground_change", "on_walkable", "player", "player_killer", "player_killer_lite", "portal",
+        "radius", "rotation", "scale", "setup", "solid", "solid_at", "state", "velocity", "wall", "wedged",
+        "x", "y", "z",
     )  # fmt: skip
 
     def __init__(self, setup: Setup | None, scale: float = 1.0, state: int = GRAVITY | EDGE_SLIDE) -> None:
@@ -55,6 +56,7 @@ class Body:
         self.player_killer_lite = False
         self.impenetrable = False
         self.door = False
+        self.portal = False  # walking into it is a journey, so paths keep clear
 
         self.cell = 0  # while it is in no space
         self.x = self.y = self.z = 0.0
@@ -70,6 +72,7 @@ class Body:
 
         # What its space remembers from step to step.
         self.wall: Vec3 | None = None  # the level normal of what it slid along
+        self.jostled = False  # that may have been another body
         self.wedged = 0  # steps for which it has been blocked in the air
         self.model = models.Shape()  # what it blocks others with
         self.bulk = 0.0  # how far that reaches from its origin; 0 while it is not filed in the crowd

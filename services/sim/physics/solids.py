@@ -114,7 +114,6 @@ def solid_model(model: models.Shape, frame: Frame, size: float, alive: bool = Fa
             part.scale * size,
         )
         for part in model.parts
-        if part.mesh.physics_bsp
     ]
     rounds: list[Shape] = [
         Post(outer(base), radius * size, height * size) for base, radius, height in model.cylinders

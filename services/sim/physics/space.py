@@ -99,12 +99,15 @@ class Space:
             return
         sweep = Sweep(self.land, self.vicinities, self.crowd, body, figure)
         if not sweep.run(*offset):
+            if body.jostled and offset != ZERO:
+                body.wall = None  # a door or a creature may have made way by the next step
             return
         was_walking = body.on_walkable
         if sweep.halted:
             body.velocity = ZERO
         self._adopt(body, sweep)
         body.wall = unit(sweep.wall) if sweep.wall and length(sweep.wall) > EPSILON else None
+        body.jostled = sweep.jostled
         body.wedged = sweep.wedged % STUCK
         if sweep.wedged > 1:
             body.velocity = ZERO

@@ -25,6 +25,7 @@ MOST_PIECES: Final = 1000
 STUCK: Final = 3  # steps blocked in mid-air, after which a body is taken to stand on what holds it
 
 _TRIES: Final = 3
+_CORE: Final = 0.7  # of the radius; a body that is this far into another passes on through it
 
 
 class _Verdict(Enum):
@@ -58,6 +59,7 @@ class Sweep:
         self.wall = body.wall
         self.wedged = body.wedged
         self.hit: Vec3 | None = None  # the normal of the last thing that turned it
+        self.jostled = False  # another body was within reach
         self.halted = False  # its velocity is spent
 
     @property
@@ -163,7 +165,10 @@ class Sweep:
         ]
         for body in self._crowd.blockers(self._body, x, y, reach):
             if self.heeds(body):
-                trial.shapes += shapes_of(body, Box(x, y, self.z, reach, trial.figure.span))
+                shapes = shapes_of(body, Box(x, y, self.z, reach, trial.figure.span))
+                if not any(shape.touches(x, y, self.z, trial.radius * _CORE) for shape in shapes):
+                    trial.shapes += shapes
+                    self.jostled = True
         return vicinity
 
     def heeds(self, body: Body) -> bool:

@@ -1,0 +1,78 @@
+"""Where a walker is bound: a fixed position, or an object that may move."""
+
+import math
+from typing import Final
+
+from common.position import Position
+from services.sim.motion.actor import Actor
+from services.sim.navigation.goal import Goal, Target
+
+NEAREST: Final = 0.3  # metres; a body cannot be stopped more exactly
+
+_STRAY: Final = 12.0
+_BERTH: Final = 0.4  # metres of air that count as touching a solid object
+
+
+class Destination:
+    def __init__(self, walker: Actor, goal: Position | int, within: float, on_ground: bool) -> None:
+        self._walker = walker
+        self._goal = goal
+        self._within = max(within, NEAREST)
+        self._on_ground = on_ground
+        self._pinned = (math.inf, math.inf)
+        self.target: Target | None = None  # what the last plan took it to mean
+
+    @property
+    def quarry(self) -> Actor | None:
+        return self._walker.stage.find(self._goal) if isinstance(self._goal, int) else None
+
+    @property
+    def gone(self) -> bool:
+        return isinstance(self._goal, int) and self.quarry is None
+
+    @property
+    def position(self) -> Position:
+        if isinstance(self._goal, Position):
+            return self._goal
+        return (self.quarry or self._walker).position
+
+    @property
+    def gap(self) -> float:
+        """From the walker, on the ground plan."""
+        return self.gap_from(self._walker.body.x, self._walker.body.y)
+
+    def gap_from(self, x: float, y: float) -> float:
+        return math.dist((x, y), self.position.world[:2])
+
+    @property
+    def reach(self) -> float:
+        """How near is near enough. One cannot come nearer to a solid object than to touch it."""
+        quarry, body = self.quarry, self._walker.body
+        if quarry and body.figure and quarry.body.bulk and quarry.body.blocks(body):
+            return max(self._within, body.figure.girth + quarry.body.bulk + _BERTH)
+        return self._within
+
+    @property
+    def moved(self) -> bool:
+        """Since `pin`."""
+        return self.gap_from(*self._pinned) > self.reach / 2.0
+
+    @property
+    def strayed(self) -> bool:
+        """Whether it has moved so far since `pin` that the way there is not worth finishing."""
+        return self.gap_from(*self._pinned) > max(_STRAY, self.gap * 0.8)
+
+    def pin(self) -> Goal:
+        """Take it as it is now, to plan for."""
+        position = self.position
+        self._pinned, self.target = position.world[:2], None
+        return Goal(position, self.reach, self._on_ground)
+
+    def reached(self, slack: float = 0.0) -> bool:
+        gap, quarry, target = self.gap, self.quarry, self.target
+        if quarry and (target is None or self.moved):
+            body = quarry.body
+            target = Target(body.cell, body.x, body.y, body.z if body.contact else None)
+        return (
+            target is not None and gap <= self.reach + slack and target.level_with(self._walker.body.z, gap)
+        )

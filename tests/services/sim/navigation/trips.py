@@ -1,0 +1,83 @@
+"""A player on a stage, and a walker to take it somewhere."""
+
+import itertools
+import math
+
+from common.messages.actions import Stamps
+from scripts.worlds import DOOR, HUMAN
+from services.sim.motion.controller import Controller
+from services.sim.motion.formulas import Abilities
+from services.sim.motion.stage import Stage
+from services.sim.navigation.planner import Planner
+from services.sim.navigation.walker import Walker
+from services.sim.physics.body import ETHEREAL
+from services.sim.physics.space import Space
+
+HUMAN_MOTIONS = 0x09000001
+
+
+def counting_clock():
+    """Each reading is 50 microseconds later, which is about what a bit of sliced work takes."""
+    readings = itertools.count()
+    return lambda: next(readings) * 50e-6
+
+
+class Trip:
+    def __init__(self, dats, start, run_rate=2.0):
+        self.space = Space(dats, counting_clock())
+        self.stage = Stage(dats, self.space)
+        self.planner = Planner(self.space)
+        self.controller = self.add_player(1, start, run_rate)
+        self.player = self.controller.actor
+        self.others = []
+        self.knocks = []
+        self.doors_open = True
+        self.walked = 0.0
+        self.walker = None
+
+    def add_player(self, guid, position, run_rate=2.0):
+        actor = self.stage.spawn(guid, position, HUMAN, HUMAN_MOTIONS)
+        actor.body.player = True
+        controller = Controller(actor, lambda report: None, Stamps)
+        controller.set_abilities(Abilities(run_rate, 100))
+        controller.leave_portal_space()
+        return controller
+
+    def hang_door(self, guid, position):
+        door = self.stage.spawn(guid, position, DOOR, state=0, creature=False)
+        door.body.door = True
+        return door
+
+    def begin(self, goal, **options):
+        self.walker = Walker(self.controller, self.planner, goal, self._knock, **options)
+        self.began = self.stage.now
+
+    def tick(self):
+        body = self.player.body
+        x, y = body.x, body.y
+        self.space.stream([body.cell], 0.003)
+        self.stage.tick()
+        for controller in (self.controller, *self.others):
+            controller.tick()
+        self.planner.advance(0.01)
+        self.walked += math.hypot(body.x - x, body.y - y)
+        return self.walker.tick()
+
+    def finish(self, seconds=200):
+        for _ in range(int(seconds * 30)):
+            if ending := self.tick():
+                return ending
+        return None
+
+    def go(self, goal, seconds=200, **options):
+        self.begin(goal, **options)
+        return self.finish(seconds)
+
+    @property
+    def seconds(self):
+        return self.stage.now - self.began
+
+    def _knock(self, guid):
+        self.knocks.append(guid)
+        if self.doors_open:
+            self.stage.actors[guid].set_state(ETHEREAL)

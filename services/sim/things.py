@@ -104,6 +104,7 @@ class Thing:
     def describe_body(self, body: Body) -> None:
         flags, physics = self.description.weenie.description_flags, self.description.physics
         body.player, body.door = bool(flags & _PLAYER), bool(flags & _DOOR)
+        body.portal = bool(flags & _PORTAL)
         body.player_killer = bool(flags & _PLAYER_KILLER)
         body.player_killer_lite = bool(flags & _PLAYER_KILLER_LITE)
         body.impenetrable = bool(flags & _IMPENETRABLE)

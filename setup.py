@@ -23,7 +23,8 @@ HOT_MOTION = (
 
 def hot_core():
     motion = [f"services/sim/motion/{name}.py" for name in HOT_MOTION.split()]
-    return motion + sorted(path.as_posix() for path in Path("services/sim/physics").glob("[!_]*.py"))
+    physics = sorted(path.as_posix() for path in Path("services/sim/physics").glob("[!_]*.py"))
+    return [*motion, *physics, "services/sim/navigation/probe.py"]  # which extends a class of the physics
 
 
 def extensions(scratch):

@@ -72,7 +72,7 @@ def view(screenshot: Path | None, **flags: Any) -> None:
 )
 @settings_flags("dats", "spawn")
 @click.option(
-    "--max-sessions", type=click.IntRange(0), default=128, help="How many may be logged in at once."
+    "--max-sessions", type=click.IntRange(1), default=128, help="How many may be logged in at once."
 )
 def realm(port: int, max_sessions: int, **flags: Any) -> None:
     """Run the practice realm alone, on this machine's loopback address."""

@@ -58,7 +58,9 @@ def test_a_wrong_password_and_a_full_server(shell):
     assert shell.run("character", "list", *login).returncode == 0
     assert "password" in shell.fails("play", *login, "--bot", shell.bot("pass"), DRUDGE_PASSWORD="wrong")
     assert "DRUDGE_PASSWORD" in shell.fails("play", "--headless", *login, DRUDGE_PASSWORD=None)
-    _, full = shell.realm("--max-sessions", 0)
+    _, full = shell.realm("--max-sessions", 1)
+    shell.start("play", "--headless", *full, "--account", "berit", "--instance", "first")
+    shell.in_world("--instance", "first")
     assert "full" in shell.fails("play", "--headless", *full, "--account", "alda")
 
 

@@ -1,0 +1,81 @@
+"""Long runs that must leave memory flat: python scripts/soak.py simulated [HOURS] | real [MINUTES]."""
+
+import asyncio
+import importlib
+import json
+import random
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+
+WARM_UP = 0.25  # of the run
+MOST_GROWTH = 1.05
+SAMPLES = 24
+
+
+def simulated(hours: float = 24.0) -> list[float]:
+    """Net, sim, a bot and the realm on a fake clock, roaming and teleporting all over the island."""
+    import drudge
+    from common.dat.library import Dats
+    from drudge.realm.island import ensure_island, layout
+    from drudge.realm.realm import Realm
+    from scripts.benchmarks.system import MIB, camps
+
+    island, dice = Dats(ensure_island()), random.Random(1)
+    game = importlib.import_module("tests.game").Game(dats=island, realm=Realm(island, seed=1))
+    places = [*camps(), *[layout.DUNGEON_ARRIVAL, layout.COTTAGE_FRONT_ROOM, layout.DRUDGE_HOMES[0]] * 5]
+    samples: list[float] = []
+
+    async def roam(bot: drudge.Bot) -> None:
+        while len(samples) < SAMPLES:
+            game.realm.teleport(bot.name, dice.choice(places))
+            await bot.wait_for(drudge.Teleported, timeout=10)
+            for _ in range(dice.randrange(1, 6)):
+                with suppress(
+                    drudge.NoPathError, drudge.StuckError, drudge.OverriddenError, drudge.RefusedError
+                ):
+                    reach = 3 if bot.position.indoors else 30
+                    await bot.goto(
+                        bot.position.offset(dice.uniform(-reach, reach), dice.uniform(-reach, reach))
+                    )
+                    await bot.jump(dice.random() / 2)
+                await asyncio.sleep(dice.uniform(0, 10))
+            game.sent.clear()
+            if game.now >= (len(samples) + 1) * hours * 3600 / SAMPLES:
+                samples.append(psutil.Process().memory_info().rss / MIB)
+
+    game.play(roam, limit=hours * 3600 + 3600)
+    if game.realm.referee.log:
+        sys.exit(f"The referee objects: {game.realm.referee.log[:3]}")
+    return samples
+
+
+def real(minutes: float = 30.0) -> list[float]:
+    """Twenty bots in real processes."""
+    from scripts.benchmarks.system import CLIENT, resident_mib, still_walking, wandering_fleet, watch
+
+    samples = []
+    with wandering_fleet(20, 10) as (instance, bus, mirror):
+        for _ in range(SAMPLES):
+            watch(bus, mirror, lambda: False, minutes * 60 / SAMPLES)
+            samples.append(resident_mib(instance, *CLIENT))
+        if still_walking(instance) != 20:
+            sys.exit(f"Not every bot lasted: {instance.noted('bots')}")
+    return samples
+
+
+def main(kind: str = "", *length: str) -> int | str | None:
+    if kind not in ("simulated", "real"):
+        return __doc__
+    samples = (simulated if kind == "simulated" else real)(*map(float, length))
+    warm = samples[round(SAMPLES * WARM_UP) - 1 :]
+    growth = max(warm) / warm[0]
+    print(json.dumps({"resident_mib": [round(sample, 1) for sample in samples], "growth": round(growth, 3)}))
+    return growth > MOST_GROWTH
+
+
+if __name__ == "__main__":
+    sys.path[0] = str(Path(__file__).resolve().parent.parent)
+    sys.exit(main(*sys.argv[1:3]))

@@ -1,8 +1,10 @@
 """Text that comes from people, their editors or the server."""
 
 import codecs
+import io
 import unicodedata
 from pathlib import Path
+from typing import TextIO
 
 from common.errors import DrudgeError
 
@@ -18,6 +20,12 @@ def printable(text: str) -> str:
 
 def _steers(char: str) -> bool:
     return char in _BIDI_CONTROLS or unicodedata.category(char) in ("Cc", "Cs", "Zl", "Zp")
+
+
+def tolerate_any_text(stream: TextIO | None) -> None:
+    """Let a terminal that lacks a character show an escape, rather than raise."""
+    if isinstance(stream, io.TextIOWrapper):
+        stream.reconfigure(errors="backslashreplace")
 
 
 def decode_user_text(data: bytes) -> str:

@@ -4,6 +4,7 @@ import difflib
 import re
 import tomllib
 import typing
+import unicodedata
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, Final
@@ -101,11 +102,11 @@ def convert(name: str, raw: Any, kind: Any, folder: Path) -> Any:
     kind = next((k for k in typing.get_args(kind) if k is not type(None)), kind) if _optional(kind) else kind
     try:
         if kind is Path:
-            return folder / Path(convert(name, raw, str, folder)).expanduser()
+            return folder / Path(str(msgspec.convert(raw, str | int)).strip()).expanduser()
         if kind is str and type(raw) is int:
             return str(raw)
         if isinstance(raw, str) and name != "password":
-            raw = parse_number(raw) if kind in (int, float) else raw.strip()
+            raw = parse_number(raw) if kind in (int, float) else unicodedata.normalize("NFC", raw.strip())
         if kind is float and isinstance(raw, float):
             parse_number(str(raw))  # TOML has inf and nan
         return msgspec.convert(raw, kind, strict=False)

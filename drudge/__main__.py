@@ -1,3 +1,6 @@
-from drudge.cli import main
+from drudge import _imports
 
-main()
+with _imports.own_packages():  # `python -m` puts the user's folder first on the import path
+    from drudge.cli import main
+
+    main()

@@ -119,6 +119,8 @@ def read_route(path: Path) -> Route:
 
 
 def parse_route(text: str, source: str = "the route") -> Route:
+    if not text.strip():
+        raise DrudgeError(f"{source} is empty. Save the route again.")
     lines = _Lines(text, source)
     if lines.word("the header").lower().replace(",", ".").split() != _HEADER.lower().split():
         raise lines.fault(f"a VirindiTank route begins with '{_HEADER}'")

@@ -17,7 +17,7 @@ import msgspec
 
 from common.errors import DrudgeError
 from common.instance import Instance
-from common.text import printable
+from common.text import printable, tolerate_any_text
 from drudge import _imports
 from drudge.bots.api import Bot, DisconnectedError
 from drudge.bots.connection import Connection
@@ -36,6 +36,7 @@ class BotHung(BaseException):
 
 def run(config: Config, stop: threading.Event) -> None:
     """Exits with status 1 if any bot failed, having printed why."""
+    tolerate_any_text(sys.stdout)
     files = {assignment.bot for assignment in config.assignments if assignment.bot}
     mains = {file: _load(Path(file), number) for number, file in enumerate(sorted(files))}
     if not asyncio.run(_Host(config, mains).run(stop)):
@@ -113,7 +114,10 @@ class _Host:
                 print(printable(error.code), file=sys.stderr)
             return self._note(who, f"failed: exit({error.code!r})" if error.code else "done")
         except (Exception, BotHung) as error:
-            _print_traceback(error, f"{bot.name}'s bot failed:\n" if self._several else "")
+            if assignment.route and isinstance(error, DrudgeError):  # there is no code of the user's to show
+                print(printable(f"drudge: {bot.name}: {error}"), file=sys.stderr)
+            else:
+                _print_traceback(error, f"{bot.name}'s bot failed:\n" if self._several else "")
             return self._note(who, f"failed: {type(error).__name__}: {error}")
         return self._note(who, "done")
 

@@ -6,7 +6,7 @@ import sys
 import click
 
 from common.errors import DrudgeError
-from common.text import printable
+from common.text import printable, tolerate_any_text
 from drudge.cli import accounts, files, playing, processes
 
 
@@ -22,6 +22,7 @@ for _module in (playing, processes, accounts, files):
 
 
 def main() -> None:
+    tolerate_any_text(sys.stdout)
     try:
         drudge(prog_name="drudge")
     except DrudgeError as error:

@@ -70,6 +70,9 @@ class Launcher:
 
     def __exit__(self, *_: object) -> None:
         with self._exit:
+            for slot in self.instance.processes():
+                if slot.startswith(("view", "bot")):  # also those that were attached by hand
+                    self.instance.ask_to_stop(slot)
             for name in PROCESSES:
                 if (child := self._children.get(name)) and child.process:
                     self._stop(name, child.process)

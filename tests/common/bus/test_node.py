@@ -6,7 +6,7 @@ import zmq
 
 from common.bus import endpoints, frames
 from common.bus.node import HIGH_WATER_MARK, Bus, Joined, Left
-from common.bus.topics import Heard, Say
+from common.bus.topics import Heard, Say, Snapshot
 from common.instance import Instance
 
 
@@ -79,3 +79,17 @@ def test_without_the_key_tcp_neither_tells_nor_obeys(home, monkeypatch, key):
             assert said == [Say("owner", account="a")]
         assert not ear.poll(0)
     context.destroy(linger=0)
+
+
+def test_what_waits_for_a_frozen_reader_is_bounded(instance, monkeypatch):
+    with Bus.join(instance, "sim") as client, Bus.serve(instance, "sim") as hub:
+        meet(hub, client)
+        for tick in range(20 * HIGH_WATER_MARK):
+            hub.send(Snapshot(tick, bytes(20_000)))
+        opened = []
+        monkeypatch.setattr(
+            frames, "read_body", lambda *parts, read=frames.read_body: opened.append(1) or read(*parts)
+        )
+        hub.send(last := Heard("a", "system", "last"))
+        pump(hub, client, lambda _, heard: last in heard)
+        assert 0 < len(opened) < 4 * HIGH_WATER_MARK

@@ -76,8 +76,9 @@ class Plot:
         if solid is None:
             frame = Frame(add(thing.frame.origin, (self.west, self.south, 0.0)), thing.frame.rotation)
             if isinstance(thing, Cell):
+                structure = thing.structure
                 solid = Solid(
-                    [Mesh(thing.structure.physics_bsp, thing.structure.physics_polygons, frame)], []
+                    [Mesh(structure.physics_bsp, structure.physics_polygons, frame, room=thing.id)], []
                 )
             else:
                 solid = solid_model(thing.shape, frame, thing.scale)

@@ -18,9 +18,10 @@ _Side = tuple[float, float, float, float, float, float, float, float, float]
 class Shape:
     """Spheres that merely rest against a shape do not touch it."""
 
-    __slots__ = ("bottom", "east", "north", "south", "top", "west")
+    __slots__ = ("bottom", "east", "north", "room", "south", "top", "west")
 
-    def _bound(self, low: Vec3, high: Vec3) -> None:
+    def __init__(self, low: Vec3, high: Vec3, room: int = 0) -> None:
+        self.room = room  # the indoor cell that it bounds, if any
         self.west, self.south, self.bottom = low
         self.east, self.north, self.top = high
 
@@ -58,7 +59,7 @@ class Face(Shape):
 
     __slots__ = ("plane", "sides")
 
-    def __init__(self, corners: Sequence[Vec3], plane: Plane) -> None:
+    def __init__(self, corners: Sequence[Vec3], plane: Plane, room: int) -> None:
         self.plane = plane
         nx, ny, nz, _ = plane
         sides: list[_Side] = []
@@ -73,7 +74,7 @@ class Face(Shape):
             ax, ay, az = bx, by, bz
         self.sides = tuple(sides)
         xs, ys, zs = zip(*corners, strict=True)
-        self._bound((min(xs), min(ys), min(zs)), (max(xs), max(ys), max(zs)))
+        super().__init__((min(xs), min(ys), min(zs)), (max(xs), max(ys), max(zs)), room)
 
     def touches(self, x: float, y: float, z: float, radius: float) -> bool:
         nx, ny, nz, d = self.plane
@@ -147,7 +148,9 @@ class Post(Shape):
     def __init__(self, base: Vec3, radius: float, height: float) -> None:
         self.x, self.y, z = base
         self.radius = radius
-        self._bound((self.x - radius, self.y - radius, z), (self.x + radius, self.y + radius, z + height))
+        super().__init__(
+            (self.x - radius, self.y - radius, z), (self.x + radius, self.y + radius, z + height)
+        )
 
     def touches(self, x: float, y: float, z: float, radius: float) -> bool:
         radius -= EPSILON
@@ -183,7 +186,7 @@ class Ball(Shape):
         self.x, self.y, self.z = x, y, z = centre
         self.radius = radius
         self.alive = alive  # nobody can stand on a creature
-        self._bound((x - radius, y - radius, z - radius), (x + radius, y + radius, z + radius))
+        super().__init__((x - radius, y - radius, z - radius), (x + radius, y + radius, z + radius))
 
     def touches(self, x: float, y: float, z: float, radius: float) -> bool:
         dx, dy, dz, reach = x - self.x, y - self.y, z - self.z, radius + self.radius - EPSILON

@@ -38,11 +38,14 @@ class Box(NamedTuple):
 class Mesh:
     """A physics BSP set into the world. Its polygons become faces only when something comes near them."""
 
-    def __init__(self, root: BspNode, polygons: dict[int, Polygon], frame: Frame, size: float = 1.0) -> None:
+    def __init__(
+        self, root: BspNode, polygons: dict[int, Polygon], frame: Frame, size: float = 1.0, room: int = 0
+    ) -> None:
         self._root = root
         self._polygons = polygons
         self._frame = frame
         self._size = size
+        self._room = room
         self._faces: dict[int, Face | None] = {}
 
     def faces_in(self, box: Box) -> list[Shape]:
@@ -85,7 +88,7 @@ class Mesh:
         frame, size = self._frame, self._size
         normal = rotate(frame.rotation, polygon.plane[:3])
         plane = (*normal, polygon.plane[3] * size - dot(normal, frame.origin))
-        return Face([frame.to_outer(scale(point, size)) for point in polygon.points], plane)
+        return Face([frame.to_outer(scale(point, size)) for point in polygon.points], plane, self._room)
 
 
 class Solid:
@@ -118,5 +121,5 @@ def solid_model(model: models.Shape, frame: Frame, size: float, alive: bool = Fa
     rounds: list[Shape] = [
         Post(outer(base), radius * size, height * size) for base, radius, height in model.cylinders
     ]
-    rounds += [Ball(outer(centre), radius * size, alive) for centre, radius in model.spheres]
+    rounds += [Ball(outer(centre), radius * size, alive) for centre, radius in model.spheres if radius > 0.0]
     return Solid(meshes, rounds)

@@ -25,6 +25,7 @@ MOST_PIECES: Final = 1000
 STUCK: Final = 3  # steps blocked in mid-air, after which a body is taken to stand on what holds it
 
 _TRIES: Final = 3
+_NOISE: Final = 1e-9
 _CORE: Final = 0.7  # of the radius; a body that is this far into another passes on through it
 
 
@@ -44,6 +45,7 @@ class Sweep:
 
     def __init__(self, land: Land, vicinities: Vicinities, crowd: Crowd, body: Body, figure: Figure) -> None:
         self._vicinities = vicinities
+        self._vicinity = vicinities.nothing
         self._crowd = crowd
         self._body = body
         self._wary = bool(body.state & EDGE_SLIDE)
@@ -88,11 +90,12 @@ class Sweep:
         trial = self.trial
         aim = (self.x + dx, self.y + dy, self.z + dz + self._clearance())
         self.wall = None
-        vicinity = self._survey(aim, stride)
+        self._survey(aim, stride)
         passed = self._resolve(aim) or (self._let_out((dx, dy, dz)) and self._resolve(aim))
-        if passed and self._enter_cell(vicinity):
+        if passed and self._enter_cell():
+            moved = max(abs(trial.x - self.x), abs(trial.y - self.y), abs(trial.z - self.z)) >= EPSILON
             self.x, self.y, self.z = trial.x, trial.y, trial.z
-            self.wedged = 0
+            self._note_progress(moved)
         else:
             self._stay()
         if self.hit:
@@ -105,12 +108,12 @@ class Sweep:
     def settle(self) -> None:
         """Raise the foot out of the ground, or else lower it to the ground within a step."""
         trial = self.trial
-        vicinity = self._survey((self.x, self.y, self.z), 0.0)
+        self._survey((self.x, self.y, self.z), 0.0)
         trial.begin_at((self.x, self.y, self.z))
         terrain = None if is_indoors(self.cell) else trial.terrain()
         if terrain and terrain[0] < 0.0:
             self.z = trial.z = trial.z - terrain[0] / terrain[1][2]
-        if trial.stand() and self._enter_cell(vicinity):
+        if trial.stand() and self._enter_cell():
             self.z = trial.z
         else:
             trial.ground = None
@@ -145,17 +148,11 @@ class Sweep:
         sunk = trial.radius - (nx * self.x + ny * self.y + nz * self.z + d)
         return sunk / nz if EPSILON < sunk < trial.radius * nz else 0.0
 
-    def _survey(self, aim: Vec3, stride: float) -> Vicinity:
+    def _survey(self, aim: Vec3, stride: float) -> None:
         """Give the trial the shapes that this piece could meet."""
         trial, x, y = self.trial, self.x, self.y
-        vicinity = self._vicinities.around(self.cell, x, y, self.z, trial.figure)
+        self._vicinity = vicinity = self._vicinities.around(self.cell, x, y, self.z, trial.figure)
         trial.open_air = not is_indoors(self.cell) or (bool(vicinity.exits) and self._in_exit(vicinity, aim))
-        if vicinity.rooms:
-            # Where floors meet at an angle, that of the cell being entered is tried first.
-            room = vicinity.room_holding(*aim)
-            if (room.id != self.cell) if room else (trial.open_air and is_indoors(self.cell)):
-                ahead = room.id if room else outdoor_cell(aim[0], aim[1])
-                vicinity = self._vicinities.around(ahead, x, y, self.z, trial.figure)
         reach = stride + trial.figure.girth + abs(trial.foot[0]) + abs(trial.foot[1])
         west, east, south, north = x - reach, x + reach, y - reach, y + reach
         trial.shapes = [
@@ -169,7 +166,6 @@ class Sweep:
                 if not any(shape.touches(x, y, self.z, trial.radius * _CORE) for shape in shapes):
                     trial.shapes += shapes
                     self.jostled = True
-        return vicinity
 
     def heeds(self, body: Body) -> bool:
         """Whether a body that could block this one is to count."""
@@ -263,6 +259,12 @@ class Sweep:
         trial, z = self.trial, self.trial.z
         if self._body.state & MISSILE:
             return _CLEAR
+        if self._vicinity.rooms:
+            # Where floors meet at an angle, that of the cell being entered is tried first.
+            room = self._vicinity.room_holding(trial.x, trial.y, z)
+            ahead = room.id if room else 0
+            if ahead != self.cell:
+                trial.shapes.sort(key=lambda shape: shape.room != ahead)
         depth, slope = (trial.figure.step_down, WALKABLE) if self.walking else (SLIP, LANDABLE)
         wary = self._wary and self.walking
         if trial.step_down(depth, slope, wary):
@@ -311,7 +313,7 @@ class Sweep:
         """The foot lands on what it meets if it can. Anything else stops the piece."""
         trial = self.trial
         if at_foot := trial.at_foot():
-            normal = self._normal(self._facing(at_foot) or at_foot[-1])
+            normal = self._normal(self._struck(at_foot))
             x, y, z = self._piece()
             if trial.rest((-x, -y, -z), LANDABLE) and trial.ground and trial.clear():
                 return True
@@ -322,7 +324,7 @@ class Sweep:
                 self.hit = normal
             return False
         if at_head := trial.at_head():
-            self.hit = self._normal(self._facing(at_head) or at_head[-1], trial.head)
+            self.hit = self._normal(self._struck(at_head), trial.head)
             return False
         return True
 
@@ -350,10 +352,10 @@ class Sweep:
             trial.shapes, self.hit = kept, None
         return freed
 
-    def _enter_cell(self, vicinity: Vicinity) -> bool:
+    def _enter_cell(self) -> bool:
         """A body is in the cell that holds its lower centre. False if none does."""
         trial = self.trial
-        room = vicinity.room_holding(trial.x, trial.y, trial.z)
+        room = self._vicinity.room_holding(trial.x, trial.y, trial.z)
         if room:
             self.cell = room.id
         elif trial.open_air:
@@ -375,7 +377,11 @@ class Sweep:
             )
             if footing:
                 trial.ground, trial.water = last, self._last_water
-        if footing and self.walking:
+        self._note_progress(footing and self.walking)
+
+    def _note_progress(self, made: bool) -> None:
+        trial = self.trial
+        if made:
             self.wedged = 0
         elif self._body.state & GRAVITY:
             self.wedged += 1
@@ -390,9 +396,14 @@ class Sweep:
         """The first that the piece heads into. Round shapes face every way."""
         piece = self._piece()
         for shape in touched:
-            if not isinstance(shape, Face) or dot(shape.plane[:3], piece) < 0.0:
+            if not isinstance(shape, Face) or dot(shape.plane[:3], piece) < -_NOISE:
                 return shape
         return None
+
+    def _struck(self, touched: list[Shape]) -> Shape:
+        """In the air even the back of a face counts, and the first room that is touched has its say."""
+        touched = [shape for shape in touched if shape.room == touched[0].room]
+        return self._facing(touched) or touched[-1]
 
     def _normal(self, shape: Shape, offset: Vec3 = ZERO) -> Vec3:
         x, y, z = self.x + offset[0], self.y + offset[1], self.z + offset[2]

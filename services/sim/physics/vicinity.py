@@ -44,13 +44,13 @@ class Vicinities:
     def __init__(self, land: Land) -> None:
         self._land = land
         self._known: dict[int, dict[tuple[int, float, float, float, float, float], Vicinity]] = {}
-        self._nothing = Vicinity()
+        self.nothing = Vicinity()
         land.on_change = self._forget
 
     def around(self, cell: int, x: float, y: float, z: float, figure: Figure) -> Vicinity:
         """For a figure in that cell, with the centre of its lower sphere there."""
         if not is_indoors(cell) and not self._land.fixtures.near(x, y, figure.reach):
-            return self._nothing
+            return self.nothing
         known = self._known.get(cell >> 16)
         if known is None:
             known = self._known[cell >> 16] = {}

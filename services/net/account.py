@@ -123,9 +123,10 @@ class Account:
         try:
             if self.login:
                 self.login.poll(now)
-            if now >= self._hurry_at and connection.link:
+            if now >= self._hurry_at:
                 self._hurry_at = now + _HURRY_EVERY
-                connection.link.hurry(now)
+                if connection.link:
+                    connection.link.hurry(now)
             if (freed := connection.poll(now)) and self.login:
                 self.login.take(freed, now)
         except Trouble as trouble:

@@ -37,9 +37,11 @@ class Inbound:
 
     def admit(self, packet: Packet, now: float) -> bool:
         """Whether the packet is genuine and new. If it is, it no longer counts as missing."""
-        sequence = packet.sequence
-        if sequence != self.newest + 1:
-            sequence = unwrap(sequence, self.newest)
+        if packet.sequence == self.newest + 1 and packet.key is not None and not self._missing:  # nearly all
+            genuine = self._keys.accept(packet.key, ACE_REACH + self._given_up)
+            self.newest += genuine
+            return genuine
+        sequence = unwrap(packet.sequence, self.newest)
         ahead = sequence - self.ack
         if ahead > MAX_AHEAD:
             return False

@@ -11,10 +11,12 @@ import msgspec
 from common.binary import Malformed, Reader
 from common.messages import codec
 from common.messages.layout import Record
+from common.messages.movement import UpdatePosition
 from services.net.capture.reading import read_capture
 from services.net.capture.sessions import Captured
 
 _NOT_PLAIN: Final = re.compile(r"[^ -~]+")
+_POSITION_FLAGS_AT: Final = 8
 
 
 def decode_lines(path: Path) -> Iterator[str]:
@@ -53,11 +55,13 @@ def _describe(message: Captured) -> dict[str, Any]:
 
 
 def _open_envelope(outer: type[Record], reader: Reader) -> tuple[dict[str, int], type[Record] | None]:
-    """The numbers before an event or an action, and its kind if that is known. Other messages have none."""
+    """The numbers on the wire that the decoded value will not hold, and its kind if that is known."""
     if outer is codec.GameEvent:
         envelope = {"guid": reader.u32(), "event_sequence": reader.u32(), "event": reader.u32()}
         return envelope, codec.EVENTS.get(envelope["event"])
     if outer is codec.GameAction:
         envelope = {"action_sequence": reader.u32(), "action": reader.u32()}
         return envelope, codec.ACTIONS.get(envelope["action"])
+    if outer is UpdatePosition:
+        return {"flags": codec.code_at(reader.data, _POSITION_FLAGS_AT)}, outer
     return {}, outer

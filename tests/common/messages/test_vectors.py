@@ -80,9 +80,7 @@ def leaves(value, names, name="", found=None):
     if name == "destination":
         value = {"cell": value.cell, "xyz": value.origin}  # it has no rotation on the wire
     if isinstance(value, msgspec.Struct):
-        value = msgspec.structs.asdict(value) | dict.fromkeys(
-            filter(None, [value.__struct_config__.tag_field]), value.__struct_config__.tag
-        )
+        value = {"type": value.__struct_config__.tag} | msgspec.structs.asdict(value)
     if isinstance(value, dict):
         for key, inner in value.items():
             if str(key).isdigit() or name in (

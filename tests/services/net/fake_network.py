@@ -178,6 +178,7 @@ class FakeNetwork:
         if self.net.deadline > self.now:
             return
         datagrams, messages = self.net.poll(self.now)
+        assert self.net.deadline > self.now, "the net process would spin"
         for endpoint, port, data in datagrams:
             if endpoint not in self._ports:
                 self._ports[endpoint] = 20_000 + len(self._endpoints)

@@ -473,8 +473,11 @@ def test_stop_at_any_moment_of_the_login_leaves_no_session_behind():
         assert (network.realm._gate._sessions, network.realm.world.players) == ({}, {})
 
 
-def test_stop_does_not_wait_long_for_a_dead_server():
-    network = FakeNetwork().enter()
-    network.faults = Faults(loss=1.0)
+@pytest.mark.parametrize("dies_after", [0.0, 1.0])
+def test_stop_does_not_wait_long_for_a_dead_server(dies_after):
+    network = FakeNetwork()
+    network.tamper = lambda flight: flight.data if network.now < dies_after else None
+    network.tell_net(EnterWorld("alda"))
+    network.run(1.1)
     network.net.stop(network.now)
     network.run_until(lambda: network.net.ended, CLOSING_SECONDS + 0.01)

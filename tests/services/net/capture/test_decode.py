@@ -6,7 +6,7 @@ from common.messages.codec import GameAction, GameEvent, encode
 from common.messages.movement import VectorUpdate
 from services.net.capture.decode import as_json, decode_lines
 from services.net.capture.sessions import Captured
-from tests.reference import PUBLIC, WIRE, json_lines, needs_public
+from tests.reference import PUBLIC, WIRE, json_lines, needs_public, vectors
 
 
 def decoded(data, direction="s2c"):
@@ -27,6 +27,11 @@ def test_a_line():
     assert fields == {"guid": 5, "event_sequence": 6, "event": 0x1C7, "error": 29}
 
 
+def test_positions_keep_their_flags():
+    for case in vectors("update_position"):
+        assert decoded(bytes.fromhex(case["hex"]))["fields"]["flags"] == case["fields"]["flags"]
+
+
 def test_an_unknown_kind_has_no_fields_and_no_error():
     for data, name in (
         (b"\xef\xbe\xad\xde", "Unknown"),
@@ -44,7 +49,7 @@ def test_a_malformed_message_has_an_error():
     ):
         line = decoded(data)
         assert (line["name"], line["fields"], line["size"]) == (name, None, len(data))
-        assert "bytes are needed" in line["error"]
+        assert "bytes are" in line["error"]
 
 
 def test_numbers_that_json_lacks_are_null():

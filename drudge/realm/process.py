@@ -29,6 +29,8 @@ _RECEIVE_BUFFER: Final = 4 << 20
 
 def run(config: Config, stop: threading.Event, on_ready: Callable[[int], None]) -> None:
     """Serve until `stop` is set. `on_ready` gets the login port."""
+    if config.max_sessions < 1:
+        raise DrudgeError(f"Nobody could log in with --max-sessions {config.max_sessions}. Give 1 or more.")
     with contextlib.ExitStack() as stack:
         sockets = [stack.enter_context(each) for each in _listen(config.port)]
         dats = stack.enter_context(contextlib.closing(Dats(config.dats or ensure_island())))

@@ -83,5 +83,7 @@ def test_what_keeps_it_from_starting(tmp_path):
         start(port=65535)
     with pytest.raises(DrudgeError, match="referee's log"):
         start(referee_log=str(tmp_path / "absent" / "log"))
+    with pytest.raises(DrudgeError, match="1 or more"):
+        start(max_sessions=0)
     with pytest.raises(DrudgeError, match="no land"):
         start(spawn=Position(0x10100001, 1.0, 1.0, 0.0))

@@ -47,8 +47,9 @@ def test_moving_as_seen_by_the_mover_and_by_another():
 
 def test_sixteen_ways_of_using_a_door():
     steps = [(0.0, lambda realm: realm.spawn_door(Position(0xA9B30028, 100.0, 172.0, 94.005)))]
+    steps.append((61.4, lambda realm: realm.make_player_killer(ALDA)))
     for pair in replay("use_object", steps).values():
-        assert_alike(*pair, until=61.4)
+        assert_alike(*pair)
 
 
 def test_a_landblock_edge_teleports_a_portal_and_the_25_seconds():

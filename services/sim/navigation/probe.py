@@ -5,19 +5,20 @@ from collections.abc import Collection, Generator, Iterator
 from typing import Final, NamedTuple
 
 from common.dat.fields import Plane, Sphere
-from common.position import CELL_SIZE, Position, is_indoors, outdoor_cell
+from common.position import Position, is_indoors, outdoor_cell
 from common.world.terrain import Water
+from services.sim.navigation.country import PORTAL_BERTH, gentle, unobstructed, walkable_plot
 from services.sim.physics.body import EDGE_SLIDE, GRAVITY, Body
 from services.sim.physics.crowd import shapes_of
 from services.sim.physics.figure import Figure
 from services.sim.physics.land import landblock_at
-from services.sim.physics.plot import WALKABLE, Plot
 from services.sim.physics.solids import Box
 from services.sim.physics.space import Space
 from services.sim.physics.sweep import Sweep
 
 ROOMY: Final = 0.15  # metres to spare on each side: a body never stops exactly where it meant to
 TIGHT: Final = 0.03
+EXACT: Final = 0.0
 
 # What things cost, in units of about a microsecond. Searches are limited by these, never by the clock.
 _PIECE_WORK: Final = 70
@@ -27,7 +28,7 @@ _TERRAIN_WORK: Final = 1000
 _GLANCE_WORK: Final = 5000
 
 _HOPS: Final = (12.0, 2.0)  # metres of open terrain that are passed in one go
-_PORTAL_BERTH: Final = 0.8
+_PIECES_IN_A_ROW: Final = 4
 _POINT: Final = Figure(Sphere((0.0, 0.0, 0.1), 0.1), None, 0.0, 0.0)  # for a body that has no figure
 _SURE_STEP: Final = 0.72  # of the step-up height; whether a higher step is climbed depends on the stride
 
@@ -64,12 +65,12 @@ class Probe:
     def __init__(self, space: Space, body: Body, locked: Collection[Body] = ()) -> None:
         figure = body.figure or _POINT
         self.space = space
-        self.goal = (math.inf, math.inf)
+        self.goal = (math.inf, math.inf)  # a portal there is not shunned
         self.work = 0
         self._body = body
         self._locked = locked
         self._sea: set[int] = set()
-        self._figures = {margin: _stouter(figure, margin) for margin in (ROOMY, TIGHT, 0.0)}
+        self._figures = {margin: _stouter(figure, margin) for margin in (ROOMY, TIGHT, EXACT)}
         self.girth = figure.girth
         self._double = Body(None, state=GRAVITY | EDGE_SLIDE)
         self._double.contact = self._double.on_walkable = True
@@ -82,6 +83,7 @@ class Probe:
         """Head for a point until there, or until anything turns it aside. Yields between bits of work."""
         figure = self._figures[margin]
         at, sweep, door, door_distance = start, None, None, 0.0
+        # Short enough that a piece up the steepest slope is within the radius, and takes one stair at a time.
         stride = figure.lower.radius * (0.62 if margin == ROOMY else 0.5)
         pieces_to_next_hop = 0
         for _ in range(int(3.0 * start.distance_to(x, y) / stride) + 2):
@@ -94,12 +96,9 @@ class Probe:
                 if at.on_terrain and (landed := self._hop(at, east, north, left, figure.girth)):
                     at, sweep = landed, None
                     continue
-                pieces_to_next_hop = 4
-                if (
-                    at.on_terrain
-                    and margin == ROOMY
-                    and not self._gentle(at.x, at.y, figure.girth + 4 * stride)
-                ):
+                pieces_to_next_hop = _PIECES_IN_A_ROW
+                wary = at.on_terrain and margin == ROOMY
+                if wary and not gentle(self.space.land, at.x, at.y, figure.girth + _PIECES_IN_A_ROW * stride):
                     break
                 yield
             sweep = sweep or self._sweep_from(at, figure)
@@ -122,7 +121,7 @@ class Probe:
 
     def glance(self, x: float, y: float) -> Walk | None:
         """A walk from where the body stands, at its true size and all at once. None if that takes long."""
-        walking, limit = self.walk(self.here(), x, y, 0.0), self.work + _GLANCE_WORK
+        walking, limit = self.walk(self.here(), x, y, EXACT), self.work + _GLANCE_WORK
         try:
             while self.work < limit:
                 next(walking)
@@ -134,25 +133,16 @@ class Probe:
     def in_the_open(self, at: Spot, reach: float) -> bool:
         """Whether there is nothing but walkable terrain around a spot."""
         self.work += _HOP_WORK
+        space, here = self.space, (at.x, at.y)
         return (
-            at.on_terrain and self._unobstructed(at, 0.0, 0.0, 0.0, reach) and self._gentle(at.x, at.y, reach)
+            at.on_terrain
+            and unobstructed(space, self._body, here, here, reach)
+            and gentle(space.land, *here, reach)
         )
-
-    def hopeless(self, cell: int, x: float, y: float, reach: float) -> bool:
-        """Whether all around a point on loaded land there is nothing to stand on but cliff or open sea."""
-        land = self.space.land
-        if is_indoors(cell) or land.fixtures.near(x, y, reach):
-            return False
-        corners = [(x + dx, y + dy) for dx in (-reach, 0.0, reach) for dy in (-reach, 0.0, reach)]
-        for px, py in corners:
-            plot = land.plots.get(landblock_at(px, py) or 0)
-            if plot is None or (plot.passable and plot.ground(px, py)[0][2] >= WALKABLE):
-                return False
-        return True
 
     def drop(self, cell: int, x: float, y: float, z: float) -> Spot | None:
         """Where the body would stand if it were put down here, if there is ground within a step."""
-        sweep = self._sweep_from(Spot(cell, x, y, z, (0.0, 0.0, 1.0, -z), False, False), self._figures[0.0])
+        sweep = self._sweep_from(Spot(cell, x, y, z, (0.0, 0.0, 1.0, -z), False, False), self._figures[EXACT])
         sweep.settle()
         self.work += _PIECE_WORK
         ground = sweep.trial.ground
@@ -170,44 +160,30 @@ class Probe:
         return _ProbeSweep(self, double, figure)
 
     def _spot(self, cell: int, x: float, y: float, z: float, ground: Plane, wet: bool) -> Spot:
-        plot = None if is_indoors(cell) else self._plot_at(x, y)
+        plot = None if is_indoors(cell) else walkable_plot(self.space.land, x, y)
         return Spot(cell, x, y, z, ground, wet, plot is not None and plot.ground(x, y)[0] == ground)
 
     def _hop(self, at: Spot, east: float, north: float, left: float, girth: float) -> Spot | None:
-        for longest in _HOPS:
-            hop = min(left, longest)
+        """A long or a short way along a heading, if there is nothing on it but walkable terrain."""
+        land = self.space.land
+        for hop in dict.fromkeys(min(left, longest) for longest in _HOPS):
             self.work += _HOP_WORK
             x, y = at.x + east * hop, at.y + north * hop
             reach = max(abs(east), abs(north)) * hop / 2.0 + girth
-            if self._unobstructed(at, east, north, hop, girth) and self._gentle(
-                (at.x + x) / 2, (at.y + y) / 2, reach
+            if (
+                unobstructed(self.space, self._body, (at.x, at.y), (x, y), girth)
+                and gentle(land, (at.x + x) / 2.0, (at.y + y) / 2.0, reach)
+                and (plot := walkable_plot(land, x, y))
             ):
-                plot = self._plot_at(x, y)
-                if plot:
-                    ground, depth = plot.ground(x, y)
-                    nx, ny, nz, d = ground
-                    z = self._figures[0.0].sole - (nx * x + ny * y + d + depth) / nz
-                    return Spot(outdoor_cell(x, y), x, y, z, ground, depth > 0.0, True)
-            if left <= _HOPS[-1]:
-                break
+                ground, depth = plot.ground(x, y)
+                nx, ny, nz, d = ground
+                z = self._figures[EXACT].sole - (nx * x + ny * y + d + depth) / nz
+                return Spot(outdoor_cell(x, y), x, y, z, ground, depth > 0.0, True)
         return None
-
-    def _unobstructed(self, at: Spot, east: float, north: float, hop: float, girth: float) -> bool:
-        """Whether a line keeps `girth` from the circles around all fixtures, bodies and portals."""
-        x, y, reach = at.x + east * hop / 2.0, at.y + north * hop / 2.0, hop / 2.0 + girth
-        circles = [(each.x, each.y, each.radius) for each in self.space.land.fixtures.near(x, y, reach) or ()]
-        for body in self.space.crowd.tiles.near(x, y, reach + _PORTAL_BERTH) or ():
-            if body.portal or body.blocks(self._body):
-                circles.append((body.x, body.y, body.bulk + (_PORTAL_BERTH if body.portal else 0.0)))
-        for cx, cy, radius in circles:
-            along = min(max((cx - at.x) * east + (cy - at.y) * north, 0.0), hop)
-            if math.hypot(cx - at.x - east * along, cy - at.y - north * along) < radius + girth:
-                return False
-        return True
 
     def _nears_portal(self, before: Spot, after: Spot, margin: float) -> bool:
         """Whether a step leads towards a portal, too close for comfort. One at the goal is meant."""
-        berth = self.girth + (_PORTAL_BERTH if margin == ROOMY else 2.0 * margin)
+        berth = self.girth + (PORTAL_BERTH if margin == ROOMY else 2.0 * margin)
         for body in self.space.crowd.tiles.near(after.x, after.y, berth) or ():
             if body.portal and abs(body.z - after.z) < self._body.height + body.bulk:
                 gap = after.distance_to(body.x, body.y)
@@ -215,28 +191,6 @@ class Probe:
                 if gap < min(body.bulk + berth, before.distance_to(body.x, body.y)) and not meant:
                     return True
         return False
-
-    def _gentle(self, x: float, y: float, reach: float) -> bool:
-        """Whether all the terrain in a square around a point can be walked on."""
-        for i in range(int((x - reach) // CELL_SIZE), int((x + reach) // CELL_SIZE) + 1):
-            for j in range(int((y - reach) // CELL_SIZE), int((y + reach) // CELL_SIZE) + 1):
-                plot = self._plot_at((i + 0.5) * CELL_SIZE, (j + 0.5) * CELL_SIZE)
-                if plot is None:
-                    return False
-                lower, upper, sw_ne, _, corner_x, corner_y = plot.squares[8 * (i & 7) + (j & 7)]
-                if lower[2] < WALKABLE or upper[2] < WALKABLE:
-                    west, east = max(x - reach - corner_x, 0.0), min(x + reach - corner_x, CELL_SIZE)
-                    south, north = max(y - reach - corner_y, 0.0), min(y + reach - corner_y, CELL_SIZE)
-                    on_lower = south < east if sw_ne else west + south < CELL_SIZE
-                    on_upper = north > west if sw_ne else east + north > CELL_SIZE
-                    if (on_lower and lower[2] < WALKABLE) or (on_upper and upper[2] < WALKABLE):
-                        return False
-        return True
-
-    def _plot_at(self, x: float, y: float) -> Plot | None:
-        """Only if it is loaded and can be walked in."""
-        plot = self.space.land.plots.get(landblock_at(x, y) or 0)
-        return plot if plot and plot.passable else None
 
     def _load_around(self, x: float, y: float, reach: float) -> Iterator[None]:
         land = self.space.land

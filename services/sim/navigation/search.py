@@ -13,6 +13,7 @@ from typing import Final, NamedTuple
 
 from common.position import is_indoors
 from common.world.indoors import Cell
+from services.sim.navigation.country import hopeless
 from services.sim.navigation.goal import Target
 from services.sim.navigation.probe import ROOMY, TIGHT, Probe, Spot
 from services.sim.navigation.signposts import Signposts, threshold
@@ -72,7 +73,7 @@ class Search:
         probe, target, first = self._probe, self._target, Node(start)
         if self._is_there(start):
             return first
-        if probe.hopeless(target.cell, target.x, target.y, self._within):
+        if not is_indoors(target.cell) and hopeless(probe.space.land, target.x, target.y, self._within):
             return None
         self._propose(first, self._goal)
         self._expand(first)

@@ -19,7 +19,7 @@ from services.sim.physics.plot import WALKABLE
 from services.sim.physics.shapes import Face, Shape
 from services.sim.physics.solids import Box
 from services.sim.physics.trial import LANDABLE, SLIP, Trial
-from services.sim.physics.vicinity import Vicinities, Vicinity
+from services.sim.physics.vicinity import Vicinities
 
 MOST_PIECES: Final = 1000
 STUCK: Final = 3  # steps blocked in mid-air, after which a body is taken to stand on what holds it
@@ -91,7 +91,9 @@ class Sweep:
         aim = (self.x + dx, self.y + dy, self.z + dz + self._clearance())
         self.wall = None
         self._survey(aim, stride)
-        passed = self._resolve(aim) or (self._let_out((dx, dy, dz)) and self._resolve(aim))
+        passed = self._resolve(aim)
+        if not passed and trial.let_out((self.x, self.y, self.z), (dx, dy, dz)):
+            passed = self._resolve_afresh(aim)
         if passed and self._enter_cell():
             moved = max(abs(trial.x - self.x), abs(trial.y - self.y), abs(trial.z - self.z)) >= EPSILON
             self.x, self.y, self.z = trial.x, trial.y, trial.z
@@ -152,7 +154,9 @@ class Sweep:
         """Give the trial the shapes that this piece could meet."""
         trial, x, y = self.trial, self.x, self.y
         self._vicinity = vicinity = self._vicinities.around(self.cell, x, y, self.z, trial.figure)
-        trial.open_air = not is_indoors(self.cell) or (bool(vicinity.exits) and self._in_exit(vicinity, aim))
+        trial.open_air = not is_indoors(self.cell)
+        if vicinity.exits and not trial.open_air:
+            trial.open_air = any(vicinity.in_exit(*centre, size) for centre, size in trial.spheres_at(aim))
         reach = stride + trial.figure.girth + abs(trial.foot[0]) + abs(trial.foot[1])
         west, east, south, north = x - reach, x + reach, y - reach, y + reach
         trial.shapes = [
@@ -171,12 +175,6 @@ class Sweep:
         """Whether a body that could block this one is to count."""
         return True
 
-    def _in_exit(self, vicinity: Vicinity, aim: Vec3) -> bool:
-        trial, (x, y, z), (hx, hy, hz) = self.trial, aim, self.trial.head
-        return vicinity.in_exit(x, y, z, trial.radius) or vicinity.in_exit(
-            x + hx, y + hy, z + hz, trial.head_radius
-        )
-
     def _resolve(self, aim: Vec3) -> bool:
         trial = self.trial
         trial.begin_at(aim)
@@ -193,6 +191,10 @@ class Sweep:
             if verdict is not _BENT:
                 return verdict is _CLEAR
         return False
+
+    def _resolve_afresh(self, aim: Vec3) -> bool:
+        self.hit = None
+        return self._resolve(aim)
 
     def _meet_terrain(self) -> bool:
         """Lift the trial out of the terrain. False where it may not go."""
@@ -281,7 +283,7 @@ class Sweep:
             return _BLOCKED
         if found:
             return _CLEAR
-        ledge = self._face_underfoot()
+        ledge = trial.face_under(self.x, self.y, self.z)
         normal = self._brink_normal(ledge) if ledge else None
         return self._slide(normal) if normal else _BLOCKED
 
@@ -296,18 +298,6 @@ class Sweep:
 
     def _opposing(self, normal: Vec3) -> Vec3:
         return scale(normal, -1.0) if dot(normal, self._piece()) > 0.0 else normal
-
-    def _face_underfoot(self) -> Face | None:
-        trial = self.trial
-        z = self.z - trial.radius
-        for shape in trial.shapes:
-            if (
-                isinstance(shape, Face)
-                and shape.plane[2] > WALKABLE
-                and shape.touches(self.x, self.y, z, trial.radius)
-            ):
-                return shape
-        return None
 
     def _fly(self) -> bool:
         """The foot lands on what it meets if it can. Anything else stops the piece."""
@@ -327,30 +317,6 @@ class Sweep:
             self.hit = self._normal(self._struck(at_head), trial.head)
             return False
         return True
-
-    def _let_out(self, piece: Vec3) -> bool:
-        """Forget what the body is already inside, unless it heads further in. True if there was any.
-
-        A server may put a body anywhere, and a door may shut on it.
-        """
-        trial, (hx, hy, hz) = self.trial, self.trial.head
-        x, y, z = self.x, self.y, self.z
-        kept = []
-        for shape in trial.shapes:
-            if shape.touches(x, y, z, trial.radius):
-                centre = (x, y, z)
-            elif trial.head_radius and shape.touches(x + hx, y + hy, z + hz, trial.head_radius):
-                centre = (x + hx, y + hy, z + hz)
-            else:
-                kept.append(shape)
-                continue
-            behind = isinstance(shape, Face) and shape.height_of(*centre) < 0.0
-            if not behind and dot(shape.normal(*centre, trial.radius, 0.0), piece) < -EPSILON:
-                kept.append(shape)
-        freed = len(kept) < len(trial.shapes)
-        if freed:
-            trial.shapes, self.hit = kept, None
-        return freed
 
     def _enter_cell(self) -> bool:
         """A body is in the cell that holds its lower centre. False if none does."""

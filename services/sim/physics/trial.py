@@ -4,9 +4,10 @@ import math
 from typing import Final
 
 from common.dat.fields import Plane
-from common.geometry import EPSILON, Quat, Vec3, rotate
+from common.geometry import EPSILON, Quat, Vec3, add, dot, rotate
 from services.sim.physics.figure import Figure
 from services.sim.physics.land import Land
+from services.sim.physics.plot import WALKABLE
 from services.sim.physics.shapes import Face, Shape
 
 LANDABLE: Final = 0.0871557  # ground whose normal has more z than this can be landed on, and slid down
@@ -42,6 +43,10 @@ class Trial:
         self.x, self.y, self.z = centre
         self.ground = self.ledge = None
 
+    def spheres_at(self, centre: Vec3) -> list[tuple[Vec3, float]]:
+        foot = (centre, self.radius)
+        return [foot, (add(centre, self.head), self.head_radius)] if self.head_radius else [foot]
+
     def terrain(self) -> tuple[float, Plane, bool] | None:
         """How far the lowest point is above the terrain along its normal, its plane, and whether it is wet.
 
@@ -68,6 +73,34 @@ class Trial:
 
     def clear(self) -> bool:
         return not (self.shapes and (self.at_foot() or self.at_head()))
+
+    def face_under(self, x: float, y: float, z: float) -> Face | None:
+        """The walkable face that a foot with that centre stands on."""
+        for shape in self.shapes:
+            if (
+                isinstance(shape, Face)
+                and shape.has_top(WALKABLE)
+                and shape.touches(x, y, z - self.radius, self.radius)
+            ):
+                return shape
+        return None
+
+    def let_out(self, start: Vec3, piece: Vec3) -> bool:
+        """Forget what the figure was inside at the start, unless it heads further in. True if there was any.
+
+        A server may put a body anywhere, and a door may shut on it.
+        """
+        spheres = self.spheres_at(start)
+
+        def holds_back(shape: Shape) -> bool:
+            for centre, radius in spheres:
+                if shape.touches(*centre, radius):
+                    behind = isinstance(shape, Face) and shape.height_of(*centre) < 0.0
+                    return not behind and dot(shape.normal(*centre, radius, 0.0), piece) < -EPSILON
+            return True
+
+        before, self.shapes = len(self.shapes), [shape for shape in self.shapes if holds_back(shape)]
+        return len(self.shapes) < before
 
     def rest(self, back: Vec3, slope: float) -> bool:
         """Retreat along `back` until on top of all that the foot was in, and note that as the ground.

@@ -24,7 +24,7 @@ NAME: Final = "Practice Realm"
 LOG_OFF_TAKES: Final = 6.0
 LONGEST_TELEPORT: Final = 300.0
 
-# Clients know the reason for a boot only by its words, so these are the ones that ACE sends.
+# Clients know the reason for a boot only by its words, so these two are the bytes recorded from ACE.
 WRONG_VERSION: Final = BootAccount(
     " because your client is not the correct version for this server."
     " Please visit http://play.emu.ac/ to update to latest client"
@@ -33,10 +33,7 @@ _OLDER_DATS: Final = BootAccount(
     " because Your DAT files are incomplete.\nThis server does not support dynamic DAT updating at this time."
     "\nPlease visit https://emulator.ac/how-to-play to download the complete DAT files"
 )
-_NEWER_DATS: Final = BootAccount(
-    " because Your DAT files are newer than expected."
-    "\nPlease visit https://emulator.ac/how-to-play to download the correct DAT files"
-)
+_NEWER_DATS: Final = BootAccount(" because the realm's DAT files are older than yours.")
 _DAT_ROLES: Final = {login.PORTAL_DAT: "portal", login.CELL_DAT: "cell", login.LANGUAGE_DAT: "language"}
 
 

@@ -61,7 +61,7 @@ def recall_to_lifestone(player: Player) -> None:
     player.recalling = True
     start = player.position
     player.change_vital(stats.MANA, -(player.sheet.vitals[stats.MANA] // 2))
-    say_nearby(player, SystemChat(f"{player.name} is recalling to the lifestone.", RECALL))
+    say_nearby(player, SystemChat(f"{player.name} begins a lifestone recall.", RECALL))
     player.announce_motion(pose(commands.READY, actions=(player.action(_RECALL_MOTION),)))
 
     def go() -> None:

@@ -117,7 +117,7 @@ def test_boots_after_connecting(bench, name):
 @pytest.mark.parametrize(
     ("dat", "iteration", "answer"),
     [
-        (login.PORTAL_DAT, 2073, "newer"),
+        (login.PORTAL_DAT, 2073, "older than yours"),
         (login.PORTAL_DAT, 0, "incomplete"),
         (login.CELL_DAT, 0, None),
         (login.LANGUAGE_DAT, 5, None),  # the realm has no such file to compare

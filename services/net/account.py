@@ -179,7 +179,8 @@ class Account:
             self._announce("failed", str(trouble))
         else:
             self.connect_at = now + wait
-            self._announce("offline" if self._logins else "connecting", str(trouble))
+            cause, _, _ = str(trouble).partition(". ")  # the remedy is not the user's to apply yet
+            self._announce("offline" if self._logins else "connecting", f"{cause.rstrip('.')}. Trying again.")
 
     def _hang_up(self, now: float) -> None:
         if connection := self._connection:
@@ -217,7 +218,7 @@ class Account:
         if status != self.status:
             self.status = status
             self._news.append(status)
-            log.info("%s: %s. %s", printable(status.account), state, detail)
+            log.info("%s: %s%s", printable(status.account), state, detail and f": {detail}")
 
 
 def _fault_in(credentials: LoginRequest) -> str:

@@ -16,7 +16,7 @@ from services.net.packet import ConnectRequest, Packet, read_packet
 
 Direction = Literal["c2s", "s2c"]
 
-PATIENCE: Final = 60.0  # seconds of the capture for which a missing message is awaited
+PATIENCE: Final = 130.0  # seconds of the capture that a missing message is awaited; ACE can resend for 120
 MAX_WAITING: Final = 4096  # fragments behind a missing one, in one direction of one session
 MAX_SESSIONS: Final = 1024  # at one time
 _MAX_DELAYED: Final = 8192  # messages held back so that the directions interleave by time

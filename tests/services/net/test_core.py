@@ -278,7 +278,7 @@ def test_after_a_crash_the_account_is_in_use_and_then_ours_again():
     network = FakeNetwork().enter()
     network.restart_net()
     network.enter(limit=12.0)
-    assert any("in use" in news.detail for news in network.news if isinstance(news, LinkChanged))
+    assert LinkChanged("alda", "connecting", "", "The account is in use. Trying again.") in network.news
     assert "failed" not in network.states()
     hears_itself(network)
 

@@ -102,7 +102,8 @@ class Account:
             self._give_way_to(Trouble(Cause.FINAL, fault), now)
             return
         self.endpoint = Endpoint(self.endpoint.account, self.endpoint.attempt + 1)
-        self._connection = Connection(self._server, self._credentials, now)
+        failures = self._retries.failures if self._retries else 0
+        self._connection = Connection(self._server, self._credentials, failures, now)
 
     def receive(self, datagram: bytes, now: float) -> None:
         if self._connection is None:

@@ -15,7 +15,7 @@ from services.net.packet import ConnectRequest, LoginRequest, Packet, read_packe
 from services.net.refusals import trouble_in
 from services.net.trouble import Cause, Trouble
 
-ANSWER_SECONDS: Final = 2.0
+_ANSWER_SECONDS: Final = (2.0, 2.5, 3.0, 3.5, 4.0)  # by the failures so far: the server may only be slow
 PASSWORD_CHECK_SECONDS: Final = 6.0
 _MAX_EARLY: Final = 16
 
@@ -34,12 +34,12 @@ class Server(NamedTuple):
 class Connection:
     """`receive` and `poll` may raise Trouble. The caller sends and clears the outbox."""
 
-    def __init__(self, server: Server, login: LoginRequest, now: float) -> None:
+    def __init__(self, server: Server, login: LoginRequest, failures: int, now: float) -> None:
         self.link: Link | None = None
         self.outbox = [(server.port, write_packet(Packet(login=login)))]
         self._server = server
         self._step_began = now
-        self._handshake_due = now + ANSWER_SECONDS
+        self._handshake_due = now + _ANSWER_SECONDS[min(failures, len(_ANSWER_SECONDS) - 1)]
         self._response = b""
         self._early: list[Packet] = []  # these overtook the ConnectRequest, and need its keys
 

@@ -33,7 +33,7 @@ _LONGEST_WAIT: Final = 30.0
 _FIRST_LOGIN_LIMIT: Final = 60.0
 
 POLICIES: Final = {
-    Cause.SILENT: Policy(9.0, math.inf, 0.1),
+    Cause.SILENT: Policy(12.0, math.inf, 0.1),
     Cause.BROKEN: Policy(30.0, math.inf, _SESSION_FREED),
     Cause.IN_USE: Policy(15.0, 15.0, _SESSION_FREED),
     Cause.FULL: Policy(0.0, math.inf, _SESSION_FREED),
@@ -48,9 +48,11 @@ class Retries:
         self._began = self._cause_began = now
         self._cause: Cause | None = None
         self._back_off = 0.5
+        self.failures = 0
 
     def wait_after(self, cause: Cause, now: float, *, has_logged_in: bool) -> float | None:
         """Seconds until the next try, or None to give up."""
+        self.failures += 1
         if cause is not self._cause:
             self._cause, self._cause_began = cause, now
         policy = POLICIES[cause]

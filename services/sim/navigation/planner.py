@@ -13,6 +13,7 @@ from services.sim.navigation.signposts import Signposts
 from services.sim.physics.body import Body
 from services.sim.physics.space import Space
 
+_PATIENCE: Final = 750_000
 _TURN: Final = 0.002  # seconds that a plan may run before the next has its turn
 _SLOPPINESS: Final = 0.15  # of `within`, kept back for a body that stops short
 
@@ -31,7 +32,11 @@ class Plan:
         self.target = target = yield from resolve(goal, start, probe)
         signposts = (yield from _chart(probe.space, start, target)) if target else None
         if target and signposts:
-            last = yield from Search(probe, signposts, target, goal.within * (1.0 - _SLOPPINESS)).run(start)
+            within = goal.within * (1.0 - _SLOPPINESS)
+            last = yield from Search(probe, signposts, target, within).run(start, _PATIENCE)
+            if last is None and probe.met_creature:  # which may well have made way by the time it is reached
+                probe.heeds_creatures = False
+                last = yield from Search(probe, signposts, target, within).run(start, _PATIENCE // 4)
             if last:
                 self.corners = yield from corners_to(last, probe)
         self.done = True

@@ -27,7 +27,7 @@ _LOAD_WORK: Final = 40
 _TERRAIN_WORK: Final = 1000
 _GLANCE_WORK: Final = 5000
 
-_HOPS: Final = (12.0, 2.0)  # metres of open terrain that are passed in one go
+_HOPS = (12.0, 2.0)  # metres of open terrain that are passed in one go
 _PIECES_IN_A_ROW: Final = 4
 _POINT: Final = Figure(Sphere((0.0, 0.0, 0.1), 0.1), None, 0.0, 0.0)  # for a body that has no figure
 _SURE_STEP: Final = 0.72  # of the step-up height; whether a higher step is climbed depends on the stride
@@ -67,6 +67,8 @@ class Probe:
         self.space = space
         self.goal = (math.inf, math.inf)  # a portal there is not shunned
         self.work = 0
+        self.heeds_creatures = True
+        self.met_creature = False
         self._body = body
         self._locked = locked
         self._sea: set[int] = set()
@@ -149,7 +151,10 @@ class Probe:
         return self._spot(sweep.cell, *sweep.origin, ground, sweep.trial.water) if ground else None
 
     def heeds(self, body: Body) -> bool:
-        return body.blocks(self._body) and (not body.door or body in self._locked)
+        if not body.blocks(self._body) or (body.door and body not in self._locked):
+            return False
+        self.met_creature = self.met_creature or body.creature
+        return self.heeds_creatures or not body.creature
 
     def _sweep_from(self, at: Spot, figure: Figure) -> "_ProbeSweep":
         double, body = self._double, self._body

@@ -19,8 +19,6 @@ from services.sim.navigation.probe import ROOMY, TIGHT, Probe, Spot
 from services.sim.navigation.signposts import Signposts, threshold
 from services.sim.physics.plot import Plot
 
-PATIENCE: Final = 750_000  # the probe's work without getting much nearer, after which there is no path
-
 _STRIDES: Final = (24.0, 6.0, 1.5, 0.5)
 _SHARES: Final = (4.0, 2.0, 2.0, 1.0)
 _INDOOR_SCALE: Final = 2  # indoors the doorways stand in for the two coarsest lattices
@@ -68,8 +66,8 @@ class Search:
         self._refined: set[tuple[int, float, float, float]] = set()
         self._failed: set[tuple[float, ...]] = set()
 
-    def run(self, start: Spot) -> Generator[None, None, Node | None]:
-        """The last node of a path, or None."""
+    def run(self, start: Spot, patience: int) -> Generator[None, None, Node | None]:
+        """The last node of a path. None after `patience` of the probe's work that got it little nearer."""
         probe, target, first = self._probe, self._target, Node(start)
         if self._is_there(start):
             return first
@@ -78,7 +76,7 @@ class Search:
         self._propose(first, self._goal)
         self._expand(first)
         nearest, nearest_at = math.inf, probe.work
-        while probe.work - nearest_at < PATIENCE and (busy := self._busy()):
+        while probe.work - nearest_at < patience and (busy := self._busy()):
             queue, work = min(busy, key=self._spent.__getitem__), probe.work
             _, _, source, aim = heapq.heappop(self._queues[queue])
             node = yield from self._take(source, aim)

@@ -134,6 +134,17 @@ def test_a_portal_is_given_a_wide_berth_unless_it_is_the_goal(dats):
     arrives(trip, town(70, 5))
 
 
+@pytest.mark.parametrize(("leaves", "ending"), [(True, Ending.ARRIVED), (False, Ending.STUCK)])
+def test_a_creature_in_the_only_doorway_is_given_time_to_leave(dats, leaves, ending):
+    trip = Trip(dats, town(100, 48))
+    trip.stage.spawn(QUARRY, HUT_DOOR, HUMAN, HUMAN_MOTIONS)
+    trip.begin(HUT_BACK_ROOM)
+    assert trip.finish(seconds=6) is None
+    if leaves:
+        trip.stage.remove(QUARRY)
+    assert trip.finish(seconds=60) is ending
+
+
 def test_a_body_that_never_gets_on_is_stuck(dats):
     trip = Trip(dats, town(70, 5))
     trip.begin(town(70, 30))

@@ -68,9 +68,9 @@ class Sequence:
         self._drifts = velocity != ZERO or omega != ZERO
 
     def skip(self, seconds: float) -> None:
-        """Let time pass over an idle sequence."""
+        """Let time pass over the loop, without root motion. Links wait."""
         loop = self.loop
-        if loop is not None and self.rate != 0.0:
+        if loop is not None and not self.links and self.rate != 0.0:
             frames = loop.high + 1 - loop.low
             self.frame = loop.low + (self.frame - loop.low + self.rate * seconds) % frames % frames
 

@@ -304,6 +304,16 @@ def test_an_object_created_nowhere_takes_the_first_real_position(rig, caplog):
     assert (actor.settled, offset(actor)) == (True, approx((1, 1)))
 
 
+def test_a_link_keeps_its_frame_while_an_object_is_nowhere(rig):
+    actor = rig.spawn(
+        replace(at(), x=NAN), HUMAN, HUMAN_TABLE, movement=state(c.WALK_FORWARD, forward_speed=-1)
+    )
+    actor.set_vector((NAN, 0, 0))  # which stops it, by a reversed link
+    frame = actor.frame
+    rig.run(1)
+    assert actor.frame == frame
+
+
 @pytest.mark.parametrize(
     ("table", "run"),
     [

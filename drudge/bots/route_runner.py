@@ -3,10 +3,12 @@
 import asyncio
 import itertools
 import logging
+import math
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Final
 
+from common.geometry import Vec3, dot, scale, subtract, unit
 from common.messages import actions
 from common.messages.codec import encode_action
 from common.messages.layout import Action
@@ -25,6 +27,8 @@ log = logging.getLogger(__name__)
 
 _POINTS: Final = (WaypointType.POINT, WaypointType.CHECKPOINT)
 _JOIN_WITHIN: Final = 3.0  # metres from a point at which a looping route is taken up there
+_ON_THE_WAY: Final = 0.3  # metres from the straight line
+_MOST_PASSED: Final = 20  # in a row
 _OBJECT_WITHIN: Final = 10.0  # metres from its recorded place at which an object still counts as the one
 _OBJECT_PATIENCE: Final = 3.0
 _DUNGEON_REACH: Final = 1000.0  # a dungeon's points lie outside its landblock, but never this far off
@@ -61,12 +65,37 @@ async def run_route(bot: "Bot", file: Path, allow_chat: bool, laps: int | None) 
         await bot.follow(known if known and known.name == route.target_name else route.target_name)
         return
     doable = [not _why_skipped(waypoint, allow_chat) for waypoint in route.waypoints]
-    for index in _order(route, _joining_point(bot, route), laps) if any(doable) else ():
-        if doable[index]:
+    first = _joining_point(bot, route)
+    passed = _passed_on_the_way(route.waypoints) - {first}
+    for index in _order(route, first, laps) if any(doable) else ():
+        if doable[index] and index not in passed:
             try:
                 await _persist(bot, route.waypoints[index])
             except ActionError as error:
                 raise type(error)(f"{printable(file.name)}, waypoint {index + 1}: {error}") from None
+
+
+def _passed_on_the_way(waypoints: list[Waypoint]) -> set[int]:
+    """The points that lie on a straight stretch. A character stops at each goal, so these are none."""
+    points = [(each.ew * MAP_UNIT, each.ns * MAP_UNIT, each.height * MAP_UNIT) for each in waypoints]
+    passed, start = set(), 0
+    for index in range(1, len(points) - 1):
+        kinds = {waypoints[at].type for at in (start, index, index + 1)}
+        between, end = points[start + 1 : index + 1], points[index + 1]
+        if (
+            kinds == {WaypointType.POINT}
+            and len(between) <= _MOST_PASSED
+            and all(_distance_from_line(point, points[start], end) <= _ON_THE_WAY for point in between)
+        ):
+            passed.add(index)
+        else:
+            start = index
+    return passed
+
+
+def _distance_from_line(point: Vec3, start: Vec3, end: Vec3) -> float:
+    way, offset = unit(subtract(end, start)), subtract(point, start)
+    return math.dist(offset, scale(way, min(max(dot(offset, way), 0.0), math.dist(start, end))))
 
 
 def _joining_point(bot: "Bot", route: Route) -> int:

@@ -209,3 +209,15 @@ def test_a_follow_route_follows(home):
         following.cancel()
 
     Game(["alda"], ["berit"]).play(script)
+
+
+def test_points_on_a_straight_stretch_are_run_through(home):
+    file = write(home, RouteType.ONCE, *((0, at(84 + 0.1 * (y % 2), y)) for y in range(8, 30, 3)))
+    game = Game()
+
+    async def script(bot):
+        await bot.run_route(file)
+        assert bot.position.y == pytest.approx(29, abs=1)
+
+    game.play(script)
+    assert sum(sent.state.forward is not None for sent in game.actions(actions.MoveToState)) <= 2

@@ -1,4 +1,5 @@
-"""The view at 1280 × 720 on the reference world, with 7 × 7 landblocks and 50 running characters in sight.
+"""The view at 1280 × 720 with 7 × 7 landblocks and 50 running characters in sight.
+It runs on the reference world, and on the practice island, which has far more to draw.
 
 "Own" time is this thread's CPU time with OpenGL's drawing and clearing calls left out: on software Mesa those
 do a graphics card's work.
@@ -26,10 +27,12 @@ from common.bus import topics
 from common.bus.node import Bus, Joined
 from common.bus.poses import POSE, TICK_SECONDS
 from common.dat.library import Dats
+from common.dat.models import motion_key
 from common.geometry import facing
 from common.instance import Instance
 from common.position import Position, block_corner
 from common.world.atlas import Atlas
+from drudge.realm.island import ensure_island
 from services.view.config import Config
 from services.view.gpu import Gpu
 from services.view.link import Link
@@ -39,7 +42,7 @@ from services.view.viewer import Viewer
 WORLD = Path(__file__).resolve().parents[2] / "tests" / "data" / "world"
 SIZE = (1280, 720)
 FRAME_SECONDS = 1 / 60
-ACCOUNT, PLAYER, HUMAN, RUN = "bench", 1, 0x02000001, 0x03000101
+ACCOUNT, PLAYER, HUMAN, HUMAN_MOTIONS, RUN_FORWARD = "bench", 1, 0x02000001, 0x09000001, 0x44000007
 WEST, SOUTH = block_corner(0xA9B4)
 DRAWING = ("glDrawElements", "glDrawArrays", "glClear")
 UPLOADING = ("glBufferData", "glBufferSubData", "glTexImage2D", "glTexSubImage2D")
@@ -48,9 +51,12 @@ UPLOADING = ("glBufferData", "glBufferSubData", "glTexImage2D", "glTexSubImage2D
 class Runners:
     """Stands in for the sim: a player who goes north, and others who run in circles ahead of it."""
 
-    def __init__(self, count: int) -> None:
+    def __init__(self, world: Path, count: int) -> None:
         self.count, self.tick, self.north = count, 0, 7.0
-        self._atlas = Atlas(Dats(WORLD))
+        self._atlas = Atlas(Dats(world))
+        table = self._atlas.dats.motion_table(HUMAN_MOTIONS)
+        assert table
+        self._run = table.cycles[motion_key(table.default_style, RUN_FORWARD)].segments[0].animation
 
     def description(self) -> list[Struct]:
         things = [
@@ -74,15 +80,16 @@ class Runners:
     def _pose(self, guid: int, east: float, north: float, heading: float) -> bytes:
         x, y = WEST + 84 + east, SOUTH + self.north + north
         at = Position.outdoors(x, y, self._atlas.height_at(x, y) or 0.0, facing(heading))
-        return POSE.pack(guid, at.cell, *at.origin, *at.rotation, RUN, (guid + self.tick) % 20, 30.0)
+        return POSE.pack(guid, at.cell, *at.origin, *at.rotation, self._run, (guid + self.tick) % 16, 30.0)
 
 
 class Show:
     """A viewer of the runners on a fake clock, at two frames a tick."""
 
-    def __init__(self, gpu: Gpu, count: int, draw_distance: int) -> None:
-        self.gpu, self.runners, self.frames = gpu, Runners(count), 0
-        self.viewer = Viewer(gpu, Config(dats=str(WORLD), draw_distance=draw_distance), lambda _: None)
+    def __init__(self, gpu: Gpu, island: bool, count: int = 50, draw_distance: int = 3) -> None:
+        world = ensure_island() if island else WORLD
+        self.runners, self.frames = Runners(world, count), 0
+        self.viewer = Viewer(gpu, Config(dats=str(world), draw_distance=draw_distance), lambda _: None)
         self.viewer.hear((message, 0.0) for message in (Joined(1), *self.runners.description()))
         while not self.viewer.ready:
             self.frame()
@@ -94,7 +101,9 @@ class Show:
         began = time.thread_time()
         self.viewer.hear(messages)
         self.viewer.frame(now, SIZE, 1.0)
-        return (time.thread_time() - began) * 1000
+        spent = time.thread_time() - began
+        gl.glFinish()  # as showing it in a window would
+        return spent * 1000
 
 
 @contextmanager
@@ -106,13 +115,13 @@ def screen() -> Iterator[Gpu]:
 
 
 def without_drawing() -> Any:
-    return patch.multiple(gl, **dict.fromkeys(DRAWING, lambda *_: None))
+    return patch.dict(vars(gl), dict.fromkeys(DRAWING, lambda *_: None))
 
 
-def own_frame(count: int = 50, draw_distance: int = 3) -> dict[str, float]:
+def own_frame(island: bool = False, count: int = 50, draw_distance: int = 3) -> dict[str, float]:
     with screen() as gpu, without_drawing():
         began = time.process_time()
-        show = Show(gpu, count, draw_distance)
+        show = Show(gpu, island, count, draw_distance)
         loading, calls = time.process_time() - began, gpu.draw_calls
         times = [show.frame() for _ in range(240)]
         return {
@@ -123,17 +132,17 @@ def own_frame(count: int = 50, draw_distance: int = 3) -> dict[str, float]:
         }
 
 
-def landblock_edges() -> dict[str, float]:
+def landblock_edges(island: bool = False) -> dict[str, float]:
     """Across three edges at 30 m/s, which is faster than anyone runs."""
     with screen() as gpu, without_drawing():
-        show, times = Show(gpu, 50, 3), []
+        show, times = Show(gpu, island), []
         for _ in range(int(3 * 192 / 0.5)):
             show.runners.north += 0.5
             times.append(show.frame())
         return {"worst_own_ms": max(times), "mean_own_ms": statistics.fmean(times)}
 
 
-def whole_frame() -> dict[str, float]:
+def whole_frame(island: bool = False) -> dict[str, float]:
     """With the drawing, beside the same OpenGL calls replayed with nothing else."""
 
     def seconds_each(draw: Callable[[], object]) -> float:
@@ -144,7 +153,7 @@ def whole_frame() -> dict[str, float]:
         return (time.perf_counter() - began) / 10
 
     with screen() as gpu:
-        show = Show(gpu, 50, 3)
+        show = Show(gpu, island)
         show.frame()
         calls = recorded(show.frame)
         rounds = [
@@ -168,7 +177,7 @@ def recorded(draw: Callable[[], object]) -> list[Callable[[], object]]:
         return function(*arguments)
 
     names = [name for name in dir(gl) if name[:2] == "gl" and name[2].isupper() and name not in UPLOADING]
-    with patch.multiple(gl, **{name: partial(record, getattr(gl, name)) for name in names}):
+    with patch.dict(vars(gl), {name: partial(record, getattr(gl, name)) for name in names}):
         draw()
     return calls
 
@@ -178,7 +187,7 @@ def key_to_frame() -> dict[str, float]:
 
     The stand-in sim is on the real bus and moves on its next tick. The view's share leaves out that wait.
     """
-    runners, stop, waits = Runners(50), threading.Event(), list[float]()
+    runners, stop, waits = Runners(WORLD, 50), threading.Event(), list[float]()
     whole: list[float] = []
     with ExitStack() as stack:
         home = stack.enter_context(tempfile.TemporaryDirectory())
@@ -244,5 +253,8 @@ BENCHMARKS: dict[str, Callable[[], dict[str, float]]] = {
     "view_frame_529_landblocks": partial(own_frame, draw_distance=11),
     "view_landblock_edges": landblock_edges,
     "view_whole_frame": whole_frame,
+    "view_island_frame": partial(own_frame, island=True),
+    "view_island_landblock_edges": partial(landblock_edges, island=True),
+    "view_island_whole_frame": partial(whole_frame, island=True),
     "view_key_to_frame": key_to_frame,
 }

@@ -69,7 +69,7 @@ class Config(Struct, frozen=True, kw_only=True):
     mouse_sensitivity: float = 0.15  # degrees a pixel
     invert_mouse: bool = False
     text_scale: float = 1.0
-    max_fps: int = 120
+    max_fps: int = 144
     keys: dict[str, str | list[str]] = {}  # an action, and the keys that replace its default ones
 
 

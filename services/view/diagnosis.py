@@ -1,4 +1,4 @@
-"""Whether the view could run here. `drudge doctor` asks in a process of its own, since a bad driver may crash."""
+"""Whether the view could run here. `drudge doctor` asks in a process of its own, as a driver may crash."""
 
 import sys
 

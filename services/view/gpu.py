@@ -4,6 +4,7 @@ from importlib import resources
 from typing import Any, Final
 
 import numpy as np
+from PIL import Image
 from vispy import gloo
 from vispy.gloo import gl
 from vispy.gloo.context import FakeCanvas
@@ -99,7 +100,9 @@ class Gpu:
 
     def mipmapped_texture(self, width: int, height: int, levels: int) -> Any:
         """An empty texture. gloo knows nothing of mipmaps, so they are set up behind its back."""
-        texture = gloo.Texture2D(shape=(height, width, 4), internalformat="rgba8", interpolation="linear")
+        texture = gloo.Texture2D(
+            shape=(height, width, 4), internalformat="rgba8", interpolation="linear", wrapping="repeat"
+        )
         self.upload(texture)
         self._bind(texture)
         for level in range(1, levels):
@@ -113,9 +116,12 @@ class Gpu:
             gl.glTexParameterf(gl.GL_TEXTURE_2D, _TEXTURE_MAX_ANISOTROPY, 8.0)
         return texture
 
-    def write_mipmaps(self, texture: Any, x: int, y: int, levels: list[Array]) -> None:
+    def write_mipmaps(self, texture: Any, x: int, y: int, premultiplied: Array, levels: int) -> None:
         self._bind(texture)
-        for level, rgba in enumerate(levels):
+        image = Image.frombytes("RGBa", (premultiplied.shape[1], len(premultiplied)), premultiplied.tobytes())
+        for level in range(levels):
+            image = image.reduce(2) if level else image
+            rgba = np.asarray(image)
             gl.glTexSubImage2D(
                 gl.GL_TEXTURE_2D, level, x >> level, y >> level, gl.GL_RGBA, gl.GL_UNSIGNED_BYTE, rgba
             )

@@ -2,9 +2,9 @@
 
 import contextlib
 import socket
-import threading
 import time
 from collections import deque
+from concurrent.futures import ThreadPoolExecutor
 from typing import Final
 
 from msgspec import Struct, structs
@@ -26,11 +26,11 @@ class Link:
         self._keys: Keys | None = None
         self._keys_read_at = 0.0
         self._closing = False
+        self._pool = ThreadPoolExecutor(1, "bus")
         self._bell, self._ear = socket.socketpair()  # wakes the thread
         self._bell.setblocking(False)
         self._ear.setblocking(False)
-        self._thread = threading.Thread(target=self._serve, name="bus", daemon=True)
-        self._thread.start()
+        self._serving = self._pool.submit(self._serve)
 
     def __enter__(self) -> "Link":
         return self
@@ -38,7 +38,7 @@ class Link:
     def __exit__(self, *_: object) -> None:
         self._closing = True
         self._ring()
-        self._thread.join()
+        self._pool.shutdown()
         self._bell.close()
         self._ear.close()
 
@@ -54,7 +54,9 @@ class Link:
             self._ring()
 
     def receive(self) -> list[tuple[Struct, float]]:
-        """Messages, each with the time of its arrival."""
+        """Messages, each with the time of its arrival. Raises whatever has ended the thread."""
+        if self._serving.done():
+            self._serving.result()
         return [queue.popleft() for queue in (self._inbox, self._snapshots) for _ in range(len(queue))]
 
     def _ring(self) -> None:

@@ -56,7 +56,7 @@ class Viewer:
             self.watch.apply(message, arrived)
             self._new_sim |= isinstance(message, Joined)
             if isinstance(message, Teleported) and message.account == self.watch.account:
-                self.controls.hands.auto_run = False
+                self.controls.teleported()
         if self.controls.selected not in self.watch.things:
             self.controls.selected = 0
         if (
@@ -75,7 +75,9 @@ class Viewer:
             return
         if self.camera.mode is Mode.FLY:
             self.controls.fly(seconds)
-        allowed = HURRIED_LOAD_SECONDS if self.scene.land.sparse else max(LOAD_SECONDS, seconds * _LOAD_SHARE)
+        allowed = (
+            HURRIED_LOAD_SECONDS if self.scene.land.arriving else max(LOAD_SECONDS, seconds * _LOAD_SHARE)
+        )
         deadline = time.perf_counter() + allowed
         self.scene.load(self._situation, self.camera, now, lambda: time.perf_counter() < deadline)
         if self.camera.mode is not Mode.FLY:
@@ -85,7 +87,7 @@ class Viewer:
         """`unit` is 2 on a screen whose pixels are half the usual size."""
         began, calls = time.perf_counter(), self._gpu.draw_calls
         self.advance(now)
-        self._canvas.begin(size, min(unit * self._config.text_scale, 6.0))
+        self._canvas.begin(size, unit * self._config.text_scale)
         if self.scene and self._situation:
             self.scene.draw(size, self._situation, self.camera, self.controls.selected, now)
             self._overlay.draw_surroundings(self.scene, self._situation)

@@ -56,13 +56,10 @@ class Outfit(NamedTuple):
 class Materials:
     def __init__(self, dats: Dats, tiles: Tiles) -> None:
         self._dats, self.tiles = dats, tiles
-        self.placeholder = Material(self.pattern(patterns.chequer, repeat=True), flags=_REPEATS)
-
-    def pattern(self, paint: Callable[[], Array], repeat: bool = False) -> Tile:
-        return self.tiles.get(paint, paint, repeat)
+        self.placeholder = Material(tiles.get("chequer", patterns.chequer, repeat=True), flags=_REPEATS)
 
     def glowing(self, paint: Callable[[], Array]) -> Material:
-        return Material(self.pattern(paint), Layer.BLENDED, luminosity=1.0)
+        return Material(self.tiles.get(paint, paint, repeat=False), Layer.BLENDED, luminosity=1.0)
 
     def for_part(
         self, ids: Sequence[int], faces: Sequence[tuple[int, bool]], outfit: Outfit

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from itertools import pairwise, zip_longest
 from typing import Final, NamedTuple
 
 import numpy as np
@@ -11,7 +12,6 @@ from common.dat import meshes as records
 from common.dat.cells import EnvCell
 from common.dat.library import Dats
 from common.dat.meshes import CellStructure, Polygon, Vertex
-from common.geometry import dot, scale
 from services.view.arrays import Array
 from services.view.art import meshes
 from services.view.art.materials import Layer, Materials, Outfit
@@ -112,26 +112,25 @@ def _shape_of(
     vertices: Mapping[int, Vertex], polygons: Mapping[int, Polygon], left_out: Collection[int]
 ) -> Shape:
     faces: dict[tuple[int, bool], int] = {}
-    rows: dict[tuple[float, ...], int] = {}  # a vertex's face, position, normal and UV, to its index
+    rows: dict[tuple[float, ...], int] = {}  # a vertex's face, side, position, normal and UV, to its index
     triangles: dict[int, list[int]] = defaultdict(list)
     for key, polygon in polygons.items():
         for surface, repeats, uvs, sign in _sides(polygon) if key not in left_out else ():
             face = faces.setdefault((surface, repeats), len(faces))
             corners = []
-            for corner, vertex in enumerate(vertices[key] for key in polygon.vertices):
-                uv = vertex.uvs[uvs[corner]] if uvs and uvs[corner] < len(vertex.uvs) else (0.0, 0.0)
-                normal = vertex.normal if dot(vertex.normal, vertex.normal) > 0.01 else polygon.plane[:3]
-                corners.append(
-                    rows.setdefault((face, *vertex.position, *scale(normal, sign), *uv), len(rows))
-                )
+            for vertex_key, uv_index in zip_longest(polygon.vertices, uvs, fillvalue=0):
+                vertex = vertices[vertex_key]
+                uv = vertex.uvs[uv_index] if uv_index < len(vertex.uvs) else (0.0, 0.0)
+                normal = vertex.normal if any(vertex.normal) else polygon.plane[:3]
+                corners.append(rows.setdefault((face, sign, *vertex.position, *normal, *uv), len(rows)))
             first, *rim = corners[::sign]
-            for index in range(len(rim) - 1):
-                triangles[face] += (first, rim[index], rim[index + 1])
-    table = np.nan_to_num(np.array(list(rows), np.float32).reshape(-1, 9), posinf=0.0, neginf=0.0)
+            for second, third in pairwise(rim):
+                triangles[face] += (first, second, third)
+    table = np.nan_to_num(np.array(list(rows), np.float32).reshape(-1, 10), posinf=0.0, neginf=0.0)
     packed = np.zeros((len(table), meshes.COLUMNS), np.float32)
-    packed[:, meshes.POSITION], packed[:, meshes.NORMAL], packed[:, meshes.UV] = np.split(
-        table[:, 1:], [3, 6], 1
-    )
+    packed[:, meshes.POSITION] = table[:, 2:5]
+    packed[:, meshes.NORMAL] = table[:, 5:8] * table[:, 1:2]
+    packed[:, meshes.UV] = table[:, 8:]
     by_face = [np.array(triangles[face], np.uint32) for face in faces.values()]
     return Shape(packed, list(faces), table[:, 0].astype(np.intp), by_face)
 

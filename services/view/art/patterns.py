@@ -1,8 +1,12 @@
 """The few images that do not come from the DATs."""
 
+from typing import Final
+
 import numpy as np
 
 from services.view.arrays import Array
+
+NOISE_SIDE: Final = 256
 
 
 def chequer() -> Array:
@@ -35,9 +39,9 @@ def chevron() -> Array:
 
 def noise() -> Array:
     """Seamless clouds, different in red, green and blue, each with a mean of one half."""
-    frequency = np.hypot(np.fft.fftfreq(256)[:, None], np.fft.rfftfreq(256)) * 256
+    frequency = np.hypot(np.fft.fftfreq(NOISE_SIDE)[:, None], np.fft.rfftfreq(NOISE_SIDE)) * NOISE_SIDE
     slopes = np.array([1.7, 0.8, 2.2])[:, None, None]
-    white = np.fft.rfft2(np.random.default_rng(7).standard_normal((3, 256, 256)))
+    white = np.fft.rfft2(np.random.default_rng(7).standard_normal((3, NOISE_SIDE, NOISE_SIDE)))
     fields = np.fft.irfft2(white * (frequency >= 2) / np.maximum(frequency, 3) ** slopes)
     red, green, blue = 0.5 + fields / (6 * fields.std(axis=(1, 2), keepdims=True))
     return _rgba(red, green, blue, 1)

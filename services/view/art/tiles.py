@@ -66,7 +66,7 @@ class Tiles:
             for span, side in ((rows, height), (columns, width))
         ]
         padded = np.pad(pixels, [*padding, (0, 0)], "wrap" if repeat else "edge")
-        self._gpu.write_mipmaps(self._texture, columns.start * GRID, rows.start * GRID, _mipmaps(padded))
+        self._gpu.write_mipmaps(self._texture, columns.start * GRID, rows.start * GRID, padded, MIP_LEVELS)
         self._taken[room] = True
         tile = Tile(
             pack_bytes(columns.start, rows.start, width.bit_length() - 1 | height.bit_length() - 1 << 4)
@@ -88,12 +88,3 @@ class Tiles:
             self._warned = True
             log.warning("There is no room for more textures, so some are left blank. Lower draw_distance.")
         return self.white
-
-
-def _mipmaps(pixels: Array) -> list[Array]:
-    image = Image.frombytes("RGBa", (pixels.shape[1], pixels.shape[0]), pixels.tobytes())
-    levels = [pixels]
-    for _ in range(1, MIP_LEVELS):
-        image = image.reduce(2)
-        levels.append(np.asarray(image))
-    return levels

@@ -53,7 +53,7 @@ class Controls:
 
     def letter(self, text: str) -> None:
         chat = self._watch.chat
-        if chat.draft is None and text in ("/", "@") and "slash" not in self.bindings:
+        if chat.draft is None and text == "/" and "slash" not in self.bindings:
             self._open_chat()
         elif self._opened_chat:
             self._opened_chat = False
@@ -100,6 +100,11 @@ class Controls:
         else:
             self.hands.release_all()
             self.mouse_look = self._dragging = False
+
+    def teleported(self) -> None:
+        self.hands.auto_run = False
+        if self._camera.mode is Mode.FLY:
+            self._set_mode(Mode.CHASE)
 
     def fly(self, seconds: float) -> None:
         def axis(more: str, less: str) -> float:

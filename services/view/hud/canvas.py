@@ -14,6 +14,9 @@ Colour = tuple[float, float, float, float]
 TEXT_PIXELS: Final = 14
 IN_FRONT: Final = -1.0  # the depth of all but the names, which walls can hide
 
+_ROOM: Final = (560, 420)  # what the panes need; in a smaller window they shrink
+_LEAST_UNIT: Final = 0.65
+_MOST_UNIT: Final = 6.0
 _LAYOUT: Final = np.dtype([("a_position", "f4", 3), ("a_uv", "f4", 2), ("a_colour", "f4", 4)])
 # A box is 13 numbers: its four edges, those of its image, its depth and its colour. These make six vertices.
 _CORNERS: Final = [
@@ -33,9 +36,11 @@ class Canvas:
         self._line_styles: list[tuple[float, ...]] = []
 
     def begin(self, size: tuple[int, int], unit: float) -> None:
-        (self.width, self.height), self.unit = size, unit
-        if self.glyphs.pixels != round(TEXT_PIXELS * unit):
-            self.glyphs = Glyphs(round(TEXT_PIXELS * unit))
+        self.width, self.height = size
+        fitting = min(size[0] / _ROOM[0], size[1] / _ROOM[1])
+        self.unit = min(unit, max(fitting, _LEAST_UNIT), _MOST_UNIT)
+        if self.glyphs.pixels != round(TEXT_PIXELS * self.unit):
+            self.glyphs = Glyphs(round(TEXT_PIXELS * self.unit))
         self._shapes, self._lines, self._line_styles = [], [], []
 
     def box(self, x: float, y: float, width: float, height: float, colour: Colour) -> None:

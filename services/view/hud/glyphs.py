@@ -62,9 +62,10 @@ class Glyphs:
         return [*lines, text[start:]]
 
     def _letter(self, letter: str) -> tuple[float, ...]:
-        return self._letters.get(letter) or self._draw(letter)
+        return self._letters.get(letter) or self._letters.setdefault(letter, self._draw(letter))
 
     def _draw(self, letter: str) -> tuple[float, ...]:
+        """Its box as in a Line, and its advance. Once the sheet is full, new letters are question marks."""
         left, top, right, bottom = map(int, self._font.getbbox(letter))
         width, height, row = right - left, bottom - top, self.line_height + 2
         x, y = self._free if self._free[0] + width < SHEET else (0, self._free[1] + row)
@@ -76,5 +77,4 @@ class Glyphs:
             self.texture.set_data(np.asarray(image), offset=(y, x))
         self._free = (x + width + 1, y)
         in_sheet = (edge / SHEET for edge in (x, y, x + width, y + height))
-        self._letters[letter] = (left, top, right, bottom, *in_sheet, self._font.getlength(letter))
-        return self._letters[letter]
+        return (left, top, right, bottom, *in_sheet, self._font.getlength(letter))

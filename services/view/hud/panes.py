@@ -33,8 +33,8 @@ _MOST_BLIPS: Final = 200
 _KIND_COLOURS: Final = {
     "player": WHITE,
     "npc": (1.0, 0.95, 0.45, 1.0),
-    "monster": (1.0, 0.62, 0.3, 1.0),
-    "portal": (0.85, 0.62, 1.0, 1.0),
+    "monster": (1.0, 0.72, 0.45, 1.0),
+    "portal": (0.93, 0.78, 1.0, 1.0),
 }
 _CHAT_COLOURS: Final = {
     "speech": WHITE,

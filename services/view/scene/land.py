@@ -1,6 +1,7 @@
 """The landblocks around the camera: loaded a slice at a time, nearest first, and dropped behind."""
 
-from collections.abc import Iterator
+import math
+from collections.abc import Generator, Iterator
 from dataclasses import dataclass, field
 from typing import Final
 
@@ -17,8 +18,9 @@ from services.view.art.models import Models
 from services.view.camera import Viewpoint
 from services.view.gpu import Gpu
 from services.view.scene.batch import Batch
-from services.view.scene.rooms import Rooms, build_rooms
+from services.view.scene.rooms import Rooms, build_rooms, is_seen_outside
 
+_FIRST_RINGS: Final = 2
 _SWAY: Final = 10.0  # metres added to a landblock's bounds, for meshes that turn toward the camera
 
 
@@ -27,12 +29,12 @@ class Plot:
     """A landblock as it is drawn."""
 
     block: Block
-    ring: int  # how many landblocks from the camera's it was when built, which sets its detail; at least 1
     corner: Vec3
     bounds: tuple[float, ...]  # a sphere in world coordinates
     ground: Mesh
     fixtures: Batch
-    rooms: Rooms | None
+    rooms: Rooms | None = None
+    ring: float = math.inf  # how many landblocks away its fixtures were made to be seen from; at least 1
 
 
 @dataclass(slots=True)
@@ -51,7 +53,8 @@ class Land:
         """`reach` is in landblocks."""
         self._gpu, self._atlas, self._models, self._reach = gpu, atlas, models, reach
         self.plots: dict[int, Plot] = {}
-        self.version = 0  # goes up whenever the plots change
+        self.version = 0  # goes up whenever a plot comes or goes
+        self.arriving = False  # at the start or after a teleport, until the nearest landblocks are there
         self._centre: tuple[int, bool] | None = None  # a landblock, and whether the camera is indoors
         self._work: Iterator[None] | None = None
         self._ground: tuple[int, Batch] = (0, Batch(gpu, {}))
@@ -60,15 +63,11 @@ class Land:
     def loading(self) -> bool:
         return self._work is not None
 
-    @property
-    def sparse(self) -> bool:
-        """More is missing than the row of landblocks that walking brings into reach."""
-        return self.loading and len(self.plots) < 2 * self._reach * (2 * self._reach + 1)
-
     def centre_on(self, place: Position) -> None:
         centre = place.landblock, place.indoors
         if centre != self._centre:
             self._centre = centre
+            self.arriving |= place.landblock not in self.plots
             # One more ring is kept than is wanted, so that pacing along an edge loads nothing.
             kept = {
                 id: plot for id, plot in self.plots.items() if blocks_apart(id, centre[0]) <= self._reach + 1
@@ -79,7 +78,7 @@ class Land:
 
     def load_a_little(self) -> None:
         if self._work and next(self._work, self) is self:
-            self._work = None
+            self._work, self.arriving = None, False
 
     def is_dungeon(self, place: Position) -> bool:
         plot = self.plots.get(place.landblock)
@@ -101,7 +100,7 @@ class Land:
         if home and home.rooms and cell:
             sight.cells, sees_out = home.rooms.seen_from(cell, view)
             sight.sky &= sees_out
-        elif home and home.rooms and dungeon:
+        elif home and home.rooms and (dungeon or self._is_buried(view.eye)):
             sight.cells = set(home.rooms.seen_from_outside(view, every=True))
         if sight.sky:
             sight.outdoors = self._in_view(view)
@@ -122,6 +121,9 @@ class Land:
         self._ground[1].show([plot.block.id for plot in sight.outdoors])
         return self._ground[1]
 
+    def _is_buried(self, point: Vec3) -> bool:
+        return point[2] < (self._atlas.height_at(point[0], point[1]) or -math.inf)
+
     def _in_view(self, view: Viewpoint) -> list[Plot]:
         plots = list(self.plots.values())
         bounds = np.reshape([plot.bounds for plot in plots], (-1, 4))
@@ -132,33 +134,39 @@ class Land:
 
     def _load_around(self, centre: int, indoors: bool) -> Iterator[None]:
         for landblock in blocks_around(centre, self._reach):
-            ring, plot = max(blocks_apart(landblock, centre), 1), self.plots.get(landblock)
-            entered = indoors and landblock == centre
-            if plot is None or ring < plot.ring or (entered and plot.block.cells and not plot.rooms):
-                yield from self._build(landblock, ring, entered)
-            if entered and self.plots[landblock].block.dungeon:
+            ring, entered = max(blocks_apart(landblock, centre), 1), indoors and landblock == centre
+            self.arriving &= ring <= _FIRST_RINGS
+            plot = self.plots.get(landblock) or (yield from self._lay_ground(landblock))
+            block = plot.block
+            if ring < plot.ring:
+                mesh = yield from bake(self._models, self._fixtures(block), (ring - 1) * BLOCK_SIZE)
+                plot.ring, plot.bounds, plot.fixtures = (
+                    ring,
+                    _bounds(block, mesh),
+                    Batch.whole(self._gpu, mesh),
+                )
+                yield
+            # A town may stand on a large dungeon, which can wait until someone goes in.
+            cells = [
+                cell for cell in block.cells.values() if entered or (ring == 1 and is_seen_outside(cell))
+            ]
+            if len(cells) > (plot.rooms.built if plot.rooms else 0):
+                plot.rooms = yield from build_rooms(self._gpu, self._models, block, cells)
+                yield
+            if entered and block.dungeon:
                 return
 
-    def _build(self, landblock: int, ring: int, entered: bool) -> Iterator[None]:
+    def _lay_ground(self, landblock: int) -> Generator[None, None, Plot]:
         for block in self._atlas.load(landblock):  # noqa: B007 (it is whole at the end)
             yield
         terrain = Mesh()
-        if old := self.plots.get(landblock):
-            terrain = old.ground
-        elif block.terrain:
+        if block.terrain:
             cells = () if block.dungeon else block.cells.values()
             terrain = yield from ground.ground_mesh(self._atlas, self._models.materials, block.terrain, cells)
-        mesh = yield from bake(self._models, self._fixtures(block), (ring - 1) * BLOCK_SIZE)
-        rooms = None
-        if block.cells and (entered or (ring == 1 and not block.dungeon)):
-            rooms = yield from build_rooms(self._gpu, self._models, block)
         corner = (*block_corner(landblock), 0.0)
-        bounds = _bounds(block, mesh, corner)
-        self.plots[landblock] = Plot(
-            block, ring, corner, bounds, terrain, Batch.whole(self._gpu, mesh), rooms
-        )
+        self.plots[landblock] = Plot(block, corner, _bounds(block, Mesh()), terrain, Batch(self._gpu, {}))
         self.version += 1
-        yield
+        return self.plots[landblock]
 
     def _fixtures(self, block: Block) -> list[Fixture]:
         # From the record, since the block leaves out what has no model, and that is to get a placeholder.
@@ -170,9 +178,12 @@ class Land:
         ]
 
 
-def _bounds(block: Block, fixtures: Mesh, corner: Vec3) -> tuple[float, ...]:
+def _bounds(block: Block, fixtures: Mesh) -> tuple[float, ...]:
     heights = block.terrain.heights if block.terrain else (0.0,)
     square = [(0.0, 0.0, min(heights)), (BLOCK_SIZE, BLOCK_SIZE, max(heights))]
     points = np.concatenate([square, fixtures.vertices[:, meshes.POSITION]]).T.copy()
     low, high = points.min(axis=1), points.max(axis=1)
-    return (*((low + high) / 2 + corner), float(np.linalg.norm(high - low)) / 2 + _SWAY)
+    return (
+        *((low + high) / 2 + (*block_corner(block.id), 0.0)),
+        float(np.linalg.norm(high - low)) / 2 + _SWAY,
+    )

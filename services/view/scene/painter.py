@@ -9,7 +9,8 @@ from common.geometry import Vec3, add, subtract
 from common.position import BLOCK_SIZE
 from services.view.arrays import Array
 from services.view.art import patterns
-from services.view.art.materials import Layer, Materials
+from services.view.art.materials import Layer
+from services.view.art.tiles import Tiles
 from services.view.camera import LOOK_HEIGHT, Viewpoint
 from services.view.gpu import Gpu, assign
 from services.view.scene.batch import Batch
@@ -21,10 +22,11 @@ from services.view.scene.trail import Trail
 
 _DUNGEON_DARK: Final = (0.02, 0.018, 0.016)
 _DUNGEON_FOG: Final = (12.0, 1 / 90, 0.0)
-_ROOM_LAMPS: Final = 3  # with our own, the four columns of a matrix: gloo cannot set an array twice
-_LAMP_STRENGTH: Final = 0.75
+_ROOM_LAMPS: Final = 7  # with our own, the columns of two matrices: gloo cannot set an array twice
+_LAMP_STRENGTH: Final = 1.0
 _LAMP_FADE: Final = 2.0  # metres over which a lamp dims before a nearer one takes its place
-_OWN_LAMP: Final = (12.0, 0.4, 0.38, 0.34)  # reach and colour of a glow round the character, for depth
+_OWN_LAMP: Final = (16.0, 0.4, 0.39, 0.38)  # reach and colour of a glow round the character, for depth
+_NOISE_LEVELS: Final = patterns.NOISE_SIDE.bit_length()
 _LOOP_SECONDS: Final = 1000.0  # every drift in the shaders comes round in this time
 
 
@@ -42,7 +44,7 @@ class _Item(NamedTuple):
 
 
 class Painter:
-    def __init__(self, gpu: Gpu, materials: Materials, light: Daylight, reach: float) -> None:
+    def __init__(self, gpu: Gpu, tiles: Tiles, light: Daylight, reach: float) -> None:
         """`reach` is the draw distance in metres."""
         self._gpu, self._fog_colour = gpu, light.fog_colour
         self._fog = (light.fog_near, 1 / (light.fog_far - light.fog_near), 1 / reach)
@@ -50,14 +52,15 @@ class Painter:
         self._posed = gpu.program("model", "POSED", "LAMPS")
         self._base, self._overlay = gpu.program("terrain"), gpu.program("terrain", "MASKED")
         self._sky = gpu.program("sky")
-        self._noise = materials.pattern(patterns.noise, repeat=True)
-        self._shadows = Shadows(gpu, materials.tiles, light.to_sun)
+        noise = gpu.mipmapped_texture(patterns.NOISE_SIDE, patterns.NOISE_SIDE, _NOISE_LEVELS)
+        gpu.write_mipmaps(noise, 0, 0, patterns.noise(), _NOISE_LEVELS)
+        self._shadows = Shadows(gpu, tiles, light.to_sun)
         self._sky["a_corner"] = np.array([(-1, -1), (3, -1), (-1, 3)], np.float32)
         for program in (self._outdoor, self._indoor, self._posed, self._base, self._overlay, self._sky):
             assign(
                 program,
-                **materials.tiles.uniforms,
-                u_noise=self._noise.place,
+                **tiles.uniforms,
+                u_noise=noise,
                 u_shadows=self._shadows.texture,
             )
             assign(program, u_to_sun=light.to_sun, u_sun_colour=light.sun_colour, u_sunlight=light.sunlight)
@@ -76,13 +79,7 @@ class Painter:
         ]
         lamps = _lamps(shot)
         for program in {item.program for item in items}:
-            assign(
-                program,
-                **uniforms,
-                u_camera_axes=view.axes,
-                u_lamps=lamps[:, :4],
-                u_lamp_colours=lamps[:, 4:],
-            )
+            assign(program, **uniforms, **lamps, u_camera_axes=view.axes)
         assign(self._posed, u_parts=crowd.texture, u_parts_size=crowd.texture.shape[1::-1])
 
         if sight.sky:
@@ -118,9 +115,9 @@ class Painter:
             ground.draw(program, layer)
 
 
-def _lamps(shot: Shot) -> Array:
-    """Four rows: position from the eye and reach, then colour and a spare."""
-    rows = np.zeros((1 + _ROOM_LAMPS, 8))
+def _lamps(shot: Shot) -> dict[str, Array]:
+    """The uniforms for the lamps nearest the character."""
+    rows = np.zeros((1 + _ROOM_LAMPS, 8))  # position and reach, then colour
     rows[:, 3] = 1.0
     rows[0, :7] = (*add(shot.focus, (0.0, 0.0, LOOK_HEIGHT + 0.6)), *_OWN_LAMP)
     lit = [
@@ -128,10 +125,15 @@ def _lamps(shot: Shot) -> Array:
     ]
     if lit:
         lamps = np.concatenate(lit)
-        ranges = np.linalg.norm(lamps[:, :3] - shot.focus, axis=1)
+        ranges = np.linalg.norm((lamps[:, :3] - rows[0, :3]) * (1, 1, 3), axis=1)  # other floors come last
         order = np.argsort(ranges)
         nearest, next_range = order[:_ROOM_LAMPS], ranges[order[_ROOM_LAMPS:]].min(initial=np.inf)
         lamps[:, 4:] *= _LAMP_STRENGTH * np.minimum((next_range - ranges[:, None]) / _LAMP_FADE, 1.0)
         rows[1 : 1 + len(nearest), :7] = lamps[nearest]
     rows[:, :3] -= shot.view.eye
-    return rows
+    return {
+        "u_near_lamps": rows[:4, :4],
+        "u_near_colours": rows[:4, 4:],
+        "u_far_lamps": rows[4:, :4],
+        "u_far_colours": rows[4:, 4:],
+    }

@@ -1,6 +1,6 @@
 """A landblock's indoor cells, and which of them are in sight."""
 
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from typing import Final, NamedTuple
 
 import numpy as np
@@ -36,6 +36,7 @@ class _Window(NamedTuple):
 class Rooms:
     def __init__(self, gpu: Gpu, block: Block, pieces: dict[int, Mesh], lamps: Array) -> None:
         self.batch = Batch(gpu, pieces)
+        self.built = len(pieces)  # how many of the cells
         self.lamps = lamps  # a row each: position in the landblock, reach, red, green, blue
         self._cells = block.cells
         self._corner = (*block_corner(block.id), 0.0)
@@ -43,7 +44,7 @@ class Rooms:
         cells = block.cells.values()
         self._ids = np.array(list(block.cells))
         self._bounds = np.array([(*cell.bounds.centre, cell.bounds.radius) for cell in cells])
-        self._open_to_sky = np.array([_is_seen_outside(cell) for cell in cells])
+        self._open_to_sky = np.array([is_seen_outside(cell) for cell in cells])
 
     def seen_from_outside(self, view: Viewpoint, every: bool = False) -> list[int]:
         """Those in the field of view that daylight reaches; or, for an eye in the rock, `every` one."""
@@ -85,9 +86,11 @@ class Rooms:
                 yield way.to, narrowed
 
 
-def build_rooms(gpu: Gpu, models: Models, block: Block) -> Generator[None, None, Rooms]:
+def build_rooms(
+    gpu: Gpu, models: Models, block: Block, cells: Iterable[Cell]
+) -> Generator[None, None, Rooms]:
     pieces, lamps = {}, []
-    for cell in block.cells.values():
+    for cell in cells:
         walls = models.cell(cell.record, cell.structure)
         walls = meshes.placed(walls, arrays.frames_array([cell.frame]))
         yield
@@ -104,7 +107,7 @@ def build_rooms(gpu: Gpu, models: Models, block: Block) -> Generator[None, None,
     return Rooms(gpu, block, pieces, table[np.isfinite(table).all(axis=1) & (table[:, 3] > 0)])
 
 
-def _is_seen_outside(cell: Cell) -> bool:
+def is_seen_outside(cell: Cell) -> bool:
     return cell.record.seen_outside or any(way.to is None for way in cell.openings)
 
 

@@ -59,7 +59,7 @@ class Scene:
         self.crowd = Crowd(gpu, self._atlas, models)
         self._trail = Trail(gpu, self._atlas, materials)
         light = daylight_at(dats.region(), config.time_of_day)
-        self._painter = Painter(gpu, materials, light, config.draw_distance * BLOCK_SIZE)
+        self._painter = Painter(gpu, materials.tiles, light, config.draw_distance * BLOCK_SIZE)
         self._gathered = (-1, -math.inf)  # the things' version, and when
         self._focus = Position(0, 0.0, 0.0, 0.0)  # the character, or the flying camera
         self._player = 0

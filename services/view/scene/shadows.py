@@ -15,7 +15,8 @@ from services.view.art.materials import Layer
 from services.view.art.tiles import Tiles
 from services.view.camera import axes_of
 from services.view.gpu import Gpu, assign
-from services.view.scene.land import Land, Plot
+from services.view.scene.batch import Batch
+from services.view.scene.land import Land
 
 SPAN: Final = 320.0  # metres across the square that has shadows
 TEXELS: Final = 2048
@@ -30,7 +31,7 @@ class Shadows:
         self._buffer = gloo.FrameBuffer(self.texture)
         gpu.upload(self._buffer)
         self._centre: Vec3 = ZERO
-        self._casters: list[Plot] | None = None
+        self._casters: list[tuple[Vec3, Batch]] | None = None
         east, north, up = to_sun
         self._projection = np.diag([2 / SPAN, 2 / SPAN, 0.0, 1.0])
         self._projection[2, :2] = (
@@ -44,16 +45,17 @@ class Shadows:
     def update(self, land: Land, focus: Vec3) -> None:
         x, y, z = centre = tuple(round(metres / _STEP) * _STEP for metres in focus)
         reach = (SPAN + BLOCK_SIZE) / 2
-        casters = [p for p in land.plots.values() if max(abs(p.bounds[0] - x), abs(p.bounds[1] - y)) < reach]
+        near = (p for p in land.plots.values() if max(abs(p.bounds[0] - x), abs(p.bounds[1] - y)) < reach)
+        casters = [] if land.arriving else [(plot.corner, plot.fixtures) for plot in near]
         if centre == self._centre and casters == self._casters:
             return
         self._centre, self._casters = (x, y, z), casters
         with self._buffer:
             self._gpu.clear((TEXELS, TEXELS), ZERO)
             self._gpu.set_mode(blend=False, write_depth=False, cull=False)
-            for plot in casters:
-                self._program["u_offset"] = subtract(plot.corner, self._centre)
-                plot.fixtures.draw(self._program, Layer.SOLID)
+            for corner, fixtures in casters:
+                self._program["u_offset"] = subtract(corner, self._centre)
+                fixtures.draw(self._program, Layer.SOLID)
 
     def projection_from(self, eye: Vec3) -> Array:
         """From positions relative to the eye to the texture's square, which runs from -1 to 1."""

@@ -1,7 +1,9 @@
 // With OUTLINE, plain white, for the shadows. With LAMPS, lit by them wherever the vertices are indoors.
 
-uniform mat4 u_lamps;  // a column each: position and reach
-uniform mat4 u_lamp_colours;
+uniform mat4 u_near_lamps;  // a column each: position and reach
+uniform mat4 u_near_colours;
+uniform mat4 u_far_lamps;
+uniform mat4 u_far_colours;
 uniform float u_solid;
 
 varying vec3 v_position;
@@ -12,14 +14,13 @@ varying vec4 v_tint;
 varying vec4 v_light;
 varying vec3 v_flags;
 
-vec3 lamplight() {
-    vec3 normal = normalize(v_normal);
+vec3 lamplight(mat4 lamps, mat4 colours, vec3 normal) {
     vec3 light = vec3(0.0);
     for (int lamp = 0; lamp < 4; lamp++) {
-        vec3 toward = u_lamps[lamp].xyz - v_position;
+        vec3 toward = lamps[lamp].xyz - v_position;
         float range = max(length(toward), 0.01);
-        float nearness = max(1.0 - range / u_lamps[lamp].w, 0.0);
-        light += u_lamp_colours[lamp].rgb * nearness * (0.35 + 0.65 * max(dot(normal, toward) / range, 0.0));
+        float nearness = max(1.0 - range / lamps[lamp].w, 0.0);
+        light += colours[lamp].rgb * nearness * nearness * (0.35 + 0.65 * max(dot(normal, toward) / range, 0.0));
     }
     return light;
 }
@@ -28,7 +29,9 @@ vec4 shaded(vec4 texel) {
     texel /= mix(1.0, texel.a, u_solid);  // a clip map's filtered edge would otherwise be dark
     vec3 light = v_light.rgb;
 #ifdef LAMPS
-    light = min(light + v_light.w * lamplight(), max(light, 1.25));
+    vec3 normal = normalize(v_normal);
+    vec3 lamps = lamplight(u_near_lamps, u_near_colours, normal) + lamplight(u_far_lamps, u_far_colours, normal);
+    light += v_light.w * lamps / (1.0 + lamps.r);  // eases off, and so keeps its hue
 #endif
     vec3 colour = texel.rgb * v_tint.rgb * light * v_tint.a;
     float alpha = texel.a * v_tint.a;
@@ -37,7 +40,7 @@ vec4 shaded(vec4 texel) {
 }
 
 void main() {
-    vec4 texel = sample_tile(v_tile, v_uv, v_flags.x > 0.5 ? fract(v_uv) : clamp(v_uv, 0.0, 1.0));
+    vec4 texel = sample_tile(v_tile, v_flags.x > 0.5 ? fract(v_uv) : clamp(v_uv, 0.0, 1.0), v_uv);
     if (v_flags.y > 0.5 && texel.a < 0.35) {
         discard;
     }

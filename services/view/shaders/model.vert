@@ -19,7 +19,7 @@ varying vec4 v_tint;
 varying vec4 v_light;  // w: how much the lamps add
 varying vec3 v_flags;  // repeats, clipped, additive
 
-const vec3 INDOOR_AMBIENT = vec3(0.50, 0.47, 0.44);
+const vec3 INDOOR_AMBIENT = vec3(0.44, 0.42, 0.42);
 
 vec3 turned(vec4 wxyz, vec3 v) {
     return v + 2.0 * cross(wxyz.yzw, cross(wxyz.yzw, v) + wxyz.x * v);

@@ -8,15 +8,10 @@ uniform vec3 u_fog;  // where it starts, one over its depth, and one over the dr
 
 const float GUTTER = 16.0;
 
-// `within` is `uv` wrapped or clamped. Slopes come from `uv`, which has no seam, and never pass the gutter.
-vec4 sample_tile(vec4 tile, vec2 uv, vec2 within) {
-    vec2 across = clamp(dFdx(uv) * tile.zw, -GUTTER, GUTTER);
-    vec2 down = clamp(dFdy(uv) * tile.zw, -GUTTER, GUTTER);
-    return texture2DGradARB(u_tiles, (tile.xy + within * tile.zw) * u_texel, across * u_texel, down * u_texel);
-}
-
-vec4 sample_repeating(vec4 tile, vec2 uv) {
-    return sample_tile(tile, uv, fract(uv));
+// `within` is `uv` wrapped or clamped. The filter goes by `uv`, which has no seam, and stays within the gutter.
+vec4 sample_tile(vec4 tile, vec2 within, vec2 uv) {
+    vec4 steps = clamp(vec4(dFdx(uv), dFdy(uv)) * tile.zwzw, -GUTTER, GUTTER) * u_texel.xyxy;
+    return texture2DGradARB(u_tiles, (tile.xy + within * tile.zw) * u_texel, steps.xy, steps.zw);
 }
 
 // The region's fog, thickened towards the draw distance so that the land has no visible edge.

@@ -1,9 +1,9 @@
+uniform sampler2D u_noise;
 uniform vec3 u_to_sun;
 uniform vec3 u_sun_colour;
 uniform float u_seconds;
 
 varying vec3 v_ray;
-varying vec4 v_noise;
 
 void main() {
     vec3 ray = normalize(v_ray);
@@ -14,7 +14,7 @@ void main() {
     float sunward = max(dot(ray, u_to_sun), 0.0);
     colour += u_sun_colour * (0.25 * pow(sunward, 40.0) + smoothstep(0.9990, 0.9994, sunward));
 
-    vec3 noise = sample_repeating(v_noise, 0.17 * ray.xy / (height + 0.16) + 0.001 * u_seconds).rgb;
+    vec3 noise = texture2D(u_noise, 0.17 * ray.xy / (height + 0.16) + 0.001 * u_seconds).rgb;
     float cloud = smoothstep(0.54, 0.76, noise.r) * smoothstep(0.02, 0.14, height);
     vec3 cloud_colour = mix(u_fog_colour, u_sun_colour, 0.75) * (1.2 - 0.3 * noise.r);
     gl_FragColor = vec4(mix(colour, cloud_colour, 0.85 * cloud), 1.0);

@@ -1,5 +1,6 @@
 // One coat of terrain; with MASKED, one that covers only a part of its cell.
 
+uniform sampler2D u_noise;
 uniform sampler2D u_shadows;
 uniform vec3 u_to_sun;
 
@@ -8,7 +9,6 @@ varying vec4 v_uv;
 varying vec4 v_flat;
 varying vec4 v_tile;
 varying vec4 v_mask;
-varying vec4 v_noise;
 varying vec3 v_sunlight;
 varying vec3 v_skylight;
 
@@ -21,15 +21,19 @@ vec3 water(vec3 colour, vec3 noise, vec3 ray, vec3 sun) {
 }
 
 void main() {
+    vec3 noise = texture2D(u_noise, v_uv.zw).rgb;
     float cover = 1.0;
 #ifdef MASKED
-    cover -= sample_tile(v_mask, v_flat.xy, clamp(v_flat.xy, 0.0, 1.0)).r;
+    cover -= sample_tile(v_mask, clamp(v_flat.xy, 0.0, 1.0), v_flat.xy).r;
 #endif
     float range = length(v_position.xyz);
     float nearby = clamp(6.0 - 6.0 * max(abs(v_flat.z), abs(v_flat.w)), 0.0, 1.0);
     vec3 sun = v_sunlight * (1.0 - nearby * texture2D(u_shadows, 0.5 + 0.5 * v_flat.zw).r);
-    vec3 noise = sample_repeating(v_noise, v_uv.zw).rgb;
-    vec3 colour = sample_repeating(v_tile, v_uv.xy).rgb * (v_skylight + sun);
-    colour = v_position.w > 0.5 ? water(colour, noise, v_position.xyz / range, sun) : colour * (0.78 + 0.44 * noise.g);
+    vec3 colour = sample_tile(v_tile, fract(v_uv.xy), v_uv.xy).rgb * (v_skylight + sun);
+    if (v_position.w > 0.5) {
+        colour = water(colour, noise, v_position.xyz / range, sun);
+    } else {
+        colour *= 0.78 + 0.44 * noise.g;  // a grain, since the textures are stretched over many metres
+    }
     gl_FragColor = vec4(mix(colour, u_fog_colour, fog_at(range)), 1.0) * cover;
 }

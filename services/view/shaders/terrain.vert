@@ -9,7 +9,6 @@ attribute vec2 a_coat;      // the texture's repeats a metre; 1 for water
 uniform vec3 u_anchor;
 uniform vec3 u_offset;
 uniform mat4 u_to_shadows;
-uniform float u_noise;
 uniform float u_seconds;
 
 varying vec4 v_position;  // w: 1 for water
@@ -17,7 +16,6 @@ varying vec4 v_uv;        // in the texture, and in the noise
 varying vec4 v_flat;      // in the mask, and in the shadows
 varying vec4 v_tile;
 varying vec4 v_mask;
-varying vec4 v_noise;
 varying vec3 v_sunlight;
 varying vec3 v_skylight;
 
@@ -31,7 +29,6 @@ void main() {
     v_flat = vec4(a_mask_uv, (u_to_shadows * vec4(v_position.xyz, 1.0)).xy);
     v_tile = unpack_tile(a_tiles.x);
     v_mask = unpack_tile(a_tiles.y);
-    v_noise = unpack_tile(u_noise);
     v_sunlight = sunlight(normalize(a_normal));
     v_skylight = skylight(normalize(a_normal));
     gl_Position = u_projection * vec4(v_position.xyz, 1.0);

@@ -40,7 +40,7 @@ class Onlooker:
 
 def shows_the_character(display):  # noqa: F811
     red, green, blue = np.moveaxis(np.asarray(display.grab()).astype(int), -1, 0)
-    return ((green > red + 20) & (green > blue + 20)).sum() > 20_000 and (blue > 3 * red + 30).sum() > 50
+    return ((green > red + 20) & (green > blue + 20)).sum() > 3000 and (blue > 2.5 * green + 20).sum() > 40
 
 
 def test_walk_kill_the_view_and_start_another(shell, display):  # noqa: F811

@@ -34,6 +34,7 @@ from tests.services.view.stage import (
 from tests.windows import display  # noqa: F401
 
 SIZE = (480, 270)
+ROOMY = (640, 420)  # in which the panes have their full size
 OTHER = 0x80000001
 HUT = Frame((108.0, 60.0, 94.0), facing(30))
 WALL = Frame((26.0, 82.0, 94.0), facing(20))
@@ -250,6 +251,23 @@ def test_the_camera_stays_in_the_room_and_above_the_hill(studio):
     assert studio.camera.reach < 4
 
 
+def test_the_stairs_to_a_cellar_are_not_covered_by_the_terrain(studio, monkeypatch):
+    from services.view.scene.scene import Scene
+
+    real = studio.dats.env_cell
+
+    def sunk(id):
+        cell = real(id)
+        x, y, z = cell.frame.origin
+        return replace(cell, frame=Frame((x, y, z - 1), cell.frame.rotation))
+
+    monkeypatch.setattr(studio.dats, "env_cell", sunk)
+    monkeypatch.setattr(studio.viewer, "scene", Scene(studio.gpu, studio.dats, Config(draw_distance=1)))
+    studio.fly_to(beside(HUT, 0, -4), pitch=1.0)
+    red, green, _ = studio.pixel(studio.shoot(), beside(HUT, 0, -3).world)
+    assert red > 1.2 * green  # planks, not grass
+
+
 def test_land_is_dropped_behind(studio):
     studio.shoot()
     studio.fly_to(town(84, 50 + 192 * 4))
@@ -423,16 +441,16 @@ def test_the_path_is_drawn_until_it_ends(studio):
 def test_the_radar_shows_a_monster_to_the_right_on_the_right(studio):
     studio.viewer.controls.showing["panes"] = True
     studio.stage.move(PLAYER, town(84, 50, 90))
-    before = studio.shoot()
+    before = studio.shoot(size=ROOMY)
     studio.stage.put(OTHER, town(84, 50 - 37.5), kind="monster", setup=MONSTER)
-    rows, columns = np.nonzero(changed(studio.shoot(), before))
-    assert (columns.mean(), rows.mean()) == pytest.approx((SIZE[0] - 74 + 29, 74), abs=1.5)
+    rows, columns = np.nonzero(changed(studio.shoot(size=ROOMY), before))
+    assert (columns.mean(), rows.mean()) == pytest.approx((ROOMY[0] - 74 + 29, 74), abs=1.5)
 
 
 def test_panes_grow_with_a_high_dpi_screen(studio):
     heights = []
     for unit in (1, 2):
-        size = SIZE[0] * unit, SIZE[1] * unit
+        size = ROOMY[0] * unit, ROOMY[1] * unit
         before = studio.shoot(size=size, unit=unit)
         rows, _ = np.nonzero(changed(studio.shoot(Left(1), size=size, unit=unit), before))
         heights.append(np.ptp(rows))
@@ -441,11 +459,10 @@ def test_panes_grow_with_a_high_dpi_screen(studio):
 
 def test_any_text_from_the_server_is_drawn_within_the_chat_pane(studio):
     studio.viewer.controls.showing["panes"] = True
-    size = (800, 450)
-    before = studio.shoot(size=size)
+    before = studio.shoot(size=ROOMY)
     text = "\0{0}%s<b>\u202e\ud800" + "".join(map(chr, range(0x20, 0x3000))) + "W" * 5000
     rows, columns = np.nonzero(
-        changed(studio.shoot(topics.Heard(ACCOUNT, "speech", text, text), size=size), before)
+        changed(studio.shoot(topics.Heard(ACCOUNT, "speech", text, text), size=ROOMY), before)
     )
     studio.viewer.watch.chat.lines.clear()
     assert rows.min() > 200

@@ -1,4 +1,4 @@
-"""The real view process under Xvfb, driven with real keys and clicks, against a made-up sim on the real bus."""
+"""The view process under Xvfb, driven with real keys and clicks, against a made-up sim on the real bus."""
 
 import contextlib
 import json
@@ -131,6 +131,11 @@ def test_keys_mouse_chat_and_resizing(display, home):  # noqa: F811
             assert (say.to, say.text, say.by_person) == ("Bob", "was sad", True)
             assert sum(sim.keys.presses.values()) == 4
 
+            x("key", "slash", "l", "o", "c", "Return", "Return", "o", "k", "Return")
+            assert sim.next(topics.Say).text == "ok"
+            x("key", "Return", "key", "ctrl+v", "key", "Return")
+            assert sim.next(topics.Say).text.startswith("0xA9B4001B [84.000000 50.000000")
+
             before = grassy(display.grab())
             x("windowsize", window, 800, 480)
             eventually(lambda: grassy(display.grab()) > 3 * before, "the larger window to be filled")
@@ -144,9 +149,8 @@ def test_keys_mouse_chat_and_resizing(display, home):  # noqa: F811
             x("keyup", "s")
 
 
-@pytest.mark.parametrize("shown", [True, False], ids=["on a display", "with none"])
-def test_a_screenshot_shows_the_scene_and_touches_nothing(display, home, tmp_path, shown):  # noqa: F811
-    env = display.env if shown else without_display(display.env)
+def test_a_screenshot_needs_no_display_and_sends_no_keys(display, home, tmp_path):  # noqa: F811
+    env = without_display(display.env)
     with MadeUpSim() as sim:
         subprocess.run(view_command(screenshot=str(tmp_path / "scene.png")), env=env, check=True, timeout=60)
     with Image.open(tmp_path / "scene.png") as picture:

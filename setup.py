@@ -1,6 +1,6 @@
 """With DRUDGE_COMPILE=1, compiles the hot core into the wheel with mypyc. It is the same source either way.
 
-That is not the default because it makes installing take ten times as long, and ties the wheel to one Python.
+That is not the default because it makes installing over ten times as slow, and ties a wheel to one Python.
 Editable installs are never compiled. Without a C compiler the build goes on, and the core stays plain.
 """
 

@@ -109,7 +109,7 @@ class Gpu:
             shape = (height >> level, width >> level)
             gl.glTexImage2D(gl.GL_TEXTURE_2D, level, _RGBA8, gl.GL_RGBA, gl.GL_UNSIGNED_BYTE, shape)
         gl.glTexParameteri(gl.GL_TEXTURE_2D, _TEXTURE_MAX_LEVEL, levels - 1)
-        # Finer filters would halve the frame rate of a software renderer.
+        # Finer filters would halve a software renderer's frame rate, and Mesa's anisotropic one shows seams.
         smooth = gl.GL_LINEAR_MIPMAP_NEAREST if self.software else gl.GL_LINEAR_MIPMAP_LINEAR
         gl.glTexParameteri(gl.GL_TEXTURE_2D, gl.GL_TEXTURE_MIN_FILTER, smooth)
         if not self.software and "GL_EXT_texture_filter_anisotropic" in self._extensions:

@@ -72,15 +72,13 @@ def _wait_until_ready(viewer: Viewer, link: Link, instance: Instance, stop: thre
                 f"No sim answers in instance '{instance.name}', so there is nothing to take a picture of. "
                 f"Start one with `drudge play{instance.flag}`."
             )
-        loading = bool(viewer.scene and viewer.scene.loading and not watch.trouble)
-        if (watch.character and watch.character.state == "failed") or (
-            waited > WORLD_SECONDS and not loading
-        ):
+        failed = watch.character and watch.character.state == "failed"
+        if failed or (waited > WORLD_SECONDS and not viewer.loading):
             raise DrudgeError(
                 f"No picture was taken, since the character is not in the world. {watch.trouble} "
                 f"See `drudge status{instance.flag}`."
             )
-        if stop.wait(0.0 if loading else 0.01):
+        if stop.wait(0.0 if viewer.loading else 0.01):
             raise DrudgeError("Stopped before the scene was loaded, so no picture was taken.")
         viewer.hear(link.receive())
         viewer.advance(time.monotonic())

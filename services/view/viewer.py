@@ -47,23 +47,23 @@ class Viewer:
             self._open(Path(config.dats))
 
     @property
+    def loading(self) -> bool:
+        return bool(self.scene and self._situation and self.scene.loading)
+
+    @property
     def ready(self) -> bool:
         """Whether the character and all that is around it have been loaded."""
-        return bool(self.scene and self._situation and not self.scene.loading and not self.watch.trouble)
+        return bool(self.scene and self._situation and not self.loading and not self.watch.trouble)
 
     def hear(self, messages: Iterable[tuple[Struct, float]]) -> None:
         for message, arrived in messages:
             self.watch.apply(message, arrived)
-            self._new_sim |= isinstance(message, Joined)
+            self._new_sim |= isinstance(message, Joined) and not self._config.dats
             if isinstance(message, Teleported) and message.account == self.watch.account:
                 self.controls.teleported()
         if self.controls.selected not in self.watch.things:
             self.controls.selected = 0
-        if (
-            self._new_sim
-            and not self._config.dats
-            and (folder := Instance(self._config.instance).dats_folder())
-        ):
+        if self._new_sim and (folder := Instance(self._config.instance).dats_folder()):
             self._new_sim = False
             self._open(folder)
 
@@ -75,10 +75,8 @@ class Viewer:
             return
         if self.camera.mode is Mode.FLY:
             self.controls.fly(seconds)
-        allowed = (
-            HURRIED_LOAD_SECONDS if self.scene.land.arriving else max(LOAD_SECONDS, seconds * _LOAD_SHARE)
-        )
-        deadline = time.perf_counter() + allowed
+        least = HURRIED_LOAD_SECONDS if self.scene.land.arriving else LOAD_SECONDS
+        deadline = time.perf_counter() + max(least, seconds * _LOAD_SHARE)
         self.scene.load(self._situation, self.camera, now, lambda: time.perf_counter() < deadline)
         if self.camera.mode is not Mode.FLY:
             self.scene.aim(self._situation, self.camera, seconds)
@@ -97,9 +95,8 @@ class Viewer:
         self._overlay.draw_panes(now, self.watch.trouble, figures, hints=not self._config.screenshot)
         self._canvas.finish()
         if self._drawn_at is not None:
-            self._timings.append(
-                (now - self._drawn_at, time.perf_counter() - began, self._gpu.draw_calls - calls)
-            )
+            work = time.perf_counter() - began
+            self._timings.append((now - self._drawn_at, work, self._gpu.draw_calls - calls))
         self._drawn_at = now
 
     def _open(self, folder: Path) -> None:

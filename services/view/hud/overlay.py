@@ -57,7 +57,7 @@ class Overlay:
             canvas, scene.view, (pair for guid, pair in scene.crowd.posed.items() if guid != own), selected
         )
         place = map_text(bodies.position(player)) or "Indoors"
-        panes.radar(canvas, bodies, player, things, scene.view.heading, selected, place)
+        panes.radar(canvas, situation, scene.view.heading, selected, place)
         if selected in things:
             panes.banner(canvas, panes.shown_name(things[selected].name), 19 * canvas.unit, panes.GOLD)
 

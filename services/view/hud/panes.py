@@ -1,7 +1,8 @@
 """Each of the things drawn over the world."""
 
+import cmath
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Final
 
@@ -14,7 +15,7 @@ from services.view.art.figures import Figure
 from services.view.camera import Viewpoint
 from services.view.controls.chat import Chat
 from services.view.hud.canvas import Canvas, Colour
-from services.view.timeline import Bodies
+from services.view.scene.scene import Situation
 
 NAME_RANGE: Final = 45.0
 RADAR_RANGE: Final = 75.0
@@ -25,10 +26,12 @@ CHAT_FADE_SECONDS: Final = 45.0
 WHITE: Final = (1.0, 1.0, 1.0, 1.0)
 GOLD: Final = (1.0, 0.85, 0.4, 1.0)
 GREY: Final = (0.85, 0.87, 0.9, 0.9)
+FAINT: Final = (1.0, 1.0, 1.0, 0.45)
 PANEL: Final = (0.04, 0.06, 0.1, 0.55)
 
 _MARGIN: Final = 12
 _PADDING: Final = 7
+_RADAR_RING: Final = (1.0, 1.0, 1.0, 0.05)
 _MOST_BLIPS: Final = 200
 _KIND_COLOURS: Final = {
     "player": WHITE,
@@ -87,48 +90,34 @@ def vitals(canvas: Canvas, character: CharacterInfo) -> float:
     return top + _PADDING * unit
 
 
-def radar(
-    canvas: Canvas,
-    bodies: Bodies,
-    player: int,
-    things: Mapping[int, ObjectInfo],
-    up: float,
-    selected: int,
-    place: str,
-) -> None:
-    """`up` is the heading at its top."""
+def radar(canvas: Canvas, situation: Situation, up: float, selected: int, place: str) -> None:
+    """`up` is the heading at its top. Offsets are complex numbers, so turning is multiplying."""
     unit = canvas.unit
     radius = 62 * unit
     x, y = canvas.width - _MARGIN * unit - radius, _MARGIN * unit + radius
-    for fraction, colour in ((1.0, PANEL), (2 / 3, (1.0, 1.0, 1.0, 0.05)), (1 / 3, (1.0, 1.0, 1.0, 0.05))):
+    for fraction, colour in ((1.0, PANEL), (2 / 3, _RADAR_RING), (1 / 3, _RADAR_RING)):
         canvas.disc(x, y, radius * fraction, colour)
-    turn = complex(math.cos(math.radians(up)), math.sin(math.radians(up)))
-    for letter, way in (("N", 1j), ("E", 1), ("S", -1j), ("W", -1)):
+    turn = cmath.rect(1.0, math.radians(up))
+    for letter, way, colour in (("N", 1j, GOLD), ("E", 1, FAINT), ("S", -1j, FAINT), ("W", -1, FAINT)):
         at = way * turn * (radius - 10 * unit)
-        canvas.text(
-            x + at.real,
-            y - at.imag - canvas.glyphs.line_height / 2,
-            letter,
-            GOLD if letter == "N" else (1.0, 1.0, 1.0, 0.45),
-            0.5,
-        )
-    offsets = (bodies.world[:, :2] - bodies.world[player, :2]) @ np.array([1, 1j]) * turn / RADAR_RANGE
-    near = np.abs(offsets) < 1
-    near[player] = False
-    blips = (
-        (things.get(guid), at)
-        for guid, at in zip(bodies.guids[near].tolist(), offsets[near].tolist(), strict=True)
-    )
-    listed = (
-        (thing, at) for thing, at in blips if thing and not thing.hidden and thing.kind in _KIND_COLOURS
-    )
-    for thing, at in islice(listed, _MOST_BLIPS):
-        at *= radius - 3 * unit
-        canvas.disc(
-            x + at.real, y - at.imag, (4 if thing.guid == selected else 2.5) * unit, _KIND_COLOURS[thing.kind]
-        )
+        canvas.text(x + at.real, y - at.imag - canvas.glyphs.line_height / 2, letter, colour, 0.5)
+    for thing, offset in islice(_within_radar_range(situation), _MOST_BLIPS):
+        at = offset / RADAR_RANGE * turn * (radius - 3 * unit)
+        size = 4 if thing.guid == selected else 2.5
+        canvas.disc(x + at.real, y - at.imag, size * unit, _KIND_COLOURS[thing.kind])
     canvas.disc(x, y, 3 * unit, (0.45, 1.0, 0.5, 1.0))
     canvas.text(x, y + radius + 3 * unit, place, WHITE, 0.5)
+
+
+def _within_radar_range(situation: Situation) -> Iterator[tuple[ObjectInfo, complex]]:
+    bodies, player = situation.bodies, situation.player
+    offsets = (bodies.world[:, :2] - bodies.world[player, :2]) @ np.array([1, 1j])
+    near = np.abs(offsets) < RADAR_RANGE
+    near[player] = False
+    for guid, offset in zip(bodies.guids[near].tolist(), offsets[near].tolist(), strict=True):
+        thing = situation.things.get(guid)
+        if thing and not thing.hidden and thing.kind in _KIND_COLOURS:
+            yield thing, offset
 
 
 def chat(canvas: Canvas, log: Chat, now: float) -> None:

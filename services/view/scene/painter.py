@@ -23,7 +23,6 @@ from services.view.scene.trail import Trail
 _DUNGEON_DARK: Final = (0.02, 0.018, 0.016)
 _DUNGEON_FOG: Final = (12.0, 1 / 90, 0.0)
 _ROOM_LAMPS: Final = 7  # with our own, the columns of two matrices: gloo cannot set an array twice
-_LAMP_STRENGTH: Final = 1.0
 _LAMP_FADE: Final = 2.0  # metres over which a lamp dims before a nearer one takes its place
 _OWN_LAMP: Final = (16.0, 0.4, 0.39, 0.38)  # reach and colour of a glow round the character, for depth
 _NOISE_LEVELS: Final = patterns.NOISE_SIDE.bit_length()
@@ -57,12 +56,7 @@ class Painter:
         self._shadows = Shadows(gpu, tiles, light.to_sun)
         self._sky["a_corner"] = np.array([(-1, -1), (3, -1), (-1, 3)], np.float32)
         for program in (self._outdoor, self._indoor, self._posed, self._base, self._overlay, self._sky):
-            assign(
-                program,
-                **tiles.uniforms,
-                u_noise=noise,
-                u_shadows=self._shadows.texture,
-            )
+            assign(program, **tiles.uniforms, u_noise=noise, u_shadows=self._shadows.texture)
             assign(program, u_to_sun=light.to_sun, u_sun_colour=light.sun_colour, u_sunlight=light.sunlight)
             assign(program, u_ambient=light.ambient, u_indoors=float(program is self._indoor))
 
@@ -128,7 +122,7 @@ def _lamps(shot: Shot) -> dict[str, Array]:
         ranges = np.linalg.norm((lamps[:, :3] - rows[0, :3]) * (1, 1, 3), axis=1)  # other floors come last
         order = np.argsort(ranges)
         nearest, next_range = order[:_ROOM_LAMPS], ranges[order[_ROOM_LAMPS:]].min(initial=np.inf)
-        lamps[:, 4:] *= _LAMP_STRENGTH * np.minimum((next_range - ranges[:, None]) / _LAMP_FADE, 1.0)
+        lamps[:, 4:] *= np.minimum((next_range - ranges[:, None]) / _LAMP_FADE, 1.0)
         rows[1 : 1 + len(nearest), :7] = lamps[nearest]
     rows[:, :3] -= shot.view.eye
     return {

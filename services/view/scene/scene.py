@@ -9,7 +9,7 @@ import numpy as np
 from common.bus.topics import ObjectInfo
 from common.dat.library import Dats
 from common.geometry import Vec3, add, scale
-from common.position import BLOCK_SIZE, FIRST_INDOOR_CELL, Position
+from common.position import BLOCK_SIZE, FIRST_INDOOR_CELL, Position, outdoor_cell
 from common.world import rays
 from common.world.atlas import Atlas
 from services.view.arrays import Array
@@ -74,19 +74,15 @@ class Scene:
         """Bring in what is near, a slice at a time, for as long as `has_time` allows."""
         self._focus = situation.bodies.position(situation.player)
         if camera.mode is Mode.FLY:
-            underground = self.land.is_dungeon(self._focus)
-            self._focus = (
-                Position.in_cell(self._focus.cell, camera.eye)
-                if underground
-                else Position.outdoors(*camera.eye)
-            )
+            cell = self._focus.cell if self.land.is_dungeon(self._focus) else outdoor_cell(*camera.eye[:2])
+            self._focus = Position.in_cell(cell, camera.eye)
         self.land.centre_on(self._focus)
         version, gathered_at = self._gathered
         if version != situation.things_version or now - gathered_at > _GATHER_SECONDS:
             self._gathered = situation.things_version, now
             self.crowd.gather(situation.things, situation.bodies, self._focus.world)
         while self.loading:
-            if self.crowd.loading and self._focus.landblock in self.land.plots:
+            if self.crowd.loading and (self.land.plots or not self.land.loading):  # the ground comes first
                 self.crowd.load_a_little()
             else:
                 self.land.load_a_little()

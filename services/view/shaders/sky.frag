@@ -16,6 +16,6 @@ void main() {
 
     vec3 noise = texture2D(u_noise, 0.17 * ray.xy / (height + 0.16) + 0.001 * u_seconds).rgb;
     float cloud = smoothstep(0.54, 0.76, noise.r) * smoothstep(0.02, 0.14, height);
-    vec3 cloud_colour = mix(u_fog_colour, u_sun_colour, 0.75) * (1.2 - 0.3 * noise.r);
+    vec3 cloud_colour = mix(u_fog_colour, u_sun_colour, 0.55) * (1.3 - 0.28 * noise.r);
     gl_FragColor = vec4(mix(colour, cloud_colour, 0.85 * cloud), 1.0);
 }

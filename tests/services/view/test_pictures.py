@@ -6,6 +6,8 @@ from unittest.mock import patch
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from common.bus import topics
@@ -22,6 +24,7 @@ from tests.services.view.stage import (
     ACCOUNT,
     APPLE,
     DOOR,
+    HUMAN,
     MONSTER,
     PLAYER,
     READY,
@@ -78,7 +81,7 @@ class Studio:
         self.stage.tick = 0
         self.viewer.hear((message, 1 / 30) for message in [*self.stage.introduction(), *messages])
         self.viewer.advance(1.0)
-        while self.viewer.scene.loading:
+        while self.viewer.loading:
             self.viewer.advance(1.0)
         with self.gpu.offscreen(size):
             self.viewer.frame(1.0, size, unit)
@@ -394,6 +397,52 @@ def test_an_additive_surface_only_brightens(studio, monkeypatch):
     glow = studio.portrait(kind="item", setup=MONSTER, name="wisp") - nothing
     assert glow.min() >= 0
     assert (glow.max(axis=2) > 30).sum() > 1000
+
+
+NUMBERS = st.floats(width=32) | st.floats(-50, 200, width=32)
+IDS = st.sampled_from([0, HUMAN, DOOR, WALK, SWING, SHIRT_IMAGE, PALETTE, 0x0100010F, 0xFFFFFFFF])
+BYTES = st.integers(0, 255)
+PLACES = st.builds(
+    Position,
+    st.sampled_from([0, 0xA9B40019, 0xA9B40101, 0xA9B4FFF0, 0x01D90102, 0xFFFFFFFF]),
+    *[NUMBERS] * 3,
+    st.tuples(*[NUMBERS] * 4),
+)
+THINGS = st.fixed_dictionaries(
+    {
+        "kind": st.sampled_from(["player", "door", "portal"]),
+        "setup": IDS,
+        "scale": NUMBERS,
+        "translucency": NUMBERS,
+        "placement": BYTES,
+        "parent": st.sampled_from([0, 0, PLAYER, OTHER]),
+        "parent_location": st.integers(0, 3),
+        "appearance": st.builds(
+            topics.Appearance,
+            IDS,
+            st.tuples(st.tuples(IDS, BYTES, BYTES)),
+            st.tuples(st.tuples(BYTES, IDS, IDS)),
+            st.tuples(st.tuples(BYTES, IDS)),
+        ),
+    }
+)
+
+
+@pytest.mark.filterwarnings("error")
+@given(
+    st.sampled_from([PLAYER, OTHER]),
+    THINGS,
+    PLACES | st.just(town(84, 53)),
+    st.tuples(IDS, NUMBERS, NUMBERS),
+    PLACES,
+)
+def test_no_object_pose_or_path_from_a_server_stops_the_view(whole_studio, guid, thing, at, playing, corner):
+    whole_studio.reset()
+    whole_studio.viewer.controls.showing["panes"] = True
+    whole_studio.stage.put(guid, at, **thing)
+    whole_studio.stage.move(guid, at, *playing)
+    assert whole_studio.shoot(topics.PathChanged(ACCOUNT, [corner]), size=(64, 36)).any()
+    whole_studio.viewer.scene.point_at(0.5, 0.6)
 
 
 def test_a_crowd_is_drawn_in_a_few_calls(studio):

@@ -17,7 +17,7 @@ from common.places import parse_place
 from common.text import printable, read_user_text
 
 DEFAULT_PORT: Final = 9000
-MAX_NAME_LENGTH: Final = 50
+MAX_NAME_LENGTH: Final = 64
 MAX_PASSWORD_BYTES: Final = 127  # a longer one does not fit the length byte that ACE reads
 
 

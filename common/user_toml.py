@@ -22,6 +22,8 @@ Check = Callable[[Any], object]  # raises DrudgeError
 _ASSIGNMENT: Final = re.compile(r"""\s*([\w.\-]+|"[^"]*")\s*=\s*(.*?)\s*""")
 _HEADER: Final = re.compile(r"\s*(\[\[?)\s*([\w.\- ]+?)\s*(\]\]?)\s*(#.*)?")
 _COMMENT: Final = r"(\s*#.*)?"
+_PATH_KEYS: Final = ("dats", "password_file", "bot", "route")
+_LONE_BACKSLASH: Final = r'(?=[^"]*(?<!\\)\\(?!\\))[^"]*'
 _WANTED: Final = {bool: "true or false", int: "a whole number", float: "a number", str: "text in quotes"}
 
 
@@ -140,6 +142,6 @@ def _mend(line: str) -> str:
         pass  # 1,200 is 1.2 to some and 1200 to others, so it stays a fault
     elif found := re.fullmatch(rf"([+-]?)(\d*)[.,](\d+(?:[eE][+-]?\d+)?){_COMMENT}", value):
         value = f"{found[1]}{found[2] or 0}.{found[3]}"
-    elif found := re.fullmatch(rf""""([A-Za-z]:\\(?!\\)[^"]*)"{_COMMENT}""", value):
+    elif _tidy(key) in _PATH_KEYS and (found := re.fullmatch(rf'"({_LONE_BACKSLASH})"{_COMMENT}', value)):
         value = '"' + found[1].replace("\\", "\\\\") + '"'  # in C:\temp, \t is no tab
     return f"{key} = {value}"

@@ -11,6 +11,7 @@ from typing import Final
 _ROOT: Final = Path(__file__).resolve().parent.parent
 _SHARED_NAMES: Final = ("common", "services")
 _ours: Final[dict[str, ModuleType]] = {}  # our modules under those names, while the user's have them
+_admitted: Final[set[Path]] = set()
 
 
 @contextmanager
@@ -32,19 +33,23 @@ def own_packages() -> Iterator[None]:
 
 
 def admit(folder: Path) -> None:
-    """Put a script's folder first on the import path, as Python does, even though ours are loaded."""
+    """Put a script's folder first on the import path, as Python does.
+
+    Its modules take over their names from ours, and from those beside a fleet's earlier scripts.
+    """
+    if folder == _ROOT:
+        return
+    beside = {path.stem: path for path in folder.iterdir() if path.is_dir() or path.suffix == ".py"}
+    for name, path in beside.items():
+        origin = Path(getattr(sys.modules.get(name), "__file__", None) or "")
+        if name in _SHARED_NAMES and not _users_has(name):
+            _ours.update(_withdraw([name]))
+        elif folder not in origin.parents and not _admitted.isdisjoint(origin.parents[:2]):
+            _withdraw([name])
+        if name in _SHARED_NAMES and path.is_dir() and not (path / "__init__.py").exists():
+            _claim_namespace(name, path)
+    _admitted.add(folder)
     sys.path.insert(0, str(folder))
-    if folder != _ROOT:
-        _ours.update(
-            _withdraw([n for n in _SHARED_NAMES if (folder / n).is_dir() or (folder / f"{n}.py").exists()])
-        )
-        for name in _SHARED_NAMES:
-            if (
-                name not in sys.modules
-                and (folder / name).is_dir()
-                and not (folder / name / "__init__.py").exists()
-            ):
-                _claim_namespace(name, folder / name)
 
 
 def _claim_namespace(name: str, folder: Path) -> None:

@@ -13,6 +13,7 @@ from common.text import printable, read_user_text
 MAX_BYTES: Final = 16 << 20
 MAX_WAYPOINTS: Final = 100_000
 _HEADER: Final = "uTank2 NAV 1.2"
+_GREATEST: Final = 1e12  # of any number; far beyond the map, an id or a pause
 _AXES: Final = ("east-west", "north-south", "height")
 _JUMP_DIRECTIONS: Final = {4: "left", 5: "right"}
 
@@ -92,9 +93,12 @@ class _Lines:
     def number(self, what: str) -> float:
         line = self.word(what)
         try:
-            return parse_number(line)
+            number = parse_number(line)
         except ValueError:
             raise self.fault(f"{what} should be a number, not '{printable(line[:40])}'") from None
+        if abs(number) > _GREATEST:
+            raise self.fault(f"{what} is too great")
+        return number
 
     def whole(self, what: str) -> int:
         if not (number := self.number(what)).is_integer():
@@ -169,6 +173,6 @@ def _further_fields(kind: WaypointType, lines: _Lines) -> dict[str, Any]:
             return named | {"object_ew": ew, "object_ns": ns, "object_height": height}
         case WaypointType.JUMP:
             heading, walk = lines.number("the jump's heading"), lines.flag("whether the jump is at a walk")
-            charge, code = divmod(round(min(max(lines.number("the jump's charge"), 0), 1e9) * 100_000), 10)
+            charge, code = divmod(round(max(lines.number("the jump's charge"), 0) * 100_000), 10)
             direction = _JUMP_DIRECTIONS.get(code, "forward")  # it hides in the charge's fifth decimal
             return {"heading": heading, "walk": walk, "milliseconds": charge / 10_000, "direction": direction}

@@ -56,7 +56,7 @@ class Game:
         self.sent = []  # every game action, with its time and account
         self.keys = None  # what a person holds; repeated as a view repeats it
         self.filter = lambda message: message  # of what net tells the sims
-        self._lines = []
+        self.lines = []
 
     def _new_sim(self):
         sim = Simulation(self._dats, self._report_interval)
@@ -84,7 +84,7 @@ class Game:
 
     def restart_sim(self):
         self.sims[0] = self._new_sim()
-        for line in self._lines:
+        for line in self.lines:
             if line.instance == 0:
                 line.inbox += [Left(1), Joined(2)]
 
@@ -110,7 +110,7 @@ class Game:
             self.sims[0].from_client(PERSON, self.keys)
         for number, sim in enumerate(self.sims):
             messages = sim.tick()
-            for line in self._lines:
+            for line in self.lines:
                 if line.instance == number:
                     line.inbox += messages
         self._collect()
@@ -134,8 +134,8 @@ class Game:
             async with AsyncExitStack() as stack, asyncio.timeout(limit):
                 bots = []
                 for number, names in enumerate(self.instances):
-                    self._lines.append(Line(self, number, 10 + len(self._lines)))
-                    with mock.patch("drudge.bots.connection.Bus.join", return_value=self._lines[-1]):
+                    self.lines.append(Line(self, number, 10 + len(self.lines)))
+                    with mock.patch("drudge.bots.connection.Bus.join", return_value=self.lines[-1]):
                         connection = await stack.enter_async_context(Connection(Instance("fake")))
                     bots += [Bot(await connection.seat(name)) for name in names]
                 return await script(*bots)

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable
+from typing import Final
 
 from msgspec import Struct
 
@@ -9,6 +10,8 @@ from common.bus import topics
 from common.bus.exchange import Joined, Left
 from common.bus.poses import Poses
 from common.position import Position
+
+BY_ACCOUNT: Final = "account:"  # before an account, where it must not be taken for a character's name
 
 
 class Mirror:
@@ -52,6 +55,8 @@ class Mirror:
 
     def find(self, name: str) -> topics.CharacterInfo | None:
         """The hosted character with this name or account, in any letter case; for "" the first."""
+        if name.startswith(BY_ACCOUNT):
+            return self.characters.get(name.removeprefix(BY_ACCOUNT))
         wanted = name.strip().casefold()
         everyone = self.characters.values()
         named = (

@@ -10,12 +10,13 @@ from typing import Any, Final
 from common.bus import topics
 from common.errors import DrudgeError
 from common.places import parse_place
+from common.position import Position
 from common.text import printable
-from drudge.bots.errors import TargetGoneError
+from drudge.bots.errors import DisconnectedError, TargetGoneError
 from drudge.bots.events import E, Event, Events
 from drudge.bots.route_runner import run_route
 from drudge.bots.screenshot import take_screenshot
-from drudge.bots.seat import Seat, deadline
+from drudge.bots.seat import Seat, deadline, pause_before_failing
 from drudge.bots.world import Place, WorldObject, place_of, position_of
 
 Target = (
@@ -34,7 +35,7 @@ class Bot:
 
     def __init__(self, seat: Seat) -> None:
         self._seat, self._mirror, self._account = seat, seat.mirror, seat.account
-        self._last_place = Place(0, 0.0, 0.0, 0.0)
+        self._last_place = place_of(self._mirror.position_of(self.guid) or Position(0, 0.0, 0.0, 0.0))
 
     def __repr__(self) -> str:
         return f"<Bot {self.name!r}>"
@@ -139,7 +140,10 @@ class Bot:
 
         async def first() -> E:
             async with deadline(timeout, f"waiting for {kind.__name__}"):
-                return await anext(event async for event in listener if where is None or where(event))
+                async for event in listener:
+                    if where is None or where(event):
+                        return event
+            raise asyncio.CancelledError  # the script has let go of the character
 
         return first()
 
@@ -192,9 +196,9 @@ class Bot:
         self, target: float | Place | WorldObject | str | None, *, timeout: float | None = _PATIENCE
     ) -> None:
         """Turn to a heading in degrees, or towards a place or an object."""
-        if isinstance(target, int | float):
+        if isinstance(target, int | float) and target not in self._mirror.objects[self._account]:
             command = topics.Face(heading=_amount("heading", target % 360), account=self._account)
-        elif "target" in (goal := await self._goal(target)):
+        elif "target" in (goal := await self._goal(int(target) if isinstance(target, float) else target)):
             command = topics.Face(target=goal["target"], account=self._account)
         else:
             command = topics.Face(self.position.bearing_to(place_of(goal["position"])), account=self._account)
@@ -286,14 +290,19 @@ class Bot:
         if isinstance(target, int) and target:
             return target & 0xFFFFFFFF
         if isinstance(target, str) and target.strip():
-            await self._seat.surroundings_described(lambda: self.nearest(target))
-            carried = (
-                thing for thing in self.inventory if thing.name.casefold() == target.strip().casefold()
-            )
-            if found := self.nearest(target) or next(carried, None):
+            await self._seat.surroundings_described(lambda: self._named(target))
+            if found := self._named(target):
                 return found.guid
-            raise TargetGoneError(f"There is no '{printable(target)}' in view.")
-        raise TargetGoneError(f"The target is {target!r}: nothing of the kind was found.")
+        await pause_before_failing()
+        if not self.in_world:
+            raise DisconnectedError(f"{self.name} is not in the world, and so sees nothing.")
+        raise TargetGoneError(f"There is no {printable(repr(target)) if target else 'such target'} in view.")
+
+    def _named(self, name: str) -> WorldObject | None:
+        """A whole name, of something around or else carried, goes before a part of one."""
+        around = self.find(name)
+        whole = (each for each in around + self.inventory if each.name.casefold() == name.strip().casefold())
+        return next(whole, around[0] if around else None)
 
 
 def _axis(name: str, value: int) -> int:

@@ -9,6 +9,7 @@ import msgspec
 from msgspec import Struct
 
 from common.bus import topics
+from common.bus.exchange import PEER_TIMEOUT
 from common.bus.mirror import Mirror
 from common.bus.node import Bus, Joined, Left
 from common.errors import DrudgeError
@@ -39,6 +40,8 @@ class Connection:
 
     async def __aexit__(self, *_: object) -> None:
         self._pump.cancel()
+        for seat in self._seats.values():
+            seat.let_go()
         self._tell_seats("failed", "the script has let go of it")
         with self._lock:
             self._bus.close()
@@ -76,7 +79,10 @@ class Connection:
 
     async def _keep_polling(self) -> None:
         while not self._ended:
-            self.polled_at = now = time.monotonic()
+            if (now := time.monotonic()) - self.polled_at > PEER_TIMEOUT / 2:  # the sim may have lost us
+                for seat in self._seats.values():
+                    seat.renew()
+            self.polled_at = now
             with self._lock:
                 messages, self._unread = self._unread + self._bus.receive(now), []
             for message in messages:

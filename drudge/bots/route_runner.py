@@ -4,7 +4,8 @@ import asyncio
 import itertools
 import logging
 import math
-from collections.abc import Iterator
+from collections.abc import Awaitable, Callable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Final
 
@@ -61,8 +62,7 @@ async def run_route(bot: "Bot", file: Path, allow_chat: bool, laps: int | None) 
         log.warning("%s: %s", printable(file.name), line)
     await bot.wait_in_world()
     if route.type is RouteType.FOLLOW:
-        known = bot.nearest(where=lambda thing: thing.guid == (route.target_id or 0) & 0xFFFFFFFF)
-        await bot.follow(known if known and known.name == route.target_name else route.target_name)
+        await _persist(bot, partial(_follow, bot, route))
         return
     doable = [not _why_skipped(waypoint, allow_chat) for waypoint in route.waypoints]
     first = _joining_point(bot, route)
@@ -70,7 +70,7 @@ async def run_route(bot: "Bot", file: Path, allow_chat: bool, laps: int | None) 
     for index in _order(route, first, laps) if any(doable) else ():
         if doable[index] and index not in passed:
             try:
-                await _persist(bot, route.waypoints[index])
+                await _persist(bot, partial(_carry_out, bot, route.waypoints[index]))
             except ActionError as error:
                 raise type(error)(f"{printable(file.name)}, waypoint {index + 1}: {error}") from None
 
@@ -118,18 +118,23 @@ def _order(route: Route, first: int, laps: int | None) -> Iterator[int]:
     return itertools.islice(itertools.cycle(lap), first, end)
 
 
-async def _persist(bot: "Bot", waypoint: Waypoint) -> None:
-    """Carry out a waypoint, again after a lost connection."""
+async def _persist(bot: "Bot", attempt: Callable[[], Awaitable[None]]) -> None:
+    """Try again after a lost connection."""
     while True:
         await bot.wait_in_world()
         try:
-            return await _carry_out(bot, waypoint)
+            return await attempt()
         except DisconnectedError:
             await asyncio.sleep(0.1)
         except OverriddenError as error:
             if not error.by_teleport:
                 raise
             return None  # some routes simply run into their portal
+
+
+async def _follow(bot: "Bot", route: Route) -> None:
+    known = bot.nearest(where=lambda thing: thing.guid == (route.target_id or 0) & 0xFFFFFFFF)
+    await bot.follow(known if known and known.name == route.target_name else route.target_name)
 
 
 async def _carry_out(bot: "Bot", waypoint: Waypoint) -> None:

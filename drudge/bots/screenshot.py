@@ -4,12 +4,17 @@ import asyncio
 import sys
 from pathlib import Path
 
+from common.bus.mirror import BY_ACCOUNT
 from common.text import printable
 from drudge.bots.errors import ActionError
 
 
 async def take_screenshot(instance: str, account: str, file: Path) -> None:
-    options = (f"--instance={instance}", f"--character={account}", f"--screenshot={file.absolute()}")
+    options = (
+        f"--instance={instance}",
+        f"--character={BY_ACCOUNT}{account}",
+        f"--screenshot={file.absolute()}",
+    )
     view = await asyncio.create_subprocess_exec(
         *(sys.executable, "-P", "-m", "drudge", "view", *options),
         stdin=asyncio.subprocess.DEVNULL,

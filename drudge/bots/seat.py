@@ -31,6 +31,11 @@ async def deadline(timeout: float | None, doing: str) -> AsyncIterator[None]:
         raise TimedOutError(f"Timed out after {timeout:g} s: {printable(doing)}.") from None
 
 
+async def pause_before_failing() -> None:
+    """A loop that retries at once must still let the bus be read, or what it waits for could never come."""
+    await asyncio.sleep(0.05)
+
+
 class Seat:
     def __init__(self, account: str, mirror: Mirror, send: Callable[[Struct], None], instance: str) -> None:
         self.account, self.mirror, self.instance = account, mirror, instance
@@ -49,6 +54,7 @@ class Seat:
     async def perform(self, command: topics.Command) -> None:
         """Have the sim carry it out. If we are cancelled meanwhile, so is it."""
         if self.info.state not in ("in_world", "portal_space"):
+            await pause_before_failing()
             raise self._absence()
         number = secrets.randbits(52)
         self._results[number] = answer = asyncio.get_running_loop().create_future()
@@ -66,6 +72,7 @@ class Seat:
     async def in_world(self) -> None:
         while self.info.state != "in_world":
             if self.info.state == "failed":
+                await pause_before_failing()
                 raise self._absence()
             self._changed.clear()
             await self._changed.wait()
@@ -84,6 +91,12 @@ class Seat:
             self._watching_raw = True
             self.renew()
         return listener
+
+    def let_go(self) -> None:
+        """The script is over, so its listeners end quietly."""
+        for listener in self._listeners:
+            listener._end(StopAsyncIteration())
+        self._listeners.clear()
 
     def renew(self) -> None:
         """The sim forgets our wishes when it loses sight of us."""
@@ -131,6 +144,7 @@ class Seat:
                 self._emit(events.Disconnected(info.detail or "the connection ended", info.state == "failed"))
             self._present = False
             for number in self._results:
+                self._send(topics.Cancel(number, account=self.account))  # the sim may only be frozen
                 self.take(topics.Result(self.account, number, "disconnected", str(self._absence())))
             if info.state == "failed":
                 for listener in self._listeners:

@@ -7,6 +7,7 @@ from common.bus.topics import ObjectInfo, ObjectKind
 from common.geometry import facing
 from common.places import loc_text, map_text
 from common.position import Position, is_indoors
+from drudge.bots.errors import TargetGoneError
 
 
 class Place(NamedTuple):
@@ -27,10 +28,10 @@ class Place(NamedTuple):
         """Map coordinates such as '42.1N, 33.6E'; None indoors."""
         return map_text(position_of(self))
 
-    def distance_to(self, other: "Place") -> float:
+    def distance_to(self, other: "Place | WorldObject") -> float:
         return position_of(self).distance_to(position_of(other))
 
-    def bearing_to(self, other: "Place") -> float:
+    def bearing_to(self, other: "Place | WorldObject") -> float:
         return position_of(self).bearing_to(position_of(other))
 
     def offset(self, east: float = 0.0, north: float = 0.0) -> "Place":
@@ -48,7 +49,9 @@ def place_of(position: Position) -> Place:
     return Place(position.cell, position.x, position.y, position.z, position.heading)
 
 
-def position_of(place: Place) -> Position:
+def position_of(where: "Place | WorldObject") -> Position:
+    if (place := where if isinstance(where, Place) else where.position) is None:
+        raise TargetGoneError(f"{where!r} is nowhere.")
     return Position(place.cell, float(place.x), float(place.y), float(place.z), facing(place.heading))
 
 

@@ -6,6 +6,7 @@ from typing import Any, Final, NamedTuple
 
 from common import settings as user_settings
 from common import user_toml
+from common.bus.mirror import BY_ACCOUNT
 from common.errors import DrudgeError
 from common.settings import Settings
 from common.text import printable
@@ -62,6 +63,10 @@ def plan_fleet(
     task |= ({"bot": bot, "route": None} if bot else {}) | ({"create": True} if create else {})
     counted = shared.pop("count", None)
     count = counted if count is None else count
+    # The server that someone plays on must not get a hundred accounts from a trial of this command.
+    shared.setdefault("server", user_settings.from_environment().get("server", ""))
+    if not (shared["server"] or flags.get("server")):
+        shared.setdefault("account", "")
     settings = configs.load_settings(settings_file, flags, shared)
     if count is not None:
         _check_count(len(rows) + count if count > 0 else count)
@@ -113,5 +118,7 @@ def _member(settings: Settings, shared_task: dict[str, Any], row: dict[str, Any]
     account = configs.account(login, task.get("create", False))
     return Member(
         account,
-        assignment_for(task.get("bot"), task.get("route"), task.get("allow_chat", False), account.account),
+        assignment_for(
+            task.get("bot"), task.get("route"), task.get("allow_chat", False), BY_ACCOUNT + account.account
+        ),
     )

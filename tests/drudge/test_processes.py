@@ -174,19 +174,42 @@ def test_a_users_own_common_py_is_theirs(shell, way):
 
 def test_in_a_fleet_one_failure_leaves_the_others_alone(shell):
     bot = shell.bot("""
+async def hang(): time.sleep(1000)
+async def leave(): raise SystemExit
 if bot.account == "bot1":
     raise RuntimeError("\\x1b[2J")
 if bot.account == "bot2":
     await asyncio.sleep(2)
-    time.sleep(1000)
+    await asyncio.gather(hang())
+if bot.account == "bot5":
+    await asyncio.gather(leave())
+if bot.account == "bot6":
+    raise asyncio.CancelledError
 await bot.move(4, turn=1)
-print(bot.name, "turned", round(bot.position.heading))""")
-    result = shell.run("fleet", "--count", 4, "--bot", bot)
+print(bot.name, "turned all the way:", bot.position.heading > 343)""")
+    result = shell.run("fleet", "--count", 6, "--bot", bot)
     assert result.returncode == 1
     assert sorted(line for line in result.stdout.split("\n") if "turned" in line) == [
-        "Bot3 turned 344",
-        "Bot4 turned 344",
+        "Bot3 turned all the way: True",
+        "Bot4 turned all the way: True",
     ]
-    assert "logins: 4\nfailures: 2\n" in result.stdout
+    assert "logins: 6\nfailures: 3\n" in result.stdout
     assert "bot2 failed: BotHung" in result.stdout
     assert "\x1b" not in result.stdout + result.stderr
+
+
+def test_each_of_a_fleets_bots_has_its_own_neighbouring_files_and_its_own_faults(shell):
+    rows = {"mule": "Sven", "sven2": "Berit", "broken": "Nobody"}
+    for account in rows:
+        (shell.folder / account).mkdir()
+        shell.write(f"{account}/helper.py", f"WORD = {account!r}")
+        shell.write(
+            f"{account}/bot.py", "import helper\nasync def main(bot): print(helper.WORD, '=', bot.name)"
+        )
+    shell.write("broken/bot.py", "def (")
+    tables = [
+        f'[[characters]]\naccount = "{a}"\ncharacter = "{c}"\nbot = "{a}/bot.py"' for a, c in rows.items()
+    ]
+    result = shell.run("fleet", "--create", shell.write("fleet.toml", "\n".join(tables)))
+    assert {"mule = Sven", "sven2 = Berit"} <= set(result.stdout.split("\n")), result.stderr
+    assert "broken failed: SyntaxError" in result.stdout

@@ -1,12 +1,14 @@
 """Staying in the world through faults, with the whole client on a fake clock."""
 
 import asyncio
+import contextlib
 from random import Random
 
 import pytest
 
 import drudge
 from common.bus import topics
+from common.bus.exchange import Joined, Left
 from common.messages.movement import UpdatePosition
 from common.position import Position
 from tests.game import Game
@@ -108,3 +110,35 @@ def test_both_ends_and_an_observer_agree_after_play_in_a_storm(seed):
 
     game.play(script)
     assert game.realm.referee.log == []
+
+
+def test_a_bot_that_retries_at_once_gets_through_a_disconnect():
+    game = Game()
+
+    async def script(bot):
+        game.restart_net()
+        await bot.wait_for(drudge.Disconnected)
+        for _ in range(1000):
+            with contextlib.suppress(drudge.DisconnectedError):
+                await bot.face(24)
+                break
+        assert bot.position.heading == pytest.approx(24, abs=0.01)
+
+    game.play(script)
+
+
+def test_an_action_that_failed_because_the_sim_froze_does_not_go_on_when_it_thaws():
+    game = Game()
+
+    async def script(bot):
+        walk = asyncio.create_task(bot.move(1000, turn=1))
+        await asyncio.sleep(1)
+        game.lines[0].inbox += [Left(1), Joined(1, fresh=False)]
+        with pytest.raises(drudge.DisconnectedError):
+            await walk
+        await asyncio.sleep(1)
+        stopped = bot.position
+        await asyncio.sleep(1)
+        assert (bot.in_world, bot.position) == (True, stopped)
+
+    game.play(script)

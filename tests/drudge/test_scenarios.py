@@ -221,3 +221,23 @@ def test_speech_tells_and_an_npc(play):
         assert (await answer).sender == npc.name
 
     play(script)
+
+
+@pytest.mark.parametrize("away", [24, 25.5, 28])
+def test_objects_are_there_and_alive_after_an_absence_of_about_25_seconds(play, away):
+    async def script(bot, watcher):
+        await watcher.wait_for_object(bot.name)
+        await asyncio.sleep(2)
+        home, before = (
+            bot.position,
+            {thing for thing in bot.objects if thing.kind != "player" or thing.guid == watcher.guid},
+        )
+        await teleport(bot, UPPER_ROOM)
+        await asyncio.sleep(away)
+        await teleport(bot, home)
+        await asyncio.sleep(8)
+        assert before <= set(bot.objects)
+        await watcher.move(1, forward=1)
+        await assert_agreement(watcher, bot)
+
+    play(script)

@@ -62,8 +62,12 @@ def test_other_spellings_mean_the_same(home, saved):
     assert load(home, saved) == load(home, CLEAN)
 
 
-def test_a_windows_path_keeps_its_backslashes(home):
-    assert str(load(home, r'dats = "C:\temp\new"').dats).endswith(r"C:\temp\new")
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [(r"C:\temp\new", None), (r"..\ac", None), (r"\\nas\ac", None), (r"C:\\temp\\new", r"C:\temp\new")],
+)
+def test_a_windows_path_keeps_its_backslashes(home, typed, meant):
+    assert str(load(home, f'dats = "{typed}"').dats).endswith(meant or typed)
 
 
 @pytest.mark.parametrize(
@@ -153,6 +157,12 @@ def test_a_fleets_characters_inherit_what_they_do_not_say(home):
 def test_a_fault_in_a_fleet_file(home, old, new, complaint):
     with pytest.raises(DrudgeError, match=f"fleet.toml, {complaint}"):
         fleet(home, FLEET.replace(old, new))
+
+
+def test_a_fleet_does_not_go_to_the_server_in_the_settings_file(home):
+    load(home, CLEAN)
+    planned = plan_fleet(None, 2, None, False, None, {})
+    assert (planned.settings.server, planned.members[0].login.account) == ("", "bot1")
 
 
 def test_the_settings_in_the_manual_load(home):

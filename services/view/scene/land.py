@@ -140,11 +140,8 @@ class Land:
             block = plot.block
             if ring < plot.ring:
                 mesh = yield from bake(self._models, self._fixtures(block), (ring - 1) * BLOCK_SIZE)
-                plot.ring, plot.bounds, plot.fixtures = (
-                    ring,
-                    _bounds(block, mesh),
-                    Batch.whole(self._gpu, mesh),
-                )
+                plot.fixtures = Batch.whole(self._gpu, mesh)
+                plot.ring, plot.bounds = ring, _bounds(block, mesh)
                 yield
             # A town may stand on a large dungeon, which can wait until someone goes in.
             cells = [

@@ -4,7 +4,7 @@ from typing import Final, NamedTuple
 
 from msgspec import Struct
 
-from drudge.realm import config as realm
+from drudge.realm import config as realm_config
 
 
 class Process(NamedTuple):
@@ -30,7 +30,7 @@ PROCESSES: Final = {
 
 class RealmConfig(Struct, frozen=True):
     instance: str
-    realm: realm.Config
+    realm: realm_config.Config
 
 
 class Assignment(Struct, frozen=True):

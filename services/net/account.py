@@ -53,6 +53,7 @@ class Account:
         dats: DatResponse,
         datagrams: list[Datagram],
         news: list[Struct],
+        restarted: bool,
     ) -> None:
         self.wish = Wish(config.character, config.create)
         self.endpoint = Endpoint(config.account, 0)
@@ -66,6 +67,7 @@ class Account:
         self._brake = Brake()
         self._close_by = self._hurry_at = math.inf
         self._logins = self._earlier_resends = 0
+        self._restarted = restarted
 
     @property
     def connected(self) -> bool:
@@ -175,7 +177,7 @@ class Account:
             self._announce("offline", "Logged off.")
             return
         self._retries = self._retries or Retries(now)
-        wait = self._retries.wait_after(trouble.cause, now, has_logged_in=self._logins > 0)
+        wait = self._retries.wait_after(trouble.cause, now, has_logged_in=self._restarted or self._logins > 0)
         if wait is None:
             self._announce("failed", str(trouble))
         else:

@@ -20,4 +20,6 @@ class Config(Struct, frozen=True):
     accounts: list[AccountConfig] = field(default_factory=list)
     dats: str = ""  # the folder whose iterations are reported; with none, the server checks nothing
     record: str = ""  # a pcap file to write
-    resume_record: bool = False  # add to that file, as a restarted net should, rather than replace it
+    restarted: bool = (
+        False  # it adds to that file, and waits out a server that is away, as its forerunner did
+    )

@@ -30,7 +30,11 @@ class Net:
     """Call `poll` after any `handle`, `receive` or `stop`, and at the `deadline`."""
 
     def __init__(
-        self, server: Server, accounts: Iterable[AccountConfig], dats: DatResponse = NO_DATS
+        self,
+        server: Server,
+        accounts: Iterable[AccountConfig],
+        dats: DatResponse = NO_DATS,
+        restarted: bool = False,
     ) -> None:
         self.server = server
         self.accounts: dict[str, Account] = {}
@@ -43,7 +47,9 @@ class Net:
                     f"The account '{printable(config.account)}' is listed twice. Give each character its own."
                 )
             names.add(config.account.lower())
-            self.accounts[config.account] = Account(config, server, dats, self._datagrams, self._messages)
+            self.accounts[config.account] = Account(
+                config, server, dats, self._datagrams, self._messages, restarted
+            )
         self._due = dict.fromkeys(self.accounts, -math.inf)
         self._next_login = self._health_at = -math.inf
         self._sim: int | None = None  # the peer that last asked for the world

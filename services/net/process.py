@@ -31,13 +31,11 @@ def run(config: Config, stop: threading.Event) -> None:
     if not config.accounts:
         raise DrudgeError("There is no account to log in to. Name one with --account.")
     dats = describe_dats(Path(config.dats)) if config.dats else NO_DATS
-    net = Net(resolve(config.host, config.port), config.accounts, dats)
+    net = Net(resolve(config.host, config.port), config.accounts, dats, config.restarted)
     with ExitStack() as stack:
         recorder = None
         if config.record:
-            recorder = stack.enter_context(
-                closing(Recorder(Path(config.record), resume=config.resume_record))
-            )
+            recorder = stack.enter_context(closing(Recorder(Path(config.record), resume=config.restarted)))
         sockets = stack.enter_context(closing(Sockets(net, recorder)))
         bus = stack.enter_context(Bus.serve(Instance(config.instance), "net"))
         try:

@@ -142,3 +142,17 @@ def test_an_action_that_failed_because_the_sim_froze_does_not_go_on_when_it_thaw
         assert (bot.in_world, bot.position) == (True, stopped)
 
     game.play(script)
+
+
+def test_a_net_that_is_restarted_while_the_server_is_away_waits_for_it():
+    game = Game()
+
+    async def script(bot):
+        game.network.tamper = lambda flight: None
+        game.restart_net()
+        await asyncio.sleep(120)
+        assert not bot.in_world
+        game.network.tamper = lambda flight: flight.data
+        await bot.wait_in_world(timeout=60)
+
+    game.play(script)

@@ -10,7 +10,7 @@ from services.sim.motion.controller import Controller
 from services.sim.tasks.task import Steps, TaskFailed, wait
 
 MAX_TEXT: Final = 1000  # characters
-MAX_ACTION_BYTES: Final = 32_000
+MAX_ACTION_BYTES: Final = 16_000
 _TELL_PATIENCE: Final = 2.0
 _OUTGOING_TELL: Final = 4
 

@@ -152,7 +152,7 @@ class FakeNetwork:
 
     def restart_net(self, accounts=(ALDA,)):
         """As if the process had been killed: no goodbye, and new sockets."""
-        self.net = Net(SERVER, accounts)
+        self.net = Net(SERVER, accounts, restarted=True)
         self._endpoints = dict.fromkeys(self._endpoints)
         self._ports.clear()
 

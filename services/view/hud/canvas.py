@@ -31,6 +31,7 @@ class Canvas:
         self.glyphs = Glyphs(TEXT_PIXELS)
         self.width = self.height = 0
         self.unit = 1.0  # pixels to a pixel of an ordinary screen
+        self._layers: list[Array] = []
         self._shapes: list[tuple[float, ...]] = []
         self._lines: list[Array] = []
         self._line_styles: list[tuple[float, ...]] = []
@@ -41,7 +42,7 @@ class Canvas:
         self.unit = min(unit, max(fitting, _LEAST_UNIT), _MOST_UNIT)
         if self.glyphs.pixels != round(TEXT_PIXELS * self.unit):
             self.glyphs = Glyphs(round(TEXT_PIXELS * self.unit))
-        self._shapes, self._lines, self._line_styles = [], [], []
+        self._layers, self._shapes, self._lines, self._line_styles = [], [], [], []
 
     def box(self, x: float, y: float, width: float, height: float, colour: Colour) -> None:
         self._shapes.append((x, y, x + width, y + height, *self.glyphs.solid, IN_FRONT, *colour))
@@ -53,13 +54,14 @@ class Canvas:
     def text(
         self, x: float, y: float, text: str, colour: Colour, align: float = 0.0, depth: float = IN_FRONT
     ) -> None:
-        """`align` is the fraction of the text that lies left of x. All text lies over all shapes."""
+        """`align` is the fraction of the text that lies left of x. It lies over all its layer's shapes."""
         line = self.glyphs.line(text)
         x, y = round(x - line.width * align), round(y)
         self._lines.append(line.boxes)
         self._line_styles.append((x, y, x, y, 0, 0, 0, 0, depth, *colour))
 
-    def finish(self) -> None:
+    def end_layer(self) -> None:
+        """Whatever comes next lies over all that has been drawn, text included."""
         boxes = np.array(self._shapes, np.float32).reshape(-1, 13)
         if self._lines:
             letters = np.repeat(
@@ -70,6 +72,12 @@ class Canvas:
             shadows[:, :4] += max(round(self.unit), 1)
             shadows[:, 9:12] = 0
             boxes = np.concatenate([boxes, shadows, letters])
+        self._layers.append(boxes)
+        self._shapes, self._lines, self._line_styles = [], [], []
+
+    def finish(self) -> None:
+        self.end_layer()
+        boxes = np.concatenate(self._layers)
         if len(boxes):
             self._buffer.set_data(boxes.take(_CORNERS, axis=1).view(_LAYOUT).ravel())
             self._program.bind(self._buffer)

@@ -56,6 +56,7 @@ class Overlay:
         panes.names(
             canvas, scene.view, (pair for guid, pair in scene.crowd.posed.items() if guid != own), selected
         )
+        canvas.end_layer()
         place = map_text(bodies.position(player)) or "Indoors"
         panes.radar(canvas, situation, scene.view.heading, selected, place)
         if selected in things:
@@ -75,6 +76,7 @@ class Overlay:
         if figures:
             panes.table(canvas, figures, top)
         if controls.showing["help"]:
+            canvas.end_layer()
             panes.table(
                 canvas, [(keys.format_map(self._keys), does.format_map(self._keys)) for keys, does in _HELP]
             )

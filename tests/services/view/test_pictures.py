@@ -226,6 +226,21 @@ def test_a_wall_hides_a_character_and_its_name(studio):
     assert blue(studio.shoot()).sum() > 100
 
 
+def test_the_help_covers_the_names_and_the_chat_behind_it(studio):
+    controls = studio.viewer.controls
+    controls.showing["panes"] = True
+    studio.fly_to(town(84, 70))
+    studio.stage.put(OTHER, town(84, 76), name="")
+    with patch.dict(controls.showing, help=True):
+        bare = studio.shoot(size=ROOMY)
+        studio.stage.put(OTHER, town(84, 76), name="W" * 20)
+        covered = studio.shoot(topics.Heard(ACCOUNT, "speech", "W" * 40, "Bob"), size=ROOMY)
+    studio.viewer.watch.chat.lines.clear()
+    difference = np.abs(covered - bare)[20:-20, 180:460]
+    assert 0 < difference[:200].max() < 60  # the panel lets a fifth through
+    assert 0 < difference[200:].max() < 60
+
+
 def test_only_the_dungeon_cells_in_sight_are_drawn(studio):
     scene = studio.viewer.scene
     seen = {}

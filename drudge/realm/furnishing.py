@@ -5,6 +5,7 @@ Worlds are told apart by what is in their DAT files, wherever those lie.
 
 import math
 from collections.abc import Iterator
+from itertools import chain, islice
 from typing import Final, NamedTuple
 
 from msgspec.structs import replace
@@ -57,6 +58,9 @@ GREETINGS: Final = (
 _HUMAN: Final = Look(0x02000001, 0x09000001)  # in the retail files too
 _HOLTBURG: Final = Position(0xA9B40019, 84.0, 7.1, 0.0)  # where ACE puts those who have no other place
 _WALKABLE: Final = 0.9  # the upward part of a normal, with room to spare
+_ELBOW_ROOM: Final = 40.0  # metres of open ground wanted each way from a spawn of our choosing
+_MOST_RISE: Final = 10.0  # metres, across that room
+_CHOOSY_FOR: Final = 4096  # candidates; after so many, any open ground will do
 
 _ISLAND: Final = Furnishing(
     layout.SPAWN,
@@ -130,6 +134,9 @@ def standing_place(atlas: Atlas, position: Position, on_ground: bool = False) ->
                 f"There is no land at {loc_text(position)} in this world. Choose another place."
             )
         indoors = atlas.locate(position, lift=0.5).indoors
+        terrain = atlas.terrain(Position.outdoors(*position.world).landblock)
+        if terrain and terrain.water is Water.ALL and not indoors:
+            raise DrudgeError(f"{loc_text(position)} is in deep sea, where nobody can move. Choose dry land.")
         if on_ground or (position.z < ground and not indoors):
             position = replace(position, z=ground + STANDING)
     elif not _has_cell(atlas.dats, position.cell):
@@ -199,7 +206,9 @@ def _on_this_ground(atlas: Atlas, position: Position) -> Position | None:
 
 
 def _find_spawn(atlas: Atlas) -> Position:
-    for position in _candidates(atlas):
+    """Holtburg, or else room to run about: the nearest dry ground is often a strip of beach."""
+    roomy = (position for position in islice(_candidates(atlas), _CHOOSY_FOR) if _roomy(atlas, position))
+    for position in chain([_HOLTBURG], roomy, _candidates(atlas)):
         if _open_ground(atlas, position):
             return standing_place(atlas, position, on_ground=True)
     raise DrudgeError(
@@ -209,8 +218,7 @@ def _find_spawn(atlas: Atlas) -> Position:
 
 
 def _candidates(atlas: Atlas) -> Iterator[Position]:
-    """Holtburg, and then the middle of each outdoor cell, working outward from there."""
-    yield _HOLTBURG
+    """The middle of each outdoor cell, working outward from Holtburg."""
     middles = [CELL_SIZE * (i + 0.5) for i in range(round(BLOCK_SIZE / CELL_SIZE))]
     spots = sorted(((x, y) for x in middles for y in middles), key=lambda at: math.dist(at, (96.0, 96.0)))
     for landblock in blocks_around(_HOLTBURG.landblock, LAST_BLOCK):
@@ -218,6 +226,15 @@ def _candidates(atlas: Atlas) -> Iterator[Position]:
         if terrain and terrain.water is not Water.ALL:
             west, south = block_corner(landblock)
             yield from (Position.outdoors(west + x, south + y, 0.0) for x, y in spots)
+
+
+def _roomy(atlas: Atlas, position: Position) -> bool:
+    x, y, _ = position.world
+    steps = (-_ELBOW_ROOM, 0.0, _ELBOW_ROOM)
+    spots = [(x + dx, y + dy) for dx in steps for dy in steps]
+    heights = [height for spot in spots if (height := atlas.height_at(*spot)) is not None]
+    level = max(heights) - min(heights) < _MOST_RISE
+    return level and all(_open_ground(atlas, Position.outdoors(*spot, 0.0)) for spot in spots)
 
 
 def _open_ground(atlas: Atlas, position: Position) -> bool:

@@ -1,12 +1,15 @@
 """Each world is known by what is in it."""
 
 import pytest
+from msgspec.structs import replace
 
 from common.dat.library import Dats
+from common.dat.tables import ITERATION_ID
 from common.errors import DrudgeError
-from common.position import Position
+from common.position import Position, blocks_around
 from drudge.realm.island import ensure_island, layout
 from drudge.realm.island.writing.container import write_dat
+from drudge.realm.island.writing.records import encode
 from drudge.realm.realm import Realm
 from tests.drudge.realm.probe import Bench, reference_dats
 from tests.reference import expected
@@ -65,6 +68,27 @@ def test_a_strange_world_is_bare_and_starts_on_the_nearest_open_ground(tmp_path)
     probe.report(probe.player.position)
     assert probe.player.position.landblock != TOWN
     assert bench.offences == []
+
+
+def test_a_far_island_starts_inland_rather_than_on_its_nearest_beach(tmp_path):
+    portal, cell = (reference_dats().files[role] for role in ("portal", "cell"))
+    write_dat(tmp_path, "portal", [(entry.id, portal.contents(entry)) for entry in portal.entries()])
+    moved = [(ITERATION_ID, cell.read(ITERATION_ID))]
+    for landblock in blocks_around(TOWN, 4):
+        id = (landblock - 0x1010) << 16 | 0xFFFF
+        moved.append((id, encode(replace(reference_dats().landblock(landblock), id=id, has_info=False))))
+    write_dat(tmp_path, "cell", moved)
+    realm = Realm(Dats(tmp_path))
+    x, y, z = realm.furnishing.spawn.world
+    for dx, dy in ((0, 30), (30, 0), (0, -30), (-30, 0)):
+        assert realm.world.atlas.height_at(x + dx, y + dy) == pytest.approx(z, abs=10)
+        at = Position.outdoors(x + dx, y + dy, z)
+        assert realm.world.atlas.terrain(at.landblock).water_depth(at.x, at.y) == 0
+
+
+def test_a_spawn_in_deep_sea_is_refused():
+    with pytest.raises(DrudgeError, match="deep sea"):
+        Realm(reference_dats(), spawn=Position(0xA0B40001, 10.0, 10.0, 0.0))
 
 
 @pytest.mark.parametrize(

@@ -85,7 +85,7 @@ class Models:
         levels = []
         for level in info.levels if info else ():
             levels.append(Detail(level.gfx_obj, level.mode))
-            if level.ideal_distance > max(distance - _FULL_DETAIL_WITHIN, 0.0):
+            if level.ideal_distance > distance - _FULL_DETAIL_WITHIN:
                 break
         return levels or [Detail(gfx_obj)]
 

@@ -1,0 +1,31 @@
+"""Which mesh is drawn from how far."""
+
+import pytest
+
+from common.dat.meshes import Degrade, DegradeInfo
+from services.view.art.models import Detail, Models
+from tests.common.dat.making import copied, make_dats, reference
+
+CROWN, FAR_CROWN, TRUNK = 0x01000111, 0x01000110, 0x01000112
+
+
+def models_with(folder, *levels):
+    """The crown has these levels, each a mesh, a mode and an ideal distance. The trunk has none."""
+    id = reference().gfx_obj(CROWN).degrade_info
+    info = DegradeInfo(id, tuple(Degrade(mesh, mode, 0.0, ideal, ideal) for mesh, mode, ideal in levels))
+    return Models(make_dats(folder, copied(CROWN, FAR_CROWN, TRUNK) | {id: info}), materials=None)
+
+
+@pytest.mark.parametrize(
+    ("distance", "drawn"),
+    [(0, Detail(CROWN)), (49, Detail(CROWN)), (50, Detail(FAR_CROWN, 5)), (149, Detail(FAR_CROWN, 5))],
+)
+def test_the_first_level_whose_ideal_exceeds_the_distance_less_50_m(tmp_path, distance, drawn):
+    models = models_with(tmp_path, (CROWN, 1, 0.0), (FAR_CROWN, 5, 100.0), (0, 1, 1e9))
+    assert models.details([CROWN], distance) == [drawn]
+
+
+def test_a_model_vanishes_whole_or_not_at_all(tmp_path):
+    models = models_with(tmp_path, (CROWN, 1, 10.0), (0, 1, 1e9))
+    assert models.details([CROWN], 200) == [Detail(0)]
+    assert models.details([CROWN, TRUNK], 200) == [Detail(CROWN), Detail(TRUNK)]

@@ -26,8 +26,6 @@ LAYOUT: Final = np.dtype(
 # How a mesh turns toward the camera; the numbers of a DegradeInfo's modes. The POSITION of a vertex that
 # turns is its pivot, and its NORMAL is its offset from there.
 FIXED: Final = 1
-FULLY: Final = 2
-UPRIGHT: Final = 5
 
 NO_INDICES: Final = np.zeros(0, np.uint32)
 

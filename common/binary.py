@@ -3,17 +3,15 @@
 import struct
 from typing import Any, Final
 
-from common.geometry import Quat, Vec3
+from common.geometry import Vec3
 
 _U16: Final = struct.Struct("<H")
-_I16: Final = struct.Struct("<h")
 _U32: Final = struct.Struct("<I")
 _I32: Final = struct.Struct("<i")
 _F32: Final = struct.Struct("<f")
 _F64: Final = struct.Struct("<d")
 _U8: Final = struct.Struct("<B")
 _VEC: Final = struct.Struct("<3f")
-_QUAT: Final = struct.Struct("<4f")
 
 
 class Malformed(ValueError):
@@ -65,10 +63,6 @@ class Reader:
         value: int = self.unpack(_U16)[0]
         return value
 
-    def i16(self) -> int:
-        value: int = self.unpack(_I16)[0]
-        return value
-
     def u32(self) -> int:
         value: int = self.unpack(_U32)[0]
         return value
@@ -87,9 +81,6 @@ class Reader:
 
     def vec(self) -> Vec3:
         return self.unpack(_VEC)
-
-    def quat(self) -> Quat:
-        return self.unpack(_QUAT)
 
     def _too_short(self, size: int) -> Malformed:
         return Malformed(f"{size} bytes are needed at byte {self.at}, but there are {len(self.data)} in all")
@@ -120,9 +111,6 @@ class Writer:
 
     def u16(self, *values: int) -> None:
         self.data += struct.pack(f"<{len(values)}H", *values)
-
-    def i16(self, *values: int) -> None:
-        self.data += struct.pack(f"<{len(values)}h", *values)
 
     def u32(self, *values: int) -> None:
         self.data += struct.pack(f"<{len(values)}I", *values)

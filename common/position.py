@@ -18,10 +18,6 @@ LAST_BLOCK: Final = 0xFE  # in either direction
 FIRST_INDOOR_CELL: Final = 0x100
 
 
-def landblock_of(cell: int) -> int:
-    return cell >> 16
-
-
 def is_indoors(cell: int) -> bool:
     return cell & 0xFFFF >= FIRST_INDOOR_CELL
 

@@ -14,7 +14,7 @@ from common.dat.kinds import Kind
 from common.dat.meshes import DegradeInfo, Environment, GfxObj, SolidMesh, read_solid_mesh
 from common.dat.models import Animation, MotionTable, Setup, setup_around
 from common.dat.region import REGION_ID, Region, Scene, read_region
-from common.dat.surfaces import Palette, PaletteSet, Surface, SurfaceTexture, Texture
+from common.dat.surfaces import Palette, Surface, SurfaceTexture, Texture
 from common.dat.tables import ITERATION_ID, SKILL_TABLE_ID, Iteration, SkillTable, read_iteration
 from common.errors import DrudgeError
 
@@ -122,9 +122,6 @@ class Dats:
 
     def palette(self, id: int) -> Palette | None:
         return cast("Palette | None", self._record(kinds.PALETTE, id))
-
-    def palette_set(self, id: int) -> PaletteSet | None:
-        return cast("PaletteSet | None", self._record(kinds.PALETTE_SET, id))
 
     def landblock(self, landblock: int) -> Landblock | None:
         """By its 0xXXYY. None, without a warning, beyond the edge of the world."""

@@ -24,7 +24,6 @@ from common.messages.layout import (
 from common.messages.movement import MotionAction, read_actions
 from common.position import Position
 
-HOLD_NONE: Final = 1
 HOLD_RUN: Final = 2
 
 PEACE_MODE, MELEE_MODE, MISSILE_MODE, MAGIC_MODE = 1, 2, 4, 8

@@ -54,7 +54,6 @@ def _in_dungeon(room: int, x: float, y: float, floor: float, heading: float = 0.
 SPAWN: Final = Position(0xA9B40019, 84.0, 7.1, VILLAGE_LEVEL + _STANDING)  # nothing solid within 30 m
 GREETER: Final = _outdoors(91.0, 39.0, heading=190.0)
 LIFESTONE_SPOT: Final = _outdoors(105.0, 36.0)
-VILLAGE_GREEN: Final = _outdoors(84.0, 72.0)
 
 COTTAGE_DOOR: Final = _in_cottage(0, -5.25, rise=0.0)
 COTTAGE_FRONT_ROOM: Final = _in_cottage(1, -2.0)
@@ -66,7 +65,6 @@ LOOKOUT_TOP: Final = _outdoors(132.0, 84.0, VILLAGE_LEVEL + LOOKOUT_HEIGHT)
 
 DUNGEON_PORTAL: Final = _outdoors(62.0, 36.0, heading=135.0)  # leads to DUNGEON_ARRIVAL
 DUNGEON_ARRIVAL: Final = _in_dungeon(0, 20.0, -40.0, 0.0)
-DUNGEON_GUARD_ROOM: Final = _in_dungeon(2, 20.0, -20.0, 0.0)
 DUNGEON_LOWER_HALL: Final = _in_dungeon(8, 20.0, -40.0, -6.0, heading=90.0)  # right under the arrival
 SURFACE_PORTAL: Final = _in_dungeon(0, 20.0, -44.0, 0.0)  # leads to SURFACE_ARRIVAL
 SURFACE_ARRIVAL: Final = _outdoors(69.0, 29.0, heading=135.0)

@@ -1,16 +1,21 @@
 """Whole ticks of a crowd on open ground: animation, move-to and physics together."""
 
+import cProfile
 import random
 import statistics
+import tempfile
 import time
 import tracemalloc
 from collections.abc import Callable
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from common.dat.library import Dats
 from common.geometry import facing
 from common.messages.movement import MoveToObject
-from common.position import BLOCK_SIZE, Position
+from common.position import BLOCK_SIZE, Position, blocks_around
+from scripts.worlds import write_world
 from services.sim.motion.actor import Actor
 from services.sim.motion.parameters import FAR
 from services.sim.motion.stage import Stage
@@ -29,9 +34,9 @@ LEAD = 45.0  # metres that each quarry has at the start; more than is run in the
 WARM_UP, TIMED = 45, 120
 
 
-def crowd(chasing: int, resting: int) -> tuple[Stage, list[Actor]]:
+def crowd(chasing: int, resting: int, world: Path = WORLD) -> tuple[Stage, list[Actor]]:
     """Each chaser has its own quarry among those at rest, and has to turn before it can run."""
-    dats = Dats(WORLD)
+    dats = Dats(world)
     stage = Stage(dats, Space(dats))
     chance = random.Random(1)
 
@@ -57,8 +62,8 @@ def crowd(chasing: int, resting: int) -> tuple[Stage, list[Actor]]:
     return stage, chasers
 
 
-def tick_seconds(chasing: int, resting: int) -> list[float]:
-    stage, chasers = crowd(chasing, resting)
+def tick_seconds(chasing: int, resting: int, world: Path = WORLD) -> list[float]:
+    stage, chasers = crowd(chasing, resting, world)
     seconds = []
     for _ in range(TIMED):
         start = time.perf_counter()
@@ -80,6 +85,33 @@ def ticks(chasing: int, resting: int) -> Callable[[], dict[str, float]]:
     return measure
 
 
+def tenfold() -> dict[str, float]:
+    """On a bare plain, since on the island a greater crowd reaches into rougher ground."""
+    dats = Dats(WORLD)
+    block = dats.landblock(0xA9B1)
+    assert block
+    bare = replace(block, has_info=False, heights=bytes([10] * 81), terrain=(1 << 2,) * 81)
+    plain = [replace(bare, id=landblock << 16 | 0xFFFF) for landblock in blocks_around(0xA9B2, 3)]
+    with tempfile.TemporaryDirectory() as folder:
+        write_world(Path(folder), [*plain])
+        few, many = (
+            min(statistics.median(tick_seconds(count, count, Path(folder))) for _ in range(3))
+            for count in (400, 4000)
+        )
+        calls = calls_in_a_second(4000, Path(folder)) / calls_in_a_second(400, Path(folder))
+    times = {"400_moving_tick_ms": few * 1e3, "4000_moving_tick_ms": many * 1e3}
+    return times | {"time_ratio": many / few, "call_ratio": calls}
+
+
+def calls_in_a_second(count: int, world: Path) -> int:
+    """A measure of the work that the processor's caches have no part in."""
+    stage, _ = crowd(count, count, world)
+    with cProfile.Profile() as profile:
+        for _ in range(30):
+            stage.tick()
+    return sum(entry.callcount for entry in profile.getstats())
+
+
 def spawning() -> dict[str, float]:
     figures = {}
     for count in (500, 5000):
@@ -95,11 +127,9 @@ def spawning() -> dict[str, float]:
 
 BENCHMARKS: dict[str, Callable[[], dict[str, float]]] = {
     "motion_200_chasing_1000_resting": ticks(200, 1000),
-    "motion_50_moving_500_resting": ticks(50, 500),
     "motion_500_moving_5000_resting": ticks(500, 5000),
-    "motion_5000_moving": ticks(
-        5000, 5000
-    ),  # this field reaches into hills and woods, where a step costs more
+    "motion_5000_moving": ticks(5000, 5000),
+    "motion_tenfold": tenfold,
     "motion_5000_resting": ticks(0, 5000),
     "motion_spawning": spawning,
 }

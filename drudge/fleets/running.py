@@ -2,27 +2,21 @@
 
 import statistics
 import time
-from contextlib import ExitStack
 from pathlib import Path
-from typing import Final
 
 import msgspec
-from rich.console import Console
-from rich.live import Live
 from rich.table import Table
 from rich.text import Text
 
 from common.bus.mirror import Mirror
-from common.errors import DrudgeError
 from common.instance import Instance
 from common.places import loc_text, map_text
 from common.text import printable
+from drudge.fleets.live import live_table
 from drudge.fleets.roster import Fleet
 from drudge.launch import configs, session
 from drudge.launch.processes import BotsConfig
 from drudge.launch.watching import launching, supervise
-
-_REDRAW_SECONDS: Final = 1.0
 
 
 class Tally:
@@ -99,29 +93,21 @@ def run_fleet(fleet: Fleet, record: Path | None) -> int:
     instance, dats = Instance(fleet.settings.instance), configs.dats_folder(fleet.settings)
     logins = [member.login for member in fleet.members]
     assignments = [member.assignment for member in fleet.members if member.assignment]
-    console = Console(stderr=True)
-    with launching(instance) as (launcher, stop):
-        tally = Tally([login.account for login in logins], instance)
-        session.start_core(launcher, fleet.settings, dats, logins, True, record)
-        if assignments:
-            launcher.start("bot", lambda _: BotsConfig(instance.name, assignments, launched=True))
-        try:
-            with ExitStack() as stack:
-                live = (
-                    stack.enter_context(Live(console=console, auto_refresh=False))
-                    if console.is_terminal
-                    else None
-                )
-                drawn_at = 0.0
-                for mirror in supervise(launcher, stop):
-                    tally.update(mirror)
-                    if live and time.monotonic() - drawn_at >= _REDRAW_SECONDS:
-                        drawn_at = time.monotonic()
-                        live.update(tally.table(max(console.height - 4, 1)), refresh=True)
-                    if "bot" in launcher.ended:
-                        break
-        except DrudgeError:
-            print(*tally.summary()[:5], sep="\n")  # the error itself gives the reasons
-            raise
-        print(*tally.summary(), sep="\n", flush=True)
-        return 1 if tally.failures() or launcher.ended.get("bot") else 0
+    tally = None
+    try:
+        with live_table() as table, launching(instance) as (launcher, stop):
+            tally = Tally([login.account for login in logins], instance)
+            launcher.terminal = table.inlet if table else None
+            session.start_core(launcher, fleet.settings, dats, logins, True, record)
+            if assignments:
+                launcher.start("bot", lambda _: BotsConfig(instance.name, assignments, launched=True))
+            for mirror in supervise(launcher, stop):
+                tally.update(mirror)
+                if table:
+                    table.redraw(tally.table, at_once="bot" in launcher.ended)
+                if "bot" in launcher.ended:
+                    break
+    finally:
+        if tally:
+            print(*tally.summary(), sep="\n", flush=True)
+    return 1 if tally.failures() or launcher.ended.get("bot") else 0

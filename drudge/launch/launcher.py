@@ -50,6 +50,7 @@ class Launcher:
     def __init__(self, instance: Instance) -> None:
         self.instance = instance
         self.ended: dict[str, int] = {}  # the exit status of those that are not restarted
+        self.terminal: int | None = None  # a file descriptor that gets what they would write to the terminal
         self._children: dict[str, _Child] = {}
         self._exit = ExitStack()
         self._clock = 0.0
@@ -107,6 +108,8 @@ class Launcher:
         child.process = subprocess.Popen(
             [*command, str(os.getpid()), config],
             stdin=subprocess.PIPE if secret else None if name == "bot" else subprocess.DEVNULL,
+            stdout=self.terminal if os.isatty(1) else None,
+            stderr=self.terminal,
             env=_environment(name),
         )
         child.starts += 1

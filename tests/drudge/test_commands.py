@@ -1,6 +1,7 @@
 """The commands that print something, and bad input to all of them."""
 
 import json
+import re
 import shutil
 import socket
 
@@ -104,6 +105,14 @@ def test_bad_dat_files(shell, damage):
 def test_one_clear_message(shell, words, cause):
     shell.write("empty.py", "")
     assert cause in shell.fails(*words)
+
+
+def test_the_sessions_in_the_manual_come_out_as_printed(shell):
+    pages = "".join(page.read_text(encoding="utf-8") for page in (ROOT / "docs").glob("*.md"))
+    sessions = re.findall(r"```console\n\$ drudge (.*)\n((?s:.*?))```", pages)
+    assert sessions
+    for command, output in sessions:
+        assert shell.run(*command.split(), DRUDGE_DATS=None).stdout == output
 
 
 def test_every_command_and_flag_is_in_the_manual():

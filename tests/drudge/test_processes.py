@@ -213,3 +213,11 @@ def test_each_of_a_fleets_bots_has_its_own_neighbouring_files_and_its_own_faults
     result = shell.run("fleet", "--create", shell.write("fleet.toml", "\n".join(tables)))
     assert {"mule = Sven", "sven2 = Berit"} <= set(result.stdout.split("\n")), result.stderr
     assert "broken failed: SyntaxError" in result.stdout
+
+
+def test_what_bots_print_goes_above_the_live_table_as_text(shell):
+    bot = shell.bot("import sys\nprint('[bold]\\x1b[2J', bot.name, file=sys.stderr)")
+    result = shell.run("fleet", "--count", 2, "--bot", bot, FORCE_COLOR="1", TERM="xterm")
+    assert result.returncode == 0
+    assert "[bold]\\x1b[2J Bot2\n" in result.stderr
+    assert "2 of 2 in the world" in result.stderr

@@ -237,6 +237,10 @@ def test_objects_are_there_and_alive_after_an_absence_of_about_25_seconds(play, 
         await teleport(bot, home)
         await asyncio.sleep(8)
         assert before <= set(bot.objects)
+        if away > 25:
+            # ACE may drop two players from each other's view at its next heartbeat, although both are back,
+            # and tells neither. It takes them up again when the one who stayed enters another cell.
+            await watcher.goto(home.offset(north=20))
         await watcher.move(1, forward=1)
         await assert_agreement(watcher, bot)
 

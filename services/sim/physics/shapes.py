@@ -4,6 +4,7 @@ They answer questions of geometry. What a body does about the answers is the swe
 """
 
 import math
+from abc import abstractmethod
 from collections.abc import Sequence
 
 from common.dat.fields import Plane
@@ -15,7 +16,7 @@ Support = tuple[float, Plane]  # the share of a retreat that frees a sphere, and
 _Side = tuple[float, float, float, float, float, float, float, float, float]
 
 
-class Shape:
+class Shape:  # no ABC, whose isinstance is too slow for the sweep
     """Spheres that merely rest against a shape do not touch it."""
 
     __slots__ = ("bottom", "east", "north", "room", "south", "top", "west")
@@ -25,17 +26,18 @@ class Shape:
         self.west, self.south, self.bottom = low
         self.east, self.north, self.top = high
 
-    def touches(self, x: float, y: float, z: float, radius: float) -> bool:
-        raise NotImplementedError
+    @abstractmethod
+    def touches(self, x: float, y: float, z: float, radius: float) -> bool: ...
 
+    @abstractmethod
     def normal(self, x: float, y: float, z: float, radius: float, rise: float) -> Vec3:
         """Which way it pushes a sphere that comes from here, rising by that much."""
-        raise NotImplementedError
 
     def climb(self, z: float, radius: float) -> float:
         """How far a touching sphere must rise at least, if the shape can tell."""
         return 0.0
 
+    @abstractmethod
     def support(
         self, x: float, y: float, z: float, radius: float, back: Vec3, slope: float
     ) -> Support | None:
@@ -43,7 +45,6 @@ class Shape:
 
         None if that is not on top, or the normal's z there is no more than `slope`.
         """
-        raise NotImplementedError
 
     def has_top(self, slope: float) -> bool:
         """Whether any of it has a normal with more z than `slope`."""

@@ -105,15 +105,15 @@ def replay(recording: Path, settings: Settings, headless: bool, speed: float | N
 def _publish(
     playback: Playback, launcher: Launcher, stop: threading.Event, period: float, windowed: bool
 ) -> None:
-    ticks, metronome = playback.ticks(), Metronome(time.monotonic(), period)
+    ticks, metronome = playback.ticks(), Metronome(time.perf_counter(), period)
     with Bus.serve(launcher.instance, "sim") as bus:
         while not (stop.is_set() or launcher.ended or launcher.instance.asked_to_stop("launcher")):
             launcher.poll()
             held = windowed and not bus.has_peers  # until the view is there to see it
-            bus.wait(TICK_SECONDS if held else metronome.due_at - time.monotonic())
-            for sender, message in bus.receive_with_senders(time.monotonic()):
+            bus.wait(TICK_SECONDS if held else metronome.due_at - time.perf_counter())
+            for sender, message in bus.receive_with_senders(time.perf_counter()):
                 playback.simulation.from_client(sender, message)
-            if not held and metronome.due(time.monotonic()):
+            if not held and metronome.due(time.perf_counter()):
                 if (messages := next(ticks, None)) is None:
                     return
                 for message in messages:

@@ -16,9 +16,9 @@ PASSWORD = "Tr0ub4dor-and-3"
 
 
 def eventually(check, what, seconds=60):
-    deadline = time.monotonic() + seconds
+    deadline = time.perf_counter() + seconds
     while not (result := check()):
-        assert time.monotonic() < deadline, f"gave up waiting for {what}"
+        assert time.perf_counter() < deadline, f"gave up waiting for {what}"
         time.sleep(0.1)
     return result
 

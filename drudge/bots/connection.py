@@ -29,9 +29,9 @@ class Connection:
         self._bus = Bus.join(instance, "sim")
         self._unread: list[Struct] = []
         self.mirror = Mirror(self._send)
-        self.polled_at = time.monotonic()
+        self.polled_at = time.perf_counter()
         self._seats: dict[str, Seat] = {}
-        self._alive_at = time.monotonic()
+        self._alive_at = time.perf_counter()
         self._ended = ""
 
     async def __aenter__(self) -> Self:
@@ -67,7 +67,7 @@ class Connection:
     def keep_alive(self) -> None:
         """From another thread, while a bot blocks the loop: keeps the sim from giving up on the others."""
         with self._lock:
-            self._unread += self._bus.receive(time.monotonic())
+            self._unread += self._bus.receive(time.perf_counter())
 
     def end(self, reason: str) -> None:
         self._ended = reason
@@ -79,7 +79,7 @@ class Connection:
 
     async def _keep_polling(self) -> None:
         while not self._ended:
-            if (now := time.monotonic()) - self.polled_at > PEER_TIMEOUT / 2:  # the sim may have lost us
+            if (now := time.perf_counter()) - self.polled_at > PEER_TIMEOUT / 2:  # the sim may have lost us
                 for seat in self._seats.values():
                     seat.renew()
             self.polled_at = now

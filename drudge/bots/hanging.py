@@ -36,11 +36,11 @@ else:
 
 def guard_against_hanging(connection: Connection, stop: threading.Event) -> None:
     def blocked_for() -> float:
-        return time.monotonic() - connection.polled_at
+        return time.perf_counter() - connection.polled_at
 
     def interrupt(*_: object) -> None:
         if in_a_bot.get() and blocked_for() > HUNG_AFTER:
-            connection.polled_at = time.monotonic()
+            connection.polled_at = time.perf_counter()
             raise BotHung(f"it did not await for {HUNG_AFTER:g} s, which holds up the other bots")
 
     def watch() -> None:

@@ -26,8 +26,8 @@ class LiveTable:
 
     def redraw(self, build: Callable[[int], Table], at_once: bool) -> None:
         """`build` is told how many rows fit."""
-        if at_once or time.monotonic() - self._drawn_at >= _REDRAW_SECONDS:
-            self._drawn_at = time.monotonic()
+        if at_once or time.perf_counter() - self._drawn_at >= _REDRAW_SECONDS:
+            self._drawn_at = time.perf_counter()
             self._live.update(build(max(self._live.console.height - 4, 1)), refresh=True)
 
 

@@ -26,7 +26,7 @@ class Tally:
         self._accounts, self._instance = accounts, instance
         self.mirror = Mirror(lambda _: None)
         self._entered: set[str] = set()
-        self._began = time.monotonic()
+        self._began = time.perf_counter()
         instance.note("bots", "{}")
 
     def update(self, mirror: Mirror) -> None:
@@ -79,7 +79,7 @@ class Tally:
             else "not measured"
         )
         return [
-            f"Fleet of {len(self._accounts)}, run for {time.monotonic() - self._began:.0f} s",
+            f"Fleet of {len(self._accounts)}, run for {time.perf_counter() - self._began:.0f} s",
             f"logins: {logins}",
             f"failures: {len(failures)}",
             f"ping: {ping}",

@@ -54,7 +54,7 @@ class Launcher:
         self._children: dict[str, _Child] = {}
         self._exit = ExitStack()
         self._clock = 0.0
-        self._polled_at = time.monotonic()
+        self._polled_at = time.perf_counter()
 
     def __enter__(self) -> Self:
         orphans = self.instance.noted("children").split()
@@ -85,7 +85,7 @@ class Launcher:
 
     def poll(self) -> None:
         """Restart what has died or frozen. Raises the DrudgeError of a process that cannot go on."""
-        now = time.monotonic()
+        now = time.perf_counter()
         self._clock += min(now - self._polled_at, _LONGEST_POLL)
         self._polled_at = now
         for name, child in self._children.items():
@@ -175,10 +175,10 @@ def end_process(instance: Instance, slot: str) -> None:
     patience = (
         process.seconds_to_stop + 1 if process else sum(p.seconds_to_stop + 1 for p in PROCESSES.values())
     )
-    give_up_at = time.monotonic() + patience
+    give_up_at = time.perf_counter() + patience
     instance.ask_to_stop(slot)
     while pid := instance.pid_of(slot):
-        if time.monotonic() > give_up_at:
+        if time.perf_counter() > give_up_at:
             with suppress(OSError):
                 os.kill(pid, getattr(signal, "SIGKILL", signal.SIGTERM))
         time.sleep(0.02)

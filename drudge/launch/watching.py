@@ -32,7 +32,7 @@ def supervise(launcher: Launcher, stop: threading.Event) -> Iterator[Mirror]:
         mirror = Mirror(bus.send)
         while not (stop.is_set() or launcher.instance.asked_to_stop("launcher")):
             launcher.poll()
-            for message in bus.receive(time.monotonic()):
+            for message in bus.receive(time.perf_counter()):
                 mirror.apply(message)
             yield mirror
             stop.wait(_POLL_SECONDS if mirror.characters else _POLL_SECONDS_AT_START)
@@ -40,11 +40,11 @@ def supervise(launcher: Launcher, stop: threading.Event) -> Iterator[Mirror]:
 
 def look(instance: Instance, patience: float) -> Mirror:
     """The sim's state as of now; empty if it does not answer in time."""
-    deadline = time.monotonic() + patience
+    deadline = time.perf_counter() + patience
     with Bus.join(instance, "sim") as bus:
         mirror = Mirror(bus.send)
-        while not mirror.described and time.monotonic() < deadline and instance.pid_of("sim"):
+        while not mirror.described and time.perf_counter() < deadline and instance.pid_of("sim"):
             bus.wait(0.05)
-            for message in bus.receive(time.monotonic()):
+            for message in bus.receive(time.perf_counter()):
                 mirror.apply(message)
     return mirror

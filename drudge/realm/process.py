@@ -36,7 +36,7 @@ def run(config: Config, stop: threading.Event, on_ready: Callable[[int], None]) 
         dats = stack.enter_context(contextlib.closing(Dats(config.dats or ensure_island())))
         realm = Realm(
             dats,
-            time.monotonic(),
+            time.perf_counter(),
             spawn=config.spawn,
             spawn_on_ground=config.spawn_on_ground,
             max_sessions=config.max_sessions,
@@ -50,9 +50,9 @@ def run(config: Config, stop: threading.Event, on_ready: Callable[[int], None]) 
 
 
 def _serve(realm: Realm, sockets: list[socket.socket]) -> None:
-    wait = min(max(realm.deadline - time.monotonic(), 0.0), _STOP_CHECK)
+    wait = min(max(realm.deadline - time.perf_counter(), 0.0), _STOP_CHECK)
     readable = select.select(sockets, [], [], wait)[0]
-    now = time.monotonic()
+    now = time.perf_counter()
     for each in readable:
         for _ in range(_MOST_READS):
             try:
@@ -62,7 +62,7 @@ def _serve(realm: Realm, sockets: list[socket.socket]) -> None:
             except ConnectionError:  # how Windows says that an earlier datagram found nobody
                 continue
             realm.receive(data, address, sockets.index(each), now)
-    for data, address, port in realm.tick(time.monotonic()):
+    for data, address, port in realm.tick(time.perf_counter()):
         with contextlib.suppress(OSError):  # then it is lost, as any datagram may be
             sockets[port].sendto(data, address)
 

@@ -75,11 +75,11 @@ def messages_per_second(accounts: int, per_packet: int) -> float:
         sim = stack.enter_context(Bus.join(Instance(), "net"))
         while not (bus.has_peers and sim.has_peers):
             bus.wait(0.01, sim)
-            bus.receive(time.monotonic())
-            sim.receive(time.monotonic())
+            bus.receive(time.perf_counter())
+            sim.receive(time.perf_counter())
         turn(net, sockets, bus)
         for name in net.accounts:
-            net.handle(EnterWorld(name), time.monotonic())
+            net.handle(EnterWorld(name), time.perf_counter())
         clients = [server.recvfrom(2048)[1] for _ in range(accounts)]
         script = server_datagrams(per_packet)
 
@@ -92,14 +92,14 @@ def messages_per_second(accounts: int, per_packet: int) -> float:
             return spent, positions_heard()
 
         def positions_heard() -> int:
-            batches = (news for news in sim.receive(time.monotonic()) if isinstance(news, Received))
+            batches = (news for news in sim.receive(time.perf_counter()) if isinstance(news, Received))
             return sum(batch.messages.count(POSITION) for batch in batches)
 
         for _ in range(1 + len(WELCOME)):
             burst(1)
         spent, heard = map(sum, zip(*[burst(BURST // accounts) for _ in range(BURSTS)], strict=True))
-        sent, give_up = BURSTS * BURST * per_packet, time.monotonic() + 2.0
-        while heard < sent and time.monotonic() < give_up:
+        sent, give_up = BURSTS * BURST * per_packet, time.perf_counter() + 2.0
+        while heard < sent and time.perf_counter() < give_up:
             heard += positions_heard()
         assert heard == sent, f"{heard} of {sent} messages reached the bus"
         return float(heard / spent)

@@ -66,10 +66,10 @@ def running(*words: str) -> Iterator["subprocess.Popen[str]"]:
 
 
 def watch(bus: Bus, mirror: Mirror, until: Callable[[], object], seconds: float = 120.0) -> bool:
-    deadline = time.monotonic() + seconds
-    while not until() and (left := deadline - time.monotonic()) > 0:
+    deadline = time.perf_counter() + seconds
+    while not until() and (left := deadline - time.perf_counter()) > 0:
         bus.wait(left)
-        for message in bus.receive(time.monotonic()):
+        for message in bus.receive(time.perf_counter()):
             mirror.apply(message)
     return bool(until())
 
@@ -92,10 +92,10 @@ def start_up() -> dict[str, float]:
     seconds, memory = [], 0.0
     for _ in range(5):
         with private_home() as instance, Bus.join(instance, "sim") as bus:
-            began = time.monotonic()
+            began = time.perf_counter()
             with running("play", "--headless"):
                 mirror = wait_in_world(bus)
-                seconds.append(time.monotonic() - began)
+                seconds.append(time.perf_counter() - began)
                 watch(bus, mirror, lambda: False, 1.0)
                 memory = max(memory, resident_mib(instance, "net", "sim"))
     return {"command_to_in_world_s": statistics.median(seconds), "net_and_sim_mib": memory}
@@ -158,7 +158,7 @@ def _echo(folder: str, bare: bool) -> None:
     with Bus.serve(Instance(), "sim") as bus:
         while True:
             bus.wait(1)
-            for message in bus.receive(time.monotonic()):
+            for message in bus.receive(time.perf_counter()):
                 if isinstance(message, topics.Say):
                     bus.send(topics.Heard(message.account, "speech", message.text))
 
@@ -176,7 +176,7 @@ def bus_round_trip() -> dict[str, float]:
 
     def ours() -> None:
         bus.send(topics.Say("hello", account="a"))
-        while not any(isinstance(message, topics.Heard) for message in bus.receive(time.monotonic())):
+        while not any(isinstance(message, topics.Heard) for message in bus.receive(time.perf_counter())):
             bus.wait(1)
 
     def bare() -> None:
@@ -252,13 +252,13 @@ def fleet(count: int, group: int = 10) -> dict[str, float]:
         watch(bus, mirror, lambda: False, 5)
         processes = [psutil.Process(instance.pid_of(name)) for name in CLIENT]
         cpu = [sum(process.cpu_times()[:2]) for process in processes]
-        began, first_tick, ticks = time.monotonic(), mirror.snapshot.tick, {}
+        began, first_tick, ticks = time.perf_counter(), mirror.snapshot.tick, {}
 
         def note_tick() -> None:
             ticks[mirror.snapshot.tick] = mirror.snapshot.tick_seconds * 1000
 
         watch(bus, mirror, note_tick, FLEET_SECONDS)
-        seconds = time.monotonic() - began
+        seconds = time.perf_counter() - began
         cores = [
             (sum(p.cpu_times()[:2]) - before) / seconds for p, before in zip(processes, cpu, strict=True)
         ]

@@ -201,9 +201,9 @@ def key_to_frame() -> dict[str, float]:
         viewer = Viewer(gpu, Config(dats=str(WORLD)), link.send)
 
         def frame() -> float:
-            time.sleep(-time.monotonic() % FRAME_SECONDS)
+            time.sleep(-time.perf_counter() % FRAME_SECONDS)
             viewer.hear(link.receive())
-            viewer.frame(time.monotonic(), SIZE, 1.0)
+            viewer.frame(time.perf_counter(), SIZE, 1.0)
             return viewer.camera.eye[1]
 
         while not viewer.ready:
@@ -211,12 +211,12 @@ def key_to_frame() -> dict[str, float]:
         for _ in range(30):
             before = [frame() for _ in range(30)][-1]
             time.sleep(random.uniform(0, TICK_SECONDS))
-            pressed = time.monotonic()
+            pressed = time.perf_counter()
             viewer.controls.key_down("w", False, pressed)
             link.hold(viewer.controls.hands.keys(ACCOUNT))
             while frame() < before + 0.002:
                 pass
-            whole.append((time.monotonic() - pressed) * 1000)
+            whole.append((time.perf_counter() - pressed) * 1000)
             viewer.controls.key_up("w")
             link.hold(viewer.controls.hands.keys(ACCOUNT))
     own = [total - wait * 1000 for total, wait in zip(whole, waits, strict=True)]
@@ -229,11 +229,11 @@ def key_to_frame() -> dict[str, float]:
 
 
 def serve(runners: Runners, waits: list[float], stop: threading.Event) -> None:
-    pressed_at, walking, due = 0.0, False, time.monotonic()
+    pressed_at, walking, due = 0.0, False, time.perf_counter()
     with Bus.serve(Instance(), "sim") as bus:
         while not stop.is_set():
-            bus.wait(due - time.monotonic())
-            for message in bus.receive(now := time.monotonic()):
+            bus.wait(due - time.perf_counter())
+            for message in bus.receive(now := time.perf_counter()):
                 if isinstance(message, topics.Describe):
                     for answer in runners.description():
                         bus.send(answer)

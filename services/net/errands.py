@@ -45,14 +45,14 @@ def probe(host: str, port: int, timeout: float = 3.0) -> float | None:
     for _ in range(_PROBE_TRIES):
         with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as udp:
             udp.settimeout(timeout / _PROBE_TRIES)
-            began = time.monotonic()
+            began = time.perf_counter()
             try:
                 udp.connect(server)
                 udp.send(request)
                 read_packet(udp.recv(2048))
             except (OSError, Malformed):
                 continue
-            return time.monotonic() - began
+            return time.perf_counter() - began
     return None
 
 
@@ -64,11 +64,11 @@ def _visit(host: str, port: int, config: AccountConfig, wish: Wish) -> tuple[Cha
     listed = None
     with closing(Sockets(net)) as sockets:
         while not net.ended:
-            sockets.receive(max(net.deadline - time.monotonic(), 0.0))
-            sockets.send(net.poll(time.monotonic()).datagrams)
+            sockets.receive(max(net.deadline - time.perf_counter(), 0.0))
+            sockets.send(net.poll(time.perf_counter()).datagrams)
             if listed is None and account.login and account.status.state == "choosing":
                 listed = account.login.roster
-                net.stop(time.monotonic())
+                net.stop(time.perf_counter())
     if listed is None:
         raise DrudgeError(net.failure())
     return listed, account.status.name

@@ -43,16 +43,16 @@ def run(config: Config, stop: threading.Event) -> None:
                 if not turn(net, sockets, bus):
                     raise DrudgeError(net.failure())
         finally:
-            net.stop(time.monotonic())
+            net.stop(time.perf_counter())
             while turn(net, sockets, bus):
                 pass
 
 
 def turn(net: Net, sockets: Sockets, bus: Bus) -> bool:
     """Wait for work and do it. False once every account has ended."""
-    bus.wait(min(net.deadline - time.monotonic(), _LONGEST_SLEEP), *sockets.waitables())
+    bus.wait(min(net.deadline - time.perf_counter(), _LONGEST_SLEEP), *sockets.waitables())
     sockets.receive()
-    now = time.monotonic()
+    now = time.perf_counter()
     for sender, message in bus.receive_with_senders(now):
         net.handle(message, now, sender)
     datagrams, messages = net.poll(now)

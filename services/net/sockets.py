@@ -52,7 +52,7 @@ class Sockets:
             time.sleep(max(timeout, 0.0))  # Windows cannot select on nothing
             return
         ready = self._selector.select(timeout)
-        now = time.monotonic()
+        now = time.perf_counter()
         for key, _ in ready:
             self._drain(key.data, now)
 

@@ -39,11 +39,11 @@ def run(config: Config, stop: threading.Event) -> None:
     simulation = Simulation(Dats(config.dats), config.report_interval)
     instance.note("dats", str(Path(config.dats).absolute()))
     gc.freeze()  # the collector need not walk the program itself in the middle of a tick
-    metronome, tick_seconds = Metronome(time.monotonic()), 0.0
+    metronome, tick_seconds = Metronome(time.perf_counter()), 0.0
     with Bus.join(instance, "net") as net, Bus.serve(instance, "sim") as clients:
         while not stop.is_set():
-            net.wait(metronome.due_at - time.monotonic(), clients)
-            now = time.monotonic()
+            net.wait(metronome.due_at - time.perf_counter(), clients)
+            now = time.perf_counter()
             for sender, message in clients.receive_with_senders(now):
                 simulation.from_client(sender, message)
             for message in net.receive(now):

@@ -48,7 +48,7 @@ class Link:
 
     def hold(self, keys: Keys) -> None:
         """Sent at once if they have changed, and over and over in any case."""
-        self._keys_read_at = time.monotonic()
+        self._keys_read_at = time.perf_counter()
         if keys != self._keys:
             self._keys = keys
             self._ring()
@@ -68,7 +68,7 @@ class Link:
         due = 0.0
         with self._bus as bus:
             while True:
-                closing, now = self._closing, time.monotonic()
+                closing, now = self._closing, time.perf_counter()
                 for message in bus.receive(now):
                     if not isinstance(message, RawMessage):
                         (self._snapshots if isinstance(message, Snapshot) else self._inbox).append(

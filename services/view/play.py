@@ -21,10 +21,10 @@ def play(config: Config, stop: threading.Event) -> None:
         window.show(viewer.controls)
         due = 0.0
         while not (stop.is_set() or window.closed):
-            window.read_events(due - time.monotonic())
+            window.read_events(due - time.perf_counter())
             if viewer.watch.account:
                 link.hold(viewer.controls.hands.keys(viewer.watch.account))
-            if (now := time.monotonic()) >= due:
+            if (now := time.perf_counter()) >= due:
                 viewer.hear(link.receive())
                 character, size = viewer.watch.character, window.size
                 window.set_title(

@@ -48,7 +48,7 @@ def save_screenshot(config: Config, stop: threading.Event) -> None:
         gpu = Gpu()
         viewer = Viewer(gpu, config, link.send)
         _wait_until_ready(viewer, link, instance, stop)
-        picture = photograph(gpu, viewer, (config.width, config.height), time.monotonic())
+        picture = photograph(gpu, viewer, (config.width, config.height), time.perf_counter())
     try:
         picture.save(path, "JPEG" if path.suffix.lower() in (".jpg", ".jpeg") else "PNG")
     except OSError as error:
@@ -64,9 +64,9 @@ def photograph(gpu: Gpu, viewer: Viewer, size: tuple[int, int], now: float) -> I
 
 
 def _wait_until_ready(viewer: Viewer, link: Link, instance: Instance, stop: threading.Event) -> None:
-    began = time.monotonic()
+    began = time.perf_counter()
     while not viewer.ready:
-        waited, watch = time.monotonic() - began, viewer.watch
+        waited, watch = time.perf_counter() - began, viewer.watch
         if not watch.ever_connected and waited > SIM_SECONDS:
             raise DrudgeError(
                 f"No sim answers in instance '{instance.name}', so there is nothing to take a picture of. "
@@ -81,7 +81,7 @@ def _wait_until_ready(viewer: Viewer, link: Link, instance: Instance, stop: thre
         if stop.wait(0.0 if viewer.loading else 0.01):
             raise DrudgeError("Stopped before the scene was loaded, so no picture was taken.")
         viewer.hear(link.receive())
-        viewer.advance(time.monotonic())
+        viewer.advance(time.perf_counter())
 
 
 @contextlib.contextmanager

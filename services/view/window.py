@@ -75,7 +75,7 @@ class Window:
         glfw.set_mouse_button_callback(handle, self._on_button)
         glfw.set_scroll_callback(handle, lambda _, sideways, notches: controls.wheel(notches))
         glfw.set_window_focus_callback(
-            handle, lambda _, gained: controls.focus(bool(gained), time.monotonic())
+            handle, lambda _, gained: controls.focus(bool(gained), time.perf_counter())
         )
         glfw.set_window_iconify_callback(handle, lambda _, minimised: setattr(self, "_minimised", minimised))
         if glfw.raw_mouse_motion_supported():
@@ -132,7 +132,7 @@ class Window:
         if action == glfw.RELEASE:
             self._controls.key_up(name)
             return
-        self._controls.key_down(name, action == glfw.REPEAT, time.monotonic())
+        self._controls.key_down(name, action == glfw.REPEAT, time.perf_counter())
         if name == "v" and modifiers & (glfw.MOD_CONTROL | glfw.MOD_SUPER) and not modifiers & glfw.MOD_ALT:
             self._controls.paste(_text(glfw.get_clipboard_string(self._handle) or ""))
 
@@ -147,7 +147,7 @@ class Window:
         elif button == glfw.MOUSE_BUTTON_LEFT and action == glfw.PRESS:
             x, y = self._cursor or glfw.get_cursor_pos(self._handle)
             width, height = glfw.get_window_size(self._handle)
-            self._controls.click(x / max(width, 1), y / max(height, 1), time.monotonic())
+            self._controls.click(x / max(width, 1), y / max(height, 1), time.perf_counter())
 
 
 def _text(given: bytes | str) -> str:

@@ -18,12 +18,12 @@ def instance(request, home, monkeypatch):
 
 def pump(hub, client, until):
     at_hub, at_client = [], []
-    deadline = time.monotonic() + 30
+    deadline = time.perf_counter() + 30
     while not until(at_hub, at_client):
-        assert time.monotonic() < deadline
+        assert time.perf_counter() < deadline
         hub.wait(0.05, client)
-        at_hub += hub.receive(time.monotonic())
-        at_client += client.receive(time.monotonic())
+        at_hub += hub.receive(time.perf_counter())
+        at_client += client.receive(time.perf_counter())
     return at_hub, at_client
 
 

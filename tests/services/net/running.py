@@ -20,13 +20,13 @@ class StandIn:
         self.news, self.messages = [], []
 
     def until(self, done, limit=20.0):
-        deadline = time.monotonic() + limit
+        deadline = time.perf_counter() + limit
         while not done():
             if self._outcome.done():
                 self._outcome.result()
-            assert time.monotonic() < deadline, self.latest(LinkChanged)
+            assert time.perf_counter() < deadline, self.latest(LinkChanged)
             self._bus.wait(0.05)
-            for news in self._bus.receive(time.monotonic()):
+            for news in self._bus.receive(time.perf_counter()):
                 self.news.append(news)
                 if isinstance(news, Received):
                     self.messages += map(decode_server, news.messages)

@@ -70,8 +70,8 @@ def lossy_relay(server, faults, seed):
                     client = next(address for address, each in outward.items() if each is udp)
                     route = front[source[1] - server.port], client
                 for delay, copy in faults.copies(data, chance):
-                    heapq.heappush(under_way, (time.monotonic() + delay, next(order), copy, *route))
-            while under_way and under_way[0][0] <= time.monotonic():
+                    heapq.heappush(under_way, (time.perf_counter() + delay, next(order), copy, *route))
+            while under_way and under_way[0][0] <= time.perf_counter():
                 _, _, data, udp, target = heapq.heappop(under_way)
                 udp.sendto(data, target)
 
@@ -121,8 +121,8 @@ def test_nothing_is_lost_through_a_lossy_relay(home, server, account, seed):
         for number, text in enumerate(said):
             sim.act(actions.Talk(text))
             there = step_east(sim, body, stamps, number / 50)
-            later = time.monotonic() + 0.2
-            sim.until(lambda later=later: time.monotonic() > later)
+            later = time.perf_counter() + 0.2
+            sim.until(lambda later=later: time.perf_counter() > later)
 
         def heard():
             return [speech.text for speech in sim.received(Speech) if speech.sender_guid == body.guid]

@@ -25,7 +25,7 @@ class Onlooker:
 
     def look(self):
         self._bus.wait(0.1)
-        for message in self._bus.receive(time.monotonic()):
+        for message in self._bus.receive(time.perf_counter()):
             self._mirror.apply(message)
         character = self._mirror.find("")
         return character and self._mirror.poses.get(character.guid)

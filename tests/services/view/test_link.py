@@ -19,7 +19,9 @@ def sim(home):
 
 
 def next_keys(sim):
-    return eventually(lambda: [m for m in sim.receive(time.monotonic()) if isinstance(m, Keys)], "keys")[-1]
+    return eventually(lambda: [m for m in sim.receive(time.perf_counter()) if isinstance(m, Keys)], "keys")[
+        -1
+    ]
 
 
 def test_keys_are_repeated_while_no_frame_is_drawn_and_let_go_on_closing(sim, monkeypatch):

@@ -59,7 +59,7 @@ class MadeUpSim:
         with Instance().claim("sim"), Bus.serve(Instance(), "sim") as bus:
             Instance().note("dats", str(WORLD))
             while not self._stop.wait(1 / 30):
-                for message in bus.receive(time.monotonic()):
+                for message in bus.receive(time.perf_counter()):
                     if isinstance(message, topics.Describe):
                         for answer in self.stage.description():
                             bus.send(answer)

@@ -128,7 +128,7 @@ class Mask(NamedTuple):
 class TerrainTexture(NamedTuple):
     terrain_type: int
     surface_texture: int
-    tiling: int
+    tiling: int  # repeats across a cell of 24 m
     colour_limits: tuple[int, ...]  # greatest and least brightness, saturation and hue
     detail_tiling: int
     detail_surface_texture: int

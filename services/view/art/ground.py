@@ -119,9 +119,9 @@ def _paint(atlas: Atlas, materials: Materials, coat: Coat) -> _Paint:
         atlas.dats.warn(f"The region has no texture for terrain type {coat.terrain_type}")
     texture = materials.image(entry.surface_texture, repeat=True) if entry else materials.placeholder.tile
     mask = materials.image(coat.mask, repeat=False) if coat.mask else materials.tiles.white
-    repeats = max(entry.tiling, 1) if entry else CELLS_PER_SIDE
+    repeats = max(entry.tiling, 1) if entry else 1  # across one cell
     wet = coat.terrain_type in WATER_TYPES
-    return _Paint((texture, mask), (texture.place, mask.place, repeats / BLOCK_SIZE, wet, coat.rotation))
+    return _Paint((texture, mask), (texture.place, mask.place, repeats / CELL_SIZE, wet, coat.rotation))
 
 
 def _vertices(atlas: Atlas, terrain: Terrain, rows: Array) -> Array:

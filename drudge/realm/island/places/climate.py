@@ -64,19 +64,19 @@ def _water(dark: int, light: int) -> Picture:
     return shades(noise(128, 5, 8, 40), dark, light)
 
 
-# Each type's picture, and how often it repeats across a landblock.
+# Each type's picture, and how often it repeats across a cell of 24 m.
 _TEXTURES: Final[dict[int, tuple[Callable[[], Picture], int]]] = {
-    Ground.ROCK: (partial(_mottled, 41, 0x5E5C5A, 0x8C8880, 0xB2ACA0), 12),
-    Ground.GRASS: (partial(_turf, 43, 0x567C36, 0x6C9442, 0x8AA850), 40),
-    Ground.LUSH_GRASS: (partial(_turf, 45, 0x467034, 0x5A863E, 0x729A4A), 40),
-    Ground.DRY_GRASS: (partial(_turf, 49, 0x6C8C38, 0x86A444, 0xA6B458), 40),
-    Ground.SAND: (partial(_mottled, 51, 0xCDB680, 0xE2CF9C, 0xF0E2B6), 32),
-    Ground.SNOW: (partial(_mottled, 53, 0xD2DCE8, 0xF0F4F8, 0xFFFFFF), 16),
-    Ground.POND: (partial(_water, 0x2A6A80, 0x3C8896), 16),
-    Ground.SHALLOWS: (partial(_water, 0x2E96AA, 0x4CB6BC), 12),
-    Ground.DEEP_SEA: (partial(_water, 0x1A5A8C, 0x2674A2), 8),
-    Ground.FOREST_FLOOR: (partial(_turf, 55, 0x3A5C28, 0x4C7230, 0x667A38), 40),
-    region.ROAD: (partial(_stony, 57, 420, 0x9C8258, 0xB89E72, 0xD0BC94), 40),
+    Ground.ROCK: (partial(_mottled, 41, 0x5E5C5A, 0x8C8880, 0xB2ACA0), 2),
+    Ground.GRASS: (partial(_turf, 43, 0x567C36, 0x6C9442, 0x8AA850), 5),
+    Ground.LUSH_GRASS: (partial(_turf, 45, 0x467034, 0x5A863E, 0x729A4A), 5),
+    Ground.DRY_GRASS: (partial(_turf, 49, 0x6C8C38, 0x86A444, 0xA6B458), 5),
+    Ground.SAND: (partial(_mottled, 51, 0xCDB680, 0xE2CF9C, 0xF0E2B6), 4),
+    Ground.SNOW: (partial(_mottled, 53, 0xD2DCE8, 0xF0F4F8, 0xFFFFFF), 2),
+    Ground.POND: (partial(_water, 0x2A6A80, 0x3C8896), 2),
+    Ground.SHALLOWS: (partial(_water, 0x2E96AA, 0x4CB6BC), 1),
+    Ground.DEEP_SEA: (partial(_water, 0x1A5A8C, 0x2674A2), 1),
+    Ground.FOREST_FLOOR: (partial(_turf, 55, 0x3A5C28, 0x4C7230, 0x667A38), 5),
+    region.ROAD: (partial(_stony, 57, 420, 0x9C8258, 0xB89E72, 0xD0BC94), 5),
 }
 
 

@@ -3,6 +3,7 @@ import random
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
+from pathlib import Path
 
 import pytest
 
@@ -17,8 +18,10 @@ from common.world.atlas import Atlas
 from common.world.rays import cast
 from common.world.terrain import Water
 from drudge.dat_tools import examine
+from drudge.realm import island
 from drudge.realm.island import build, ensure_island, layout
 from drudge.realm.island.figures.gestures import EMOTES, POSES
+from drudge.realm.island.places.climate import Ground
 
 PLACES = {name: value for name, value in vars(layout).items() if isinstance(value, Position)}
 PLACES |= {f"home {k}": home for k, home in enumerate(layout.DRUDGE_HOMES)}
@@ -58,6 +61,23 @@ def test_the_cache_is_used_until_it_is_damaged(folder, tmp_path, monkeypatch):
     assert (ensure_island(tmp_path), len(calls)) == (cached, 1)
     (cached / "client_portal.dat").write_bytes(b"cut short")
     assert (contents(ensure_island(tmp_path)) == contents(folder), len(calls)) == (True, 2)
+
+
+def test_an_island_cached_by_another_release_is_not_used(folder, tmp_path, monkeypatch):
+    source = shutil.copytree(Path(island.__file__).parent, tmp_path / "source")
+    monkeypatch.setattr(island, "__file__", str(source / "__init__.py"))
+    monkeypatch.setattr(
+        build, "write_island", lambda draft: shutil.copytree(folder, draft, dirs_exist_ok=True)
+    )
+    before = ensure_island(tmp_path)
+    with (source / "places" / "climate.py").open("a") as file:
+        file.write("CHANGED = True\n")
+    assert ensure_island(tmp_path) != before
+
+
+def test_the_ground_textures_repeat_every_few_metres(atlas):
+    metres = {each.terrain_type: 24 / each.tiling for each in atlas.dats.region().terrain_textures}
+    assert (metres[Ground.GRASS], min(metres.values()), max(metres.values())) == (4.8, 4.8, 24)
 
 
 def test_a_cache_that_cannot_be_written(tmp_path):

@@ -1,6 +1,5 @@
 """What the view asks of OpenGL, through vispy's gloo. It is all OpenGL 2.1, which is what macOS offers."""
 
-from importlib import resources
 from typing import Any, Final
 
 import numpy as np
@@ -11,6 +10,7 @@ from vispy.gloo.context import FakeCanvas
 
 from common.errors import DrudgeError
 from services.view.arrays import Array
+from services.view.programs import Program, Sampling, source_of
 
 NO_OPENGL_ADVICE: Final = (
     "Install or update the graphics driver (on Linux, Mesa), "
@@ -18,7 +18,13 @@ NO_OPENGL_ADVICE: Final = (
 )
 
 _SOFTWARE_RENDERERS: Final = ("llvmpipe", "softpipe", "swiftshader", "software", "basic render")
-_NEEDED: Final = ("GL_ARB_shader_texture_lod", "GL_ARB_texture_float", "GL_ARB_framebuffer_object")
+_NEEDED: Final = ("GL_ARB_texture_float", "GL_ARB_framebuffer_object")
+# OpenGL 2.1 promises less than these, though every driver with the extensions above is thought to give more.
+_LEAST: Final = {
+    gl.GL_MAX_TEXTURE_SIZE: (2048, "textures of 2,048 pixels a side"),
+    gl.GL_MAX_VERTEX_TEXTURE_IMAGE_UNITS: (1, "textures in vertex shaders"),
+}
+MOST_ATTRIBUTES: Final = 5  # of any program
 _RGBA8: Final = 0x8058
 _DEPTH_CLAMP: Final = 0x864F
 _DEPTH_COMPONENT24: Final = 0x81A6
@@ -50,12 +56,16 @@ class Gpu:
 
     def __init__(self) -> None:
         self._extensions = str(gl.glGetParameter(gl.GL_EXTENSIONS)).split()
-        if missing := [name for name in _NEEDED if name not in self._extensions]:
+        missing = [name for name in _NEEDED if name not in self._extensions]
+        missing += [what for limit, (least, what) in _LEAST.items() if gl.glGetParameter(limit) < least]
+        if missing:
             raise DrudgeError(
                 f"OpenGL on '{renderer_name()}' is too old: it lacks {missing[0]}. {NO_OPENGL_ADVICE}"
             )
+        self.sampling = best_sampling(self._extensions)
         self.software = is_software()
         self.largest_texture = int(gl.glGetParameter(gl.GL_MAX_TEXTURE_SIZE))
+        self.largest_picture = int(gl.glGetParameter(gl.GL_MAX_RENDERBUFFER_SIZE))
         self.draw_calls = 0  # ever
         self._canvas = FakeCanvas()
         self._canvas.flush()
@@ -65,16 +75,17 @@ class Gpu:
         if "GL_ARB_depth_clamp" in self._extensions:
             gl.glEnable(_DEPTH_CLAMP)  # the near plane cuts no hole in a wall beside the camera
 
-    def program(self, name: str, *defined: str) -> Any:
-        """The shaders `name`.vert and `name`.frag, each after what they all share."""
-        folder = resources.files("services.view") / "shaders"
-        head = "".join(f"#define {macro}\n" for macro in defined)
-        return gloo.Program(
-            *(
-                head + "".join((folder / f"{file}.{stage}").read_text("utf-8") for file in ("shared", name))
-                for stage in ("vert", "frag")
-            )
-        )
+    def program(self, which: Program) -> Any:
+        """Compiled now, so that no frame has to wait for it. Raises DrudgeError if the driver refuses it."""
+        program = gloo.Program(*source_of(which, self.sampling))
+        try:
+            self.upload(program)
+        except RuntimeError as error:
+            raise DrudgeError(
+                f"OpenGL on '{renderer_name()}' refuses the {which.name} shader "
+                f"({' '.join(str(error).split())}). {NO_OPENGL_ADVICE}"
+            ) from None
+        return program
 
     def upload(self, *objects: Any) -> None:
         """Do now the work that gloo would put off until the first draw."""
@@ -97,6 +108,9 @@ class Gpu:
     def draw(self, program: Any, indices: Any = None) -> None:
         self.draw_calls += 1
         program.draw("triangles", indices)
+        # gloo leaves them enabled, and some drivers then read on in a buffer that is too short, or deleted.
+        for attribute in range(MOST_ATTRIBUTES):
+            gl.glDisableVertexAttribArray(attribute)
 
     def mipmapped_texture(self, width: int, height: int, levels: int) -> Any:
         """An empty texture. gloo knows nothing of mipmaps, so they are set up behind its back."""
@@ -127,7 +141,12 @@ class Gpu:
             )
 
     def offscreen(self, size: tuple[int, int]) -> Any:
-        """A frame buffer to draw into within a `with`."""
+        """A frame buffer to draw into within a `with`. Raises DrudgeError if it is too large."""
+        if max(size) > self.largest_picture:
+            raise DrudgeError(
+                f"OpenGL on '{renderer_name()}' draws at most {self.largest_picture:,} pixels a side. "
+                "Lower width and height under [view] in the settings."
+            )
         shape = size[::-1]
         colour, depth = gloo.RenderBuffer(shape, "color"), gloo.RenderBuffer(shape, "depth")
         depth.glir.command("SIZE", depth.id, shape, _DEPTH_COMPONENT24)  # gloo would give it 16 bits
@@ -143,3 +162,18 @@ class Gpu:
 
     def _bind(self, texture: Any) -> None:
         self._canvas.context.shared.parser.get_object(texture.id).activate()
+
+
+def best_sampling(extensions: list[str]) -> Sampling:
+    """A driver may name an extension and yet refuse its function, so each is tried."""
+    *better, plain = Sampling.offered(extensions)
+    return next((each for each in better if _compiles(source_of(Program.OUTLINE, each).fragment)), plain)
+
+
+def _compiles(fragment_source: str) -> bool:
+    shader = gl.glCreateShader(gl.GL_FRAGMENT_SHADER)
+    gl.glShaderSource(shader, fragment_source)
+    gl.glCompileShader(shader)
+    compiled = bool(gl.glGetShaderParameter(shader, gl.GL_COMPILE_STATUS))
+    gl.glDeleteShader(shader)
+    return compiled

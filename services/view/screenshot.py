@@ -56,7 +56,7 @@ def save_screenshot(config: Config, stop: threading.Event) -> None:
 
 
 def photograph(gpu: Gpu, viewer: Viewer, size: tuple[int, int], now: float) -> Image.Image:
-    unit = 2 if max(size) <= _SMOOTH_UP_TO else 1
+    unit = 2 if max(size) <= min(_SMOOTH_UP_TO, gpu.largest_picture // 2) else 1
     large = size[0] * unit, size[1] * unit
     with gpu.offscreen(large):
         viewer.frame(now, large, unit)

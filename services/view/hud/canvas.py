@@ -8,6 +8,7 @@ from vispy import gloo
 from services.view.arrays import Array
 from services.view.gpu import Gpu, assign
 from services.view.hud.glyphs import Glyphs
+from services.view.programs import Program
 
 Colour = tuple[float, float, float, float]
 
@@ -26,7 +27,7 @@ _CORNERS: Final = [
 
 class Canvas:
     def __init__(self, gpu: Gpu) -> None:
-        self._gpu, self._program = gpu, gpu.program("flat")
+        self._gpu, self._program = gpu, gpu.program(Program.FLAT)
         self._buffer = gloo.VertexBuffer(np.zeros(0, _LAYOUT))
         self.glyphs = Glyphs(TEXT_PIXELS)
         self.width = self.height = 0

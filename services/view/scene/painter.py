@@ -13,6 +13,7 @@ from services.view.art.materials import Layer
 from services.view.art.tiles import Tiles
 from services.view.camera import LOOK_HEIGHT, Viewpoint
 from services.view.gpu import Gpu, assign
+from services.view.programs import Program
 from services.view.scene.batch import Batch
 from services.view.scene.crowd import Crowd
 from services.view.scene.daylight import Daylight
@@ -47,10 +48,10 @@ class Painter:
         """`reach` is the draw distance in metres."""
         self._gpu, self._fog_colour = gpu, light.fog_colour
         self._fog = (light.fog_near, 1 / (light.fog_far - light.fog_near), 1 / reach)
-        self._outdoor, self._indoor = gpu.program("model"), gpu.program("model", "LAMPS")
-        self._posed = gpu.program("model", "POSED", "LAMPS")
-        self._base, self._overlay = gpu.program("terrain"), gpu.program("terrain", "MASKED")
-        self._sky = gpu.program("sky")
+        self._outdoor, self._indoor = gpu.program(Program.OUTDOOR), gpu.program(Program.INDOOR)
+        self._posed = gpu.program(Program.POSED)
+        self._base, self._overlay = gpu.program(Program.TERRAIN_BASE), gpu.program(Program.TERRAIN_OVERLAY)
+        self._sky = gpu.program(Program.SKY)
         noise = gpu.mipmapped_texture(patterns.NOISE_SIDE, patterns.NOISE_SIDE, _NOISE_LEVELS)
         gpu.write_mipmaps(noise, 0, 0, patterns.noise(), _NOISE_LEVELS)
         self._shadows = Shadows(gpu, tiles, light.to_sun)

@@ -15,6 +15,7 @@ from services.view.art.materials import Layer
 from services.view.art.tiles import Tiles
 from services.view.camera import axes_of
 from services.view.gpu import Gpu, assign
+from services.view.programs import Program
 from services.view.scene.batch import Batch
 from services.view.scene.land import Land
 
@@ -38,7 +39,7 @@ class Shadows:
             -2 / SPAN * east / up,
             -2 / SPAN * north / up,
         )  # slides each point down its ray
-        self._program = gpu.program("model", "OUTLINE")
+        self._program = gpu.program(Program.OUTLINE)
         axes = axes_of(bearing(-east, -north), 0.0)
         assign(self._program, **tiles.uniforms, u_projection=self._projection, u_camera_axes=axes)
 

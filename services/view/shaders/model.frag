@@ -29,7 +29,7 @@ vec4 shaded(vec4 texel) {
     texel /= mix(1.0, texel.a, u_solid);  // a clip map's filtered edge would otherwise be dark
     vec3 light = v_light.rgb;
 #ifdef LAMPS
-    vec3 normal = normalize(v_normal);
+    vec3 normal = v_normal / max(length(v_normal), 1e-9);  // drivers differ over normalize(0)
     vec3 lamps = lamplight(u_near_lamps, u_near_colours, normal) + lamplight(u_far_lamps, u_far_colours, normal);
     light += v_light.w * lamps / (1.0 + lamps.r);  // eases off, and so keeps its hue
 #endif
@@ -40,7 +40,7 @@ vec4 shaded(vec4 texel) {
 }
 
 void main() {
-    vec4 texel = sample_tile(v_tile, v_flags.x > 0.5 ? fract(v_uv) : clamp(v_uv, 0.0, 1.0), v_uv);
+    vec4 texel = sample_tile(v_tile, v_uv, v_flags.x > 0.5);
     if (v_flags.y > 0.5 && texel.a < 0.35) {
         discard;
     }

@@ -33,8 +33,8 @@ void main() {
 #ifdef POSED
     float row = floor(a_position.w * 2.0 / u_parts_size.x);
     vec2 texel = vec2(a_position.w * 2.0 - row * u_parts_size.x, row) + 0.5;
-    vec4 rotation = texture2DLod(u_parts, texel / u_parts_size, 0.0);
-    vec4 place = texture2DLod(u_parts, (texel + vec2(1.0, 0.0)) / u_parts_size, 0.0);
+    vec4 rotation = texture2D(u_parts, texel / u_parts_size);
+    vec4 place = texture2D(u_parts, (texel + vec2(1.0, 0.0)) / u_parts_size);
     position = place.xyz + turned(rotation, a_position.xyz);
     normal = turned(rotation, normal);
     indoors = mod(place.w, 2.0);

@@ -24,12 +24,12 @@ void main() {
     vec3 noise = texture2D(u_noise, v_uv.zw).rgb;
     float cover = 1.0;
 #ifdef MASKED
-    cover -= sample_tile(v_mask, clamp(v_flat.xy, 0.0, 1.0), v_flat.xy).r;
+    cover -= sample_tile(v_mask, v_flat.xy, false).r;
 #endif
     float range = length(v_position.xyz);
     float nearby = clamp(6.0 - 6.0 * max(abs(v_flat.z), abs(v_flat.w)), 0.0, 1.0);
     vec3 sun = v_sunlight * (1.0 - nearby * texture2D(u_shadows, 0.5 + 0.5 * v_flat.zw).r);
-    vec3 colour = sample_tile(v_tile, fract(v_uv.xy), v_uv.xy).rgb * (v_skylight + sun);
+    vec3 colour = sample_tile(v_tile, v_uv.xy, true).rgb * (v_skylight + sun);
     if (v_position.w > 0.5) {
         colour = water(colour, noise, v_position.xyz / range, sun);
     } else {

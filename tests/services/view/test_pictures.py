@@ -1,7 +1,6 @@
 """What ends up in the pixels, on the reference world, drawn by a real OpenGL under Xvfb."""
 
 import logging
-import os
 from unittest.mock import patch
 
 import numpy as np
@@ -17,9 +16,8 @@ from common.geometry import Frame, facing
 from common.position import Position
 from common.world.atlas import Atlas
 from services.view.art.pixels import decode
-from services.view.camera import Camera, Mode
 from services.view.config import Config
-from tests.reference import WORLD, expected
+from tests.reference import expected
 from tests.services.view.stage import (
     ACCOUNT,
     APPLE,
@@ -31,14 +29,11 @@ from tests.services.view.stage import (
     SWING,
     WALK,
     WAVE,
-    Stage,
     town,
 )
-from tests.windows import display  # noqa: F401
+from tests.services.view.studio import OTHER, SIZE, changed
 
-SIZE = (480, 270)
 ROOMY = (640, 420)  # in which the panes have their full size
-OTHER = 0x80000001
 HUT = Frame((108.0, 60.0, 94.0), facing(30))
 WALL = Frame((26.0, 82.0, 94.0), facing(20))
 SHIRT, SHIRT_IMAGE, BRICK_IMAGE, FUR = 0x08000114, 0x05000114, 0x0500010D, 0x0800011B
@@ -48,79 +43,6 @@ PALETTE, OTHER_PALETTE, CHEST, HEAD = 0x04000100, 0x04000101, 9, 16
 def beside(frame, x, y, turn=0.0):
     east, north, _ = frame.to_outer((x, y, 0.0))
     return town(east, north, Position(0, 0, 0, 0, frame.rotation).heading + turn)
-
-
-class Studio:
-    """One viewer for the whole module, since a software renderer is slow to start."""
-
-    def __init__(self):
-        from services.view.gpu import Gpu
-        from services.view.viewer import Viewer
-
-        self.gpu = Gpu()
-        self.viewer = Viewer(self.gpu, Config(dats=str(WORLD), draw_distance=1), [].append)
-        self.dats = self.viewer.scene.dats
-
-    def reset(self):
-        self.stage = Stage(town(84, 50))
-        self.camera = self.viewer.camera
-        vars(self.camera).update(vars(Camera()))
-        self.viewer.controls.showing["panes"] = False
-        self.viewer.controls.selected = 0
-
-    def fly_to(self, at, height=1.2, pitch=0.0):
-        self.camera.set_mode(Mode.FLY)
-        self.camera.eye, self.camera.heading, self.camera.pitch = (
-            (*at.world[:2], at.z + height),
-            at.heading,
-            pitch,
-        )
-
-    def shoot(self, *messages, size=SIZE, unit=1.0):
-        """As a new sim, so that nothing is smoothed from the picture before."""
-        self.stage.tick = 0
-        self.viewer.hear((message, 1 / 30) for message in [*self.stage.introduction(), *messages])
-        self.viewer.advance(1.0)
-        while self.viewer.loading:
-            self.viewer.advance(1.0)
-        with self.gpu.offscreen(size):
-            self.viewer.frame(1.0, size, unit)
-            return self.gpu.read_pixels(size).astype(int)
-
-    def portrait(self, heading=180.0, pose=(), **info):
-        """Of something 3 m north of the camera."""
-        self.fly_to(town(84, 70))
-        self.stage.put(OTHER, town(84, 73, heading), **info)
-        self.stage.move(OTHER, town(84, 73, heading), *pose)
-        return self.shoot()
-
-    def screen_place(self, world):
-        view = self.viewer.scene.view
-        x, y, _, w = view.project(np.subtract(world, view.eye))
-        return (1 + x / w) / 2, (1 - y / w) / 2
-
-    def pixel(self, picture, world):
-        across, down = self.screen_place(world)
-        return picture[int(down * picture.shape[0]), int(across * picture.shape[1])]
-
-
-@pytest.fixture(scope="module")
-def whole_studio(display):  # noqa: F811
-    with patch.dict(os.environ, display.env, clear=True):
-        from services.view.window import Window
-
-        with Window((64, 64)):
-            yield Studio()
-
-
-@pytest.fixture
-def studio(whole_studio):
-    whole_studio.reset()
-    return whole_studio
-
-
-def changed(a, b):
-    return np.abs(a - b).max(axis=2) > 12
 
 
 def blue(picture):

@@ -24,14 +24,15 @@ _FAR: Final = 1e6
 
 
 class Catalog:
-    def __init__(self) -> None:
+    def __init__(self, first_free: int = _FIRST_FREE) -> None:
+        self._first_free = first_free
         self.records: dict[int, object] = {}
         self._next: dict[int, int] = {}
         self._surfaces: dict[Look, int] = {}
         self._images: dict[Callable[[], Picture], int] = {}
 
     def new_id(self, top_byte: int) -> int:
-        self._next[top_byte] = self._next.get(top_byte, _FIRST_FREE) + 1
+        self._next[top_byte] = self._next.get(top_byte, self._first_free) + 1
         return top_byte << 24 | self._next[top_byte] - 1
 
     def add(self, record: Any) -> int:

@@ -1,7 +1,7 @@
 """Rays against what is solid in the fixed world. A face stops a ray only from its front."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Final, NamedTuple
 
 from common.dat.fields import Sphere
@@ -17,6 +17,9 @@ MAX_LENGTH: Final = 5000.0  # a longer ray is followed this far
 _STRIDE: Final = 24.0  # a ray is tried a piece at a time, so that a near hit ends the search
 _OVERHANG: Final = 16.0  # how far we look into the next landblock for things that reach over the edge
 _SEAM: Final = 1e-6  # so that no ray slips between two faces
+
+# Whether a model stops rays, by its id and a part's number. Cylinders and spheres belong to no part.
+Filter = Callable[[int, int | None], bool]
 
 _Found = tuple[float, Vec3]  # the fraction of the ray, and the normal
 
@@ -45,11 +48,18 @@ class _Ray(NamedTuple):
 
 
 def cast(
-    atlas: Atlas, start: Position, offset: Vec3, *, terrain: bool = True, load: bool = True
+    atlas: Atlas,
+    start: Position,
+    offset: Vec3,
+    *,
+    terrain: bool = True,
+    load: bool = True,
+    only: Filter | None = None,
 ) -> Hit | None:
     """The first thing in the way: terrain, a building, an indoor wall, a static or scenery.
 
     With `load` off, only landblocks that the atlas has already loaded count, so the call never stalls.
+    With `only`, the ray passes through the models that it turns down.
     """
     distance = length(offset)
     if not (start.finite and 1e-9 < distance < math.inf):
@@ -61,10 +71,10 @@ def cast(
         begin, end = stride * _STRIDE / distance, min((stride + 1) * _STRIDE / distance, 1.0)
         piece = _Ray(whole.at(begin), scale(offset, end - begin))
         if home and home.dungeon:
-            hits = list(_things(home, _in_block(piece, home)))
+            hits = list(_things(home, _in_block(piece, home), only))
         else:
             blocks = [block for landblock in _landblocks_near(piece) if (block := get(landblock))]
-            hits = [hit for block in blocks for hit in _outdoors(block, _in_block(piece, block), terrain)]
+            hits = [hit for each in blocks for hit in _outdoors(each, _in_block(piece, each), terrain, only)]
         if hits:
             fraction, normal = min(hits)
             return Hit(begin + fraction * (end - begin), piece.at(fraction), normal)
@@ -90,9 +100,9 @@ def _landblocks_near(ray: _Ray) -> list[int]:
     return [i << 8 | j for i in _span(west, east, BLOCK_SIZE, LAST_BLOCK) for j in rows]
 
 
-def _outdoors(block: Block, ray: _Ray, terrain: bool) -> Iterator[_Found]:
+def _outdoors(block: Block, ray: _Ray, terrain: bool, only: Filter | None) -> Iterator[_Found]:
     if not block.dungeon:
-        yield from _things(block, ray)
+        yield from _things(block, ray, only)
     if terrain and block.terrain:
         west, south, east, north = _extent(ray)
         for i in _span(west, east, CELL_SIZE, 7):
@@ -107,7 +117,7 @@ def _outdoors(block: Block, ray: _Ray, terrain: bool) -> Iterator[_Found]:
                         yield fraction, plane[:3]
 
 
-def _things(block: Block, ray: _Ray) -> Iterator[_Found]:
+def _things(block: Block, ray: _Ray, only: Filter | None) -> Iterator[_Found]:
     extent = _extent(ray)
     for cell in block.cell_grid.within(*extent):
         if ray.nears(cell.bounds):
@@ -115,14 +125,17 @@ def _things(block: Block, ray: _Ray) -> Iterator[_Found]:
                 yield fraction, rotate(cell.frame.rotation, normal)
     for placed in block.solids.within(*extent):
         if ray.nears(placed.bounds):
-            for fraction, normal in _model(ray.within(placed.frame, placed.scale), placed):
+            for fraction, normal in _model(ray.within(placed.frame, placed.scale), placed, only):
                 yield fraction, rotate(placed.frame.rotation, normal)
 
 
-def _model(ray: _Ray, placed: Placed) -> Iterator[_Found]:
-    for mesh, frame, size, _ in placed.shape.parts:
-        for fraction, normal in _faces(ray.within(frame, size), mesh.physics_polygons.values()):
-            yield fraction, rotate(frame.rotation, normal)
+def _model(ray: _Ray, placed: Placed, only: Filter | None) -> Iterator[_Found]:
+    if only and not only(placed.model, None):
+        return
+    for mesh, frame, size, number in placed.shape.parts:
+        if only is None or only(placed.model, number):
+            for fraction, normal in _faces(ray.within(frame, size), mesh.physics_polygons.values()):
+                yield fraction, rotate(frame.rotation, normal)
     for cylinder in placed.shape.cylinders:
         yield from _cylinder(ray, cylinder)
     for centre, radius in placed.shape.spheres:

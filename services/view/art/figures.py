@@ -61,7 +61,7 @@ def build_figure(models: Models, look: Look) -> Figure:
         parts.append(_square(models, upright=True, radius=SWIRL_RADIUS))
         boxes[-1] = _box(parts[-1]) + np.array([[0, -0.3, 0], [0, 0.3, 0]])
         reach, height = max(reach, 2 * SWIRL_RADIUS), max(height, 2 * SWIRL_RADIUS)
-    elif thing.kind in CREATURES and setup:
+    elif thing.kind in CREATURES and setup and any(len(mesh.vertices) for mesh in parts):
         parts.append(_square(models, upright=False, radius=min(setup.radius * _scale_of(thing), reach)))
     for number, mesh in enumerate(parts):
         mesh.vertices[:, meshes.PART] = number

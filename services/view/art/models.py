@@ -56,6 +56,14 @@ class Models:
             return [Detail(0)] * len(parts)
         return [next((level for level in reversed(part) if level.gfx_obj), Detail(0)) for part in levels]
 
+    def is_drawn(self, model: int, part: int | None = None) -> bool:
+        """Whether that part of a model shows from nearby; or, with no part named, whether any does."""
+        setup = self.dats.setup(model)
+        if setup is None:
+            return True  # as a placeholder
+        parts = setup.parts if part is None else setup.parts[part : part + 1]
+        return any(detail.gfx_obj for detail in self.details(parts))
+
     def part(self, detail: Detail, outfit: Outfit = _AS_IT_IS) -> Mesh:
         record = self.dats.gfx_obj(detail.gfx_obj)
         if record is None:
@@ -82,12 +90,16 @@ class Models:
     def _levels_up_to(self, gfx_obj: int, distance: float) -> list[Detail]:
         record = self.dats.gfx_obj(gfx_obj)
         info = self.dats.degrade_info(record.degrade_info) if record else None
+        if not (info and info.levels):
+            return [Detail(gfx_obj)]
         levels = []
-        for level in info.levels if info else ():
-            levels.append(Detail(level.gfx_obj, level.mode))
-            if level.ideal_distance > distance - _FULL_DETAIL_WITHIN:
-                break
-        return levels or [Detail(gfx_obj)]
+        # A level that reaches 0 m is never drawn. Retail hides editor's markers and invisible ledges so.
+        for level in info.levels:
+            if level.ideal_distance > 0 or level.greatest_distance > 0:
+                levels.append(Detail(level.gfx_obj, level.mode))
+                if level.ideal_distance > distance - _FULL_DETAIL_WITHIN:
+                    break
+        return levels or [Detail(0)]
 
     def _keep(self, key: tuple[int, int], shape: Shape) -> Shape:
         self._shapes.put(key, shape, 1000 + 2 * shape.vertices.nbytes)

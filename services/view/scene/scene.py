@@ -31,6 +31,7 @@ CLICK_RANGE: Final = 400.0
 _GATHER_SECONDS: Final = 0.25  # how often to look for objects that have walked into range
 _INSIDE_THE_HEAD: Final = 0.55  # a camera nearer than this would see the character from within
 _DOOR_RANGE: Final = 12.0
+_FLOOR_NORMAL: Final = 0.5  # the least upward part of the normal of a face that can be clicked to go there
 
 
 class Situation(NamedTuple):
@@ -54,7 +55,7 @@ class Scene:
     def __init__(self, gpu: Gpu, dats: Dats, config: Config) -> None:
         self.dats, self._atlas = dats, Atlas(dats)
         materials = Materials(dats, Tiles(gpu))
-        models = Models(dats, materials)
+        self._models = models = Models(dats, materials)
         self.land = Land(gpu, self._atlas, models, config.draw_distance)
         self.crowd = Crowd(gpu, self._atlas, models)
         self._trail = Trail(gpu, self._atlas, materials)
@@ -121,18 +122,24 @@ class Scene:
         if self.view is None:
             return Pointed()
         eye, offset = self.view.eye, scale(self.view.ray(across, down), CLICK_RANGE)
-        hit = rays.cast(self._atlas, Position.in_cell(self._focus.cell, eye), offset, load=False)
+        hit = self._cast(eye, offset, self._models.is_drawn)
         fraction, guid = self.crowd.first_hit(eye, offset, self.crowd.posed.keys() - {self._player})
         if guid and (hit is None or fraction < hit.fraction):
             return Pointed(guid)
-        if hit is None or hit.normal[2] < 0.5:  # the sky, a wall or a ceiling
+        if hit is None or hit.normal[2] < _FLOOR_NORMAL:
+            hit = self._cast(eye, offset)  # an invisible ledge is still somewhere to stand
+        if hit is None or hit.normal[2] < _FLOOR_NORMAL:  # the sky, a wall or a ceiling
             return Pointed()
         cell = self.land.cell_at(add(hit.world, (0.0, 0.0, 0.1)), self._focus)
         return Pointed(place=Position.in_cell(cell.id, hit.world) if cell else Position.outdoors(*hit.world))
 
     def _obstacle(self, start: Vec3, offset: Vec3) -> float:
-        hit = rays.cast(self._atlas, Position.in_cell(self._focus.cell, start), offset, load=False)
+        hit = self._cast(start, offset)  # the camera collides as a body does, so with invisible walls too
         return min(hit.fraction if hit else 1.0, self.crowd.first_hit(start, offset, self._doors)[0])
+
+    def _cast(self, start: Vec3, offset: Vec3, only: rays.Filter | None = None) -> rays.Hit | None:
+        place = Position.in_cell(self._focus.cell, start)
+        return rays.cast(self._atlas, place, offset, load=False, only=only)
 
     def _in_sight(self, bodies: Bodies, sight: Sight) -> Array:
         """Bodies in the next cell count too, since they may be leaning through the opening."""

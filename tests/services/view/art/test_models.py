@@ -18,10 +18,10 @@ def models_with(folder, *levels):
 
 @pytest.mark.parametrize(
     ("distance", "drawn"),
-    [(0, Detail(CROWN)), (49, Detail(CROWN)), (50, Detail(FAR_CROWN, 5)), (149, Detail(FAR_CROWN, 5))],
+    [(0, Detail(CROWN)), (59, Detail(CROWN)), (60, Detail(FAR_CROWN, 5)), (149, Detail(FAR_CROWN, 5))],
 )
 def test_the_first_level_whose_ideal_exceeds_the_distance_less_50_m(tmp_path, distance, drawn):
-    models = models_with(tmp_path, (CROWN, 1, 0.0), (FAR_CROWN, 5, 100.0), (0, 1, 1e9))
+    models = models_with(tmp_path, (CROWN, 1, 10.0), (FAR_CROWN, 5, 100.0), (0, 1, 1e9))
     assert models.details([CROWN], distance) == [drawn]
 
 
@@ -29,3 +29,16 @@ def test_a_model_vanishes_whole_or_not_at_all(tmp_path):
     models = models_with(tmp_path, (CROWN, 1, 10.0), (0, 1, 1e9))
     assert models.details([CROWN], 200) == [Detail(0)]
     assert models.details([CROWN, TRUNK], 200) == [Detail(CROWN), Detail(TRUNK)]
+
+
+@pytest.mark.parametrize("distance", [0, 49, 50, 400])
+@pytest.mark.parametrize("ending", [[(0, 1, 3.4e38)], []], ids=["terminated", "unterminated"])
+def test_a_level_that_reaches_0_m_is_never_drawn(tmp_path, distance, ending):
+    models = models_with(tmp_path, (CROWN, 1, 0.0), *ending)
+    assert models.details([CROWN], distance) == [Detail(0)]
+    assert models.details([CROWN, TRUNK], distance) == [Detail(0), Detail(TRUNK)]
+
+
+def test_the_level_after_one_that_reaches_0_m_is_drawn_from_the_start(tmp_path):
+    models = models_with(tmp_path, (CROWN, 1, 0.0), (FAR_CROWN, 5, 100.0), (0, 1, 1e9))
+    assert models.details([CROWN]) == [Detail(FAR_CROWN, 5)]

@@ -15,7 +15,7 @@ from tests.common.dat.making import reference
 from tests.services.view.stage import PLAYER, TOWN, town
 from tests.services.view.studio import OTHER, Studio, changed, changed_world, new_catalog
 
-MARKER, MARKED_POST, PILLAR = 0x02003F00, 0x02003F01, 0x02003F02
+MARKER, MARKED_SPECK, PILLAR = 0x02003F00, 0x02003F01, 0x02003F02
 UPPER_ROOM = 0x01D90102
 FARTHEST = 3.4028234663852886e38
 
@@ -45,15 +45,15 @@ def marked_studio(gpu, tmp_path_factory):
     info = catalog.add(DegradeInfo(catalog.new_id(0x11), levels))
     catalog.add(replace(catalog.records[mesh], degrade_info=info))
     catalog.setup([mesh], id=MARKER)
-    buried = catalog.mesh(box((-0.1, -0.1, -2), (0.1, 0.1, -1), Look(0)))
-    catalog.setup([buried, mesh], id=MARKED_POST)
+    speck = catalog.mesh(box((0, 0, 0), (0.001, 0.001, 0.001), Look(0)))  # drawn, but too small to see
+    catalog.setup([speck, mesh], id=MARKED_SPECK)
     hollow = catalog.add(replace(catalog.records[catalog.mesh(cube)], degrade_info=info))
     catalog.setup([hollow], id=PILLAR, cylinders=(Cylinder((0.0, 0.0, 0.0), 1.0, 2.0),))
 
     block, room = reference().landblock_info(TOWN), reference().env_cell(UPPER_ROOM)
     statics = [
         Static(model, Frame((x, 30.0, 94.0)))
-        for model, x in ((MARKER, 80.0), (MARKED_POST, 84.0), (PILLAR, 88.0))
+        for model, x in ((MARKER, 80.0), (MARKED_SPECK, 84.0), (PILLAR, 88.0))
     ]
     statics.append(Static(MARKER, Frame((84.0, 40.0, 200.0))))
     building = block.buildings[0]._replace(model=mesh, frame=Frame((97.0, 49.0, 94.0)), portals=())

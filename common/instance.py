@@ -4,40 +4,21 @@ import itertools
 import os
 import re
 import sys
-import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Final
 
 import platformdirs
 
+from common import files, locks
 from common.errors import DrudgeError
 from common.text import printable
+from common.user_paths import drudge_home
 
 DEFAULT_NAME: Final = "default"
 _NAME: Final = re.compile(r"[a-z0-9_][a-z0-9_.-]{0,63}")
-_CLAIM_TRIES: Final = 5
-
-if sys.platform == "win32":
-    import msvcrt
-
-    def _try_lock(descriptor: int) -> bool:
-        try:
-            msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
-        except OSError:
-            return False
-        return True
-
-else:
-    import fcntl
-
-    def _try_lock(descriptor: int) -> bool:
-        try:
-            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except OSError:
-            return False
-        return True
+_NO_FOLDER_ON_WINDOWS: Final = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?|.*\.")
 
 
 class Instance:
@@ -47,8 +28,10 @@ class Instance:
             raise DrudgeError(
                 f"'{printable(name)}' cannot name an instance. Use up to 64 letters, digits, '-', '_' or '.'."
             )
-        home = os.environ.get("DRUDGE_HOME") or platformdirs.user_state_dir("drudge", appauthor=False)
-        self.folder = Path(home).absolute() / "instances" / self.name
+        if sys.platform == "win32" and _NO_FOLDER_ON_WINDOWS.fullmatch(self.name):
+            raise DrudgeError(f"Windows allows no folder named '{self.name}'. Choose another instance name.")
+        home = drudge_home(platformdirs.user_state_dir("drudge", appauthor=False))
+        self.folder = home / "instances" / self.name
 
     @property
     def flag(self) -> str:
@@ -70,15 +53,28 @@ class Instance:
 
     def note(self, name: str, text: str) -> None:
         """Leave a small file for the other processes. They never see half of it."""
-        draft = self.prepare() / f"{name}.{os.getpid()}.new"
-        draft.write_text(text, encoding="utf-8")
-        draft.replace(self.folder / name)
+        with self._explaining(name):
+            files.write_whole(self.prepare() / name, text)
 
     def noted(self, name: str) -> str:
+        return files.read_or_empty(self.folder / name)
+
+    def forget(self, name: str) -> None:
+        with self._explaining(name):
+            files.remove(self.folder / name)
+
+    @contextmanager
+    def _explaining(self, name: str) -> Iterator[None]:
         try:
-            return (self.folder / name).read_text(encoding="utf-8")
-        except OSError:
-            return ""
+            yield
+        except OSError as error:
+            remedy = (
+                "Close any program that has it open" if isinstance(error, PermissionError) else "Make room"
+            )
+            raise DrudgeError(
+                f"Cannot change {self.folder / name}: {error.strerror}. "
+                f"{remedy}, or set DRUDGE_HOME to another folder."
+            ) from None
 
     def dats_folder(self) -> Path | None:
         """The DAT files that this instance's sim plays on, once it has started."""
@@ -89,23 +85,21 @@ class Instance:
 
     @contextmanager
     def claim(self, process: str) -> Iterator[None]:
-        """Be this instance's one process of that name. The system drops the lock however we end."""
-        descriptor = os.open(self.prepare() / f"{process}.lock", os.O_CREAT | os.O_RDWR, 0o600)
-        try:
-            for _ in range(_CLAIM_TRIES):  # pid_of holds the lock for an instant
-                if _try_lock(descriptor):
-                    break
-                time.sleep(0.02)
-            else:
-                raise self._already_running(process)
+        """Be this instance's one process of that name."""
+        with ExitStack() as stack:
+            try:
+                with self._explaining(f"{process}.lock"):
+                    stack.enter_context(locks.hold(self.prepare() / f"{process}.lock"))
+            except locks.AlreadyHeld:
+                raise self._already_running(process) from None
+            self.forget(f"{process}.stop")  # Windows soon gives a dead process's id to another
             self.note(f"{process}.pid", str(os.getpid()))
             try:
                 yield
             finally:
                 for leftover in ("pid", "stop"):
-                    (self.folder / f"{process}.{leftover}").unlink(missing_ok=True)
-        finally:
-            os.close(descriptor)
+                    with suppress(OSError):  # without the lock they mean nothing
+                        files.remove(self.folder / f"{process}.{leftover}")
 
     def refuse_if_running(self, process: str) -> None:
         if self.pid_of(process):
@@ -140,20 +134,12 @@ class Instance:
 
     def pid_of(self, process: str) -> int | None:
         """The id of that process, if it is alive."""
-        try:
-            descriptor = os.open(self.folder / f"{process}.lock", os.O_RDWR)
-        except OSError:
-            return None
-        try:
-            alive = not _try_lock(descriptor)
-        finally:
-            os.close(descriptor)
-        pid = self.noted(f"{process}.pid")
-        return int(pid) if alive and pid.isdigit() else None
+        pid = self.noted(f"{process}.pid") if locks.is_held(self.folder / f"{process}.lock") else ""
+        return int(pid) if pid.isdigit() else None
 
     def ask_to_stop(self, process: str) -> None:
         """A file rather than a signal, since Windows has none that lets a process log off first."""
-        if pid := self.pid_of(process):
+        if (pid := self.pid_of(process)) and self.noted(f"{process}.stop") != str(pid):
             self.note(f"{process}.stop", str(pid))
 
     def asked_to_stop(self, process: str) -> bool:

@@ -12,6 +12,7 @@ from typing import Final, NamedTuple
 from common.binary import Malformed
 from common.cache import Cache
 from common.errors import DrudgeError
+from common.files import is_locked
 
 MAGIC: Final = 0x5442
 HEADER_AT: Final = 0x140
@@ -29,6 +30,10 @@ _COMPRESSED: Final = 1
 _LONGEST_RUN: Final = 64  # blocks fetched at once, in the hope that a chain runs straight on
 _CACHED_NODES: Final = 256
 _RECOPY: Final = "Copy it again from the game's folder."
+
+
+class _Locked(Malformed):
+    """Another program has locked a range of the file's bytes, which on Windows keeps readers out."""
 
 
 class Entry(NamedTuple):
@@ -59,11 +64,16 @@ class DatFile:
         try:
             self._file = path.open("rb", buffering=0)
         except OSError as error:
+            if is_locked(path):
+                raise _in_use(path) from None
             raise DrudgeError(f"Cannot read {path}: {error.strerror}. Check its permissions.") from None
         try:
             self._size = os.fstat(self._file.fileno()).st_size
             self.block_size, self.data_set, self._root = self._read_header()
             self._node(self._root)
+        except _Locked:
+            self.close()
+            raise _in_use(path) from None
         except Malformed as error:
             self.close()
             raise DrudgeError(f"{path} is damaged: {error}. {_RECOPY}") from None
@@ -179,8 +189,17 @@ class DatFile:
             with self._lock:
                 self._file.seek(offset)
                 return self._file.read(size)
+        except PermissionError:
+            raise _Locked(f"another program has locked the bytes at {offset:#x}") from None
         except OSError as error:
             raise Malformed(f"the disk would not give the bytes at {offset:#x} ({error.strerror})") from None
+
+
+def _in_use(path: Path) -> DrudgeError:
+    return DrudgeError(
+        f"{path} is in use by another program, such as the game. "
+        "Close that, or copy the DAT files to another folder and name it with --dats."
+    )
 
 
 def too_old(path: Path) -> str:

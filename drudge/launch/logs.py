@@ -2,9 +2,14 @@
 
 import logging
 import logging.handlers
+import shutil
+from contextlib import suppress
+from itertools import pairwise
 from pathlib import Path
 from typing import Final
 
+from common.errors import DrudgeError
+from common.files import retry_while_busy
 from common.text import printable
 
 MAX_BYTES: Final = 1 << 20
@@ -26,12 +31,33 @@ class _WithoutTraceback(logging.Formatter):
         return printable(record.getMessage())
 
 
+class _RotatedByCopying(logging.handlers.RotatingFileHandler):
+    """Windows will not rename a log while somebody is looking at it."""
+
+    def doRollover(self) -> None:
+        names = [self.baseFilename, *(f"{self.baseFilename}.{age + 1}" for age in range(self.backupCount))]
+        for older, newer in pairwise(reversed(names)):
+            with suppress(OSError):  # it is not there yet, or its reader lets nobody write
+                shutil.copyfile(newer, older)
+        if self.stream:
+            self.stream.truncate(0)
+
+
+def _open(file: Path) -> logging.Handler:
+    try:
+        return retry_while_busy(lambda: _RotatedByCopying(file, "a", MAX_BYTES, OLDER_FILES, "utf-8"))
+    except OSError as error:
+        raise DrudgeError(
+            f"Cannot write the log {file}: {error.strerror}. Close any program that has it open."
+        ) from None
+
+
 def start(file: Path | None) -> None:
     terminal = logging.StreamHandler()
     terminal.setLevel(logging.WARNING)
     terminal.setFormatter(_WithoutTraceback())
     handlers: list[logging.Handler] = [terminal]
     if file:
-        handlers.append(logging.handlers.RotatingFileHandler(file, "a", MAX_BYTES, OLDER_FILES, "utf-8"))
+        handlers.append(_open(file))
         handlers[-1].setFormatter(_Plain("%(asctime)s %(levelname)s %(name)s: %(message)s"))
     logging.basicConfig(level=logging.INFO, handlers=handlers, force=True)

@@ -14,6 +14,7 @@ from common.instance import Instance
 from common.messages import login
 from services.net.capture.recorder import Recorder
 from services.net.config import Config
+from services.net.connection import Server
 from services.net.core import NO_DATS, Net
 from services.net.sockets import Sockets, resolve
 
@@ -31,7 +32,9 @@ def run(config: Config, stop: threading.Event) -> None:
     if not config.accounts:
         raise DrudgeError("There is no account to log in to. Name one with --account.")
     dats = describe_dats(Path(config.dats)) if config.dats else NO_DATS
-    net = Net(resolve(config.host, config.port), config.accounts, dats, config.restarted)
+    # One that is restarted waits for a name that cannot be found just now, as for a server that is away.
+    server = (Server if config.restarted else resolve)(config.host, config.port)
+    net = Net(server, config.accounts, dats, config.restarted)
     with ExitStack() as stack:
         recorder = None
         if config.record:

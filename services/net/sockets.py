@@ -2,14 +2,18 @@
 
 import contextlib
 import logging
+import math
 import selectors
 import socket
+import sys
 import time
-from typing import Final
+from typing import Final, NamedTuple
+
+import zmq
 
 from common.errors import DrudgeError
-from common.text import printable
 from services.net.account import Datagram, Endpoint
+from services.net.addresses import Addresses, look_up
 from services.net.capture.recorder import Recorder
 from services.net.connection import Server
 from services.net.core import Net
@@ -22,29 +26,41 @@ _MOST_AT_ONCE: Final = 256  # from one socket, so that a flood starves no other
 
 
 def resolve(host: str, port: int) -> Server:
+    """The server by its name, once that is known to have an address. `Sockets` chooses among those."""
     if not 0 < port < 0xFFFF:
         raise DrudgeError(
             f"{port} cannot be the server's port. Use one from 1 to 65534; ACE's default is 9000."
         )
-    try:
-        address = socket.getaddrinfo(host, port, socket.AF_INET, socket.SOCK_DGRAM)[0][4]
-    except (OSError, ValueError):
-        raise DrudgeError(
-            f"Cannot find an IPv4 address for the server '{printable(host)}'. Check the name and the network."
-        ) from None
-    return Server(str(address[0]), port)
+    look_up(host)
+    return Server(host, port)
+
+
+class _ZmqSelector(selectors.SelectSelector):
+    """For Windows, where Python's own select takes only 512 sockets. It watches for reading alone."""
+
+    def select(self, timeout: float | None = None) -> list[tuple[selectors.SelectorKey, int]]:
+        keys = self.get_map()
+        milliseconds = -1 if timeout is None else math.ceil(max(timeout, 0.0) * 1000)
+        ready = zmq.zmq_poll([(descriptor, zmq.POLLIN) for descriptor in keys], milliseconds)
+        return [(keys[descriptor], selectors.EVENT_READ) for descriptor, _ in ready]
+
+
+class _Channel(NamedTuple):
+    udp: socket.socket
+    server: Server  # at the address that this connection uses
 
 
 class Sockets:
     def __init__(self, net: Net, recorder: Recorder | None = None) -> None:
         self._net, self._recorder = net, recorder
-        self._open: dict[Endpoint, socket.socket] = {}
-        self._selector = selectors.DefaultSelector()
+        self._open: dict[Endpoint, _Channel] = {}
+        self._addresses = Addresses(lambda: look_up(net.server.host))
+        self._selector = _ZmqSelector() if sys.platform == "win32" else selectors.DefaultSelector()
 
     def waitables(self) -> list[socket.socket | int]:
         """What to watch for arrivals: one descriptor for them all, where the system has such a thing."""
         fileno = getattr(self._selector, "fileno", None)
-        return [fileno()] if fileno else list(self._open.values())
+        return [fileno()] if fileno else [channel.udp for channel in self._open.values()]
 
     def receive(self, timeout: float = 0.0) -> None:
         """Give the Net whatever arrives within the timeout."""
@@ -58,8 +74,9 @@ class Sockets:
 
     def send(self, datagrams: list[Datagram]) -> None:
         for endpoint, port, data in datagrams:
-            udp = self._open.get(endpoint) or self._open_for(endpoint)
-            address = (self._net.server.host, port)
+            if not (channel := self._open.get(endpoint) or self._open_for(endpoint)):
+                continue
+            udp, address = channel.udp, (channel.server.host, port)
             try:
                 udp.sendto(data, address)
             except OSError as error:  # no route, or a full buffer: to the link it is a lost packet
@@ -73,6 +90,7 @@ class Sockets:
         """Close the sockets of connections that have ended."""
         for endpoint in self._open.keys() - self._net.endpoints:
             self._close(endpoint)
+            self._addresses.refresh_in_background()  # the server may have moved
 
     def close(self) -> None:
         for endpoint in list(self._open):
@@ -80,7 +98,7 @@ class Sockets:
         self._selector.close()
 
     def _drain(self, endpoint: Endpoint, now: float) -> None:
-        udp, net = self._open[endpoint], self._net
+        (udp, server), net = self._open[endpoint], self._net
         for _ in range(_MOST_AT_ONCE):
             try:
                 data, source = udp.recvfrom(_MAX_DATAGRAM)
@@ -88,14 +106,20 @@ class Sockets:
                 return
             except OSError:  # Windows reports a closed port and an oversized datagram here
                 continue
-            if self._recorder and net.server.owns(source):
+            if not server.owns(source):
+                continue
+            self._addresses.answered(endpoint.account, server.host)
+            if self._recorder:
                 self._recorder.write(time.time(), source, udp.getsockname(), data)
-            net.receive(endpoint, data, source, now)
+            net.receive(endpoint, data, (net.server.host, source[1]), now)  # it knows only the name
 
-    def _open_for(self, endpoint: Endpoint) -> socket.socket:
+    def _open_for(self, endpoint: Endpoint) -> _Channel | None:
+        if not (address := self._addresses.choose(endpoint.account)):
+            self._addresses.refresh_in_background()
+            return None
         try:
             udp = socket.socket(socket.AF_INET, socket.SOCK_DGRAM)
-            udp.bind(("127.0.0.1" if self._net.server.host.startswith("127.") else "", 0))
+            udp.bind(("127.0.0.1" if address.startswith("127.") else "", 0))
         except OSError as error:
             raise DrudgeError(
                 f"Cannot open a UDP socket for each account: {error.strerror}. "
@@ -105,10 +129,10 @@ class Sockets:
             udp.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, _RECEIVE_BUFFER)
         udp.setblocking(False)
         self._selector.register(udp, selectors.EVENT_READ, endpoint)
-        self._open[endpoint] = udp
-        return udp
+        self._open[endpoint] = _Channel(udp, Server(address, self._net.server.port))
+        return self._open[endpoint]
 
     def _close(self, endpoint: Endpoint) -> None:
-        udp = self._open.pop(endpoint)
+        udp = self._open.pop(endpoint).udp
         self._selector.unregister(udp)
         udp.close()

@@ -15,6 +15,7 @@ from common.errors import DrudgeError
 from common.instance import DEFAULT_NAME, Instance
 from common.places import parse_place
 from common.text import printable, read_user_text
+from common.user_paths import drudge_home, user_path
 
 DEFAULT_PORT: Final = 9000
 MAX_NAME_LENGTH: Final = 64
@@ -71,14 +72,13 @@ CHECKS: Final[Mapping[str, user_toml.Check]] = {
 
 
 def default_file() -> Path:
-    home = os.environ.get("DRUDGE_HOME") or platformdirs.user_config_dir("drudge", appauthor=False)
-    return Path(home) / "settings.toml"
+    return drudge_home(platformdirs.user_config_dir("drudge", appauthor=False)) / "settings.toml"
 
 
 def open_file(named: Path | None) -> user_toml.Table | None:
     """The settings file: the one named, which must be there, or else the usual one if it is."""
     if path := named or os.environ.get("DRUDGE_SETTINGS"):
-        return user_toml.load(Path(path).expanduser().absolute(), "settings file")
+        return user_toml.load(user_path(str(path)).absolute(), "settings file")
     return user_toml.load(default_file(), "settings file") if default_file().exists() else None
 
 

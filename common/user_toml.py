@@ -14,6 +14,7 @@ import msgspec
 from common.errors import DrudgeError
 from common.places import parse_number
 from common.text import printable, read_user_text
+from common.user_paths import user_path
 
 MAX_BYTES: Final = 1 << 20
 
@@ -104,7 +105,7 @@ def convert(name: str, raw: Any, kind: Any, folder: Path) -> Any:
     kind = next((k for k in typing.get_args(kind) if k is not type(None)), kind) if _optional(kind) else kind
     try:
         if kind is Path:
-            return folder / Path(str(msgspec.convert(raw, str | int)).strip()).expanduser()
+            return folder / user_path(str(msgspec.convert(raw, str | int)))
         if kind is str and type(raw) is int:
             return str(raw)
         if isinstance(raw, str) and name != "password":

@@ -13,6 +13,8 @@ from common.instance import Instance
 from common.settings import Settings
 from common.text import printable
 from drudge.launch import configs
+from drudge.launch.dat_choice import choose_dats
+from services.net.addresses import look_up
 from services.net.errands import probe
 
 _HUMAN: Final = 0x02000001
@@ -49,11 +51,12 @@ def _settings(_: Settings) -> str:
 
 
 def _dats(settings: Settings) -> str:
-    with closing(Dats(configs.dats_folder(settings))) as dats:
+    choice = choose_dats(settings)
+    with closing(Dats(choice.folder)) as dats:
         if dats.setup(_HUMAN) is None:
             raise DrudgeError(f"{dats.folder} has no human model. Run `drudge dat check` on it.")
         iterations = ", ".join(f"{role} {found.total}" for role, found in dats.iterations().items())
-        return f"{dats.folder if settings.dats else 'the practice island'} (iterations: {iterations})"
+        return f"{choice.remark or settings.dats or 'the practice island'} (iterations: {iterations})"
 
 
 def _opengl(_: Settings) -> str:
@@ -77,12 +80,13 @@ def _server(settings: Settings) -> str:
     if not settings.server:
         raise _Absent("none is set, so `drudge play` starts the practice realm")
     host, port = user_settings.parse_server(settings.server)
-    if (seconds := probe(host, port)) is None:
-        raise DrudgeError(
-            f"{host}:{port} does not answer. Check the name and port, "
-            f"and that UDP {port} and {port + 1} get through."
-        )
-    return f"{host}:{port} answers in {seconds * 1000:.0f} ms"
+    for address in look_up(host):
+        if (seconds := probe(address, port)) is not None:
+            return f"{host}:{port} answers in {seconds * 1000:.0f} ms"
+    raise DrudgeError(
+        f"{host}:{port} does not answer. Check the name and port, "
+        f"and that UDP {port} and {port + 1} get through."
+    )
 
 
 def _login(settings: Settings) -> str:

@@ -6,15 +6,17 @@ import secrets
 import shutil
 import threading
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 
 from common.errors import DrudgeError
+from common.files import retry_while_busy
 from common.instance import Instance
 from drudge import _imports
 from drudge.bots.bot import Bot
 from drudge.bots.connection import Connection
 from drudge.launch import configs, session
+from drudge.launch.dat_choice import GuessCheck
 from drudge.launch.launcher import Launcher
 
 PathLike = str | os.PathLike[str]
@@ -58,15 +60,19 @@ async def start(
     }
     with _imports.own_packages():  # generating the island imports more of them
         settings = configs.load_settings(None, given)
-        folder, login = configs.dats_folder(settings), configs.account(settings)
+        choice, login = configs.dat_choice(settings), configs.account(settings)
     launcher, done = Launcher(Instance(settings.instance)), threading.Event()
     await asyncio.to_thread(launcher.__enter__)
     supervisor: asyncio.Future[None] | None = None
     try:
-        session.start_core(launcher, settings, folder, [login], True, Path(record) if record else None)
+        session.start_core(
+            launcher, settings, str(choice.folder), [login], True, Path(record) if record else None
+        )
         async with Connection(launcher.instance) as connection:
             supervisor = _supervise(launcher, connection, done)
-            yield Bot(await connection.seat(""))
+            seat = await connection.seat("")
+            GuessCheck(choice).check(connection.mirror)
+            yield Bot(seat)
     finally:
         done.set()
         if supervisor:
@@ -74,7 +80,8 @@ async def start(
         else:
             launcher.__exit__()
     if not instance:  # after a failure the logs stay
-        shutil.rmtree(launcher.instance.folder, ignore_errors=True)
+        with suppress(OSError):
+            await asyncio.to_thread(retry_while_busy, lambda: shutil.rmtree(launcher.instance.folder))
 
 
 def _supervise(launcher: Launcher, connection: Connection, done: threading.Event) -> "asyncio.Future[None]":

@@ -7,7 +7,7 @@ import click
 
 from common.errors import DrudgeError
 from common.text import printable, tolerate_any_text
-from drudge.cli import accounts, files, playing, processes
+from drudge.cli import accounts, command_line, files, playing, processes
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
@@ -23,6 +23,7 @@ for _module in (playing, processes, accounts, files):
 
 def main() -> None:
     tolerate_any_text(sys.stdout)
+    sys.argv[1:] = command_line.arguments()
     try:
         drudge(prog_name="drudge")
     except DrudgeError as error:

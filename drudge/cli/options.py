@@ -1,19 +1,19 @@
 """The flags that several commands share. Each is named after its setting."""
 
 from collections.abc import Callable
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, Final, TypeVar
 
 import click
 
 from common.text import printable
+from common.user_paths import user_path
 
 if TYPE_CHECKING:
     from common.settings import Settings
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-FILE: Final = click.Path(path_type=Path)
+FILE: Final = click.types.FuncParamType(user_path)
 _SETTINGS: Final = {
     "server": ("HOST[:PORT]", "The ACE server; port 9000 unless given."),
     "account": ("NAME", "The account. Its password comes from DRUDGE_PASSWORD, a file or a prompt."),

@@ -2,6 +2,7 @@
 
 import json
 import threading
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, Final
 
@@ -76,15 +77,19 @@ def view(screenshot: Path | None, **flags: Any) -> None:
 )
 def realm(port: int, max_sessions: int, **flags: Any) -> None:
     """Run the practice realm alone, on this machine's loopback address."""
-    from drudge.launch import child, configs, logs
+    from drudge.launch import configs, console, local_realms, logs
     from drudge.realm.process import run
 
     settings = settings_from(flags | {"server": ""})
-    config = configs.realm(settings, configs.dats_folder(settings), port, max_sessions)
-    stop = threading.Event()
+    dats, stop = configs.dats_folder(settings), threading.Event()
     logs.start(None)
-    with child.stop_on_signals(stop):
-        run(config, stop, lambda port: click.echo(f"The practice realm listens on 127.0.0.1:{port}"))
+    with console.on_console_close(stop.set), console.stop_on_signals(stop), ExitStack() as stack:
+
+        def listening(port: int) -> None:
+            stack.enter_context(local_realms.announce(port, Path(dats)))
+            click.echo(f"The practice realm listens on 127.0.0.1:{port}")
+
+        run(configs.realm(settings, dats, port, max_sessions), stop, listening)
 
 
 @click.command()

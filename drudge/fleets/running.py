@@ -15,6 +15,7 @@ from common.text import printable
 from drudge.fleets.live import live_table
 from drudge.fleets.roster import Fleet
 from drudge.launch import configs, session
+from drudge.launch.dat_choice import GuessCheck
 from drudge.launch.processes import BotsConfig
 from drudge.launch.watching import launching, supervise
 
@@ -90,7 +91,8 @@ class Tally:
 
 def run_fleet(fleet: Fleet, record: Path | None) -> int:
     """Until the bots have ended or, if there are none, until it is stopped. Returns the exit status."""
-    instance, dats = Instance(fleet.settings.instance), configs.dats_folder(fleet.settings)
+    instance, choice = Instance(fleet.settings.instance), configs.dat_choice(fleet.settings)
+    dats, guess = str(choice.folder), GuessCheck(choice)
     logins = [member.login for member in fleet.members]
     assignments = [member.assignment for member in fleet.members if member.assignment]
     tally = None
@@ -103,6 +105,7 @@ def run_fleet(fleet: Fleet, record: Path | None) -> int:
                 launcher.start("bot", lambda _: BotsConfig(instance.name, assignments, launched=True))
             for mirror in supervise(launcher, stop):
                 tally.update(mirror)
+                guess.check(mirror)
                 if table:
                     table.redraw(tally.table, at_once="bot" in launcher.ended)
                 if "bot" in launcher.ended:

@@ -11,8 +11,7 @@ import signal
 import sys
 import threading
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import suppress
 from typing import Final
 
 import msgspec
@@ -20,6 +19,7 @@ import msgspec
 from common.errors import DrudgeError
 from common.instance import Instance
 from drudge.launch import logs
+from drudge.launch.console import on_console_close, stop_on_signals
 from drudge.launch.processes import PROCESSES
 
 log = logging.getLogger(__name__)
@@ -29,30 +29,22 @@ CRASHED: Final = 70
 _WATCH_SECONDS: Final = 0.1
 
 
-@contextmanager
-def stop_on_signals(stop: threading.Event, interrupt: bool = True) -> Iterator[None]:
-    """Without `interrupt`, Ctrl+C is left to the launcher, which ends its processes in order."""
-    names = ("SIGTERM", "SIGHUP", "SIGBREAK", "SIGINT")
-    numbers = [getattr(signal, name) for name in names if hasattr(signal, name)]
-    before = {number: signal.getsignal(number) for number in numbers}
-    for number in numbers:
-        if number == signal.SIGINT and not interrupt:
-            signal.signal(number, signal.SIG_IGN)
-        elif before[number] != signal.SIG_IGN or number == signal.SIGINT:  # nohup means what it says
-            # From a thread, because the handler may have interrupted a wait that holds the event's lock.
-            signal.signal(number, lambda *_: threading.Thread(target=stop.set).start())
-    try:
-        yield
-    finally:
-        for number, handler in before.items():
-            signal.signal(number, handler)
-
-
 def serve(name: str, config: object, instance: Instance, launcher: int | None = None) -> None:
     """Be that process of the instance until it ends or is told to."""
     stop = threading.Event()
     slot = instance.free_slot(name) if name in ("view", "bot") else name
-    with instance.claim(slot), stop_on_signals(stop, interrupt=launcher is None):
+
+    def console_closes() -> None:
+        if launcher:  # which may not have been told yet, and would start us again
+            with suppress(DrudgeError):
+                instance.ask_to_stop("launcher")
+        _stop_out_of_turn(slot, stop)
+
+    with (
+        on_console_close(console_closes),
+        instance.claim(slot),
+        stop_on_signals(stop, interrupt=launcher is None),
+    ):
         logs.start(instance.log_file(slot))
         log.info("Started as pid %d", os.getpid())
         watch = (instance, slot, launcher, stop, PROCESSES[name].seconds_to_stop)
@@ -64,14 +56,19 @@ def serve(name: str, config: object, instance: Instance, launcher: int | None = 
             raise
 
 
+def _stop_out_of_turn(slot: str, stop: threading.Event) -> None:
+    """Stop without waiting for the launcher to say whose turn it is."""
+    if slot == "realm":
+        stop.wait(1)  # net may be logging off from us
+    stop.set()
+
+
 def _watch(instance: Instance, slot: str, launcher: int | None, stop: threading.Event, grace: float) -> None:
     while not stop.wait(_WATCH_SECONDS):
         if instance.asked_to_stop(slot):
             stop.set()
         elif launcher and instance.pid_of("launcher") != launcher:
-            if slot == "realm":
-                time.sleep(1)  # net may be logging off from us
-            stop.set()
+            _stop_out_of_turn(slot, stop)
     time.sleep(grace)
     log.warning("The %s did not stop within %g s, so it was ended.", slot, grace)
     sys.stdout.flush()

@@ -1,7 +1,7 @@
 """From the user's settings to what each process is told."""
 
 import getpass
-import ipaddress
+import logging
 import os
 import sys
 from collections.abc import Mapping
@@ -12,15 +12,16 @@ import msgspec
 
 from common import settings as user_settings
 from common import user_toml
-from common.dat.library import Dats
 from common.errors import DrudgeError
 from common.places import parse_place
 from common.settings import Settings
 from common.text import printable
+from drudge.launch.dat_choice import DatChoice, choose_dats
 from drudge.realm import config as realm_config
-from drudge.realm.island import ensure_island
 from services.net.config import AccountConfig
 from services.view import config as view_config
+
+log = logging.getLogger(__name__)
 
 PRACTICE_ACCOUNT: Final = "wanderer"
 PRACTICE_PASSWORD: Final = "practice"
@@ -77,28 +78,16 @@ def _read_view(table: user_toml.Table) -> dict[str, Any]:
     return table.read(_VIEW_KINDS, {name: check(name) for name in _VIEW_KINDS}) | {"keys": keys}
 
 
+def dat_choice(settings: Settings) -> DatChoice:
+    """The DAT files to play on. Says which, if Drudge had to look for them."""
+    choice = choose_dats(settings)
+    if choice.remark:
+        log.warning("%s", printable(choice.remark))
+    return choice
+
+
 def dats_folder(settings: Settings) -> str:
-    """The DAT files to play on, once they are known to open."""
-    if settings.dats:
-        dats = Dats(settings.dats)
-        try:
-            dats.region()
-            dats.iterations()
-        finally:
-            dats.close()
-        return str(settings.dats)
-    if settings.server and not _is_loopback(user_settings.parse_server(settings.server)[0]):
-        raise DrudgeError(
-            "A server needs the game's DAT files. Name the folder that has client_portal.dat with --dats."
-        )
-    return str(ensure_island())
-
-
-def _is_loopback(host: str) -> bool:
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host.lower() == "localhost"
+    return str(dat_choice(settings).folder)
 
 
 def account(settings: Settings, create: bool = False) -> AccountConfig:

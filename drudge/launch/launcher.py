@@ -17,6 +17,7 @@ from msgspec import Struct
 
 from common.errors import DrudgeError
 from common.instance import Instance
+from drudge.launch import interpreter
 from drudge.launch.child import CRASHED, EXPLAINED
 from drudge.launch.processes import PROCESSES
 
@@ -65,7 +66,7 @@ class Launcher:
                     end_process(self.instance, name)
             for name in ("net", "sim"):
                 self.instance.refuse_if_running(name)
-            (self.instance.folder / "realm.port").unlink(missing_ok=True)
+            self.instance.forget("realm.port")
             self._exit = stack.pop_all()
         return self
 
@@ -73,11 +74,13 @@ class Launcher:
         with self._exit:
             for slot in self.instance.processes():
                 if slot.startswith(("view", "bot")):  # also those that were attached by hand
-                    self.instance.ask_to_stop(slot)
+                    with suppress(DrudgeError):  # nothing may keep net from its log-off
+                        self.instance.ask_to_stop(slot)
             for name in PROCESSES:
                 if (child := self._children.get(name)) and child.process:
                     self._stop(name, child.process)
-            self.instance.note("children", "")
+            with suppress(DrudgeError):  # only the ids of live processes count
+                self.instance.note("children", "")
 
     def start(self, name: str, configure: Configure) -> None:
         self._children[name] = _Child(configure)
@@ -102,9 +105,9 @@ class Launcher:
     def _spawn(self, name: str, child: _Child) -> None:
         secret = name == "net"
         config = "-" if secret else msgspec.json.encode(child.configure(child.starts)).decode()
-        (self.instance.folder / f"{name}.error").unlink(missing_ok=True)
+        self.instance.forget(f"{name}.error")
         # -P keeps the user's folder, where a common.py may lie, off the import path.
-        command = [sys.executable, "-P", "-m", "drudge.launch.child", name, self.instance.name]
+        command = [interpreter.PYTHON, "-P", "-m", "drudge.launch.child", name, self.instance.name]
         child.process = subprocess.Popen(
             [*command, str(os.getpid()), config],
             stdin=subprocess.PIPE if secret else None if name == "bot" else subprocess.DEVNULL,
@@ -157,16 +160,18 @@ class Launcher:
     def _stop(self, name: str, process: subprocess.Popen[bytes]) -> None:
         if process.stdin:
             process.stdin.close()
-        if sys.platform == "win32":
-            self.instance.ask_to_stop(name)
-        else:
+        if sys.platform != "win32":
             process.terminate()
             process.send_signal(signal.SIGCONT)
-        try:
-            process.wait(PROCESSES[name].seconds_to_stop + 0.5)
-        except subprocess.TimeoutExpired:
-            process.kill()
-            process.wait()
+        give_up_at = time.perf_counter() + PROCESSES[name].seconds_to_stop + 0.5
+        while process.poll() is None and time.perf_counter() < give_up_at:
+            # Over and over, because one that is still starting cannot be asked yet.
+            with suppress(DrudgeError):
+                self.instance.ask_to_stop(name)
+            with suppress(subprocess.TimeoutExpired):
+                process.wait(0.05)
+        process.kill()
+        process.wait()
 
 
 def end_process(instance: Instance, slot: str) -> None:
@@ -188,4 +193,4 @@ def _environment(name: str) -> dict[str, str]:
     environment = {key: value for key, value in os.environ.items() if key != "DRUDGE_PASSWORD"}
     if name == "bot":
         environment["PYTHONUNBUFFERED"] = "1"
-    return environment
+    return environment | interpreter.VARIABLES

@@ -9,6 +9,7 @@ from common.errors import DrudgeError
 from common.instance import Instance
 from common.settings import Settings
 from drudge.launch import configs, session
+from drudge.launch.dat_choice import GuessCheck
 from drudge.launch.processes import Assignment, BotsConfig
 from drudge.launch.watching import launching, supervise
 from drudge.routes import read_route
@@ -41,7 +42,8 @@ def play(
         say(f"There is no display, so {'the bot' if assignment else 'a short example bot'} runs headless.")
         headless, assignment = True, assignment or Assignment(bot=str(_EXAMPLE))
     instance.refuse_if_running("launcher")
-    dats, account = configs.dats_folder(settings), configs.account(settings)
+    choice, account = configs.dat_choice(settings), configs.account(settings)
+    dats, guess = str(choice.folder), GuessCheck(choice)
     with launching(instance) as (launcher, stop):
         session.start_core(launcher, settings, dats, [account], assignment is not None, record)
         if assignment:
@@ -51,6 +53,7 @@ def play(
         how_to_quit = f"Ctrl+C here, or `drudge stop{instance.flag}`, logs off and quits."
         shown = ""
         for mirror in supervise(launcher, stop):
+            guess.check(mirror)
             character = mirror.find("")
             if character and (line := _news(character, "" if assignment else how_to_quit)) not in ("", shown):
                 say(shown := line)

@@ -10,7 +10,7 @@ from common.bus.mirror import Mirror
 from common.bus.node import Bus
 from common.instance import Instance
 from drudge.launch import logs
-from drudge.launch.child import stop_on_signals
+from drudge.launch.console import on_console_close, stop_on_signals
 from drudge.launch.launcher import Launcher
 
 _POLL_SECONDS: Final = 0.1
@@ -21,7 +21,7 @@ _POLL_SECONDS_AT_START: Final = 0.01  # net is waiting to be told the realm's po
 def launching(instance: Instance) -> Iterator[tuple[Launcher, threading.Event]]:
     """A launcher, and the event that Ctrl+C sets. Further presses do not cut the log-off short."""
     stop = threading.Event()
-    with stop_on_signals(stop), Launcher(instance) as launcher:
+    with on_console_close(stop.set), stop_on_signals(stop), Launcher(instance) as launcher:
         logs.start(instance.log_file("launcher"))
         yield launcher, stop
 

@@ -16,24 +16,10 @@ find_python() {
 }
 
 ensure_venv() {
-  local extras=${1:-} python wanted stamp="$root/.venv/installed-${1:-base}"
+  local python
   bin="$root/.venv/bin"
   case "${OSTYPE:-}" in msys* | cygwin*) bin="$root/.venv/Scripts" ;; esac
-  wanted="$root $(cat "$root/pyproject.toml" "$root/constraints.txt" | cksum)"
-  [ -x "$bin/python" ] && [ "$(cat "$stamp" 2>/dev/null)" = "$wanted" ] && return
-
-  echo "Installing Drudge into .venv; this happens once." >&2
-  if ! "$bin/python" -m pip --version >/dev/null 2>&1; then
-    python=$(find_python) || return
-    "$python" -m venv --clear "$root/.venv" >&2 || {
-      echo "Cannot make .venv. On Debian and Ubuntu, install the python3-venv package." >&2
-      return 1
-    }
-  fi
-  (cd "$root" && "$bin/python" -m pip install --quiet --disable-pip-version-check \
-    --constraint constraints.txt --editable ".${extras:+[$extras]}" >&2) || {
-    echo "The installation failed; pip's reason is above. Mend that and run this again." >&2
-    return 1
-  }
-  echo "$wanted" >"$stamp"
+  "$bin/python" "$root/scripts/install.py" --check "$@" 2>/dev/null && return
+  python=$(find_python) || return
+  "$python" "$root/scripts/install.py" "$@"
 }

@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 import subprocess
 import sys
 import time
@@ -10,6 +11,8 @@ from contextlib import suppress
 import psutil
 import pytest
 
+from drudge.launch import interpreter
+from tests import console
 from tests.reference import WORLD
 
 PASSWORD = "Tr0ub4dor-and-3"
@@ -29,22 +32,53 @@ def alive(process):
     return False
 
 
+def family(process):
+    """It and all that it has started."""
+    with suppress(psutil.NoSuchProcess):
+        return [process, *process.children(recursive=True)]
+    return []
+
+
+def press_ctrl_c(process):
+    if sys.platform == "win32":
+        for member in family(process):
+            console.send(member, console.CTRL_C)
+    else:
+        os.killpg(process.pid, signal.SIGINT)
+
+
+def kill_family(process):
+    if sys.platform == "win32":
+        members = family(process)
+        for member in members:
+            with suppress(psutil.NoSuchProcess, psutil.AccessDenied):  # it has ended, or is ending
+                member.kill()
+        psutil.wait_procs(members, timeout=30)  # until then their files cannot be deleted
+    else:
+        with suppress(ProcessLookupError):
+            os.killpg(process.pid, signal.SIGKILL)
+
+
 class Shell:
     def __init__(self, folder):
         self.folder = folder
-        self.env = {name: value for name, value in os.environ.items() if "DISPLAY" not in name}
+        hidden = () if sys.platform == "win32" else ("DISPLAY", "WAYLAND_DISPLAY")  # Wine needs its display
+        self.env = {name: value for name, value in os.environ.items() if name not in hidden}
+        self.env |= interpreter.VARIABLES | {"PYTHONIOENCODING": "utf-8"}
         self.env |= {"DRUDGE_PASSWORD": PASSWORD, "DRUDGE_DATS": str(WORLD)}
         self._started = []
 
     def start(self, *words, program=("-P", "-m", "drudge"), **env):
         process = psutil.Popen(
-            [sys.executable, *program, *map(str, words)],
+            [interpreter.PYTHON, *program, *map(str, words)],
             **dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE),
             cwd=self.folder,
             env={name: value for name, value in (self.env | env).items() if value is not None},
-            text=True,
+            encoding="utf-8",
+            errors="backslashreplace",
             start_new_session=True,
         )
+        process.stdin.reconfigure(newline="")
         self._started.append(process)
         return process
 
@@ -88,8 +122,7 @@ class Shell:
 
     def close(self):
         for process in self._started:
-            with suppress(ProcessLookupError):
-                os.killpg(process.pid, 9)
+            kill_family(process)
             process.wait()
             for pipe in (process.stdin, process.stdout, process.stderr):
                 pipe.close()

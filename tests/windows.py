@@ -14,6 +14,14 @@ from tests.processes import eventually
 _PROBE = "from services.view.diagnosis import main; main()"
 
 
+class Desktop:
+    """Windows' own display. It can be drawn on, but tests that press keys need X11 and are marked `posix`."""
+
+    @property
+    def env(self):
+        return dict(os.environ)
+
+
 class Display:
     def __init__(self, name):
         self.name = name
@@ -71,6 +79,9 @@ def xvfb(*options):
 
 @pytest.fixture(scope="module")
 def display():
+    if sys.platform == "win32":
+        yield Desktop()
+        return
     with xvfb() as display:
         probe = subprocess.run(
             [sys.executable, "-c", _PROBE], env=display.env, capture_output=True, text=True

@@ -1,20 +1,22 @@
 """Real processes on real sockets: starting, stopping, dying."""
 
 import json
-import os
-import signal
 
+import psutil
 import pytest
 import zmq
 
 from common.bus import endpoints
 from common.instance import Instance
-from tests.processes import PASSWORD, alive, eventually, shell  # noqa: F401
+from tests.processes import PASSWORD, alive, eventually, kill_family, press_ctrl_c, shell  # noqa: F401
 from tests.reference import ROOT
 
 # ruff: noqa: F811
 
+pytestmark = pytest.mark.per_platform
 
+
+@pytest.mark.posix
 def test_with_no_display_play_runs_an_example_on_the_island(shell):
     result = shell.run("play", DRUDGE_DATS=None, DRUDGE_PASSWORD=None)
     assert (result.returncode, "There is no display" in result.stderr) == (0, True)
@@ -42,7 +44,16 @@ await asyncio.sleep(1)
 await bot.tell("Berit", "done")
 print([2, *bot.position])""")
     watcher = shell.start(
-        "play", *server, "--account", "berit", "--bot", watching, "--instance", "b", DRUDGE_BUS="tcp"
+        "play",
+        *server,
+        "--account",
+        "berit",
+        "--headless",
+        "--bot",
+        watching,
+        "--instance",
+        "b",
+        DRUDGE_BUS="tcp",
     )
     walker = shell.run("play", *server, "--account", "alda", "--headless", "--bot", walking)
     mine, seen = json.loads(walker.stdout), json.loads(shell.finish(watcher).stdout)
@@ -62,23 +73,21 @@ def test_quitting_leaves_nothing_behind_and_the_next_start_works(shell, how):
     assert "already running" in shell.fails(*play)
     children = launcher.children()
     if how == "ctrl+c":
-        os.killpg(launcher.pid, signal.SIGINT)
+        press_ctrl_c(launcher)
     elif how == "stop":
         assert shell.run("stop").returncode == 0
         assert not any(map(alive, children))
     else:
         launcher.kill()
     result = shell.finish(launcher)  # which waits for the children too, as they share its pipes
-    assert (result.returncode, "Traceback" in result.stderr) == (-9 if "kill" in how else 0, False)
+    assert (result.returncode != 0, "Traceback" in result.stderr) == ("kill" in how, False)
     eventually(lambda: not any(map(alive, children)), "the children to end")
     assert '"LogOff"' in shell.run("decode", "a.pcap").stdout
     assert shell.run(*play, "--bot", shell.bot("print(bot.name)")).stdout == "Alda\n"
 
 
-@pytest.mark.parametrize(
-    ("victim", "blow"),
-    [("sim", signal.SIGKILL), ("net", signal.SIGKILL), ("sim", signal.SIGSTOP), ("net", signal.SIGSTOP)],
-)
+@pytest.mark.parametrize("victim", ["sim", "net"])
+@pytest.mark.parametrize("blow", [psutil.Process.kill, psutil.Process.suspend], ids=["killed", "frozen"])
 def test_a_killed_or_frozen_process_is_replaced_and_the_bot_goes_on(shell, victim, blow):
     bot = shell.bot("""
 try:
@@ -93,7 +102,7 @@ await bot.move(0.5, forward=1)
 print(bot.position.distance_to(start) > 1)""")
     launcher = shell.start("play", "--headless", "--bot", bot)
     assert launcher.stdout.readline() == "turning\n"
-    os.kill(shell.status()["processes"][victim]["pid"], blow)
+    blow(psutil.Process(shell.status()["processes"][victim]["pid"]))
     result = shell.finish(launcher)
     assert (result.returncode, result.stdout) == (0, "True\n"), result.stderr
 
@@ -122,8 +131,10 @@ def test_the_password_is_in_no_log_recording_command_line_or_bus_message(shell, 
     launcher = shell.start("play", "--headless", "--record", "a.pcap")
     ear = context.socket(zmq.SUB)
     ear.subscribe(b"")
+    mouth = context.socket(zmq.PUB)
     for hub in ("net", "sim"):
-        ear.connect(eventually(lambda hub=hub: endpoints.find(instance, hub), hub).publishes)
+        found = eventually(lambda hub=hub: endpoints.find(instance, hub), hub)
+        endpoints.connect(found, mouth, ear)
     shell.in_world()
     places = [str(process.cmdline()).encode() for process in (launcher, *launcher.children())]
     places += [str(process.environ()).encode() for process in launcher.children()]
@@ -138,15 +149,16 @@ def test_the_password_is_in_no_log_recording_command_line_or_bus_message(shell, 
         assert PASSWORD.encode() not in place
 
 
-def test_a_recording_cut_by_sigkill_replays_the_same_way_every_time(shell):
+def test_a_recording_cut_by_a_kill_replays_the_same_way_every_time(shell):
     bot = shell.bot(
         "await bot.move(1, forward=1, turn=1)\nawait asyncio.sleep(0.5)\nprint(list(bot.position))\ninput()"
     )
     launcher = shell.start("play", "--headless", "--bot", bot, "--record", "a.pcap")
     ended_at = json.loads(launcher.stdout.readline())
-    os.killpg(launcher.pid, signal.SIGKILL)
+    kill_family(launcher)
     first, second = (
-        json.loads(shell.run("replay", "a.pcap", *flags).stdout) for flags in ([], ["--speed", 10])
+        json.loads(shell.run("replay", "a.pcap", "--headless", *flags).stdout)
+        for flags in ([], ["--speed", 10])
     )
     assert first == second
     assert list(first["characters"][0].values())[1:] == pytest.approx(ended_at, abs=0.06)

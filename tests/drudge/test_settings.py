@@ -67,7 +67,7 @@ def test_other_spellings_mean_the_same(home, saved):
     [(r"C:\temp\new", None), (r"..\ac", None), (r"\\nas\ac", None), (r"C:\\temp\\new", r"C:\temp\new")],
 )
 def test_a_windows_path_keeps_its_backslashes(home, typed, meant):
-    assert str(load(home, f'dats = "{typed}"').dats).endswith(meant or typed)
+    assert load(home, f'dats = "{typed}"').dats == home / (meant or typed)
 
 
 @pytest.mark.parametrize(

@@ -43,6 +43,7 @@ def shows_the_character(display):  # noqa: F811
     return ((green > red + 20) & (green > blue + 20)).sum() > 3000 and (blue > 2.5 * green + 20).sum() > 40
 
 
+@pytest.mark.posix
 def test_walk_kill_the_view_and_start_another(shell, display):  # noqa: F811
     desktop = {
         "DISPLAY": display.name,

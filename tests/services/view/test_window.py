@@ -100,6 +100,7 @@ def without_display(env):
     return {name: value for name, value in env.items() if name != "DISPLAY"}
 
 
+@pytest.mark.posix
 def test_keys_mouse_chat_and_resizing(display, home):  # noqa: F811
     x = display.xdotool
     with open_view(display):
@@ -149,6 +150,7 @@ def test_keys_mouse_chat_and_resizing(display, home):  # noqa: F811
             x("keyup", "s")
 
 
+@pytest.mark.posix
 def test_a_screenshot_needs_no_display_and_sends_no_keys(display, home, tmp_path):  # noqa: F811
     env = without_display(display.env)
     with MadeUpSim() as sim:
@@ -167,6 +169,7 @@ def complaint(env, **settings):
     return line
 
 
+@pytest.mark.posix
 def test_each_fault_is_one_clear_line(display, home, tmp_path):  # noqa: F811
     picture = str(tmp_path / "scene.png")
     assert "no display" in complaint(without_display(display.env))

@@ -12,6 +12,7 @@ class Program(Enum):
     OUTDOOR = ("model",)
     INDOOR = ("model", "LAMPS")
     POSED = ("model", "POSED", "LAMPS")
+    POSED_AND_DYED = ("model", "POSED", "LAMPS", "DYED")
     OUTLINE = ("model", "OUTLINE")
     TERRAIN_BASE = ("terrain",)
     TERRAIN_OVERLAY = ("terrain", "MASKED")
@@ -39,9 +40,10 @@ class Source(NamedTuple):
 def source_of(program: Program, sampling: Sampling) -> Source:
     name, *macros = program.value
     defines = "".join(f"#define {macro}\n" for macro in macros)
+    fragments = ["shared.frag", *(["dyes.frag"] if "DYED" in macros else []), f"{name}.frag"]
     return Source(
         "#version 120\n" + defines + _text("shared.vert", f"{name}.vert"),
-        "#version 120\n" + _directives(sampling) + defines + _text("shared.frag", f"{name}.frag"),
+        "#version 120\n" + _directives(sampling) + defines + _text(*fragments),
     )
 
 

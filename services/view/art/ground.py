@@ -16,7 +16,7 @@ from services.view.arrays import Array
 from services.view.art.blending import Coat, blend_code, coats_of
 from services.view.art.materials import Materials
 from services.view.art.meshes import NO_INDICES, Mesh
-from services.view.art.tiles import Tile
+from services.view.art.packing import Tile
 
 LAYOUT: Final = np.dtype(
     [

@@ -4,6 +4,8 @@ from collections.abc import Callable, Mapping, Sequence
 from enum import IntEnum
 from typing import Final, Literal, NamedTuple
 
+import numpy as np
+
 from common.binary import Malformed
 from common.bus.topics import Appearance
 from common.dat import surfaces
@@ -11,12 +13,15 @@ from common.dat.library import Dats
 from common.dat.surfaces import Surface, Texture
 from services.view.arrays import Array
 from services.view.art import patterns, pixels
-from services.view.art.tiles import Tile, Tiles, pack_bytes
+from services.view.art.dyes import Dyes
+from services.view.art.packing import Tile, pack_bytes
+from services.view.art.tiles import Tiles
 
 # Flags, as model.vert reads them
 _REPEATS: Final = 1
 _CLIPPED: Final = 2
 _ADDITIVE: Final = 4
+_DYED: Final = 8
 
 _WHITE: Final = 0xFFFFFF
 
@@ -38,11 +43,13 @@ class Material(NamedTuple):
     opacity: float = 1.0
     luminosity: float = 0.0
     flags: int = 0
+    palette: Tile | None = None  # of a dyed image, whose tile is then among the Dyes
 
     @property
     def packed(self) -> tuple[float, float, float]:
-        finish = pack_bytes(_byte(self.opacity), _byte(self.luminosity), self.flags)
-        return self.tile.place, float(self.colour), finish
+        flags = self.flags | (_DYED if self.palette else 0)
+        finish = pack_bytes(_byte(self.opacity), _byte(self.luminosity), flags)
+        return self.tile.place, self.palette.place if self.palette else float(self.colour), finish
 
 
 class Outfit(NamedTuple):
@@ -54,8 +61,8 @@ class Outfit(NamedTuple):
 
 
 class Materials:
-    def __init__(self, dats: Dats, tiles: Tiles) -> None:
-        self._dats, self.tiles = dats, tiles
+    def __init__(self, dats: Dats, tiles: Tiles, dyes: Dyes) -> None:
+        self._dats, self.tiles, self.dyes = dats, tiles, dyes
         self.placeholder = Material(tiles.get("chequer", patterns.chequer, repeat=True), flags=_REPEATS)
 
     def glowing(self, paint: Callable[[], Array]) -> Material:
@@ -78,7 +85,9 @@ class Materials:
 
     def image(self, surface_texture: int, repeat: bool) -> Tile:
         texture = self._dats.best_texture(surface_texture)
-        return self._tile(texture, Appearance(), "ignored", repeat) if texture else self.placeholder.tile
+        return (
+            self._tiles_of(texture, Appearance(), "ignored", repeat)[0] if texture else self.placeholder.tile
+        )
 
     def _texture_of(self, surface: Surface | None, outfit: Outfit) -> Texture | None:
         id = surface.surface_texture if surface else 0
@@ -93,39 +102,59 @@ class Materials:
         clips, additive = bool(surface.type & surfaces.CLIP_MAP), bool(surface.type & surfaces.ADDITIVE)
         alpha = _alpha_of(surface)
         blends = additive or opacity < 1 or alpha not in ("ignored", "clips")
+        tile, palette = self._tiles_of(texture, dye, alpha, repeat) if texture else (self.tiles.white, None)
         return Material(
-            self._tile(texture, dye, alpha, repeat) if texture else self.tiles.white,
+            tile,
             (Layer.VEILED if clips else Layer.BLENDED) if blends else Layer.SOLID,
             _WHITE if texture else surface.colour & _WHITE,
             opacity,
             surface.luminosity,
             _REPEATS * repeat | _CLIPPED * clips | _ADDITIVE * additive,
+            palette,
         )
 
-    def _tile(self, texture: Texture, dye: Appearance, alpha: Alpha, repeat: bool) -> Tile:
-        dyed = (dye.base_palette, dye.palettes) if texture.palette and dye.palettes else None
+    def _tiles_of(
+        self, texture: Texture, dye: Appearance, alpha: Alpha, repeat: bool
+    ) -> tuple[Tile, Tile | None]:
+        """The image, and its palette if the shader is to look its colours up."""
         try:
-            return self.tiles.get((texture.id, dyed, alpha), lambda: self._paint(texture, dye, alpha), repeat)
+            if not (texture.palette and dye.palettes):
+                return self.tiles.get((texture.id, alpha), lambda: self._paint(texture, alpha), repeat), None
+            name = dye.base_palette, dye.palettes, alpha
+            palette = self.dyes.palette(name, lambda: self._dyed_colours(dye, alpha))
+            if palette and (image := self.dyes.image(texture.id, lambda: pixels.indices_of(texture))):
+                return image, palette
+            return self.tiles.average(pixels.decode(texture, self._dyed_colours(dye, alpha))), None
         except Malformed as error:
             self._dats.warn(f"Texture 0x{texture.id:08X} cannot be decoded: {error}")
-            return self.placeholder.tile
+            return self.placeholder.tile, None
 
-    def _paint(self, texture: Texture, dye: Appearance, alpha: Alpha) -> Array:
-        colours = None
-        if texture.palette and (
-            base := self._dats.palette(dye.base_palette if dye.palettes else texture.palette)
-        ):
-            changes = [(self._dats.palette(id), offset, length) for id, offset, length in dye.palettes]
-            colours = pixels.recoloured(base, [(new, at, size) for new, at, size in changes if new])
-        rgba = (pixels.decode_clip_map if alpha.startswith("clips") else pixels.decode)(texture, colours)
-        match alpha:
-            case "ignored":
-                rgba[..., 3] = 255
-            case "clips":
-                rgba[rgba[..., 3] > 0, 3] = 255
-            case "inverse":
-                rgba[..., 3] = 255 - rgba[..., 3]
-        return rgba
+    def _paint(self, texture: Texture, alpha: Alpha) -> Array:
+        palette = self._dats.palette(texture.palette)
+        decode = pixels.decode_clip_map if alpha.startswith("clips") else pixels.decode
+        return _with_alpha(decode(texture, pixels.colours_of(palette) if palette else None), alpha)
+
+    def _dyed_colours(self, dye: Appearance, alpha: Alpha) -> Array:
+        base = self._dats.palette(dye.base_palette)
+        if not (base and base.bgra):
+            raise Malformed("its palette is missing")
+        changes = [(self._dats.palette(id), offset, length) for id, offset, length in dye.palettes]
+        colours = pixels.recoloured(base, [(new, at, size) for new, at, size in changes if new])
+        # Repeated to the full size, so that a short palette leaves nothing of its row's last owner.
+        colours = np.resize(colours, (pixels.PALETTE_SIZE, 4))
+        return _with_alpha(pixels.with_holes(colours) if alpha.startswith("clips") else colours, alpha)
+
+
+def _with_alpha(rgba: Array, alpha: Alpha) -> Array:
+    """Changes the colours in place."""
+    match alpha:
+        case "ignored":
+            rgba[..., 3] = 255
+        case "clips":
+            rgba[rgba[..., 3] > 0, 3] = 255
+        case "inverse":
+            rgba[..., 3] = 255 - rgba[..., 3]
+    return rgba
 
 
 def _alpha_of(surface: Surface) -> Alpha:

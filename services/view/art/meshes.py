@@ -9,7 +9,7 @@ from common.geometry import Vec3
 from services.view import arrays
 from services.view.arrays import Array
 from services.view.art.materials import Layer, Material
-from services.view.art.tiles import Tile
+from services.view.art.packing import Tile
 
 # The columns of a model's vertices, and their names in model.vert
 POSITION: Final = slice(0, 3)

@@ -116,7 +116,9 @@ class Models:
         for material, triangles in zip(materials, shape.triangles, strict=True):
             if material.opacity > 0:
                 layers[material.layer].append(triangles)
-        tiles = frozenset(material.tile for material in materials)
+        tiles = frozenset(
+            tile for material in materials for tile in (material.tile, material.palette) if tile
+        )
         return Mesh(vertices, tuple(np.concatenate(layer) for layer in layers), tiles)
 
 

@@ -16,6 +16,8 @@ PALETTE_SIZE: Final = 2048
 
 _PALETTE_UNIT: Final = 8  # colours
 _CLEAR_INDICES: Final = 8  # on a clip map, palette indices below this are holes
+_SOLID_ALPHA: Final = 100  # and so is any alpha below this
+_SOLID_DXT_ALPHA: Final = 200
 _DXT: Final[dict[int, int]] = {PixelFormat.DXT1: 1, PixelFormat.DXT3: 2, PixelFormat.DXT5: 3}
 _RAW: Final[dict[int, tuple[str, str]]] = {  # Pillow's names for the image, and for the bytes
     PixelFormat.R8G8B8: ("RGB", "BGR"),
@@ -51,18 +53,34 @@ def decode(texture: Texture, colours: Array | None = None) -> Array:
                 return np.array(image.convert("RGBA"))
         _check_size(texture.width, texture.height)
         return _decode_sized(texture, colours)
-    except (ValueError, OSError, IndexError, Image.DecompressionBombError) as error:
+    except (ValueError, OSError, Image.DecompressionBombError) as error:
         raise Malformed(str(error)) from None
 
 
 def decode_clip_map(texture: Texture, colours: Array | None) -> Array:
     """With alpha 0 wherever a clip map shows a hole."""
-    if colours is not None:
-        colours = colours.copy()
-        colours[:_CLEAR_INDICES, 3] = 0
-    rgba = decode(texture, colours)
-    rgba[rgba[..., 3] < (200 if texture.format in _DXT else 100), 3] = 0
+    rgba = decode(texture, None if colours is None else with_holes(colours))
+    rgba[rgba[..., 3] < (_SOLID_DXT_ALPHA if texture.format in _DXT else _SOLID_ALPHA), 3] = 0
     return rgba
+
+
+def with_holes(colours: Array) -> Array:
+    """A palette as a clip map uses it."""
+    holed = colours.copy()
+    holed[:_CLEAR_INDICES, 3] = holed[colours[:, 3] < _SOLID_ALPHA, 3] = 0
+    return holed
+
+
+def indices_of(texture: Texture, colours: int = PALETTE_SIZE) -> Array:
+    """Of a paletted texture, whose palette has that many colours. Raises Malformed."""
+    _check_size(texture.width, texture.height)
+    try:
+        indices = _grid(texture, "<u2" if texture.format == PixelFormat.INDEX16 else "u1")
+    except ValueError as error:
+        raise Malformed(str(error)) from None
+    if indices.max() >= colours:
+        raise Malformed(f"it names colour {indices.max()} of {colours}")
+    return indices
 
 
 def _decode_sized(texture: Texture, colours: Array | None) -> Array:
@@ -70,7 +88,7 @@ def _decode_sized(texture: Texture, colours: Array | None) -> Array:
     if texture.format in PALETTED:
         if colours is None:
             raise Malformed("its palette is missing")
-        return np.asarray(colours[_grid(texture, "<u2" if texture.format == PixelFormat.INDEX16 else "u1")])
+        return np.asarray(colours[indices_of(texture, len(colours))])
     if texture.format == PixelFormat.A4R4G4B4:
         nibbles = _grid(texture, "<u2")[..., None] >> np.array([8, 4, 0, 12], np.uint16) & 15
         return np.asarray(nibbles * 17, np.uint8)

@@ -1,36 +1,22 @@
-"""One large texture that holds every image in use, so that a whole landblock or crowd is one draw call.
-
-A tile keeps its room for as long as something refers to it.
-"""
+"""One large texture that holds every image in use, so that a whole landblock or crowd is one draw call."""
 
 import logging
-import weakref
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass
 from typing import Final
 
 import numpy as np
 from PIL import Image
 
 from services.view.arrays import Array
+from services.view.art.packing import GRID, Packer, Size, Tile, pack_bytes
 from services.view.gpu import Gpu
 
 log = logging.getLogger(__name__)
 
-LARGEST_TILE: Final = 512
 MIP_LEVELS: Final = 5
 GUTTER: Final = 1 << MIP_LEVELS - 1  # round each tile, so that even its last mipmap filters into no neighbour
-GRID: Final = 2 * GUTTER  # tiles start on multiples of this
 
-
-@dataclass(frozen=True, eq=False)
-class Tile:
-    place: float  # three bytes: grid column, grid row, and the powers of two of its width and height
-
-
-def pack_bytes(first: int, second: int, third: int) -> float:
-    """Three bytes fit a 32-bit float exactly, and gloo's attributes are all floats."""
-    return float(first | second << 8 | third << 16)
+_ONE_TEXEL: Final = 255  # in place of a tile's size: it is that column and row of the colour chart
 
 
 class Tiles:
@@ -40,51 +26,46 @@ class Tiles:
         width, height = (min(side, gpu.largest_texture) for side in (4096, 4096 if gpu.software else 8192))
         self._texture = gpu.mipmapped_texture(width, height, MIP_LEVELS)
         self.uniforms = {"u_tiles": self._texture, "u_texel": (1 / width, 1 / height)}
-        self._taken = np.zeros((height // GRID, width // GRID), bool)
-        self._tiles: weakref.WeakValueDictionary[Hashable, Tile] = weakref.WeakValueDictionary()
+        self.packer = Packer((width, height), _with_gutter)
         self._warned = False
-        self.white = self.get("white", lambda: np.full((1, 1, 4), 255, np.uint8), repeat=True)
+        self._chart = self.get("chart", _colour_chart, repeat=False)  # first, as the shader expects
+        self.white = _plain(np.full(4, 255))
 
     def get(self, name: Hashable, paint: Callable[[], Array], repeat: bool) -> Tile:
         """The image of that name, which `paint` gives if it is not here. It shrinks if room is short."""
-        tile = self._tiles.get((name, repeat))
-        if tile is None:
-            tile = self._tiles[name, repeat] = self._add(Image.fromarray(paint()).convert("RGBa"), repeat)
-        return tile
+        return self.packer.find((name, repeat)) or self._add((name, repeat), paint(), repeat)
 
-    def _add(self, image: Image.Image, repeat: bool) -> Tile:
-        largest = LARGEST_TILE if self._taken.mean() < 0.6 else LARGEST_TILE // 4  # leave room for the rest
-        width, height = (min(1 << (side - 1).bit_length(), largest) for side in image.size)
-        while (room := self._find_room(width, height)) is None:
-            if max(width, height) <= GRID:
-                return self._no_room()
-            width, height = max(width // 2, 1), max(height // 2, 1)
-        rows, columns = room
-        pixels = np.asarray(image.resize((width, height), Image.Resampling.BILINEAR))
-        padding = [
-            (GUTTER, (span.stop - span.start) * GRID - GUTTER - side)
-            for span, side in ((rows, height), (columns, width))
-        ]
-        padded = np.pad(pixels, [*padding, (0, 0)], "wrap" if repeat else "edge")
-        self._gpu.write_mipmaps(self._texture, columns.start * GRID, rows.start * GRID, padded, MIP_LEVELS)
-        self._taken[room] = True
-        tile = Tile(
-            pack_bytes(columns.start, rows.start, width.bit_length() - 1 | height.bit_length() - 1 << 4)
-        )
-        weakref.finalize(tile, self._taken.__setitem__, room, False)
-        return tile
-
-    def _find_room(self, width: int, height: int) -> tuple[slice, slice] | None:
-        across, down = (-(-(side + 2 * GUTTER) // GRID) for side in (width, height))
-        sums = np.pad(self._taken.cumsum(0, np.int32).cumsum(1), ((1, 0), (1, 0)))
-        taken = sums[down:, across:] - sums[:-down, across:] - sums[down:, :-across] + sums[:-down, :-across]
-        if not taken.size or taken.min():
-            return None
-        row, column = divmod(int(taken.argmin()), taken.shape[1])
-        return slice(row, row + down), slice(column, column + across)
-
-    def _no_room(self) -> Tile:
+    def average(self, rgba: Array) -> Tile:
+        """What stands in for an image that there is no room for: its average colour, which takes none."""
         if not self._warned:
             self._warned = True
-            log.warning("There is no room for more textures, so some are left blank. Lower draw_distance.")
-        return self.white
+            log.warning("There is no room for more textures, so some are one colour. Lower draw_distance.")
+        texels = rgba.reshape(-1, 4)
+        colour = np.average(texels[:, :3], axis=0, weights=texels[:, 3] + 1e-6)
+        return _plain(np.append(colour, texels[:, 3].mean()))
+
+    def _add(self, name: Hashable, rgba: Array, repeat: bool) -> Tile:
+        image = Image.fromarray(rgba).convert("RGBa")
+        packed = self.packer.add(name, image.size)
+        if packed is None:
+            return self.packer.substitute(name, self.average(rgba))
+        pixels = np.asarray(image.resize(packed.size, Image.Resampling.BILINEAR))
+        padding = [(GUTTER, GUTTER + -side % GRID) for side in reversed(packed.size)]
+        padded = np.pad(pixels, [*padding, (0, 0)], "wrap" if repeat else "edge")
+        self._gpu.write_mipmaps(self._texture, *packed.corner, padded, MIP_LEVELS)
+        return packed.tile
+
+
+def _with_gutter(width: int, height: int) -> Size:
+    return width + 2 * GUTTER, height + 2 * GUTTER
+
+
+def _colour_chart() -> Array:
+    """Every colour of four bits a channel: red and green go by the column, blue and alpha by the row."""
+    rows, columns = np.indices((256, 256), np.uint8)
+    return np.dstack([columns >> 4, columns & 15, rows >> 4, rows & 15]) * np.uint8(17)
+
+
+def _plain(rgba: Array) -> Tile:
+    red, green, blue, alpha = np.rint(rgba / 17).astype(int).tolist()
+    return Tile(pack_bytes(red << 4 | green, blue << 4 | alpha, _ONE_TEXEL))

@@ -9,8 +9,7 @@ from common.geometry import Vec3, add, subtract
 from common.position import BLOCK_SIZE
 from services.view.arrays import Array
 from services.view.art import patterns
-from services.view.art.materials import Layer
-from services.view.art.tiles import Tiles
+from services.view.art.materials import Layer, Materials
 from services.view.camera import LOOK_HEIGHT, Viewpoint
 from services.view.gpu import Gpu, assign
 from services.view.programs import Program
@@ -44,24 +43,33 @@ class _Item(NamedTuple):
 
 
 class Painter:
-    def __init__(self, gpu: Gpu, tiles: Tiles, light: Daylight, reach: float) -> None:
+    def __init__(self, gpu: Gpu, materials: Materials, light: Daylight, reach: float) -> None:
         """`reach` is the draw distance in metres."""
-        self._gpu, self._fog_colour = gpu, light.fog_colour
+        self._gpu, self._dyes, self._fog_colour = gpu, materials.dyes, light.fog_colour
         self._fog = (light.fog_near, 1 / (light.fog_far - light.fog_near), 1 / reach)
-        self._outdoor, self._indoor = gpu.program(Program.OUTDOOR), gpu.program(Program.INDOOR)
-        self._posed = gpu.program(Program.POSED)
-        self._base, self._overlay = gpu.program(Program.TERRAIN_BASE), gpu.program(Program.TERRAIN_OVERLAY)
-        self._sky = gpu.program(Program.SKY)
         noise = gpu.mipmapped_texture(patterns.NOISE_SIDE, patterns.NOISE_SIDE, _NOISE_LEVELS)
         gpu.write_mipmaps(noise, 0, 0, patterns.noise(), _NOISE_LEVELS)
-        self._shadows = Shadows(gpu, tiles, light.to_sun)
+        self._shadows = Shadows(gpu, materials.tiles, light.to_sun)
+        self._constants = materials.tiles.uniforms | {
+            "u_noise": noise,
+            "u_shadows": self._shadows.texture,
+            "u_to_sun": light.to_sun,
+            "u_sun_colour": light.sun_colour,
+            "u_sunlight": light.sunlight,
+            "u_ambient": light.ambient,
+        }
+        self._outdoor, self._indoor = self._program(Program.OUTDOOR), self._program(Program.INDOOR)
+        self._posed, self._dyed = self._program(Program.POSED), False
+        self._base, self._overlay = (
+            self._program(Program.TERRAIN_BASE),
+            self._program(Program.TERRAIN_OVERLAY),
+        )
+        self._sky = self._program(Program.SKY)
         self._sky["a_corner"] = np.array([(-1, -1), (3, -1), (-1, 3)], np.float32)
-        for program in (self._outdoor, self._indoor, self._posed, self._base, self._overlay, self._sky):
-            assign(program, **tiles.uniforms, u_noise=noise, u_shadows=self._shadows.texture)
-            assign(program, u_to_sun=light.to_sun, u_sun_colour=light.sun_colour, u_sunlight=light.sunlight)
-            assign(program, u_ambient=light.ambient, u_indoors=float(program is self._indoor))
 
     def paint(self, size: tuple[int, int], shot: Shot, land: Land, crowd: Crowd, trail: Trail) -> None:
+        if self._dyes.uniforms and not self._dyed:
+            self._posed, self._dyed = self._program(Program.POSED_AND_DYED), True
         view, sight = shot.view, shot.sight
         colour, fog = (_DUNGEON_DARK, _DUNGEON_FOG) if sight.dungeon else (self._fog_colour, self._fog)
         uniforms = {"u_projection": view.projection, "u_fog_colour": colour, "u_fog": fog}
@@ -88,6 +96,11 @@ class Painter:
             self._gpu.draw(self._sky)
         for layer in (Layer.VEILED, Layer.BLENDED):
             self._draw_models(reversed(items), layer, view.eye)
+
+    def _program(self, which: Program) -> Any:
+        program = self._gpu.program(which)
+        assign(program, **self._constants, **self._dyes.uniforms, u_indoors=float(which is Program.INDOOR))
+        return program
 
     def _draw_models(self, items: Iterable[_Item], layer: Layer, eye: Vec3) -> None:
         drawn = [item for item in items if item.batch.has(layer)]

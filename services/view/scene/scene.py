@@ -13,6 +13,7 @@ from common.position import BLOCK_SIZE, FIRST_INDOOR_CELL, Position, outdoor_cel
 from common.world import rays
 from common.world.atlas import Atlas
 from services.view.arrays import Array
+from services.view.art.dyes import Dyes
 from services.view.art.materials import Materials
 from services.view.art.models import Models
 from services.view.art.tiles import Tiles
@@ -54,13 +55,13 @@ class Pointed(NamedTuple):
 class Scene:
     def __init__(self, gpu: Gpu, dats: Dats, config: Config) -> None:
         self.dats, self._atlas = dats, Atlas(dats)
-        materials = Materials(dats, Tiles(gpu))
+        materials = Materials(dats, Tiles(gpu), Dyes(gpu))
         self._models = models = Models(dats, materials)
         self.land = Land(gpu, self._atlas, models, config.draw_distance)
         self.crowd = Crowd(gpu, self._atlas, models)
         self._trail = Trail(gpu, self._atlas, materials)
         light = daylight_at(dats.region(), config.time_of_day)
-        self._painter = Painter(gpu, materials.tiles, light, config.draw_distance * BLOCK_SIZE)
+        self._painter = Painter(gpu, materials, light, config.draw_distance * BLOCK_SIZE)
         self._gathered = (-1, -math.inf)  # the things' version, and when
         self._focus = Position(0, 0.0, 0.0, 0.0)  # the character, or the flying camera
         self._player = 0

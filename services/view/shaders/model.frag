@@ -1,4 +1,5 @@
 // With OUTLINE, plain white, for the shadows. With LAMPS, lit by them wherever the vertices are indoors.
+// With DYED, a face that names a palette has an image of indices.
 
 uniform mat4 u_near_lamps;  // a column each: position and reach
 uniform mat4 u_near_colours;
@@ -12,7 +13,7 @@ varying vec2 v_uv;
 varying vec4 v_tile;
 varying vec4 v_tint;
 varying vec4 v_light;
-varying vec3 v_flags;
+varying vec4 v_flags;
 
 vec3 lamplight(mat4 lamps, mat4 colours, vec3 normal) {
     vec3 light = vec3(0.0);
@@ -41,6 +42,12 @@ vec4 shaded(vec4 texel) {
 
 void main() {
     vec4 texel = sample_tile(v_tile, v_uv, v_flags.x > 0.5);
+#ifdef DYED
+    vec4 steps = vec4(dFdx(v_uv), dFdy(v_uv));
+    if (v_flags.w > -0.5) {
+        texel = sample_dyed(v_tile, v_uv, steps, v_flags.x > 0.5, v_flags.w);
+    }
+#endif
     if (v_flags.y > 0.5 && texel.a < 0.35) {
         discard;
     }

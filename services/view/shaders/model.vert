@@ -3,7 +3,7 @@
 attribute vec4 a_position;  // w: the part's number
 attribute vec4 a_normal;    // w: how it turns toward the camera
 attribute vec2 a_uv;
-attribute vec3 a_material;  // three bytes each: tile; blue, green, red; opacity, luminosity, flags
+attribute vec3 a_material;  // three bytes each: tile; blue, green, red, or a palette's row; opacity, luminosity, flags
 
 uniform vec3 u_offset;
 uniform float u_indoors;
@@ -17,7 +17,7 @@ varying vec2 v_uv;
 varying vec4 v_tile;
 varying vec4 v_tint;
 varying vec4 v_light;  // w: how much the lamps add
-varying vec3 v_flags;  // repeats, clipped, additive
+varying vec4 v_flags;  // repeats, clipped, additive; and the row of its palette, or -1
 
 const vec3 INDOOR_AMBIENT = vec3(0.44, 0.42, 0.42);
 
@@ -49,6 +49,7 @@ void main() {
     normal /= max(length(normal), 1e-9);
 
     vec3 finish = unpack_bytes(a_material.z);
+    bool dyed = finish.z > 7.5;
     float luminosity = finish.y / 255.0;
     vec3 room_light = INDOOR_AMBIENT * (1.0 + dot(normal, vec3(0.10, 0.05, 0.18)));
     vec3 light = mix(skylight(normal) + sunlight(normal), room_light, indoors) + luminosity;
@@ -56,8 +57,8 @@ void main() {
     v_normal = normal;
     v_uv = a_uv;
     v_tile = unpack_tile(a_material.x);
-    v_tint = vec4(unpack_bytes(a_material.y).zyx, finish.x) / 255.0;
+    v_tint = vec4(dyed ? vec3(255.0) : unpack_bytes(a_material.y).zyx, finish.x) / 255.0;
     v_light = vec4(min(light, 1.15 - 0.15 * luminosity) + 0.35 * selected, indoors);
-    v_flags = mod(floor(finish.z / vec3(1.0, 2.0, 4.0)), 2.0);
+    v_flags = vec4(mod(floor(finish.z / vec3(1.0, 2.0, 4.0)), 2.0), dyed ? a_material.y : -1.0);
     gl_Position = u_projection * vec4(position, 1.0);
 }

@@ -10,8 +10,12 @@ vec3 unpack_bytes(float number) {
 }
 
 // A tile's corner and size, in texels. 32 and 16 are the tiles' grid and gutter.
+// A third byte of 255 means one texel of the colour chart, which is the first tile.
 vec4 unpack_tile(float place) {
     vec3 bytes = unpack_bytes(place);
+    if (bytes.z > 254.5) {
+        return vec4(bytes.xy + 16.5, 0.0, 0.0);
+    }
     return vec4(bytes.xy * 32.0 + 16.0, exp2(vec2(mod(bytes.z, 16.0), floor(bytes.z / 16.0))));
 }
 

@@ -453,22 +453,3 @@ def test_any_text_from_the_server_is_drawn_within_the_chat_pane(studio):
     studio.viewer.watch.chat.lines.clear()
     assert rows.min() > 200
     assert 400 < columns.max() < 520
-
-
-def test_tiles_give_their_room_back_and_shrink_when_it_is_short(studio, caplog):
-    from services.view.art.tiles import Tiles
-
-    with patch.object(studio.gpu, "largest_texture", 256):
-        tiles = Tiles(studio.gpu)
-
-    def add(name):
-        return tiles.get(name, lambda: np.zeros((128, 128, 4), np.uint8), repeat=True)
-
-    kept = [add(name) for name in range(12)]
-    sides = [1 << (int(tile.place) >> 16 & 15) for tile in kept]
-    assert (sides[0], sides[-1]) == (128, 1)
-    assert 32 in sides
-    assert ["no room" in record.message for record in caplog.records] == [True]
-    first = kept[0].place
-    kept.clear()
-    assert add("later").place == first

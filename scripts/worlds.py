@@ -2,6 +2,7 @@
 
 import random
 import shutil
+from itertools import product
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -90,9 +91,38 @@ def labyrinth(folder: Path, side: int = 32) -> list[Position]:
     Gives the middles of the cells on the way from one corner to the opposite one.
     """
     came_from, ways = _maze(side)
+    _write_grid(folder, side, ways)
+    way = [(side - 1, side - 1)]
+    while way[-1] != (0, 0):
+        way.append(came_from[way[-1]])
+    return [_middle(side, i, j) for i, j in reversed(way)]
+
+
+def great_hall(folder: Path, side: int = 32) -> list[Position]:
+    """As `labyrinth`, but with no walls between the cells, so that all are in sight at once.
+
+    Gives the middles of the cells on the diagonal.
+    """
+    ways = {
+        (i, j): [s for s, (di, dj) in enumerate(_SIDES) if 0 <= i + di < side and 0 <= j - dj < side]
+        for i, j in product(range(side), repeat=2)
+    }
+    _write_grid(folder, side, ways, doorway=10.0)
+    return [_middle(side, k, k) for k in range(side)]
+
+
+def _middle(side: int, i: int, j: int) -> Position:
+    return Position(LABYRINTH << 16 | FIRST_INDOOR_CELL + i * side + j, 10.0 * i, -10.0 * j, 0.005)
+
+
+def _write_grid(
+    folder: Path, side: int, ways: dict[tuple[int, int], list[int]], doorway: float = 3.0
+) -> None:
+    """`ways` gives the open sides of each cell."""
     catalog, first = _catalog(), LABYRINTH << 16 | FIRST_INDOOR_CELL
     kinds = {
-        tuple(sides): _crossing(catalog, sides) for sides in {tuple(sorted(each)) for each in ways.values()}
+        tuple(sides): _crossing(catalog, sides, doorway)
+        for sides in {tuple(sorted(each)) for each in ways.values()}
     }
     cells = []
     for (i, j), sides in sorted(ways.items()):
@@ -116,10 +146,6 @@ def labyrinth(folder: Path, side: int = 32) -> list[Position]:
             )
         )
     _write_dungeon(folder, cells, catalog)
-    way = [(side - 1, side - 1)]
-    while way[-1] != (0, 0):
-        way.append(came_from[way[-1]])
-    return [Position(first + i * side + j, 10.0 * i, -10.0 * j, 0.005) for i, j in reversed(way)]
 
 
 def _catalog() -> Catalog:
@@ -147,9 +173,10 @@ def _maze(side: int) -> tuple[dict[tuple[int, int], tuple[int, int]], dict[tuple
     return came_from, ways
 
 
-def _crossing(catalog: Catalog, sides: tuple[int, ...]) -> EnvCell:
-    """A square room with a doorway of 3 m in each of those sides."""
-    stubs = ((-1.5, -6, 1.5, -5), (5, -1.5, 6, 1.5), (-1.5, 5, 1.5, 6), (-6, -1.5, -5, 1.5))
+def _crossing(catalog: Catalog, sides: tuple[int, ...], doorway: float) -> EnvCell:
+    """A square room with a doorway of that width in each of those sides."""
+    half = doorway / 2
+    stubs = ((-half, -6, half, -5), (5, -half, 6, half), (-half, 5, half, 6), (-6, -half, -5, half))
     rooms = [
         Room(-5, -5, 5, 5, 0, 5, PLAIN),
         *(Room(w, s, e, n, 0, 3, PLAIN) for w, s, e, n in (stubs[k] for k in sides)),

@@ -33,6 +33,7 @@ from common.instance import Instance
 from common.position import Position, block_corner
 from common.world.atlas import Atlas
 from drudge.realm.island import ensure_island
+from scripts.worlds import great_hall, labyrinth
 from services.view.config import Config
 from services.view.gpu import Gpu
 from services.view.link import Link
@@ -45,7 +46,14 @@ FRAME_SECONDS = 1 / 60
 ACCOUNT, PLAYER, HUMAN, HUMAN_MOTIONS, RUN_FORWARD = "bench", 1, 0x02000001, 0x09000001, 0x44000007
 WEST, SOUTH = block_corner(0xA9B4)
 DRAWING = ("glDrawElements", "glDrawArrays", "glClear")
+CALLS_WITHOUT_ROOMS = 3  # the character, its shadow and the panes
 UPLOADING = ("glBufferData", "glBufferSubData", "glTexImage2D", "glTexSubImage2D")
+
+
+def description(count: int) -> list[Struct]:
+    things = [topics.ObjectInfo(guid, f"Runner {guid}", "player", HUMAN) for guid in range(1, count + 1)]
+    character = topics.CharacterInfo(ACCOUNT, "in_world", "Runner 1", guid=PLAYER)
+    return [character, topics.ObjectsListed(ACCOUNT, things), topics.Described()]
 
 
 class Runners:
@@ -57,13 +65,6 @@ class Runners:
         table = self._atlas.dats.motion_table(HUMAN_MOTIONS)
         assert table
         self._run = table.cycles[motion_key(table.default_style, RUN_FORWARD)].segments[0].animation
-
-    def description(self) -> list[Struct]:
-        things = [
-            topics.ObjectInfo(guid, f"Runner {guid}", "player", HUMAN) for guid in range(1, self.count + 1)
-        ]
-        character = topics.CharacterInfo(ACCOUNT, "in_world", "Runner 1", guid=PLAYER)
-        return [character, topics.ObjectsListed(ACCOUNT, things), topics.Described()]
 
     def snapshot(self) -> topics.Snapshot:
         self.tick += 1
@@ -90,7 +91,7 @@ class Show:
         world = ensure_island() if island else WORLD
         self.runners, self.frames = Runners(world, count), 0
         self.viewer = Viewer(gpu, Config(dats=str(world), draw_distance=draw_distance), lambda _: None)
-        self.viewer.hear((message, 0.0) for message in (Joined(1), *self.runners.description()))
+        self.viewer.hear((message, 0.0) for message in (Joined(1), *description(count)))
         while not self.viewer.ready:
             self.frame()
 
@@ -140,6 +141,39 @@ def landblock_edges(island: bool = False) -> dict[str, float]:
             show.runners.north += 0.5
             times.append(show.frame())
         return {"worst_own_ms": max(times), "mean_own_ms": statistics.fmean(times)}
+
+
+def dungeon_entry(world: Callable[[Path, int], list[Position]] = labyrinth) -> dict[str, float]:
+    """From arriving in a dungeon of 2,025 cells until all of it is loaded, and the frames after that."""
+    with tempfile.TemporaryDirectory() as folder, screen() as gpu, without_drawing():
+        at = world(Path(folder), 45)[0]
+        viewer = Viewer(gpu, Config(dats=folder), lambda _: None)
+        assert viewer.scene
+        pose = POSE.pack(PLAYER, at.cell, *at.origin, *facing(135.0), 0, 0.0, 0.0)
+        arrival = (Joined(1), *description(1), topics.Snapshot(1, pose))
+        viewer.hear((message, 0.0) for message in arrival)
+        times: list[float] = []
+        now = shown_at = 0.0
+
+        def frame() -> float:
+            began = time.thread_time()
+            viewer.frame(now, SIZE, 1.0)
+            return time.thread_time() - began
+
+        while not viewer.ready:
+            calls = gpu.draw_calls
+            times.append(frame())
+            now += max(times[-1], FRAME_SECONDS)
+            if not shown_at and gpu.draw_calls - calls > CALLS_WITHOUT_ROOMS:
+                shown_at = now
+        after = statistics.fmean(frame() for _ in range(60))
+        viewer.scene.dats.close()
+        return {
+            "worst_own_ms": max(times) * 1000,
+            "first_rooms_s": shown_at,
+            "all_rooms_s": now,
+            "own_ms_after": after * 1000,
+        }
 
 
 def whole_frame(island: bool = False) -> dict[str, float]:
@@ -235,7 +269,7 @@ def serve(runners: Runners, waits: list[float], stop: threading.Event) -> None:
             bus.wait(due - time.perf_counter())
             for message in bus.receive(now := time.perf_counter()):
                 if isinstance(message, topics.Describe):
-                    for answer in runners.description():
+                    for answer in description(runners.count):
                         bus.send(answer)
                 elif isinstance(message, topics.Keys):
                     pressed_at = now if message.held and not walking else pressed_at
@@ -256,5 +290,7 @@ BENCHMARKS: dict[str, Callable[[], dict[str, float]]] = {
     "view_island_frame": partial(own_frame, island=True),
     "view_island_landblock_edges": partial(landblock_edges, island=True),
     "view_island_whole_frame": partial(whole_frame, island=True),
+    "view_dungeon_entry": dungeon_entry,
+    "view_great_hall_entry": partial(dungeon_entry, great_hall),
     "view_key_to_frame": key_to_frame,
 }

@@ -58,6 +58,9 @@ def save_screenshot(config: Config, stop: threading.Event) -> None:
 def photograph(gpu: Gpu, viewer: Viewer, size: tuple[int, int], now: float) -> Image.Image:
     unit = 2 if max(size) <= min(_SMOOTH_UP_TO, gpu.largest_picture // 2) else 1
     large = size[0] * unit, size[1] * unit
+    viewer.advance(now)
+    while viewer.loading:  # something may have come into range since the viewer was ready
+        viewer.advance(now)
     with gpu.offscreen(large):
         viewer.frame(now, large, unit)
         return Image.fromarray(np.ascontiguousarray(gpu.read_pixels(large))).reduce(unit)

@@ -23,9 +23,10 @@ from services.view.scene.scene import Pointed, Scene, Situation
 from services.view.watch import Watch
 
 LOAD_SECONDS: Final = 0.004  # a frame's time for loading, at the least
-HURRIED_LOAD_SECONDS: Final = 0.1  # when there is little to see yet
+HURRIED_LOAD_SECONDS: Final = 0.025  # when there is little to see yet
 
 _LOAD_SHARE: Final = 0.25  # of a slow frame, or else slow machines would be the last to finish loading
+_HURRIED_LOAD_SHARE: Final = 0.7
 _LONGEST_STEP: Final = 0.1  # seconds; the most that a frame moves the camera by
 _VOID: Final = (0.07, 0.06, 0.14)
 
@@ -75,8 +76,10 @@ class Viewer:
             return
         if self.camera.mode is Mode.FLY:
             self.controls.fly(seconds)
-        least = HURRIED_LOAD_SECONDS if self.scene.land.arriving else LOAD_SECONDS
-        deadline = time.perf_counter() + max(least, seconds * _LOAD_SHARE)
+        if self.scene.land.arriving:
+            deadline = time.perf_counter() + max(HURRIED_LOAD_SECONDS, seconds * _HURRIED_LOAD_SHARE)
+        else:
+            deadline = time.perf_counter() + max(LOAD_SECONDS, seconds * _LOAD_SHARE)
         self.scene.load(self._situation, self.camera, now, lambda: time.perf_counter() < deadline)
         if self.camera.mode is not Mode.FLY:
             self.scene.aim(self._situation, self.camera, seconds)

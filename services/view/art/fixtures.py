@@ -22,15 +22,21 @@ class Fixture(NamedTuple):
     scale: float = 1.0
 
 
-def bake(models: Models, fixtures: Iterable[Fixture], distance: float = 0.0) -> Generator[None, None, Mesh]:
-    """All of them in as much detail as that distance deserves. It yields between models."""
+def bake(
+    models: Models, fixtures: Iterable[Fixture], distance: float = 0.0, at_rest: dict[int, Mesh] | None = None
+) -> Generator[None, None, Mesh]:
+    """All of them in as much detail as that distance deserves. It yields between models.
+
+    Calls for the same distance may share `at_rest`, which keeps each model's mesh.
+    """
+    at_rest = {} if at_rest is None else at_rest
     by_model = defaultdict(list)
     for fixture in fixtures:
         if math.isfinite(sum(fixture.frame.origin)):
             by_model[fixture.model].append(fixture)
     baked = []
     for model, copies in by_model.items():
-        mesh = _at_rest(models, model, distance)
+        mesh = at_rest.get(model) or at_rest.setdefault(model, _at_rest(models, model, distance))
         radius = mesh.radius
         if shown := [copy for copy in copies if radius * copy.scale > distance * _SMALLEST_ANGLE]:
             frames = arrays.frames_array(copy.frame for copy in shown)

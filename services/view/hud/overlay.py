@@ -47,8 +47,10 @@ class Overlay:
         self._keys = _key_labels(controls.bindings)
 
     def draw_surroundings(self, scene: Scene, situation: Situation) -> None:
-        """Names, the selection and the radar."""
+        """Names, the selection, the radar, and whether something near is still to come."""
         canvas, selected = self._canvas, self._controls.selected
+        if scene.loading_nearby:
+            panes.banner(canvas, "Loading…", 58 * canvas.unit)
         if not (self._controls.showing["panes"] and scene.view):
             return
         bodies, player, things = situation.bodies, situation.player, situation.things

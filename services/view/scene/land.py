@@ -7,7 +7,7 @@ from typing import Final
 
 import numpy as np
 
-from common.geometry import Vec3, subtract
+from common.geometry import ZERO, Vec3, subtract
 from common.position import BLOCK_SIZE, Position, block_corner, blocks_apart, blocks_around, outdoor_cell
 from common.world.atlas import Atlas, Block
 from common.world.indoors import Cell
@@ -18,9 +18,12 @@ from services.view.art.models import Models
 from services.view.camera import Viewpoint
 from services.view.gpu import Gpu
 from services.view.scene.batch import Batch
-from services.view.scene.rooms import Rooms, build_rooms, is_seen_outside
+from services.view.scene.rooms import Rooms, is_seen_outside
+
+DUNGEON_SIGHT: Final = 102.0  # metres at which a dungeon's darkness hides everything
 
 _FIRST_RINGS: Final = 2
+_LONGEST_STEP: Final = 30.0  # metres in a frame; any further is a teleport
 _SWAY: Final = 10.0  # metres added to a landblock's bounds, for meshes that turn toward the camera
 
 
@@ -56,18 +59,29 @@ class Land:
         self.version = 0  # goes up whenever a plot comes or goes
         self.arriving = False  # at the start or after a teleport, until the nearest landblocks are there
         self._centre: tuple[int, bool] | None = None  # a landblock, and whether the camera is indoors
+        self._focus = ZERO
         self._work: Iterator[None] | None = None
+        self._work_is_near = False
         self._ground: tuple[int, Batch] = (0, Batch(gpu, {}))
 
     @property
     def loading(self) -> bool:
         return self._work is not None
 
+    @property
+    def loading_nearby(self) -> bool:
+        """Whether what is still missing is near enough to be noticed."""
+        return self.loading and (self.arriving or self._work_is_near)
+
     def centre_on(self, place: Position) -> None:
         centre = place.landblock, place.indoors
-        if centre != self._centre:
+        # The rooms at the far end of a portal within one landblock may not have been built yet.
+        jumped = place.indoors and math.dist(place.world, self._focus) > _LONGEST_STEP
+        self._focus = place.world
+        if centre != self._centre or (jumped and place.landblock in self.plots):
             self._centre = centre
-            self.arriving |= place.landblock not in self.plots
+            self.arriving |= jumped or place.landblock not in self.plots
+            self._work_is_near = False
             # One more ring is kept than is wanted, so that pacing along an edge loads nothing.
             kept = {
                 id: plot for id, plot in self.plots.items() if blocks_apart(id, centre[0]) <= self._reach + 1
@@ -78,7 +92,7 @@ class Land:
 
     def load_a_little(self) -> None:
         if self._work and next(self._work, self) is self:
-            self._work, self.arriving = None, False
+            self._work = None
 
     def is_dungeon(self, place: Position) -> bool:
         plot = self.plots.get(place.landblock)
@@ -98,7 +112,9 @@ class Land:
         sight = Sight(dungeon=dungeon, sky=not dungeon)
         home = self.plots.get(cell.id >> 16 if cell else near.landblock)
         if home and home.rooms and cell:
-            sight.cells, sees_out = home.rooms.seen_from(cell, view)
+            sight.cells, sees_out = home.rooms.portals.seen_from(
+                cell, view, DUNGEON_SIGHT if dungeon else math.inf
+            )
             sight.sky &= sees_out
         elif home and home.rooms and (dungeon or self._is_buried(view.eye)):
             sight.cells = set(home.rooms.seen_from_outside(view, every=True))
@@ -109,7 +125,7 @@ class Land:
                     sight.cells.update(plot.rooms.seen_from_outside(view))
         for landblock in {id >> 16 for id in sight.cells}:
             if rooms := self.plots[landblock].rooms:
-                rooms.batch.show(sorted(id for id in sight.cells if id >> 16 == landblock))
+                rooms.show(id for id in sight.cells if id >> 16 == landblock)
                 sight.indoors.append(self.plots[landblock])
         return sight
 
@@ -136,7 +152,9 @@ class Land:
         for landblock in blocks_around(centre, self._reach):
             ring, entered = max(blocks_apart(landblock, centre), 1), indoors and landblock == centre
             self.arriving &= ring <= _FIRST_RINGS
-            plot = self.plots.get(landblock) or (yield from self._lay_ground(landblock))
+            plot = self.plots.get(landblock)
+            self._work_is_near = landblock == centre or (ring == 1 and not (plot and plot.ring < math.inf))
+            plot = plot or (yield from self._lay_ground(landblock))
             block = plot.block
             if ring < plot.ring:
                 mesh = yield from bake(self._models, self._fixtures(block), (ring - 1) * BLOCK_SIZE)
@@ -144,14 +162,26 @@ class Land:
                 plot.ring, plot.bounds = ring, _bounds(block, mesh)
                 yield
             # A town may stand on a large dungeon, which can wait until someone goes in.
-            cells = [
-                cell for cell in block.cells.values() if entered or (ring == 1 and is_seen_outside(cell))
-            ]
-            if len(cells) > (plot.rooms.built if plot.rooms else 0):
-                plot.rooms = yield from build_rooms(self._gpu, self._models, block, cells)
-                yield
+            if entered:
+                yield from self._build_rooms(plot, every=True, reach=DUNGEON_SIGHT)
             if entered and block.dungeon:
-                return
+                break
+            if ring == 1:
+                yield from self._build_rooms(plot, every=False)
+        self.arriving = False
+        if indoors and centre in self.plots:
+            yield from self._build_rooms(self.plots[centre], every=True)
+
+    def _build_rooms(self, plot: Plot, every: bool, reach: float = math.inf) -> Iterator[None]:
+        """Always those nearest the camera next, wherever it has gone meanwhile."""
+        if plot.rooms is None and any(every or is_seen_outside(cell) for cell in plot.block.cells.values()):
+            plot.rooms = Rooms(self._gpu, self._models, plot.block)
+        while plot.rooms:
+            distance, section = plot.rooms.nearest_missing(self._focus, every)
+            if not section or distance > reach:
+                break
+            self._work_is_near = distance <= DUNGEON_SIGHT
+            yield from plot.rooms.build(section)
 
     def _lay_ground(self, landblock: int) -> Generator[None, None, Plot]:
         for block in self._atlas.load(landblock):  # noqa: B007 (it is whole at the end)

@@ -16,12 +16,12 @@ from services.view.programs import Program
 from services.view.scene.batch import Batch
 from services.view.scene.crowd import Crowd
 from services.view.scene.daylight import Daylight
-from services.view.scene.land import Land, Sight
+from services.view.scene.land import DUNGEON_SIGHT, Land, Sight
 from services.view.scene.shadows import Shadows
 from services.view.scene.trail import Trail
 
 _DUNGEON_DARK: Final = (0.02, 0.018, 0.016)
-_DUNGEON_FOG: Final = (12.0, 1 / 90, 0.0)
+_DUNGEON_FOG: Final = (12.0, 1 / (DUNGEON_SIGHT - 12.0), 0.0)
 _ROOM_LAMPS: Final = 7  # with our own, the columns of two matrices: gloo cannot set an array twice
 _LAMP_FADE: Final = 2.0  # metres over which a lamp dims before a nearer one takes its place
 _OWN_LAMP: Final = (16.0, 0.4, 0.39, 0.38)  # reach and colour of a glow round the character, for depth
@@ -77,7 +77,12 @@ class Painter:
         items = [  # roughly nearest first
             *(_Item(self._posed, batch) for batch in crowd.batches),
             _Item(self._outdoor, trail.batch, trail.origin),
-            *(_Item(self._indoor, plot.rooms.batch, plot.corner) for plot in sight.indoors if plot.rooms),
+            *(
+                _Item(self._indoor, batch, plot.corner)
+                for plot in sight.indoors
+                if plot.rooms
+                for batch in plot.rooms.batches
+            ),
             *(_Item(self._outdoor, plot.fixtures, plot.corner) for plot in sight.outdoors),
         ]
         lamps = _lamps(shot)

@@ -72,6 +72,10 @@ class Scene:
     def loading(self) -> bool:
         return self.land.loading or self.crowd.loading
 
+    @property
+    def loading_nearby(self) -> bool:
+        return self.land.loading_nearby or self.crowd.loading
+
     def load(self, situation: Situation, camera: Camera, now: float, has_time: Callable[[], bool]) -> None:
         """Bring in what is near, a slice at a time, for as long as `has_time` allows."""
         self._focus = situation.bodies.position(situation.player)

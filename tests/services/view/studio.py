@@ -17,11 +17,11 @@ OTHER = 0x80000001
 class Studio:
     """A viewer of a made-up sim. A module shares one, since a software renderer is slow to start."""
 
-    def __init__(self, gpu, world=WORLD):
+    def __init__(self, gpu, world=WORLD, draw_distance=1):
         from services.view.viewer import Viewer
 
         self.gpu = gpu
-        self.viewer = Viewer(self.gpu, Config(dats=str(world), draw_distance=1), [].append)
+        self.viewer = Viewer(self.gpu, Config(dats=str(world), draw_distance=draw_distance), [].append)
         self.dats = self.viewer.scene.dats
         self.reset()
 

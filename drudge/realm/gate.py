@@ -63,7 +63,10 @@ class Gate:
             return
         session = self._sessions.get(address)
         if port == WORLD_PORT:
-            self._take_cookie(packet.cookie, address)
+            if packet.cookie is not None:
+                self._take_cookie(packet.cookie, address)
+            elif packet.command is None or packet.id != 0:
+                log.warning("Port %d sent the second port a packet that ACE logs as an error", address[1])
         elif packet.login:
             self._take_login(packet.login, address)
         elif session and packet.id == session.connection.offer.client_id:
@@ -134,7 +137,7 @@ class Gate:
             session.account = account
             session.become(Stage.GREETED)
 
-    def _take_cookie(self, cookie: bytes | None, address: Address) -> None:
+    def _take_cookie(self, cookie: bytes, address: Address) -> None:
         for session in self._sessions.values():
             offered = session.stage is Stage.GREETED and session.connection.offer.cookie == cookie
             if offered and session.address[0] == address[0]:

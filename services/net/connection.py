@@ -19,6 +19,12 @@ _ANSWER_SECONDS: Final = (2.0, 2.5, 3.0, 3.5, 4.0)  # by the failures so far: th
 PASSWORD_CHECK_SECONDS: Final = 6.0
 _MAX_EARLY: Final = 16
 
+# After the handshake ACE sends only from its second port, and listens only on its first. A NAT forgets a flow
+# on which nothing goes out, some after 30 s, and then drops all that the server sends. ACE ignores a command
+# packet with id 0 on the second port, and logs an error for anything else but a ConnectResponse.
+KEEP_ALIVE_SECONDS: Final = 8.0  # so that two in a row may be lost
+_KEEP_ALIVE: Final = write_packet(Packet(command=bytes(8)))
+
 
 class Server(NamedTuple):
     host: str  # an IPv4 address
@@ -40,12 +46,15 @@ class Connection:
         self._server = server
         self._step_began = now
         self._handshake_due = now + _ANSWER_SECONDS[min(failures, len(_ANSWER_SECONDS) - 1)]
+        self._keep_alive_due = now + KEEP_ALIVE_SECONDS
         self._response = b""
         self._early: list[Packet] = []  # these overtook the ConnectRequest, and need its keys
 
     @property
     def deadline(self) -> float:
-        return self.link.deadline if self.link and self.link.established else self._handshake_due
+        if self.link and self.link.established:
+            return min(self.link.deadline, self._keep_alive_due)
+        return self._handshake_due
 
     def receive(self, datagram: bytes, now: float) -> list[bytes]:
         try:
@@ -65,6 +74,9 @@ class Connection:
         if self.link and self.link.established:
             datagrams, messages = self.link.poll(now)
             self.outbox += [(self._server.port, datagram) for datagram in datagrams]
+            if now >= self._keep_alive_due:
+                self._keep_alive_due = now + KEEP_ALIVE_SECONDS
+                self.outbox.append((self._server.port + 1, _KEEP_ALIVE))
             return messages
         if now >= self._handshake_due:
             if not self.link:

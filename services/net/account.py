@@ -14,12 +14,13 @@ from services.net.config import AccountConfig
 from services.net.connection import Connection, Server
 from services.net.login import Login, Stage, Wish
 from services.net.packet import MAX_ACCOUNT, MAX_PASSWORD, LoginRequest
-from services.net.trouble import Cause, Retries, Trouble
+from services.net.trouble import POLICIES, Cause, Retries, Trouble
 
 log = logging.getLogger(__name__)
 
 MAX_ACTION: Final = 16_384  # bytes
 CLOSING_SECONDS: Final = 1.5
+HELD_SECONDS: Final = POLICIES[Cause.IN_USE].least_wait  # for which ACE holds an account after a disconnect
 _HURRY_EVERY: Final = 0.25
 
 _STATE_OF: Final[dict[Stage, LinkState]] = {
@@ -60,6 +61,7 @@ class Account:
         self.status = LinkChanged(config.account, "connecting", config.character)
         self.login: Login | None = None
         self.connect_at = -math.inf  # infinite while it is connected, and once it has ended
+        self.held_until = -math.inf  # a login before then would be told that the account is in use
         self._credentials = LoginRequest(config.account, config.password)
         self._server, self._dats, self._datagrams, self._news = server, dats, datagrams, news
         self._connection: Connection | None = None
@@ -172,7 +174,8 @@ class Account:
         return self.login.stage not in (Stage.ENTERING, Stage.IN_WORLD) and connection.link.delivered
 
     def _give_way_to(self, trouble: Trouble, now: float) -> None:
-        self._hang_up(now)
+        refused = trouble.cause is not Cause.IN_USE and not (self.login and self.login.roster)
+        self._hang_up(now, refused=refused)
         if self._close_by < math.inf:
             self._announce("offline", "Logged off.")
             return
@@ -185,8 +188,11 @@ class Account:
             cause, _, _ = str(trouble).partition(". ")  # the remedy is not the user's to apply yet
             self._announce("offline" if self._logins else "connecting", f"{cause.rstrip('.')}. Trying again.")
 
-    def _hang_up(self, now: float) -> None:
+    def _hang_up(self, now: float, *, refused: bool = False) -> None:
+        """A connection that the server `refused` never had the account, so it leaves none held."""
         if connection := self._connection:
+            if connection.link and not refused:
+                self.held_until = now + HELD_SECONDS
             connection.close(now)
             self._flush(connection)
             self._earlier_resends += connection.link.resends if connection.link else 0

@@ -9,7 +9,7 @@ from common.binary import Malformed
 from common.errors import DrudgeError
 from common.messages.login import CharacterList
 from common.text import printable
-from services.net import roster
+from services.net import holds, roster
 from services.net.config import AccountConfig
 from services.net.core import Net
 from services.net.login import Wish
@@ -57,8 +57,12 @@ def probe(host: str, port: int, timeout: float = 3.0) -> float | None:
 
 
 def _visit(host: str, port: int, config: AccountConfig, wish: Wish) -> tuple[CharacterList, str]:
-    """Go as far as the character list. Gives the list as the server sent it, and the chosen name."""
+    """Go as far as the character list. Gives the list as the server sent it, and the chosen name.
+
+    It ends only once the server has let go of the account, so that any client can log in straight after.
+    """
     net = Net(resolve(host, port), [config])
+    holds.heed(net, time.perf_counter(), time.time())
     account = net.accounts[config.account]
     account.wish = wish
     listed = None
@@ -69,6 +73,7 @@ def _visit(host: str, port: int, config: AccountConfig, wish: Wish) -> tuple[Cha
             if listed is None and account.login and account.status.state == "choosing":
                 listed = account.login.roster
                 net.stop(time.perf_counter())
+    time.sleep(max(account.held_until - time.perf_counter(), 0.0))
     if listed is None:
         raise DrudgeError(net.failure())
     return listed, account.status.name

@@ -1,12 +1,9 @@
 """What a character and an observer must be able to do, on the realm and on ACE itself alike.
 
-The live runs need ACE on the reference world, furnished as docs/contributing.md says.
+The live runs need ACE on the reference world, furnished as docs/testing-on-ace.md says.
 """
 
 import asyncio
-import os
-import secrets
-import string
 from contextlib import AsyncExitStack
 
 import pytest
@@ -17,9 +14,8 @@ from common.messages import actions
 from common.messages.codec import decode_server
 from common.messages.movement import UpdateMotion, VectorUpdate
 from tests.game import Game
-from tests.reference import WORLD
+from tests.live import LIVE_DATS, LIVE_SERVER, new_account
 
-LIVE_SERVER = os.environ.get("DRUDGE_LIVE_SERVER")
 BACK_ROOM = "0xA9B40103 [109.8 63.1 94.105]"
 UPPER_ROOM = "0x01D90102 [20 -44 0.005] 1 0 0 0"
 LOWER_ROOM = "0x01D90107 [19 -43.5 -5.995]"
@@ -35,8 +31,10 @@ def on_the_realm(script):
 def on_ace(script):
     async def main():
         async with AsyncExitStack() as stack, asyncio.timeout(300):
-            names = ["".join(secrets.choice(string.ascii_lowercase) for _ in range(10)) for _ in range(2)]
-            starts = [drudge.start(LIVE_SERVER, name, "password", dats=WORLD) for name in names]
+            accounts = await asyncio.gather(*[asyncio.to_thread(new_account) for _ in range(2)])
+            starts = [
+                drudge.start(LIVE_SERVER, new.account, new.password, dats=LIVE_DATS) for new in accounts
+            ]
             await script(*[await stack.enter_async_context(start) for start in starts])
 
     asyncio.run(main())

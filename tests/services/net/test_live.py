@@ -1,13 +1,11 @@
-"""Against ACE itself, at the HOST[:PORT] in DRUDGE_LIVE_SERVER. It must make accounts at first login."""
+"""Against ACE itself, set up as docs/testing-on-ace.md says."""
 
 import contextlib
 import heapq
 import itertools
-import os
-import secrets
+import math
 import select
 import socket
-import string
 import threading
 import time
 from random import Random
@@ -23,27 +21,23 @@ from common.messages.movement import UpdatePosition
 from common.messages.objects import CreateObject, PlayerCreate, SetState
 from services.net import errands
 from services.net.config import AccountConfig, Config
-from services.net.sockets import resolve
-from tests.services.net.fake_network import STORM
+from services.net.connection import KEEP_ALIVE_SECONDS
+from tests.live import LIVE_SERVER, PASSWORD, live_server, new_name
+from tests.services.net.fake_network import CLEAN, STORM
 from tests.services.net.running import running_net
 
-ADDRESS = os.environ.get("DRUDGE_LIVE_SERVER", "")
-pytestmark = [pytest.mark.live, pytest.mark.skipif(not ADDRESS, reason="DRUDGE_LIVE_SERVER is not set")]
+pytestmark = [pytest.mark.live, pytest.mark.skipif(not LIVE_SERVER, reason="DRUDGE_LIVE_SERVER is not set")]
 
 
 @pytest.fixture
 def server():
-    host, _, port = ADDRESS.partition(":")
-    return resolve(host, int(port or 9000))
-
-
-def new_name():
-    return "T" + "".join(secrets.choice(string.ascii_lowercase) for _ in range(11))
+    return live_server()
 
 
 @pytest.fixture
 def account():
-    return AccountConfig(new_name().lower(), "pässword", create=True)
+    """A new one, whose character net creates at the first login."""
+    return AccountConfig(new_name().lower(), PASSWORD, create=True)
 
 
 def udp_socket(stack, host="127.0.0.1", port=0):
@@ -53,10 +47,14 @@ def udp_socket(stack, host="127.0.0.1", port=0):
 
 
 @contextlib.contextmanager
-def lossy_relay(server, faults, seed):
-    """Gives a loopback port that, with the next one, stands for the server's two."""
+def lossy_relay(server, faults, seed, forgets_after=math.inf):
+    """Gives a loopback port that, with the next one, stands for the server's two.
+
+    Like a NAT, it drops what comes from a port to which nothing has gone for `forgets_after` seconds.
+    """
     stop, chance, order = threading.Event(), Random(seed), itertools.count()
     outward, under_way = {}, []  # a socket for each of the client's
+    last_out = {}
 
     def relay():
         while not stop.is_set():
@@ -66,6 +64,9 @@ def lossy_relay(server, faults, seed):
                     if source not in outward:
                         outward[source] = udp_socket(stack, host="")
                     route = outward[source], (server.host, server.port + front.index(udp))
+                    last_out[route] = time.perf_counter()
+                elif time.perf_counter() - last_out[udp, source] > forgets_after:
+                    continue
                 else:
                     client = next(address for address, each in outward.items() if each is udp)
                     route = front[source[1] - server.port], client
@@ -133,6 +134,20 @@ def test_nothing_is_lost_through_a_lossy_relay(home, server, account, seed):
         assert link.logins == 1 and link.resends > 10
 
 
+def test_the_session_outlives_a_nats_memory(home, server, account):
+    forgets_after = KEEP_ALIVE_SECONDS + 2
+    with (
+        lossy_relay(server, CLEAN, 1, forgets_after) as port,
+        running_net(Config("live", "127.0.0.1", port, [account])) as sim,
+    ):
+        sim.enter()
+        later = time.perf_counter() + 2 * forgets_after
+        sim.until(lambda: time.perf_counter() > later, limit=3 * forgets_after)
+        sim.act(actions.Talk("still here"))
+        sim.until(lambda: "still here" in [speech.text for speech in sim.received(Speech)], limit=5.0)
+        assert sim.latest(NetHealth).links[0].logins == 1
+
+
 def test_a_quick_stop_saves_the_character_and_the_next_start_gets_in(home, server, account):
     config = Config("live", *server, [account])
     with running_net(config) as sim:
@@ -145,10 +160,15 @@ def test_a_quick_stop_saves_the_character_and_the_next_start_gets_in(home, serve
         assert own_body(sim)[0].physics.position.distance_to(there) < 0.01
 
 
-def test_errands(server, account):
+def test_errands_leave_the_account_free(home, server, account, caplog):
+    caplog.set_level("INFO")
     name = new_name()
     assert errands.probe(*server) is not None
+    assert errands.list_characters(*server, account.account, account.password) == []
     assert errands.create_character(*server, account.account, account.password, name) == name
     assert name in errands.list_characters(*server, account.account, account.password)
     with pytest.raises(DrudgeError, match="password"):
         errands.list_characters(*server, account.account, "password")
+    with running_net(Config("live", *server, [account])) as sim:
+        sim.enter()
+    assert "in_world" in caplog.text and "in use" not in caplog.text

@@ -194,6 +194,7 @@ class ObjectTable:
                 state=thing.state,
                 creature=thing.creature,
                 movement=thing.movement,
+                placement=thing.placement,
             )
             thing.describe_body(actor.body)
             if (physics.velocity or physics.omega) and thing.gate.position == physics.sequences.position:

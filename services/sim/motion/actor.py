@@ -12,10 +12,10 @@ from services.sim.motion.interpolation import Interpolation
 from services.sim.motion.interpreter import Interpreter
 from services.sim.motion.moveto import MoveToManager
 from services.sim.motion.outcome import Outcome
-from services.sim.motion.repertoire import Repertoire
+from services.sim.motion.repertoire import Clip, Repertoire
 from services.sim.motion.sticky import Sticky
 from services.sim.motion.targets import TargetManager, TargetStatus
-from services.sim.physics.body import GRAVITY, MAX_SPEED, Body
+from services.sim.physics.body import GRAVITY, INTANGIBLE, MAX_SPEED, Body
 
 if TYPE_CHECKING:
     from services.sim.motion.stage import Stage
@@ -44,6 +44,8 @@ class Actor:
         self.settled = False  # it has a place, and the land there was loaded
         self._played_until = stage.now  # while asleep
         self._warned = False
+        self._posed: tuple[Clip, int] | None = None  # the frame that its meshes collide in
+        self._has_meshes = body.setup is not None and bool(stage.space.atlas.shape(body.setup).parts)
         body.on_ground_change = self._ground_changed
 
     # What it is doing
@@ -136,6 +138,7 @@ class Actor:
         changed = self.body.state ^ state
         self.body.state = state
         self.wake()
+        self.pose()
         if changed & GRAVITY and self.body.creature:
             self.interpreter.reapply()
 
@@ -170,6 +173,15 @@ class Actor:
     def set_heading(self, heading: float) -> None:
         self.wake()
         self.body.rotation = facing(heading)
+
+    def pose(self) -> None:
+        """Have its meshes collide as they are drawn: in the frame that is playing."""
+        clip = self.sequence.clip
+        if self._has_meshes and clip is not None and not self.body.state & INTANGIBLE:
+            frame = min(max(int(self.sequence.frame), clip.low), clip.high)
+            if self._posed != (clip, frame):
+                self._posed = (clip, frame)
+                self.stage.space.set_pose(self.body, clip.pose(frame))
 
     def wake(self) -> None:
         """Have it stepped until it is at rest again. Comes before any change to it."""
@@ -215,6 +227,8 @@ class Actor:
             self.place(self.interpolation.snap)
         if self.sticky.guid and now > self.sticky.until:
             self.sticky.release()
+        if self._has_meshes:
+            self.pose()
         if not self.move_to.active and sequence.idle and body.at_rest:
             self._try_to_sleep()
 
@@ -251,8 +265,15 @@ class Actor:
             self.place(self.body.position)
 
     def _try_to_sleep(self) -> None:
-        if not (self.playback.pending or self.interpolation.waypoints or self.sticky.guid):
+        busy = self.playback.pending or self.interpolation.waypoints or self.sticky.guid
+        if not (busy or self._meshes_move()):
             self._sleep()
+
+    def _meshes_move(self) -> bool:
+        clip = self.sequence.clip
+        if not self._has_meshes or self.body.state & INTANGIBLE or clip is None:
+            return False
+        return self.sequence.rate != 0.0 and not clip.still
 
     def _sleep(self) -> None:
         self.awake = False

@@ -1,6 +1,7 @@
 """A motion table and its animations, in the form that playback wants. Objects of one kind share it."""
 
 import math
+from collections.abc import Callable
 from itertools import accumulate
 from typing import Final
 
@@ -8,7 +9,7 @@ from common.commands import NON_COMBAT, READY, TURN_RIGHT
 from common.dat.hooks import HookType
 from common.dat.library import Dats
 from common.dat.models import Animation, MotionData, MotionTable, Segment, motion_key
-from common.geometry import IDENTITY, ZERO, Quat, Vec3, add, length, normalized
+from common.geometry import IDENTITY, ZERO, Frame, Quat, Vec3, add, length, normalized
 
 _NO_TABLE: Final = MotionTable(0, NON_COMBAT, {NON_COMBAT: READY}, {}, {}, {})
 _REFUSES_MODIFIERS: Final = 1
@@ -24,6 +25,10 @@ class Clip:
         self.low = min(max(segment.low_frame, 0), last)
         self.high = last if segment.high_frame < 0 else min(max(segment.high_frame, self.low), last)
         self.rate = segment.frame_rate
+        self.pose: Callable[[int], tuple[Frame, ...]] = animation.pose
+        size = len(animation.poses) // animation.frame_count
+        shown = animation.poses[self.low * size : (self.high + 1) * size]
+        self.still = shown == shown[:size] * (self.high + 1 - self.low)  # no part moves
         self.steps: list[tuple[Vec3, Quat]] = [
             (step.origin, normalized(step.rotation)) for step in animation.steps
         ] or [(ZERO, IDENTITY)] * animation.frame_count

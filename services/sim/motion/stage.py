@@ -43,8 +43,12 @@ class Stage:
         state: int = GRAVITY | EDGE_SLIDE,
         creature: bool = True,
         movement: Movement | None = None,
+        placement: int = 0,
     ) -> Actor:
-        """Put an object on the ground, already making this movement. It replaces any with the same guid."""
+        """Put an object on the ground, already making this movement. It replaces any with the same guid.
+
+        Until it plays an animation, its parts lie as in that placement of its setup, or else at rest.
+        """
         self.remove(guid)
         model = self.dats.setup(setup)
         body = Body(model, scale if 0.0 < scale <= _MAX_SCALE else 1.0, state)
@@ -52,6 +56,7 @@ class Stage:
         if model is None:
             repertoire = self._repertoire(motion_table, 0)
         else:
+            body.pose = model.placement(placement) if placement else ()
             repertoire = self._repertoire(motion_table or model.default_motion_table, model.default_animation)
         actor = self.actors[guid] = Actor(self, guid, body, repertoire)
         if math.isnan(scale):
@@ -60,6 +65,7 @@ class Stage:
         if movement is not None:
             actor.obey(movement)
             actor.playback.strip_links()  # a door that is open does not swing, nor a corpse fall
+        actor.pose()
         return actor
 
     def remove(self, guid: int, holder: int = 0) -> None:

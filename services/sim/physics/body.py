@@ -6,7 +6,7 @@ from typing import Final
 
 from common.dat.fields import Plane
 from common.dat.models import Setup
-from common.geometry import IDENTITY, ZERO, Quat, Vec3
+from common.geometry import IDENTITY, ZERO, Frame, Quat, Vec3
 from common.position import Position
 from common.world import shapes as models
 from services.sim.physics.figure import figure_of
@@ -33,10 +33,10 @@ class Body:
 
     __slots__ = (
         "bulk", "cell", "contact", "creature", "door", "elasticity", "figure", "filed_x", "filed_y",
-        "friction", "ground", "height", "impenetrable", "in_water", "jostled", "model", "omega",
+        "friction", "ground", "height", "impenetrable", "in_water", "jostlers", "model", "omega",
         "on_ground_change", "on_walkable", "player", "player_killer", "player_killer_lite", "portal",
-        "radius", "rotation", "scale", "setup", "solid", "solid_at", "state", "velocity", "wall", "wedged",
-        "x", "y", "z",
+        "pose", "radius", "rotation", "scale", "setup", "solid", "solid_at", "state", "velocity", "wall",
+        "wedged", "x", "y", "z",
     )  # fmt: skip
 
     def __init__(self, setup: Setup | None, scale: float = 1.0, state: int = GRAVITY | EDGE_SLIDE) -> None:
@@ -71,8 +71,9 @@ class Body:
 
         # What its space remembers from step to step.
         self.wall: Vec3 | None = None  # the level normal of what it slid along
-        self.jostled = False  # that may have been another body
+        self.jostlers: list[tuple[Body, Solid]] = []  # the bodies that this may have been, as they stood
         self.wedged = 0  # steps for which it has been blocked in the air
+        self.pose: tuple[Frame, ...] = ()  # of its first parts; the others are at rest
         self.model = models.Shape()  # what it blocks others with
         self.bulk = 0.0  # how far that reaches from its origin; 0 while it is not filed in the crowd
         self.filed_x = self.filed_y = 0.0

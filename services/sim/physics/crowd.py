@@ -8,7 +8,7 @@ from common.position import is_indoors
 from common.world import shapes as models
 from services.sim.physics.body import Body
 from services.sim.physics.shapes import Shape
-from services.sim.physics.solids import Box, solid_model
+from services.sim.physics.solids import Box, Solid, solid_model
 from services.sim.physics.tiles import Tiles
 
 SLACK: Final = 1.5  # how far a body may stray from where it is filed
@@ -60,12 +60,24 @@ class Crowd:
         self.tiles.add(body, body.x, body.y, body.bulk + SLACK)
 
 
-def shapes_of(body: Body, box: Box) -> list[Shape]:
+def solid_of(body: Body) -> Solid:
+    """The same one for as long as neither the body nor its parts move."""
     pose = (body.x, body.y, body.z, body.rotation)
     if body.solid is None or body.solid_at != pose:
         body.solid = solid_model(body.model, Frame(pose[:3], body.rotation), body.scale, body.creature)
         body.solid_at = pose
-    return body.solid.shapes_in(box)
+    return body.solid
+
+
+def shapes_of(body: Body, box: Box) -> list[Shape]:
+    return solid_of(body).shapes_in(box)
+
+
+def made_way(mover: Body) -> bool:
+    """Whether a body that was within the mover's reach at its last move has since moved, opened or gone."""
+    return any(
+        not (body.bulk and body.blocks(mover) and solid_of(body) is solid) for body, solid in mover.jostlers
+    )
 
 
 def _bulk(model: models.Shape) -> float:

@@ -1,13 +1,16 @@
 """From models and rooms to the shapes that lie within a box."""
 
 import math
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from common.dat.bsp import BspNode
+from common.dat.fields import Sphere
 from common.dat.meshes import Polygon
-from common.geometry import Frame, Vec3, dot, rotate, scale
+from common.geometry import ZERO, Frame, Vec3, dot, length, normalized, rotate, scale
 from common.world import shapes as models
 from services.sim.physics.shapes import Ball, Face, Post, Shape
+
+_FARTHEST_PART: Final = 200.0  # from its model's origin; a body is filed under all the ground that it spans
 
 
 class Box(NamedTuple):
@@ -103,6 +106,21 @@ class Solid:
         for mesh in self._meshes:
             found += mesh.faces_in(box)
         return found
+
+
+def posed(model: models.Shape, pose: tuple[Frame, ...]) -> models.Shape:
+    """The model with its meshes in these frames. Parts that have none, or none that is sane, stay at rest."""
+    if not (pose and model.parts):
+        return model
+    parts, reach = [], 0.0
+    for part in model.parts:
+        frame = part.frame
+        if part.number < len(pose) and length(pose[part.number].origin) < _FARTHEST_PART:
+            frame = Frame(pose[part.number].origin, normalized(pose[part.number].rotation))
+        parts.append(models.Part(part.mesh, frame, part.scale, part.number))
+        centre, radius = part.mesh.physics_bsp.sphere
+        reach = max(reach, length(frame.to_outer(scale(centre, part.scale))) + radius * part.scale)
+    return models.Shape(parts=tuple(parts), bounds=Sphere(ZERO, reach))
 
 
 def solid_model(model: models.Shape, frame: Frame, size: float, alive: bool = False) -> Solid:

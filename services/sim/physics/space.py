@@ -6,14 +6,28 @@ from collections.abc import Callable, Iterable
 from typing import Final
 
 from common.dat.library import Dats
-from common.geometry import EPSILON, ZERO, Vec3, add, dot, length, multiply, normalized, rotate, scale, unit
+from common.geometry import (
+    EPSILON,
+    ZERO,
+    Frame,
+    Vec3,
+    add,
+    dot,
+    length,
+    multiply,
+    normalized,
+    rotate,
+    scale,
+    unit,
+)
 from common.position import BLOCK_SIZE, Position, is_indoors, outdoor_cell
 from common.world.atlas import Atlas
 from services.sim.physics.body import GRAVITY, INELASTIC, MAX_SPEED, Body
-from services.sim.physics.crowd import Crowd
+from services.sim.physics.crowd import Crowd, made_way
 from services.sim.physics.figure import Figure
 from services.sim.physics.land import FARTHEST, Land
 from services.sim.physics.plot import WALKABLE
+from services.sim.physics.solids import posed
 from services.sim.physics.stroll import stroll
 from services.sim.physics.sweep import STUCK, Sweep
 from services.sim.physics.vicinity import Vicinities
@@ -58,8 +72,13 @@ class Space:
         body.contact = body.on_walkable = body.in_water = False
         body.wall, body.wedged = None, 0
         self._repair_cell(body)
-        if body.setup:
-            self.crowd.add(body, self.atlas.shape(body.setup))
+        self._file(body)
+
+    def set_pose(self, body: Body, pose: tuple[Frame, ...]) -> None:
+        """Have a body's meshes collide in these frames, one for each part from the first on."""
+        if pose != body.pose:
+            body.pose = pose
+            self._file(body)
 
     def settle(self, body: Body) -> None:
         """Stand a body on the ground, if there is any within a step of its feet.
@@ -76,7 +95,7 @@ class Space:
 
     def remove(self, body: Body) -> None:
         self.crowd.remove(body)
-        body.cell = 0
+        body.cell, body.jostlers = 0, []
 
     def step(self, body: Body, dx: float, dy: float, dz: float, dt: float) -> bool:
         """Move a body by this offset and by its velocity, as far as the world lets it. True if it moved."""
@@ -99,15 +118,17 @@ class Space:
             return
         sweep = Sweep(self.land, self.vicinities, self.crowd, body, figure)
         if not sweep.run(*offset):
-            if body.jostled and offset != ZERO:
-                body.wall = None  # a door or a creature may have made way by the next step
+            # A body that presses squarely on a wall stays where it first stopped, and does not creep closer
+            # as its strides shorten. So the wall is forgotten only if it may really be gone.
+            if offset != ZERO and made_way(body):
+                body.wall = None
             return
         was_walking = body.on_walkable
         if sweep.halted:
             body.velocity = ZERO
         self._adopt(body, sweep)
         body.wall = unit(sweep.wall) if sweep.wall and length(sweep.wall) > EPSILON else None
-        body.jostled = sweep.jostled
+        body.jostlers = sweep.jostlers
         body.wedged = sweep.wedged % STUCK
         if sweep.wedged > 1:
             body.velocity = ZERO
@@ -124,6 +145,10 @@ class Space:
         if ground:
             body.ground = ground
         _set_walkable(body, ground is not None and ground[2] >= WALKABLE)
+
+    def _file(self, body: Body) -> None:
+        if body.setup and body.cell:
+            self.crowd.add(body, posed(self.atlas.shape(body.setup), body.pose))
 
     def _has_land(self, body: Body) -> bool:
         plot = self.land.plot(body.cell >> 16) if body.cell else None

@@ -12,12 +12,12 @@ from common.dat.fields import Plane
 from common.geometry import EPSILON, ZERO, Vec3, cross, dot, scale, unit
 from common.position import is_indoors, outdoor_cell
 from services.sim.physics.body import EDGE_SLIDE, GRAVITY, MISSILE, Body
-from services.sim.physics.crowd import Crowd, shapes_of
+from services.sim.physics.crowd import Crowd, solid_of
 from services.sim.physics.figure import Figure
 from services.sim.physics.land import Land
 from services.sim.physics.plot import WALKABLE
 from services.sim.physics.shapes import Face, Shape
-from services.sim.physics.solids import Box
+from services.sim.physics.solids import Box, Solid
 from services.sim.physics.trial import LANDABLE, SLIP, Trial
 from services.sim.physics.vicinity import Vicinities
 
@@ -61,7 +61,7 @@ class Sweep:
         self.wall = body.wall
         self.wedged = body.wedged
         self.hit: Vec3 | None = None  # the normal of the last thing that turned it
-        self.jostled = False  # another body was within reach
+        self.jostlers: list[tuple[Body, Solid]] = []  # the other bodies that were within reach
         self.halted = False  # its velocity is spent
 
     @property
@@ -166,10 +166,11 @@ class Sweep:
         ]
         for body in self._crowd.blockers(self._body, x, y, reach):
             if self.heeds(body):
-                shapes = shapes_of(body, Box(x, y, self.z, reach, trial.figure.span))
+                solid = solid_of(body)
+                shapes = solid.shapes_in(Box(x, y, self.z, reach, trial.figure.span))
                 if not any(shape.touches(x, y, self.z, trial.radius * _CORE) for shape in shapes):
                     trial.shapes += shapes
-                    self.jostled = True
+                    self.jostlers.append((body, solid))
 
     def heeds(self, body: Body) -> bool:
         """Whether a body that could block this one is to count."""

@@ -15,6 +15,18 @@ from common.places import loc_text, map_text, parse_place
         "33.6E 42.1N",
         "@tele 42.1N 33.6E",
         '\ufeff"4.21e1N 33.6E"',
+        "[42.1N, 33.6E]",
+        "Holtburg (42.1N, 33.6E)",
+        "Holtburg,42.1N,33.6E",
+        "Holtburg-42.1N/33.6E",
+        "Level 5,42.1N 33.6E",
+        "42.1N33.6E",
+        "42.1 North, 33.6 East",
+        'Town Crier tells you, "The 2nd smith is at 42.1N, 33.6E."',
+        "42.1N, 33.6E  # wait 5s, then go 12 m north",
+        "<Tell:IIDString:1342177290:Bob>Bob<\\Tell> says, 42.1N, 33.6E!",
+        "Greeter 0x80000001 at 42.1N, 33.6E, I said 42.1n 33.6e",
+        "Bring 25000 pyreals to 42.1N, 33.6E",
     ],
 )
 def test_map_coordinates(text):
@@ -35,6 +47,9 @@ def test_south_and_west_are_negative():
         "@teleloc 7F0401AD 12,3199 -28,482 0,005 -0,339 0 0 -0,941",
         "/TELELOC\t0x7F0401AD,[12.3199,-28.482,0.005], -3.39 0 0 -9.41",
         "0x7F0401AD [12,3199, −28,482, 0,005] -0,339 0 0 -0,941",
+        "[12:30] Location: (0x7F0401AD [12.3199 -28.482 0.005] -0.339 0 0 -0.941).",
+        "0x7F0401AD [12.3199 -28.482 0.005] -0.339 0 0 -0.941 // 2nd floor, 3 drudges",
+        "Meet at 7F0401AD [12.3199 -28.482 0.005] -0.339 0 0 -0.941 3 times a day",
     ],
 )
 def test_loc_strings(text):
@@ -54,6 +69,13 @@ def test_an_outdoor_place_past_the_edge_belongs_to_the_next_landblock():
     ("text", "cause"),
     [
         ("Holtburg", "not a place"),
+        ("-42.1N 33.6E", "not a place"),
+        ("from 42.1N, 33.6E to 40N, 30E", "2 places"),
+        ("42.1N 33.6E 12.0S", "2 places"),
+        ("142N 33E, or 42N 33E", "2 places"),
+        ("0xA9B40019 [84 7.1 94] near 42.1N, 33.6E", "2 places"),
+        ("0xA9B40019 [84 7.1 94] 0x01D90102 [20 -44 0]", "2 places"),
+        ("0xA9B40019 [84 7.1 94] 1 0", "not 5 numbers"),
         ("42N 33S", "one of E and W"),
         ("142N 33E", "the map ends"),
         ("0xA9B40019 [84 7.1]", "not 2 numbers"),
@@ -74,3 +96,8 @@ def test_any_text_is_a_finite_place_or_a_clear_error(text):
         assert parse_place(text).position.finite
     except DrudgeError as error:
         assert "Give map coordinates" in str(error)
+
+
+def test_a_comma_after_a_word_is_no_decimal_mark():
+    assert map_text(parse_place("(Holtburg),42N,33E").position) == "42.0N, 33.0E"
+    assert map_text(parse_place("at 42,5N 33,5E").position) == "42.5N, 33.5E"

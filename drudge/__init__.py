@@ -22,6 +22,7 @@ __all__ = [  # noqa: F405
     "NoPathError",
     "OverriddenError",
     "Place",
+    "Question",
     "RawMessage",
     "Reconnected",
     "RefusedError",
@@ -37,12 +38,14 @@ __all__ = [  # noqa: F405
 ]
 
 
-def __getattr__(name: str) -> object:
-    """Exports load on first use, so that net and sim start without asyncio and the rest."""
-    if name not in __all__:
-        raise AttributeError(f"module 'drudge' has no attribute {name!r}")
-    with _imports.own_packages():
-        return getattr(importlib.import_module("drudge.bots.api"), name)
+if not TYPE_CHECKING:  # or a type checker would take any misspelt name for an export
+
+    def __getattr__(name: str) -> object:
+        """Exports load on first use, so that net and sim start without asyncio and the rest."""
+        if name not in __all__:
+            raise AttributeError(f"module 'drudge' has no attribute {name!r}")
+        with _imports.own_packages():
+            return getattr(importlib.import_module("drudge.bots.api"), name)
 
 
 def __dir__() -> list[str]:

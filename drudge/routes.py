@@ -1,5 +1,6 @@
 """VirindiTank's route files (.nav): plain text, one value a line."""
 
+from collections.abc import Generator
 from enum import IntEnum
 from pathlib import Path
 from typing import Any, Final
@@ -119,10 +120,28 @@ class _Lines:
 
 
 def read_route(path: Path) -> Route:
-    return parse_route(read_user_text(path, "route", MAX_BYTES), str(path))
+    return _finish(read_in_steps(path))
 
 
 def parse_route(text: str, source: str = "the route") -> Route:
+    return _finish(_parse_in_steps(text, source))
+
+
+def read_in_steps(path: Path) -> Generator[None, None, Route]:
+    """Yields after each waypoint, since the longest routes take seconds to read."""
+    return _parse_in_steps(read_user_text(path, "route", MAX_BYTES), str(path))
+
+
+def _finish(steps: Generator[None, None, Route]) -> Route:
+    try:
+        while True:
+            next(steps)
+    except StopIteration as done:
+        route: Route = done.value
+        return route
+
+
+def _parse_in_steps(text: str, source: str) -> Generator[None, None, Route]:
     if not text.strip():
         raise DrudgeError(f"{source} is empty. Save the route again.")
     lines = _Lines(text, source)
@@ -133,7 +152,10 @@ def parse_route(text: str, source: str = "the route") -> Route:
     if (kind := RouteType(number)) is RouteType.FOLLOW:
         route = Route(kind, [], lines.text("the name to follow"), lines.whole("the id to follow"))
     elif 0 <= (count := lines.whole("the number of waypoints")) <= MAX_WAYPOINTS:
-        route = Route(kind, [_waypoint(lines) for _ in range(count)])
+        route = Route(kind, [])
+        for _ in range(count):
+            route.waypoints.append(_waypoint(lines))
+            yield
     else:
         raise lines.fault(f"a route has 0 to {MAX_WAYPOINTS:,} waypoints, not {count}")
     lines.expect_end()

@@ -36,6 +36,9 @@ class Line:
         messages, self.inbox = self.inbox, []
         return messages
 
+    async def arrival(self):
+        await asyncio.sleep(0.01)
+
     def close(self):
         self.game.sims[self.instance].from_client(self.epoch, Left(self.epoch))
 
@@ -135,7 +138,7 @@ class Game:
                 bots = []
                 for number, names in enumerate(self.instances):
                     self.lines.append(Line(self, number, 10 + len(self.lines)))
-                    with mock.patch("drudge.bots.connection.Bus.join", return_value=self.lines[-1]):
+                    with mock.patch("drudge.bots.connection.AsyncBus", return_value=self.lines[-1]):
                         connection = await stack.enter_async_context(Connection(Instance("fake")))
                     bots += [Bot(await connection.seat(name)) for name in names]
                 return await script(*bots)
@@ -156,6 +159,7 @@ class _FakeTimeLoop(asyncio.SelectorEventLoop):
 
         self._network = network
         super().__init__(Selector())
+        self._clock_resolution = 1e-9  # not the real clock's, which is coarse on Windows
 
     def time(self):
         return self._network.now

@@ -8,13 +8,14 @@ import pytest
 ROOT = Path(__file__).resolve().parent.parent
 WIRE = ROOT / "tests" / "data" / "wire"
 WORLD = ROOT / "tests" / "data" / "world"
+GAMEPLAY = ROOT / "tests" / "data" / "gameplay"
 PUBLIC = ROOT.parent / "shared" / "public"
 
 needs_public = pytest.mark.skipif(not PUBLIC.is_dir(), reason="../shared/public is absent")
 
 
-def vectors(name):
-    return json.loads((WIRE / "vectors" / f"{name}.json").read_text(encoding="utf-8"))["cases"]
+def vectors(name, folder=WIRE):
+    return json.loads((folder / "vectors" / f"{name}.json").read_text(encoding="utf-8"))["cases"]
 
 
 def expected(name):

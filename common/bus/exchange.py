@@ -13,13 +13,14 @@ from msgspec import Struct
 
 from common.bus import frames
 from common.bus.frames import BadFrame, Beat, Envelope, Goodbye, Refill
-from common.bus.topics import TOPICS, Delivery
+from common.bus.topics import Delivery
+from common.liveness import AwakeClock
 from common.text import printable
 
 log = logging.getLogger(__name__)
 
 BEAT_SECONDS: Final = 0.25
-PEER_TIMEOUT: Final = 3.0
+STALLED_AFTER: Final = 3.0  # seconds of silence
 HISTORY_SECONDS: Final = 30.0
 HISTORY_BYTES: Final = 32 << 20
 REFILL_WINDOW: Final = 200  # well under the sockets' high-water mark, so that a refill is not dropped itself
@@ -27,18 +28,28 @@ REFILL_RETRY: Final = 0.1
 MAX_EARLY: Final = 20_000
 MAX_PEERS: Final = 1024
 
-_STREAM_TOPICS: Final = frozenset(t.name.encode() for t in TOPICS if t.delivery is Delivery.STREAM)
-
 
 class Joined(Struct, frozen=True):
-    """A peer is heard. If `fresh`, what was known of it is void: it is new, or its stream has a hole."""
+    """A peer is heard. If `fresh`, what was known of it is void: it is new, or has come back from leaving."""
 
     peer: int
     fresh: bool = True
 
 
+class Stalled(Struct, frozen=True):
+    """A peer has gone silent. If it speaks again, a Joined that is not fresh follows, and nothing is lost."""
+
+    peer: int
+
+
+class Missed(Struct, frozen=True):
+    """Some of a peer's stream is lost for good: we fell further behind than its history reaches."""
+
+    peer: int
+
+
 class Left(Struct, frozen=True):
-    """A peer has said goodbye or gone quiet. A quiet one may come back."""
+    """A peer has said goodbye, or its process has ended."""
 
     peer: int
 
@@ -49,6 +60,7 @@ class _Peer:
     newest: int = 0
     heard_at: float = 0.0
     present: bool = True
+    left: bool = False
     early: dict[int, Struct | None] = field(default_factory=dict)
     asked_until: int = 0
     asked_at: float = 0.0
@@ -64,8 +76,9 @@ class Exchange:
         self._number = 0
         self._history: deque[tuple[float, bytes]] = deque()
         self._history_bytes = 0
-        self._now = 0.0
-        self._beat_at = 0.0
+        self._clock = AwakeClock()
+        self._now = 0.0  # by that clock
+        self._beat_at = -BEAT_SECONDS
         self._complained_at = -1e9
         self._inbox: list[tuple[int, Struct]] = []
         self._latest_at: dict[tuple[int, type, object], int] = {}
@@ -73,6 +86,12 @@ class Exchange:
     @property
     def has_peers(self) -> bool:
         return any(peer.present for peer in self._peers.values())
+
+    def hub_has_ended(self) -> None:
+        """For a client that has other means than silence of knowing it."""
+        if (hub := self._peers.get(self._hub)) and not hub.left:
+            hub.present, hub.left = False, True
+            self._announce(Left(self._hub))
 
     def send(self, message: Struct) -> None:
         """A client that has yet to hear its hub sends nothing: commands are meant for one epoch."""
@@ -92,7 +111,7 @@ class Exchange:
 
     def receive(self, arrived: list[bytes], now: float) -> list[tuple[int, Struct]]:
         """Take in frames and do what is due. Returns each message with the epoch of its sender."""
-        self._now = now
+        self._now = self._clock.read(now)
         for frame in arrived:
             try:
                 self._take(*frames.open_envelope(frame))
@@ -100,7 +119,7 @@ class Exchange:
                 self._complain(error)
         self._mind_peers()
         self._trim_history()
-        if now - self._beat_at >= BEAT_SECONDS:
+        if self._now - self._beat_at >= BEAT_SECONDS:
             self.beat()
         inbox, self._inbox = self._inbox, []
         self._latest_at.clear()
@@ -109,7 +128,7 @@ class Exchange:
     def _take(self, topic: bytes, envelope: Envelope) -> None:
         if self._is_hub and envelope.hub != self.epoch:
             return  # meant for the process before us
-        is_stream = topic in _STREAM_TOPICS
+        is_stream = frames.is_stream(topic)
         peer = self._greet(envelope, is_stream)
         peer.newest = max(peer.newest, envelope.number)
         if is_stream:
@@ -118,14 +137,12 @@ class Exchange:
         match frames.read_body(topic, envelope):
             case Beat(oldest=oldest):
                 if oldest > peer.due:
-                    peer.due = envelope.number + 1
-                    peer.early.clear()
-                    self._announce(Joined(envelope.sender))
+                    self._skip_to(oldest, peer, envelope.sender)
             case Refill(sender=sender, first=first):
                 if sender == self.epoch:
                     self._refill(first)
             case Goodbye():
-                peer.present = False
+                peer.present, peer.left = False, True
                 self._announce(Left(envelope.sender))
             case message:
                 self._keep_latest(envelope.sender, message)
@@ -140,22 +157,27 @@ class Exchange:
             self._peers[envelope.sender] = peer
             self._announce(Joined(envelope.sender))
         elif not peer.present:
-            peer.present = True
-            self._announce(Joined(envelope.sender, fresh=False))
+            self._announce(Joined(envelope.sender, fresh=peer.left))
+            peer.present, peer.left = True, False
         peer.heard_at = self._now
         return peer
 
     def _change_hub(self, epoch: int) -> None:
-        if self.has_peers:
-            self._announce(Left(self._hub))
+        self.hub_has_ended()
         self._peers.clear()
         self._hub, self._number, self._history_bytes = epoch, 0, 0
         self._history.clear()
         self.beat()
 
-    def _announce(self, change: Joined | Left) -> None:
+    def _announce(self, change: Joined | Stalled | Missed | Left) -> None:
         self._inbox.append((change.peer, change))
         self._latest_at.clear()  # what follows must not move up in front of it
+
+    def _skip_to(self, oldest: int, peer: _Peer, sender: int) -> None:
+        """A hub wants every command that can still be had. A client asks for the present state instead."""
+        peer.due = oldest if self._is_hub else peer.newest + 1
+        peer.early.clear()
+        self._announce(Missed(sender))
 
     def _keep_latest(self, sender: int, message: Struct) -> None:
         """The newest takes the place of the first, so it never falls behind a stream message."""
@@ -173,7 +195,8 @@ class Exchange:
             peer.early[envelope.number] = frames.read_body(topic, envelope)
         except BadFrame as error:
             self._complain(error)
-            peer.early[envelope.number] = None  # it uses up its number, or we would ask for it for ever
+            # It uses up its number, or we would ask for it for ever.
+            peer.early[envelope.number] = frames.unreadable_command(envelope, error) if self._is_hub else None
         while peer.due in peer.early:
             if (message := peer.early.pop(peer.due)) is not None:
                 self._inbox.append((envelope.sender, message))
@@ -189,9 +212,9 @@ class Exchange:
         for epoch, peer in self._peers.items():
             if not peer.present:
                 continue
-            if self._now - peer.heard_at > PEER_TIMEOUT:
+            if self._now - peer.heard_at > STALLED_AFTER:
                 peer.present = False
-                self._announce(Left(epoch))
+                self._announce(Stalled(epoch))
             elif peer.due <= peer.newest and (
                 peer.due >= peer.asked_until or self._now - peer.asked_at > REFILL_RETRY
             ):
@@ -199,7 +222,9 @@ class Exchange:
                 self.send(Refill(epoch, peer.due))
         # Absent peers are remembered, so that one that thaws does not have its commands carried out again.
         while len(self._peers) > MAX_PEERS:
-            del self._peers[min(self._peers, key=lambda epoch: self._peers[epoch].heard_at)]
+            epoch = min(self._peers, key=lambda epoch: self._peers[epoch].heard_at)
+            if not self._peers.pop(epoch).left:
+                self._announce(Left(epoch))
 
     def _trim_history(self) -> None:
         history = self._history
@@ -211,4 +236,5 @@ class Exchange:
     def _complain(self, error: BadFrame) -> None:
         if self._now - self._complained_at >= 1.0:
             self._complained_at = self._now
-            log.warning("Refused a bus message: %s", printable(str(error)))
+            level = logging.INFO if isinstance(error, frames.UnknownTopic) else logging.WARNING
+            log.log(level, "Passed over a bus message: %s", printable(str(error)))

@@ -10,11 +10,11 @@ import zmq
 from msgspec import Struct
 
 from common.bus import endpoints
-from common.bus.exchange import BEAT_SECONDS, Exchange, Joined, Left
+from common.bus.exchange import BEAT_SECONDS, Exchange, Joined, Left, Missed, Stalled
 from common.bus.frames import MAX_FRAME_BYTES, Goodbye
 from common.instance import Instance
 
-__all__ = ["Bus", "Joined", "Left"]
+__all__ = ["Bus", "Joined", "Left", "Missed", "Stalled"]
 
 HIGH_WATER_MARK: Final = 500
 _MOST_AT_ONCE: Final = 4 * HIGH_WATER_MARK  # a flood must not keep the caller from its own work
@@ -71,6 +71,8 @@ class Bus:
         if self._seeking and now - self._looked_at >= _LOOK_FOR_HUB_SECONDS:
             self._looked_at = now
             self._look_for_hub()
+            if self._connected_to and not self._instance.pid_of(self._hub):
+                self._exchange.hub_has_ended()
         if self._is_hub and now - self._pulsed_at >= _PULSE_SECONDS:
             self._pulsed_at = now
             self._instance.show_pulse(self._hub)

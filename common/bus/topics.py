@@ -1,6 +1,8 @@
 """Every message on the bus, and the one table of who sends it and how. This is public: add, never change.
 
 Messages name their character by its `account`, which is known before the server has listed any names.
+Add only streams, since a reader takes an unknown topic for one. The words of a Literal are frozen: say more
+in a new field.
 """
 
 from enum import Enum
@@ -9,6 +11,9 @@ from typing import Final, Literal, NamedTuple
 from msgspec import Struct
 
 from common.position import Position
+
+# What a reader takes an unknown Failure, ObjectKind or kind of Heard for, should a writer ever send one.
+STAND_INS: Final = ("refused", "item", "system")
 
 # Between net and sim
 
@@ -72,6 +77,13 @@ class Vital(Struct, frozen=True):
     maximum: int = 0
 
 
+class OpenQuestion(Struct, frozen=True):
+    """A yes/no question that the server has asked, and that has neither been answered nor lapsed."""
+
+    id: int
+    text: str
+
+
 class CharacterInfo(Struct, frozen=True):
     """A hosted character. Its pose is in the snapshots, under `guid`, which is 0 while it has no body."""
 
@@ -84,6 +96,7 @@ class CharacterInfo(Struct, frozen=True):
     health: Vital = Vital()
     stamina: Vital = Vital()
     mana: Vital = Vital()
+    questions: tuple[OpenQuestion, ...] = ()  # oldest first
 
 
 class Appearance(Struct, frozen=True):
@@ -116,6 +129,8 @@ class ObjectInfo(Struct, frozen=True):
     hidden: bool = False
     ethereal: bool = False  # for a door: open
     usable: bool = False
+    ui_hidden: bool = False  # it is drawn, but is neither named nor selected nor found
+    on_radar: bool = True
 
 
 class ObjectsListed(Struct, frozen=True):
@@ -127,6 +142,8 @@ class ObjectsListed(Struct, frozen=True):
 
 class Described(Struct, frozen=True):
     """Ends the answer to a Describe."""
+
+    characters: int = 0  # how many there are; a reader that has fewer joined in the middle of an answer
 
 
 class ObjectSeen(Struct, frozen=True):
@@ -147,6 +164,7 @@ class Heard(Struct, frozen=True):
     text: str
     sender: str = ""
     sender_guid: int = 0
+    code: int = 0  # the server's WeenieError, if the line is our wording of one
 
 
 class Teleported(Struct, frozen=True):
@@ -178,6 +196,7 @@ class Result(Struct, frozen=True):
     id: int
     failure: Failure | None = None
     detail: str = ""
+    code: int = 0  # the server's WeenieError, if it gave one
 
 
 class Snapshot(Struct, frozen=True):
@@ -194,6 +213,9 @@ class SimHealth(Struct, frozen=True):
 
 # From views and bots to sim
 
+MAX_TEXT: Final = 1000  # characters in a line
+MAX_ACTION_BYTES: Final = 16_000
+
 Key = Literal["forward", "back", "turn_left", "turn_right", "step_left", "step_right", "jump"]
 
 
@@ -208,7 +230,16 @@ class Keys(Struct, frozen=True):
 
 
 class Describe(Struct, frozen=True):
-    """Asks for the whole state: a CharacterInfo and an ObjectsListed for each character."""
+    """Asks for the state: a CharacterInfo and an ObjectsListed for each character."""
+
+    accounts: tuple[str, ...] | None = None  # if given, only these characters' objects are listed
+
+
+class RepeatResults(Struct, frozen=True):
+    """From a client that has missed part of the stream: asks again for these commands' Results."""
+
+    account: str
+    ids: tuple[int, ...]
 
 
 class Command(Struct, frozen=True, kw_only=True):
@@ -261,6 +292,18 @@ class Use(Command, frozen=True):
 class Say(Command, frozen=True):
     text: str
     to: str = ""  # a name makes it a tell
+    literal: bool = False  # it is spoken even if it begins with @, which otherwise makes it a server command
+
+
+class ServerCommand(Command, frozen=True):
+    """Unlike a Say that begins with @, it fails if the server does not know the command."""
+
+    text: str  # without the @
+
+
+class Answer(Command, frozen=True):
+    question: int  # the id of an OpenQuestion
+    yes: bool
 
 
 class Emote(Command, frozen=True):
@@ -314,6 +357,7 @@ TOPICS: Final = (
     Topic("sim.health", "sim", SimHealth, Delivery.LATEST),
     Topic("client.keys", "client", Keys, Delivery.LATEST),
     Topic("client.describe", "client", Describe, Delivery.STREAM),
+    Topic("client.repeat", "client", RepeatResults, Delivery.STREAM),
     Topic("client.move", "client", Move, Delivery.STREAM),
     Topic("client.goto", "client", GoTo, Delivery.STREAM),
     Topic("client.follow", "client", Follow, Delivery.STREAM),
@@ -321,6 +365,8 @@ TOPICS: Final = (
     Topic("client.jump", "client", Jump, Delivery.STREAM),
     Topic("client.use", "client", Use, Delivery.STREAM),
     Topic("client.say", "client", Say, Delivery.STREAM),
+    Topic("client.command", "client", ServerCommand, Delivery.STREAM),
+    Topic("client.answer", "client", Answer, Delivery.STREAM),
     Topic("client.emote", "client", Emote, Delivery.STREAM),
     Topic("client.cancel", "client", Cancel, Delivery.STREAM),
     Topic("client.action", "client", SendAction, Delivery.STREAM),

@@ -183,3 +183,9 @@ class CastTargetedSpell(Action, frozen=True):
 
 class CancelAttack(Action, frozen=True):
     code: ClassVar[int] = 0x01B7
+
+
+class Ping(Action, frozen=True):
+    """ACE answers with a Pong, after whatever it says at once to the actions before it."""
+
+    code: ClassVar[int] = 0x01E9

@@ -56,10 +56,27 @@ class TransientText(Event, frozen=True):
     text: Text
 
 
+class PopUp(Event, frozen=True):
+    """Text that the retail client shows in a dialog: a welcome, a server's rules, directions."""
+
+    code: ClassVar[int] = 0x0004
+    text: Text
+
+
+class Pong(Event, frozen=True):
+    code: ClassVar[int] = 0x01EA
+
+
 class UseDone(Event, frozen=True):
     """ACE gives error 0 for success, cancellation, a timeout and an unknown guid alike."""
 
     code: ClassVar[int] = 0x01C7
+    error: U32 = 0
+
+
+class InventoryRefused(Event, frozen=True):
+    code: ClassVar[int] = 0x00A0
+    item: U32
     error: U32 = 0
 
 

@@ -6,7 +6,7 @@ The decoders give None for an unknown kind, and raise Malformed for a damaged me
 from typing import ClassVar, Final, Self
 
 from common.binary import Malformed, Reader, Writer
-from common.messages import actions, chat, login, movement, objects, stats
+from common.messages import actions, chat, combat, login, movement, objects, questions, stats
 from common.messages.layout import Action, Event, Message
 
 
@@ -46,6 +46,7 @@ _FROM_SERVER: Final[tuple[type[Message], ...]] = (
     chat.SoulEmoteText,
     chat.Speech,
     chat.SystemChat,
+    combat.PlayerKilled,
     login.AccountBanned,
     login.BootAccount,
     login.CharacterCreateResult,
@@ -86,12 +87,24 @@ _FROM_CLIENT: Final[tuple[type[Message], ...]] = (
     login.LogOff,
 )
 _EVENTS: Final[tuple[type[Event], ...]] = (
+    chat.InventoryRefused,
+    chat.Pong,
+    chat.PopUp,
     chat.Told,
     chat.TransientText,
     chat.UseDone,
     chat.WeenieError,
     chat.WeenieErrorWithText,
+    combat.AttackDone,
+    combat.AttackMissed,
+    combat.Evaded,
+    combat.Hit,
+    combat.KillerNotice,
+    combat.VictimNotice,
+    combat.Wounded,
     objects.PutInContainer,
+    questions.ConfirmationDone,
+    questions.ConfirmationRequest,
     stats.AddEnchantment,
     stats.AddEnchantments,
     stats.DispelEnchantment,
@@ -112,10 +125,12 @@ _ACTIONS: Final[tuple[type[Action], ...]] = (
     actions.Jump,
     actions.LoginComplete,
     actions.MoveToState,
+    actions.Ping,
     actions.SoulEmote,
     actions.Talk,
     actions.Tell,
     actions.Use,
+    questions.ConfirmationResponse,
 )
 
 SERVER_MESSAGES: Final = {kind.opcode: kind for kind in _FROM_SERVER}

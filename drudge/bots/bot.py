@@ -1,28 +1,29 @@
 """The object that a script is handed."""
 
 import asyncio
+import logging
 import math
 import os
 from collections.abc import Callable, Coroutine
-from pathlib import Path
-from typing import Any, Final
+from typing import Any, Final, overload
 
 from common.bus import topics
-from common.errors import DrudgeError
-from common.places import parse_place
+from common.places import Spot
 from common.position import Position
 from common.text import printable
-from drudge.bots.errors import DisconnectedError, TargetGoneError
+from drudge.bots import arguments, targets
+from drudge.bots.errors import RefusedError, TargetGoneError
 from drudge.bots.events import E, Event, Events
 from drudge.bots.route_runner import run_route
 from drudge.bots.screenshot import take_screenshot
-from drudge.bots.seat import Seat, deadline, pause_before_failing
-from drudge.bots.world import Place, WorldObject, place_of, position_of
+from drudge.bots.seat import Seat
+from drudge.bots.targets import Target
+from drudge.bots.world import Place, WorldObject, place_of
 
-Target = (
-    WorldObject | str | int | None
-)  # an object, its name or its guid; None is what `nearest` failed to find
+log = logging.getLogger(__name__)
 
+_FURTHEST: Final = 100_000.0  # metres; more than across the world
+_PLAYER_GUIDS: Final = range(0x50000000, 0x70000000)
 _PATIENCE: Final = 30.0  # the default timeout of whatever should be over in a moment
 
 
@@ -89,9 +90,7 @@ class Bot:
     @property
     def inventory(self) -> list[WorldObject]:
         """What the character wields and carries, in its side packs too."""
-        known = self._mirror.objects[self._account].values()
-        mine = {self.guid} | {info.guid for info in known if info.container == self.guid}
-        return [self._view(info) for info in known if (info.parent or info.container or -1) in mine]
+        return targets.carried(self._seat)
 
     def find(
         self,
@@ -100,21 +99,20 @@ class Bot:
         kind: topics.ObjectKind | None = None,
         within: float = math.inf,
         where: Callable[[WorldObject], object] | None = None,
+        guid: int | None = None,
     ) -> list[WorldObject]:
         """The objects that pass every filter, nearest first.
 
         A name matches in any letter case. If no object has just that name, any name that contains it does.
         """
-        wanted = name.strip().casefold()
-        found = [
-            self._view(info)
-            for info in self._mirror.objects[self._account].values()
-            if wanted in info.name.casefold() and kind in (None, info.kind)
-            if not (info.guid == self.guid or info.hidden or info.parent or info.container)
-        ]
-        found = [thing for thing in found if thing.distance <= within and (where is None or where(thing))]
-        exact = [thing for thing in found if thing.name.casefold().lstrip("+") == wanted] if wanted else []
-        return sorted(exact or found, key=lambda thing: thing.distance)
+        wanted, passes = arguments.text("name", name).strip().casefold(), arguments.condition(where)
+        within = arguments.number("within", within)
+        guid = None if guid is None else arguments.guid("guid", guid)
+        found = targets.surrounding(self._seat, arguments.kind(kind), wanted)
+        exact = [thing for thing in found if targets.has_name(thing, name)] if wanted else []
+        found = [thing for thing in exact or found if guid in (None, thing.guid)]
+        found = [thing for thing in found if thing.distance <= within and passes(thing)]
+        return sorted(found, key=lambda thing: thing.distance)
 
     def nearest(
         self,
@@ -123,25 +121,36 @@ class Bot:
         kind: topics.ObjectKind | None = None,
         within: float = math.inf,
         where: Callable[[WorldObject], object] | None = None,
+        guid: int | None = None,
     ) -> WorldObject | None:
-        return next(iter(self.find(name, kind=kind, within=within, where=where)), None)
+        return next(iter(self.find(name, kind=kind, within=within, where=where, guid=guid)), None)
 
     # Waiting
 
-    def events(self, *kinds: type[E]) -> Events[E]:
+    @overload
+    def events(self) -> Events[Event]: ...
+
+    @overload
+    def events(self, *kinds: type[E]) -> Events[E]: ...
+
+    def events(self, *kinds: type[Any]) -> Events[Any]:
         """The events of these kinds from now on, for `async for`. With none named, all but raw messages."""
-        return self._seat.listen(kinds or (Event,))  # type: ignore[arg-type]
+        for kind in kinds:
+            if not (isinstance(kind, type) and issubclass(kind, Event)):
+                raise arguments.wrong_type("An event's kind", "a class such as drudge.Tell", kind)
+        return self._seat.listen(kinds or (Event,))
 
     def wait_for(
         self, kind: type[E], where: Callable[[E], object] | None = None, *, timeout: float | None = None
     ) -> Coroutine[Any, Any, E]:
         """The next such event. Listening begins with the call, so one can act first and await it later."""
+        passes, timeout = arguments.condition(where), arguments.timeout(timeout)
         listener = self.events(kind)
 
         async def first() -> E:
-            async with deadline(timeout, f"waiting for {kind.__name__}"):
+            async with self._seat.deadline(timeout, f"waiting for {kind.__name__}"):
                 async for event in listener:
-                    if where is None or where(event):
+                    if passes(event):
                         return event
             raise asyncio.CancelledError  # the script has let go of the character
 
@@ -151,7 +160,9 @@ class Bot:
         self, name: str = "", *, kind: topics.ObjectKind | None = None, timeout: float | None = _PATIENCE
     ) -> WorldObject:
         """`nearest`, once there is one. The server takes a second to describe a new place."""
-        async with deadline(timeout, f"waiting for {name or kind or 'an object'} to come into view"):
+        async with self._seat.deadline(
+            timeout, f"waiting for {name or kind or 'an object'} to come into view"
+        ):
             while (found := self.nearest(name, kind=kind)) is None:
                 await asyncio.sleep(0.05)
                 await self._seat.in_world()
@@ -159,7 +170,7 @@ class Bot:
 
     async def wait_in_world(self, *, timeout: float | None = None) -> None:
         """Returns once the character is playable, as after a lost connection or a teleport."""
-        async with deadline(timeout, "waiting to be in the world"):
+        async with self._seat.deadline(timeout, "waiting to be in the world"):
             await self._seat.in_world()
 
     # Doing
@@ -175,34 +186,54 @@ class Bot:
         timeout: float | None = None,
     ) -> None:
         """Hold the movement keys for so long, then come to rest. Each axis is -1, 0 or 1, right positive."""
-        seconds = _amount("seconds", seconds)
-        axes = _axis("forward", forward), _axis("sidestep", sidestep), _axis("turn", turn)
-        await self._do(topics.Move(seconds, *axes, bool(run), account=self._account), "moving", timeout)
+        command = topics.Move(
+            arguments.number("seconds", seconds),
+            arguments.axis("forward", forward),
+            arguments.axis("sidestep", sidestep),
+            arguments.axis("turn", turn),
+            arguments.flag("run", run),
+            account=self._account,
+        )
+        await self._do(command, "moving", timeout)
 
     async def goto(
         self, place: Place | Target, *, within: float = 1.0, run: bool = True, timeout: float | None = None
     ) -> None:
         """Find a way there and walk it, opening doors. Text is a `/loc` string, map coordinates or a name."""
-        goal = await self._goal(place)
-        command = topics.GoTo(**goal, within=_amount("within", within), run=bool(run), account=self._account)
-        await self._do(command, f"going to {place}", timeout)
+        within, run = arguments.number("within", within, most=_FURTHEST), arguments.flag("run", run)
+        async with self._seat.deadline(timeout, f"going to {place}"):
+            goal = await targets.goal_of(self._seat, place)
+            if isinstance(goal, Spot):
+                command = topics.GoTo(goal.position, 0, within, run, goal.on_ground, account=self._account)
+            else:
+                command = topics.GoTo(None, goal, within, run, account=self._account)
+            await self._seat.perform(command)
 
     async def follow(self, target: Target, *, within: float = 2.0, timeout: float | None = None) -> None:
         """Keep close to it until cancelled, or until it is gone or the timeout passes, which raise."""
-        command = topics.Follow(await self._guid(target), _amount("within", within), account=self._account)
-        await self._do(command, f"following {target}", timeout)
+        within = arguments.number("within", within, most=_FURTHEST)
+        async with self._seat.deadline(timeout, f"following {target}"):
+            guid = await targets.guid_of(self._seat, target, targets.FOLLOWING)
+            await self._seat.perform(topics.Follow(guid, within, account=self._account))
 
     async def face(
         self, target: float | Place | WorldObject | str | None, *, timeout: float | None = _PATIENCE
     ) -> None:
         """Turn to a heading in degrees, or towards a place or an object."""
-        if isinstance(target, int | float) and target not in self._mirror.objects[self._account]:
-            command = topics.Face(heading=_amount("heading", target % 360), account=self._account)
-        elif "target" in (goal := await self._goal(int(target) if isinstance(target, float) else target)):
-            command = topics.Face(target=goal["target"], account=self._account)
-        else:
-            command = topics.Face(self.position.bearing_to(place_of(goal["position"])), account=self._account)
-        await self._do(command, "turning", timeout)
+        async with self._seat.deadline(timeout, "turning"):
+            if isinstance(target, Place | WorldObject | str | None):
+                goal = await targets.goal_of(self._seat, target)
+                if isinstance(goal, Spot):
+                    command = topics.Face(
+                        self.position.bearing_to(place_of(goal.position)), account=self._account
+                    )
+                else:
+                    command = topics.Face(target=goal, account=self._account)
+            elif (number := arguments.finite("heading", target)) >= _PLAYER_GUIDS.start:
+                command = topics.Face(target=arguments.guid("target", int(number)), account=self._account)
+            else:
+                command = topics.Face(number % 360, account=self._account)
+            await self._seat.perform(command)
 
     async def jump(
         self,
@@ -214,28 +245,48 @@ class Bot:
         timeout: float | None = _PATIENCE,
     ) -> None:
         """Jump with a power from 0 to 1, in the direction of the axes. Returns on landing."""
-        axes = _axis("forward", forward), _axis("sidestep", sidestep)
-        command = topics.Jump(_amount("power", power, most=1), *axes, bool(run), account=self._account)
+        command = topics.Jump(
+            arguments.number("power", power, most=1),
+            arguments.axis("forward", forward),
+            arguments.axis("sidestep", sidestep),
+            arguments.flag("run", run),
+            account=self._account,
+        )
         await self._do(command, "jumping", timeout)
 
     async def use(self, target: Target, *, timeout: float | None = None) -> None:
         """Walk up to it and use it, once. A portal returns on the other side."""
-        await self._do(
-            topics.Use(await self._guid(target), account=self._account), f"using {target}", timeout
-        )
+        async with self._seat.deadline(timeout, f"using {target}"):
+            guid = await targets.guid_of(self._seat, target, targets.USING)
+            await self._seat.perform(topics.Use(guid, account=self._account))
 
     async def say(self, text: str, *, timeout: float | None = _PATIENCE) -> None:
-        """Speak aloud. Text that begins with @ is a server command."""
-        await self._do(topics.Say(str(text), account=self._account), "speaking", timeout)
+        """Speak aloud. The bot's own words are a server command if they begin with @; see `command`."""
+        line = _line(text)
+        if literal := line.startswith("@") and self._seat.heard_commands.repeated_by(line):
+            log.warning(
+                "%s says %r as plain speech, since it repeats what was heard. To run it, use bot.command().",
+                self.name,
+                line.split()[0][:40],
+            )
+        await self._do(topics.Say(line, literal=literal, account=self._account), "speaking", timeout)
 
-    async def tell(self, name: str | WorldObject, text: str, *, timeout: float | None = _PATIENCE) -> None:
-        if not (to := name.name if isinstance(name, WorldObject) else name):
-            raise TargetGoneError("A tell needs the name of whom it is for.")
-        await self._do(topics.Say(str(text), to, account=self._account), "telling", timeout)
+    async def command(self, text: str, *, timeout: float | None = _PATIENCE) -> None:
+        """Run a server command, written with or without its @. Never pass it what a stranger has said."""
+        line = _line(arguments.text("text", text).strip().removeprefix("@"))
+        await self._do(topics.ServerCommand(line, account=self._account), "running a command", timeout)
+
+    async def tell(
+        self, name: str | WorldObject | int, text: str, *, timeout: float | None = _PATIENCE
+    ) -> None:
+        """Speak privately to a player: by name, or by the guid of one who is in view or has been heard."""
+        command = topics.Say(_line(text), self._addressee(name), account=self._account)
+        await self._do(command, "telling", timeout)
 
     async def emote(self, name: str, *, timeout: float | None = _PATIENCE) -> None:
         """Play an emote or take a pose, such as 'wave'. Returns when it has played."""
-        await self._do(topics.Emote(str(name), account=self._account), f"playing {name}", timeout)
+        name = _line(arguments.text("name", name))
+        await self._do(topics.Emote(name, account=self._account), f"playing {name}", timeout)
 
     async def stop(self, *, timeout: float | None = _PATIENCE) -> None:
         """End the movement under way, whose own call raises OverriddenError, and come to rest."""
@@ -243,8 +294,12 @@ class Bot:
 
     async def send_action(self, action: int, body: bytes = b"", *, timeout: float | None = _PATIENCE) -> None:
         """Send any game action. `body` is what follows its type on the wire."""
-        number = int(_amount("action", action, most=0xFFFFFFFF))
-        await self._do(topics.SendAction(number, bytes(body), account=self._account), "sending", timeout)
+        number = arguments.whole("action", action, most=0xFFFFFFFF)
+        if isinstance(body, int | str):
+            raise arguments.wrong_type("body", "bytes", body)
+        if len(data := bytes(body)) > topics.MAX_ACTION_BYTES:
+            raise RefusedError(f"An action has up to {topics.MAX_ACTION_BYTES:,} bytes, not {len(data):,}.")
+        await self._do(topics.SendAction(number, data, account=self._account), "sending", timeout)
 
     async def run_route(
         self,
@@ -255,65 +310,48 @@ class Bot:
         timeout: float | None = None,
     ) -> None:
         """Walk a VirindiTank route. Circular and linear ones go on for ever, or for so many `laps`."""
-        async with deadline(timeout, f"walking {file}"):
-            await run_route(self, Path(file), allow_chat, laps)
+        path, allow_chat = arguments.path("file", file), arguments.flag("allow_chat", allow_chat)
+        laps = None if laps is None else arguments.whole("laps", laps, most=1e12)
+        async with self._seat.deadline(timeout, f"walking {file}"):
+            await run_route(self, path, allow_chat, laps)
 
     async def screenshot(self, file: str | os.PathLike[str], *, timeout: float | None = 120.0) -> None:
         """Save what the chase camera sees as a PNG."""
-        async with deadline(timeout, "taking a screenshot"):
-            await take_screenshot(self._seat.instance, self._account, Path(file))
-
-    def _view(self, info: topics.ObjectInfo) -> WorldObject:
-        return WorldObject(self._mirror, self._account, info)
+        path = arguments.path("file", file)
+        async with self._seat.deadline(timeout, "taking a screenshot"):
+            await take_screenshot(self._seat.instance, self._account, path)
 
     async def _do(self, command: topics.Command, doing: str, timeout: float | None) -> None:
-        async with deadline(timeout, doing):
+        async with self._seat.deadline(timeout, doing):
             await self._seat.perform(command)
 
-    async def _goal(self, place: Place | Target) -> dict[str, Any]:
-        if isinstance(place, Place):
-            if not position_of(place).finite or not 0 <= place.cell <= 0xFFFFFFFF:
-                raise ValueError(f"{place!r} is nowhere in the world")
-            return {"position": position_of(place)}
-        if isinstance(place, str):
-            try:
-                spot = parse_place(place)
-                return {"position": spot.position, "on_ground": spot.on_ground}
-            except DrudgeError:
-                if any(char.isdigit() for char in place) and self.nearest(place) is None:
-                    raise
-        return {"target": await self._guid(place)}
-
-    async def _guid(self, target: Target) -> int:
-        if isinstance(target, WorldObject):
-            return target.guid
-        if isinstance(target, int) and target:
-            return target & 0xFFFFFFFF
-        if isinstance(target, str) and target.strip():
-            await self._seat.surroundings_described(lambda: self._named(target))
-            if found := self._named(target):
-                return found.guid
-        await pause_before_failing()
-        if not self.in_world:
-            raise DisconnectedError(f"{self.name} is not in the world, and so sees nothing.")
-        raise TargetGoneError(f"There is no {printable(repr(target)) if target else 'such target'} in view.")
-
-    def _named(self, name: str) -> WorldObject | None:
-        """A whole name, of something around or else carried, goes before a part of one."""
-        around = self.find(name)
-        whole = (each for each in around + self.inventory if each.name.casefold() == name.strip().casefold())
-        return next(whole, around[0] if around else None)
-
-
-def _axis(name: str, value: int) -> int:
-    if value not in (-1, 0, 1):
-        raise ValueError(f"{name} must be -1, 0 or 1, not {value!r}")
-    return int(value)
-
-
-def _amount(name: str, value: float, most: float = math.inf) -> float:
-    if not 0 <= value <= most:
-        raise ValueError(
-            f"{name} must be {'0 or more' if most == math.inf else f'from 0 to {most}'}, not {value!r}"
+    def _addressee(self, whom: str | WorldObject | int) -> str:
+        if isinstance(whom, str) or whom is None:
+            if not (whom and arguments.text("name", whom).strip()):
+                raise TargetGoneError("A tell needs the name of whom it is for.")
+            return _line(whom)
+        guid = whom.guid if isinstance(whom, WorldObject) else arguments.guid("name", whom)
+        known = self._mirror.objects[self._account].get(guid)
+        name = (
+            whom.name
+            if isinstance(whom, WorldObject)
+            else known.name
+            if known
+            else self._seat.speakers.get(guid)
         )
-    return float(value)
+        if not name:
+            raise TargetGoneError(f"Nobody with the guid 0x{guid:08X} is in view or has been heard.")
+        if guid not in _PLAYER_GUIDS:  # a tell goes by name, and a player may have the same one
+            raise RefusedError(f"{printable(name)} is not a player, and takes no tells.")
+        return name
+
+
+def _line(text: object) -> str:
+    if text is None or isinstance(text, bytes):
+        raise arguments.wrong_type("text", "text", text)
+    line = arguments.text("text", str(text))
+    if not line.strip() or len(line) > topics.MAX_TEXT:
+        raise RefusedError(
+            f"A line has 1 to {topics.MAX_TEXT:,} characters, not {len(line if line.strip() else ''):,}."
+        )
+    return line

@@ -1,116 +1,171 @@
-"""One process's line to a sim, shared by all its bots."""
+"""One process's connection to a sim, shared by all its bots."""
 
 import asyncio
+import logging
 import threading
-import time
+from collections import deque
 from typing import Final, Self
 
 import msgspec
 from msgspec import Struct
 
 from common.bus import topics
-from common.bus.exchange import PEER_TIMEOUT
 from common.bus.mirror import Mirror
-from common.bus.node import Bus, Joined, Left
+from common.bus.node import Joined, Left, Missed, Stalled
 from common.errors import DrudgeError
+from common.faults import log_fault
 from common.instance import Instance
+from common.liveness import AwakeClock
 from common.text import printable
+from drudge.bots.async_bus import AsyncBus
 from drudge.bots.seat import Seat
 
-# Polled, because Windows' event loop cannot watch ZeroMQ's sockets. It is a third of a tick.
-_POLL_SECONDS: Final = 0.01
+log = logging.getLogger(__name__)
+
+LONGEST_STALL: Final = 60.0  # seconds, after which the characters count as offline; net has logged them off
 _GRACE_SECONDS: Final = 3.0  # for a sim that is being started by hand at the same moment
+_SLICE: Final = 500  # messages, between which the bots get their turn
 
 
 class Connection:
     def __init__(self, instance: Instance) -> None:
         self._instance = instance
         self._lock = threading.Lock()
-        self._bus = Bus.join(instance, "sim")
-        self._unread: list[Struct] = []
+        self._bus = AsyncBus(instance, "sim")
+        self._closed = False
+        self._unread: deque[Struct] = deque()
         self.mirror = Mirror(self._send)
-        self.polled_at = time.perf_counter()
+        self.turns = 0  # of the pump, which show that the loop is not blocked
         self._seats: dict[str, Seat] = {}
-        self._alive_at = time.perf_counter()
+        self._clock = AwakeClock()
+        self._alive_at = 0.0
+        self._given_up_at: float | None = None  # when a sim that has stalled will be
+        self._stirred = asyncio.Event()
         self._ended = ""
 
     async def __aenter__(self) -> Self:
-        self._pump = asyncio.create_task(self._keep_polling())
+        self._loop = asyncio.get_running_loop()
+        self._pump = asyncio.create_task(self._keep_receiving())
         return self
 
     async def __aexit__(self, *_: object) -> None:
         self._pump.cancel()
         for seat in self._seats.values():
             seat.let_go()
-        self._tell_seats("failed", "the script has let go of it")
+        self.end("the script has let go of it")
         with self._lock:
+            self._closed = True
             self._bus.close()
 
     async def seat(self, character: str) -> Seat:
         """The seat of the character with this name or account, once it is in the world; for "" the first."""
-        while not (info := self.mirror.find(character) if self.mirror.described else None):
+        while not (info := self._find(character)) or info.account not in self.mirror.listed:
             if self._ended:
                 raise DrudgeError(self._ended)
-            everyone = self.mirror.characters.values()
-            if self.mirror.described and everyone and all(c.name or c.state == "failed" for c in everyone):
-                names = ", ".join(c.name or c.account for c in everyone)
-                raise DrudgeError(
-                    printable(f"There is no character '{character}' here. Choose from: {names}.")
-                )
-            await asyncio.sleep(_POLL_SECONDS)
-        seat = self._seats.setdefault(
-            info.account, Seat(info.account, self.mirror, self._send, self._instance.name)
-        )
-        await seat.in_world()
-        return seat
+            if info:
+                self.mirror.subscribe(info.account)
+            self._stirred.clear()
+            await self._stirred.wait()
+        self.mirror.subscribe(info.account)
+        if info.account not in self._seats:
+            self._seats[info.account] = Seat(
+                info.account, self.mirror, self._send, self._now, self._instance.name
+            )
+        await self._seats[info.account].in_world()
+        return self._seats[info.account]
 
     def keep_alive(self) -> None:
-        """From another thread, while a bot blocks the loop: keeps the sim from giving up on the others."""
+        """From another thread, while a bot blocks the loop: keeps the sim from holding up the others."""
         with self._lock:
-            self._unread += self._bus.receive(time.perf_counter())
+            if not self._closed:
+                self._unread += self._bus.receive(self._loop.time())
 
     def end(self, reason: str) -> None:
-        self._ended = reason
+        self._ended = self._ended or reason
+        self._stirred.set()
         self._tell_seats("failed", reason)
 
-    def _send(self, message: Struct) -> None:
-        with self._lock:
-            self._bus.send(message)
+    def _now(self) -> float:
+        return self._clock.read(self._loop.time())
 
-    async def _keep_polling(self) -> None:
-        while not self._ended:
-            if (now := time.perf_counter()) - self.polled_at > PEER_TIMEOUT / 2:  # the sim may have lost us
-                for seat in self._seats.values():
-                    seat.renew()
-            self.polled_at = now
-            with self._lock:
-                messages, self._unread = self._unread + self._bus.receive(now), []
-            for message in messages:
+    def _find(self, character: str) -> topics.CharacterInfo | None:
+        """None while it may yet turn up."""
+        if not self.mirror.described:
+            return None
+        everyone = self.mirror.characters.values()
+        info = self.mirror.find(character)
+        if info is None and everyone and all(each.name or each.state == "failed" for each in everyone):
+            names = ", ".join(each.name or each.account for each in everyone)
+            raise DrudgeError(printable(f"There is no character '{character}' here. Choose from: {names}."))
+        return info
+
+    def _send(self, message: Struct) -> None:
+        """An action that is cancelled on a script's last line gets here after the bus has closed."""
+        with self._lock:
+            if not self._closed:
+                self._bus.send(message)
+
+    async def _keep_receiving(self) -> None:
+        try:
+            while not self._ended:
+                self._turn()
+                await (asyncio.sleep(0) if self._unread else self._bus.arrival())
+        except Exception as error:
+            self.end(log_fault(log, error, "reading the bus"))
+
+    def _turn(self) -> None:
+        self.turns += 1
+        self.keep_alive()
+        for _ in range(min(len(self._unread), _SLICE)):
+            message = self._unread.popleft()
+            try:
                 self._take(message)
-            if self.mirror.connected or self._instance.pid_of("launcher") or self._instance.pid_of("sim"):
-                self._alive_at = now
-            elif now - self._alive_at > _GRACE_SECONDS:
-                name, flag = self._instance.name, self._instance.flag
-                self.end(f"Instance '{name}' is not running. Start it with `drudge play --headless{flag}`.")
-            await asyncio.sleep(_POLL_SECONDS)
+            except Exception as error:
+                why = log_fault(log, error, f"handling {type(message).__name__}")
+                if isinstance(message, topics.Result) and message.account in self._seats:
+                    self._seats[message.account].settle(
+                        topics.Result(message.account, message.id, "refused", why)
+                    )
+        self._mind_the_sim(self._now())
+
+    def _mind_the_sim(self, now: float) -> None:
+        if self._given_up_at is not None and now >= self._given_up_at:
+            self._given_up_at = None
+            self._tell_seats("offline", f"the sim has not answered for {LONGEST_STALL:g} s")
+        if self.mirror.connected or self._instance.pid_of("launcher") or self._instance.pid_of("sim"):
+            self._alive_at = now
+        elif now - self._alive_at > _GRACE_SECONDS:
+            name, flag = self._instance.name, self._instance.flag
+            self.end(f"Instance '{name}' is not running. Start it with `drudge play --headless{flag}`.")
 
     def _take(self, message: Struct) -> None:
         self.mirror.apply(message)
         match message:
-            case Left():
-                self._tell_seats("offline", "the sim has stopped")
-            case Joined(fresh=fresh):
-                if fresh:
-                    self._tell_seats("offline", "the sim has started afresh")
-                else:
-                    self._send(topics.Describe())
+            case Stalled():
+                log.info("The sim has stalled.")
+                self._given_up_at = self._now() + LONGEST_STALL
+            case Joined(fresh=False):
+                log.info("The sim is back.")
+                if self._given_up_at is None:
+                    self._send(topics.Describe(()))
+                self._given_up_at = None
+            case Joined():
                 for seat in self._seats.values():
                     seat.renew()
+            case Missed():
+                log.info("Some of the sim's messages were lost in a stall.")
+                for seat in self._seats.values():
+                    seat.catch_up()
+            case Left():
+                self._given_up_at = None
+                self._tell_seats("offline", "the sim has stopped")
             case _:
+                if isinstance(message, topics.CharacterInfo | topics.ObjectsListed | topics.Described):
+                    self._stirred.set()
                 if addressee := self._seats.get(getattr(message, "account", "")):
                     addressee.take(message)
 
     def _tell_seats(self, state: topics.CharacterState, detail: str) -> None:
         for seat in self._seats.values():
             if seat.info.state != "failed":
-                seat.change(msgspec.structs.replace(seat.info, state=state, detail=detail))
+                seat.change(msgspec.structs.replace(seat.info, state=state, detail=detail, questions=()))

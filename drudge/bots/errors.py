@@ -2,8 +2,9 @@
 
 from typing import Final
 
-from common.bus.topics import Failure
+from common.bus.topics import Failure, Result
 from common.errors import DrudgeError
+from common.text import printable
 
 
 class ActionError(DrudgeError):
@@ -25,15 +26,17 @@ class TargetGoneError(ActionError):
 class RefusedError(ActionError):
     """The server, or the state that the character is in, does not allow it."""
 
+    code: int = 0  # the server's number for the reason, if it gave one
+
 
 class DisconnectedError(ActionError):
     """The character is not in the world. `await bot.wait_in_world()` waits for its return."""
 
 
 class OverriddenError(ActionError):
-    """Something else took the character: a person's keys, another action, or a teleport."""
+    """Something else took the character: a person's keys, another action, a teleport, or death."""
 
-    by_teleport = False
+    by_teleport: bool = False
 
 
 class TimedOutError(ActionError, TimeoutError):
@@ -51,8 +54,12 @@ _ERRORS: Final[dict[Failure, type[ActionError]]] = {
 }
 
 
-def error_for(failure: Failure, detail: str) -> ActionError:
-    error = _ERRORS[failure](detail)
+def error_for(result: Result) -> ActionError | None:
+    if not result.failure:
+        return None
+    error = _ERRORS[result.failure](printable(result.detail))
     if isinstance(error, OverriddenError):
-        error.by_teleport = failure == "teleported"
+        error.by_teleport = result.failure == "teleported"
+    elif isinstance(error, RefusedError):
+        error.code = result.code
     return error

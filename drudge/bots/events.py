@@ -2,7 +2,8 @@
 
 import asyncio
 from collections import deque
-from dataclasses import dataclass
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field
 from typing import Final, Generic, Self, TypeVar
 
 from drudge.bots.world import Place, WorldObject
@@ -23,11 +24,24 @@ class Chat(Event):
     sender: str
     sender_guid: int
     kind: str
+    code: int = 0  # the server's number for a notice, if the line is our wording of one
 
 
 @dataclass(frozen=True)
 class Tell(Chat):
     """A private line to this character."""
+
+
+@dataclass(frozen=True)
+class Question(Event):
+    """A yes/no question from the server. If nobody answers, it lapses after 30 s and the answer is no."""
+
+    text: str
+    _answer: Callable[[bool, float | None], Awaitable[None]] = field(repr=False, compare=False)
+
+    async def answer(self, yes: bool, *, timeout: float | None = 30.0) -> None:
+        """Raises RefusedError if the question has lapsed, or has been answered already."""
+        await self._answer(yes, timeout)
 
 
 @dataclass(frozen=True)

@@ -1,18 +1,18 @@
 """A fleet's bots share one thread. One that blocks it gets BotHung where it stands, and the rest go on."""
 
+import asyncio
 import signal
 import sys
 import threading
 import time
-from contextlib import suppress
 from contextvars import ContextVar
 from typing import Final
 
-import zmq
-
+from common.liveness import FreezeDetector
 from drudge.bots.connection import Connection
 
-HUNG_AFTER: Final = 10.0
+HUNG_AFTER: Final = 10.0  # seconds of blocking, or of CPU time
+_WATCH_SECONDS: Final = 0.25
 
 in_a_bot: Final = ContextVar("in_a_bot", default=False)  # the tasks that a bot starts inherit it
 
@@ -35,20 +35,27 @@ else:
 
 
 def guard_against_hanging(connection: Connection, stop: threading.Event) -> None:
-    def blocked_for() -> float:
-        return time.perf_counter() - connection.polled_at
+    loop = asyncio.get_running_loop()
+    condemned: object = None
+
+    def progress() -> object:
+        return connection.turns, asyncio.current_task(loop)
 
     def interrupt(*_: object) -> None:
-        if in_a_bot.get() and blocked_for() > HUNG_AFTER:
-            connection.polled_at = time.perf_counter()
+        if in_a_bot.get() and progress() == condemned:
             raise BotHung(f"it did not await for {HUNG_AFTER:g} s, which holds up the other bots")
 
     def watch() -> None:
-        while not stop.wait(0.25):
-            if blocked_for() > 0.5:
-                with suppress(zmq.ZMQError):  # the connection has closed
-                    connection.keep_alive()
-            if blocked_for() > HUNG_AFTER:
+        nonlocal condemned
+        detector, turns = FreezeDetector(HUNG_AFTER, HUNG_AFTER), 0
+        while not stop.wait(_WATCH_SECONDS):
+            if turns == (turns := connection.turns):
+                connection.keep_alive()
+            # All the process's CPU time, since a bot may wait for its own threads; but not this thread's.
+            if detector.frozen(
+                time.perf_counter(), now := progress(), time.process_time() - time.thread_time()
+            ):
+                condemned = now
                 _interrupt_main_thread()
 
     signal.signal(_SIGNAL, interrupt)

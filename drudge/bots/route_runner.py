@@ -4,10 +4,10 @@ import asyncio
 import itertools
 import logging
 import math
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Awaitable, Callable, Generator, Iterator
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Final
+from typing import TYPE_CHECKING, Final, TypeVar
 
 from common.geometry import Vec3, dot, scale, subtract, unit
 from common.messages import actions
@@ -19,7 +19,7 @@ from common.text import printable
 from drudge.bots import events
 from drudge.bots.errors import ActionError, DisconnectedError, OverriddenError, RefusedError, TargetGoneError
 from drudge.bots.world import Place, WorldObject, place_of
-from drudge.routes import Route, RouteType, Waypoint, WaypointType, read_route
+from drudge.routes import Route, RouteType, Waypoint, WaypointType, read_in_steps
 
 if TYPE_CHECKING:
     from drudge.bots.bot import Bot
@@ -35,14 +35,24 @@ _OBJECT_PATIENCE: Final = 3.0
 _DUNGEON_REACH: Final = 1000.0  # a dungeon's points lie outside its landblock, but never this far off
 _STANCE_SECONDS: Final = 1.5
 _RECALL_PATIENCE: Final = 20.0
+_MOST_REPORTED: Final = 50
+_SLICE: Final = 100  # waypoints, between which other bots get their turn
+
+T = TypeVar("T")
 
 
 def limitations(route: Route, allow_chat: bool) -> list[str]:
-    """What will be left out, a line for each waypoint."""
+    """What will be left out, a line for each waypoint, up to a screenful."""
     reasons = (
         (number, _why_skipped(waypoint, allow_chat)) for number, waypoint in enumerate(route.waypoints, 1)
     )
-    return [printable(f"Waypoint {number} will be skipped: {why}.") for number, why in reasons if why]
+    skipped = [(number, why) for number, why in reasons if why]
+    lines = [
+        printable(f"Waypoint {number} will be skipped: {why}.") for number, why in skipped[:_MOST_REPORTED]
+    ]
+    if more := len(skipped[_MOST_REPORTED:]):
+        lines.append(f"So will {more:,} more.")
+    return lines
 
 
 def _why_skipped(waypoint: Waypoint, allow_chat: bool) -> str:
@@ -57,7 +67,7 @@ def _why_skipped(waypoint: Waypoint, allow_chat: bool) -> str:
 
 
 async def run_route(bot: "Bot", file: Path, allow_chat: bool, laps: int | None) -> None:
-    route = read_route(file)
+    route = await _in_slices(read_in_steps(file))
     for line in limitations(route, allow_chat):
         log.warning("%s: %s", printable(file.name), line)
     await bot.wait_in_world()
@@ -65,17 +75,30 @@ async def run_route(bot: "Bot", file: Path, allow_chat: bool, laps: int | None) 
         await _persist(bot, partial(_follow, bot, route))
         return
     doable = [not _why_skipped(waypoint, allow_chat) for waypoint in route.waypoints]
-    first = _joining_point(bot, route)
-    passed = _passed_on_the_way(route.waypoints) - {first}
+    first = await _in_slices(_joining_point(bot, route))
+    passed = await _in_slices(_passed_on_the_way(route.waypoints)) - {first}
     for index in _order(route, first, laps) if any(doable) else ():
         if doable[index] and index not in passed:
             try:
                 await _persist(bot, partial(_carry_out, bot, route.waypoints[index]))
             except ActionError as error:
-                raise type(error)(f"{printable(file.name)}, waypoint {index + 1}: {error}") from None
+                error.args = (f"{printable(file.name)}, waypoint {index + 1}: {error}",)
+                raise error from None
 
 
-def _passed_on_the_way(waypoints: list[Waypoint]) -> set[int]:
+async def _in_slices(steps: Generator[None, None, T]) -> T:
+    """Long work, which yields after each waypoint, without holding up the loop."""
+    while True:
+        try:
+            for _ in range(_SLICE):
+                next(steps)
+        except StopIteration as done:
+            result: T = done.value
+            return result
+        await asyncio.sleep(0)
+
+
+def _passed_on_the_way(waypoints: list[Waypoint]) -> Generator[None, None, set[int]]:
     """The points that lie on a straight stretch. A character stops at each goal, so these are none."""
     points = [(each.ew * MAP_UNIT, each.ns * MAP_UNIT, each.height * MAP_UNIT) for each in waypoints]
     passed, start = set(), 0
@@ -90,6 +113,7 @@ def _passed_on_the_way(waypoints: list[Waypoint]) -> set[int]:
             passed.add(index)
         else:
             start = index
+        yield
     return passed
 
 
@@ -98,12 +122,13 @@ def _distance_from_line(point: Vec3, start: Vec3, end: Vec3) -> float:
     return math.dist(offset, scale(way, min(max(dot(offset, way), 0.0), math.dist(start, end))))
 
 
-def _joining_point(bot: "Bot", route: Route) -> int:
+def _joining_point(bot: "Bot", route: Route) -> Generator[None, None, int]:
     """A looping route is taken up where the character already stands on it, and otherwise at its start."""
     candidates = [] if route.type is RouteType.ONCE else route.waypoints[:-1]
     for index, point in enumerate(candidates):
         if point.type in _POINTS and bot.position.distance_to(_place(bot, point)) <= _JOIN_WITHIN:
             return index
+        yield
     return 0
 
 
@@ -133,7 +158,7 @@ async def _persist(bot: "Bot", attempt: Callable[[], Awaitable[None]]) -> None:
 
 
 async def _follow(bot: "Bot", route: Route) -> None:
-    known = bot.nearest(where=lambda thing: thing.guid == (route.target_id or 0) & 0xFFFFFFFF)
+    known = bot.nearest(guid=(route.target_id or 0) & 0xFFFFFFFF)
     await bot.follow(known if known and known.name == route.target_name else route.target_name)
 
 
@@ -180,11 +205,10 @@ async def _object_of(bot: "Bot", waypoint: Waypoint) -> WorldObject:
             return place.distance_to(thing.position) if thing.position else float("inf")
 
         if waypoint.type is WaypointType.OLD_PORTAL:  # its id may be that of another server
-            by_id = bot.nearest(
-                kind="portal", where=lambda p: p.guid == (waypoint.object_id or 0) & 0xFFFFFFFF
-            )
+            by_id = bot.nearest(kind="portal", guid=(waypoint.object_id or 0) & 0xFFFFFFFF)
             return by_id or bot.nearest(kind="portal", within=_OBJECT_WITHIN)
-        closest = min(bot.find(waypoint.name or ""), key=off, default=None)
+        named = bot.find(waypoint.name or "")
+        closest = min([thing for thing in named if thing.usable] or named, key=off, default=None)
         return (
             closest if closest and (waypoint.object_class == 37 or off(closest) <= _OBJECT_WITHIN) else None
         )
@@ -199,17 +223,18 @@ async def _object_of(bot: "Bot", waypoint: Waypoint) -> WorldObject:
 
 
 async def _recall(bot: "Bot", spell: int) -> None:
-    arrivals = bot.events(events.Teleported)
     await _send(bot, actions.ChangeCombatMode(actions.MAGIC_MODE))
     await asyncio.sleep(_STANCE_SECONDS)
-    await _send(bot, actions.CastTargetedSpell(bot.guid, spell & 0xFFFFFFFF))
+    arrival = asyncio.ensure_future(bot.wait_for(events.Teleported, timeout=_RECALL_PATIENCE))
     try:
-        await asyncio.wait_for(anext(arrivals), _RECALL_PATIENCE)
+        await _send(bot, actions.CastTargetedSpell(bot.guid, spell & 0xFFFFFFFF))
+        await arrival
     except TimeoutError:
         raise RefusedError(
             f"Spell {spell} did not teleport. It must be known, with its components, and a caster wielded."
         ) from None
     finally:
+        arrival.cancel()
         if bot.in_world:
             await _send(bot, actions.ChangeCombatMode(actions.PEACE_MODE))
 

@@ -7,6 +7,7 @@ from common.bus.topics import ObjectInfo, ObjectKind
 from common.geometry import facing
 from common.places import loc_text, map_text
 from common.position import Position, is_indoors
+from drudge.bots import arguments
 from drudge.bots.errors import TargetGoneError
 
 
@@ -36,6 +37,7 @@ class Place(NamedTuple):
 
     def offset(self, east: float = 0.0, north: float = 0.0) -> "Place":
         """The place so many metres away. Outdoors, `goto` takes its height from the ground there."""
+        east, north = arguments.finite("east", east), arguments.finite("north", north)
         x, y, z = position_of(self).world
         if self.indoors:
             return self._replace(x=self.x + east, y=self.y + north)
@@ -50,6 +52,8 @@ def place_of(position: Position) -> Place:
 
 
 def position_of(where: "Place | WorldObject") -> Position:
+    if not isinstance(where, Place | WorldObject):
+        raise arguments.wrong_type("other", "a Place or a WorldObject", where)
     if (place := where if isinstance(where, Place) else where.position) is None:
         raise TargetGoneError(f"{where!r} is nowhere.")
     return Position(place.cell, float(place.x), float(place.y), float(place.z), facing(place.heading))

@@ -61,7 +61,9 @@ def _obey(player: Player, name: str, *words: str) -> None:
     if command is None:
         player.inform(f"Unknown command: {name}", HELP)
     elif len(words) < command.least_words:
-        player.inform(f"That command takes at least {command.least_words} words, not {len(words)}.", HELP)
+        player.inform(
+            f"Invalid parameter count: it takes at least {command.least_words} words, not {len(words)}.", HELP
+        )
         player.inform(f"@{name.lower()} - {command.purpose}")
         player.inform(f"Usage: @{name.lower()} {command.usage}")
     else:

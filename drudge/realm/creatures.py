@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from common import commands
 from common.bus.poses import TICK_SECONDS
 from common.dat.models import RESTING
-from common.messages import stats
+from common.messages import combat, stats
 from common.messages.movement import STICKY, Movement, MoveToObject, MoveToPosition, StateMovement
 from common.messages.objects import Weenie
 from common.position import Position
@@ -190,10 +190,10 @@ class Creature(Thing):
             return
         damage = self.world.chance.choice((0, 1, 2))
         if not damage:
-            quarry.tell(extras.Evaded(self.name))
+            quarry.tell(combat.Evaded(self.name))
             return
         quarry.change_vital(stats.HEALTH, -damage)
-        quarry.tell(extras.Wounded(self.name, _BLUDGEON, damage / quarry.sheet.maximum(stats.HEALTH), damage))
+        quarry.tell(combat.Wounded(self.name, _BLUDGEON, damage / quarry.sheet.maximum(stats.HEALTH), damage))
         quarry.broadcast(extras.Sound(quarry.guid, _HIT_SOUND))
         quarry.broadcast(extras.Effect(quarry.guid, _SPLATTER))
 

@@ -2,7 +2,7 @@
 
 from typing import Annotated, ClassVar
 
-from common.messages.layout import F32, F64, U32, Action, Event, Message, Text, counted, row, u32
+from common.messages.layout import F32, U32, Action, Event, Message, counted, row, u32
 
 
 class Titles(Event, frozen=True):
@@ -23,14 +23,6 @@ class ChatChannels(Event, frozen=True):
     channels: Annotated[tuple[int, ...], row(*[u32] * 10)] = (0, 2, 3, 4, 5, 10, 0, 7, 8, 9)
 
 
-class Ping(Action, frozen=True):
-    code: ClassVar[int] = 0x01E9
-
-
-class Pong(Event, frozen=True):
-    code: ClassVar[int] = 0x01EA
-
-
 class Wield(Action, frozen=True):
     code: ClassVar[int] = 0x001A
     item: U32
@@ -45,22 +37,6 @@ class Wielded(Event, frozen=True):
 
 class RecallToLifestone(Action, frozen=True):
     code: ClassVar[int] = 0x0063
-
-
-class Wounded(Event, frozen=True):
-    code: ClassVar[int] = 0x01B2
-    attacker: Text
-    damage_type: U32
-    share: F64  # of the victim's full health
-    damage: U32
-    body_part: U32 = 0
-    critical: U32 = 0
-    conditions: Annotated[tuple[int, int], row(u32, u32)] = (0, 0)
-
-
-class Evaded(Event, frozen=True):
-    code: ClassVar[int] = 0x01B4
-    attacker: Text
 
 
 class Sound(Message, frozen=True):

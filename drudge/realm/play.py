@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from common.binary import Reader
 from common.messages import actions
-from common.messages.chat import EmoteText, SoulEmoteText
+from common.messages.chat import EmoteText, Pong, SoulEmoteText
 from common.messages.codec import ACTION_CODE_AT, ACTIONS, code_at
 from common.messages.layout import Action
 from common.position import Position
@@ -19,7 +19,7 @@ from drudge.realm.world import World
 from services.sim.motion.formulas import jump_height
 
 _DOOR_RANGE: Final = 60.0
-_EXTRAS: Final[tuple[type[Action], ...]] = (extras.Ping, extras.RecallToLifestone, extras.Wield)
+_EXTRAS: Final[tuple[type[Action], ...]] = (extras.RecallToLifestone, extras.Wield)
 _KINDS: Final = ACTIONS | {kind.code: kind for kind in _EXTRAS}
 
 
@@ -86,5 +86,5 @@ def act(player: Player, action: Action, prompt: bool) -> None:
             recalls.recall_to_lifestone(player)
         case extras.Wield(guid):
             player.wield(guid)
-        case extras.Ping():
-            player.tell(extras.Pong())
+        case actions.Ping():
+            player.tell(Pong())

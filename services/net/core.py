@@ -6,7 +6,7 @@ from typing import Final, NamedTuple
 
 from msgspec import Struct
 
-from common.bus.exchange import Joined, Left
+from common.bus.exchange import Joined, Left, Stalled
 from common.bus.topics import EnterWorld, NetHealth, Transmit
 from common.errors import DrudgeError
 from common.messages.login import DatResponse
@@ -85,7 +85,7 @@ class Net:
                 self._health_at = now
                 if peer == self._sim:
                     self._sim_returns(now)
-            case Left(peer) if peer == self._sim:
+            case Left(peer) | Stalled(peer) if peer == self._sim and self._abandon_at == math.inf:
                 self._abandon_at = now + ABANDONED_SECONDS
                 self._brake_all(now, applied=True)
 

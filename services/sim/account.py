@@ -1,23 +1,27 @@
 """One account across its visits to the world: the state of its link, and what is published of it."""
 
 import logging
+from collections import deque
 from collections.abc import Callable
 from typing import Final
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from common.binary import Malformed
 from common.bus import topics
+from common.faults import log_fault
 from common.messages.codec import decode_server
 from common.messages.stats import HEALTH, MANA, STAMINA
 from services.sim.character import Character, Passage
 from services.sim.navigation.planner import Planner
 from services.sim.pilot import Pilot
 from services.sim.table import ObjectTable
+from services.sim.tasks.task import TaskFailed
 
 log = logging.getLogger(__name__)
 
 _MAX_COMPLAINTS: Final = 20  # of malformed messages, in one visit
+_RESULTS_KEPT: Final = 100  # for a client that has missed them
 _STATE_WITHOUT_A_BODY: Final[dict[topics.LinkState, topics.CharacterState]] = {
     "offline": "offline",
     "failed": "failed",
@@ -43,6 +47,7 @@ class Account:
         self._link = topics.LinkChanged(name, "connecting")
         self._net_is_there = True
         self._complaints = 0
+        self._results: deque[topics.Result] = deque(maxlen=_RESULTS_KEPT)
         self._publish(self.info)
 
     def link_changed(self, link: topics.LinkChanged) -> None:
@@ -57,11 +62,14 @@ class Account:
         self._announce()
 
     def net_is_there(self, there: bool) -> None:
-        """A net that is silent may only be frozen, so the visit is kept until another takes its place."""
         self._net_is_there = there
         if self._pilot and not there:
-            self._pilot.abandon("The net process has stopped.")
+            self._pilot.abandon(TaskFailed("disconnected", "The net process has stopped."))
         self._announce()
+
+    def net_stalled(self, stalled: bool) -> None:
+        if self._pilot:
+            self._pilot.net_stalled(stalled)
 
     def receive(self, messages: list[bytes]) -> None:
         for data in messages if self.character else ():
@@ -69,12 +77,12 @@ class Account:
             if self.raw_watchers:
                 self._publish(topics.RawMessage(self.name, data))
             try:
-                message = decode_server(data)
+                if message := decode_server(data):
+                    self.character.receive(message)
             except Malformed as error:
                 self._complain(data, error)
-                continue
-            if message:
-                self.character.receive(message)
+            except Exception as error:
+                log_fault(log, error, f"handling message 0x{_opcode(data):04X} for {self.name}")
 
     def take_keys(self, sender: int, keys: topics.Keys) -> None:
         if self._pilot and self._net_is_there:
@@ -83,13 +91,33 @@ class Account:
     def take_command(self, sender: int, command: topics.Command) -> None:
         if isinstance(command, topics.WatchRaw):
             self.raw_watchers.add(sender)
-            self._publish(topics.Result(self.name, command.id))
+            self.report(command, None)
         elif self._pilot and self._net_is_there:
             self._pilot.take_command(sender, command)
         else:
-            self._publish(
-                topics.Result(self.name, command.id, "disconnected", "The character is not in the world.")
-            )
+            self.report(command, TaskFailed("disconnected", "The character is not in the world."))
+
+    def report(self, command: topics.Command, failure: TaskFailed | None) -> None:
+        result = topics.Result(self.name, command.id)
+        if failure:
+            log.info("%s: %s failed: %s", self.name, type(command).__name__, failure.detail)
+            result = topics.Result(self.name, command.id, failure.kind, failure.detail, failure.code)
+        if not isinstance(command, topics.Cancel) or not command.which:
+            self._results.append(result)
+        self._publish(result)
+
+    def repeat_results(self, numbers: tuple[int, ...]) -> None:
+        ended = {result.id: result for result in self._results}
+        for number in numbers:
+            if number in ended:
+                self._publish(ended[number])
+            elif not (self._pilot and self._pilot.is_running(number)):
+                lost = TaskFailed("refused", "How it ended was lost in a stall of over 30 s.")
+                self.report(topics.Command(account=self.name, id=number), lost)
+
+    def sender_stalled(self, sender: int, stalled: bool) -> None:
+        if self._pilot:
+            self._pilot.sender_stalled(sender, stalled)
 
     def sender_left(self, sender: int) -> None:
         self.raw_watchers.discard(sender)
@@ -97,12 +125,23 @@ class Account:
             self._pilot.sender_left(sender)
 
     def tick(self) -> None:
-        if not (character := self.character):
-            return
+        try:
+            if self.character:
+                self._tick(self.character)
+        except Exception as error:
+            failure = TaskFailed("refused", log_fault(log, error, f"moving {self.name}"))
+            if self._pilot:
+                self._pilot.abandon(failure)
+
+    def _tick(self, character: Character) -> None:
         character.tick()
         if character.controller and not self._pilot:
-            self._pilot = Pilot(character, character.controller)
-        if character.sheet_changed or self._state() != self.info.state:
+            self._pilot = Pilot(character, character.controller, self.report)
+        if (
+            character.sheet_changed
+            or self._state() != self.info.state
+            or character.questions.open != self.info.questions
+        ):
             self._announce()
         if self._pilot:
             self._pilot.tick()
@@ -115,10 +154,11 @@ class Account:
             )
             self._tell_net(topics.EnterWorld(self.name))
 
-    def describe(self) -> None:
+    def describe(self, with_objects: bool) -> None:
         self._publish(self.info)
-        listed = self.character.awareness.listed.values() if self.character else ()
-        self._publish(topics.ObjectsListed(self.name, list(listed)))
+        if with_objects:
+            listed = self.character.awareness.listed.values() if self.character else ()
+            self._publish(topics.ObjectsListed(self.name, list(listed)))
 
     def _transmit(self, action: bytes) -> None:
         if self._link.state in ("entering", "in_world"):
@@ -126,7 +166,7 @@ class Account:
 
     def _end_visit(self, why: str) -> None:
         if self._pilot:
-            self._pilot.abandon(why)
+            self._pilot.abandon(TaskFailed("disconnected", why))
         if self.character:
             self.character.leave()
         self.character = self._pilot = None
@@ -154,6 +194,8 @@ class Account:
             info = topics.CharacterInfo(
                 self.name, state, name, detail, info.guid, sheet.abilities().run_rate, *vitals
             )
+        if character:
+            info = structs.replace(info, questions=character.questions.open)
         if info != self.info:
             self.info = info
             self._publish(info)
@@ -161,4 +203,8 @@ class Account:
     def _complain(self, data: bytes, error: Malformed) -> None:
         self._complaints += 1
         if self._complaints <= _MAX_COMPLAINTS:
-            log.warning("Skipped a malformed message 0x%04X: %s", int.from_bytes(data[:4], "little"), error)
+            log.warning("Skipped a malformed message 0x%04X: %s", _opcode(data), error)
+
+
+def _opcode(data: bytes) -> int:
+    return int.from_bytes(data[:4], "little")

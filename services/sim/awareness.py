@@ -26,10 +26,13 @@ class Awareness:
         self.known: dict[int, Thing] = {}
         self.listed: dict[int, topics.ObjectInfo] = {}  # as views and bots have been told
         self._out_of_view_since: dict[int, float] = {}
+        # Dormant, but ACE takes them for known: it goes on telling of them, and if they come back into view
+        # in time it does not describe them again.
+        self._left_behind: set[int] = set()
 
     def notice(self, thing: Thing) -> None:
-        """A message has named it, which also wakes it if it is dormant."""
-        if self._account not in thing.seen_by:
+        """A message has named it, which also wakes it if it is dormant, unless it was left behind."""
+        if self._account not in thing.seen_by and thing.guid not in self._left_behind:
             self.known[thing.guid] = thing
             self._out_of_view_since.pop(thing.guid, None)
             self._table.see(thing, self._account)
@@ -38,6 +41,7 @@ class Awareness:
     def described(self, thing: Thing) -> None:
         """The server takes it to be in view from now, whatever we thought."""
         self._out_of_view_since.pop(thing.guid, None)
+        self._left_behind.discard(thing.guid)
         self.notice(thing)
 
     def relist(self, thing: Thing) -> None:
@@ -52,6 +56,7 @@ class Awareness:
         """What it holds goes with it."""
         if self.known.pop(thing.guid, None):
             self._out_of_view_since.pop(thing.guid, None)
+            self._left_behind.discard(thing.guid)
             self._table.forget(thing, self._account)
             self.relist(thing)
             for held in self._table.held_by(thing.guid):
@@ -64,21 +69,37 @@ class Awareness:
             self.forget(thing)
         self._publish(topics.ObjectsListed(self._account, []))
 
-    def review(self, here: Position, now: float) -> None:
-        """Drop what has long been far away, and put to sleep what has long been out of sight indoors."""
-        in_sight = self._sight_from(here)
+    def review(self, here: Position, now: float, teleported: bool = False) -> None:
+        """What is far away, or out of sight after a teleport, goes dormant at once and is forgotten later.
+
+        What the character has walked out of sight of indoors goes dormant only after that long.
+        """
+        in_sight, returned = self._sight_from(here), []
         for thing in list(self.known.values()):
+            if thing.guid not in self.known:
+                continue  # it has gone with its holder
             cell = self._cell_of(thing)
             near = cell is not None and blocks_apart(cell >> 16, here.landblock) <= 1
             if near and cell is not None and in_sight(cell):
                 self._out_of_view_since.pop(thing.guid, None)
+                if thing.guid in self._left_behind:
+                    returned.append(thing)
             elif now - self._out_of_view_since.setdefault(thing.guid, now) < FORGET_AFTER:
-                continue
+                if cell is not None and (teleported or not near) and self._account in thing.seen_by:
+                    self._left_behind.add(thing.guid)
+                    self._make_dormant(thing)
             elif not near:
                 self.forget(thing)
-            elif thing.in_world and self._account in thing.seen_by:
-                self._table.stop_seeing(thing, self._account)
-                self.relist(thing)
+            elif thing.in_world:
+                self._left_behind.discard(thing.guid)
+                self._make_dormant(thing)
+        for thing in sorted(returned, key=lambda thing: not thing.in_world):  # holders before what they hold
+            self.described(thing)
+
+    def _make_dormant(self, thing: Thing) -> None:
+        if self._account in thing.seen_by:
+            self._table.stop_seeing(thing, self._account)
+            self.relist(thing)
 
     def _cell_of(self, thing: Thing) -> int | None:
         for _ in range(_DEEPEST_PACKING):

@@ -8,8 +8,8 @@ from typing import Final
 from msgspec import Struct
 
 from common.bus import topics
-from common.messages import actions, chat, objects, stats
-from common.messages.codec import GameEvent, encode_action
+from common.messages import actions, chat, objects, questions, stats
+from common.messages.codec import GameEvent, code_at, encode_action
 from common.messages.layout import Action, Message
 from common.messages.movement import UpdateMotion, UpdatePosition, VectorUpdate
 from services.sim.awareness import Awareness
@@ -17,12 +17,17 @@ from services.sim.gate import Verdict, is_newer
 from services.sim.hearing import line_for
 from services.sim.motion.controller import Controller
 from services.sim.navigation.planner import Planner
+from services.sim.physics.body import HIDDEN
+from services.sim.questions import Questions
 from services.sim.sheet import Sheet
 from services.sim.table import ObjectTable
 from services.sim.things import Thing
+from services.sim.use_queue import UseQueue
 
-PORTAL_SPACE_LIMIT: Final = 20.0  # seconds, after which only a relog helps
-_REVEAL_PATIENCE: Final = 3.0  # a cloaked admin is never revealed
+# Seconds after which only a relog helps. ACE says where a teleport leads at once, but holds the character
+# until the landblock's objects are loaded, which takes long on a slow server. It allows five minutes.
+PLACE_LIMIT: Final = 20.0
+ARRIVAL_LIMIT: Final = 300.0
 _REVIEW_TICKS: Final = 15
 
 
@@ -47,7 +52,7 @@ class Character:
     ) -> None:
         """With no `report_interval` the character is only watched, as in a replay: the server moves it."""
         self.account, self.table, self.stage = account, table, table.stage
-        self.planner, self.publish, self.transmit = planner, publish, transmit
+        self.planner, self.publish, self._transmit = planner, publish, transmit
         self._report_interval = report_interval
         self.awareness = Awareness(account, table, self.stage.dats, publish)
         self.guid = 0
@@ -58,17 +63,23 @@ class Character:
         self.passage = Passage.AWAITING_PLACE
         self.passage_since = self.stage.now
         self.arrivals = 0
-        self.uses_unanswered = 0
+        self.questions = Questions(self.send)
+        self.uses = UseQueue(lambda: self.stage.now)
+        self.use_committed = False  # the server is about to carry out a Use, so it must not be begun again
+        self.pings_sent = self.pings_answered = 0
         self._inboxes: list[list[object]] = []
 
     @property
     def stuck_in_portal_space(self) -> bool:
-        return (
-            self.passage is not Passage.ARRIVED and self.stage.now - self.passage_since > PORTAL_SPACE_LIMIT
-        )
+        limit = PLACE_LIMIT if self.passage is Passage.AWAITING_PLACE else ARRIVAL_LIMIT
+        return self.passage is not Passage.ARRIVED and self.stage.now - self.passage_since > limit
 
     def send(self, action: Action) -> None:
         self.transmit(encode_action(action))
+
+    def transmit(self, action: bytes) -> None:
+        self.pings_sent += code_at(action) == actions.Ping.code
+        self._transmit(action)
 
     @contextmanager
     def listening(self) -> Iterator[list[object]]:
@@ -91,9 +102,7 @@ class Character:
         if self.passage is Passage.LOADING_LAND and self.thing.actor.settled:
             self.send(actions.LoginComplete())
             self._pass_to(Passage.AWAITING_REVEAL)
-        elif self.passage is Passage.AWAITING_REVEAL and (
-            not self.thing.hidden or self.stage.now - self.passage_since > _REVEAL_PATIENCE
-        ):
+        elif self.passage is Passage.AWAITING_REVEAL and not self.thing.state & HIDDEN:
             self._arrive(self.thing)
         if self.controller:
             self.controller.tick()
@@ -200,9 +209,16 @@ class Character:
         elif self.sheet and self.sheet.apply(news, self.stage.now):
             self._heed_sheet()
         else:
-            if isinstance(news, chat.UseDone):
-                self.uses_unanswered = max(self.uses_unanswered - 1, 0)
-            if line := line_for(news, self.account):
+            match news:
+                case chat.UseDone():
+                    self.uses.answered(news)
+                case chat.Pong():
+                    self.pings_answered = min(self.pings_answered + 1, self.pings_sent)
+                case questions.ConfirmationRequest():
+                    self.publish(topics.Heard(self.account, "system", self.questions.ask(news).text))
+                case questions.ConfirmationDone():
+                    self.questions.lapse(news)
+            if line := line_for(news, self.account, self.guid):
                 self.publish(line)
             for inbox in self._inboxes:
                 inbox.append(news)
@@ -216,6 +232,8 @@ class Character:
         self.passage, self.passage_since = passage, self.stage.now
         if self.controller and passage is Passage.AWAITING_PLACE:
             self.controller.enter_portal_space()
+        if self.thing and self.thing.position and passage is Passage.LOADING_LAND:
+            self.awareness.review(self.thing.position, self.stage.now, teleported=True)
 
     def _arrive(self, thing: Thing) -> None:
         self._pass_to(Passage.ARRIVED)

@@ -3,22 +3,21 @@
 from typing import Final
 
 from common.bus.topics import Heard
-from common.messages import chat
+from common.messages import chat, combat, weenie_errors
 
-NOT_AVAILABLE: Final = 0x052B
-# No error; a portal was entered; a chat channel, which we cannot hear, was entered, left or switched on.
-_NO_NEWS: Final = frozenset((0, 0x003C, 0x051B, 0x051C, 0x051D))
-_ERRORS: Final = {
-    0x001D: "You are too busy.",
-    0x0474: "You must complete a quest to use that portal.",
-    0x04A7: "You have been teleported too recently.",
-    0x04AB: "You are not powerful enough to use that portal.",
-    0x04AC: "You are too powerful to use that portal.",
-    NOT_AVAILABLE: "That person is not available now.",
+_DAMAGE_TYPES: Final = {
+    0x001: "slashing",
+    0x002: "piercing",
+    0x004: "bludgeoning",
+    0x008: "cold",
+    0x010: "fire",
+    0x020: "acid",
+    0x040: "lightning",
+    0x400: "nether",
 }
 
 
-def line_for(message: object, account: str) -> Heard | None:
+def line_for(message: object, account: str, own_guid: int = 0) -> Heard | None:
     match message:
         case chat.Speech() | chat.RangedSpeech():
             return Heard(account, "speech", message.text, message.sender, message.sender_guid)
@@ -26,12 +25,41 @@ def line_for(message: object, account: str) -> Heard | None:
             return Heard(account, "tell", message.text, message.sender, message.sender_guid)
         case chat.EmoteText():
             return Heard(account, "emote", message.text, message.sender, message.sender_guid)
-        case chat.SystemChat() | chat.TransientText():
-            return Heard(account, "system", message.text)
-        case chat.WeenieError() | chat.UseDone() if message.error not in _NO_NEWS:
-            return Heard(
-                account, "system", _ERRORS.get(message.error, f"Server notice 0x{message.error:04X}.")
-            )
-        case chat.WeenieErrorWithText() if message.error not in _NO_NEWS:
-            return Heard(account, "system", f"Server notice 0x{message.error:04X}: {message.text}")
-    return None
+        case combat.AttackDone(weenie_errors.ACTION_CANCELLED):
+            return None  # every series of blows ends with it
+        case chat.WeenieError() | chat.UseDone() | chat.InventoryRefused() | combat.AttackDone():
+            return _notice(account, message.error, "")
+        case chat.WeenieErrorWithText():
+            return _notice(account, message.error, message.text)
+        case combat.PlayerKilled() if own_guid in (message.victim, message.killer):
+            return None  # those two each get a notice of their own
+    text = _system_text(message)
+    return Heard(account, "system", text) if text else None
+
+
+def _notice(account: str, code: int, text: str) -> Heard | None:
+    if code in weenie_errors.NO_NEWS:
+        return None
+    return Heard(account, "system", weenie_errors.describe(code, text), code=code)
+
+
+def _system_text(message: object) -> str:
+    match message:
+        case chat.SystemChat() | chat.TransientText() | chat.PopUp():
+            return message.text
+        case combat.VictimNotice() | combat.KillerNotice() | combat.PlayerKilled():
+            return message.text
+        case combat.Hit():
+            return f"You hit {message.defender} for {_damage(message)}."
+        case combat.Wounded():
+            return f"{message.attacker} hits you for {_damage(message)}."
+        case combat.AttackMissed():
+            return f"You miss {message.defender}."
+        case combat.Evaded():
+            return f"{message.attacker} misses you."
+    return ""
+
+
+def _damage(blow: combat.Hit | combat.Wounded) -> str:
+    kind = f"{_DAMAGE_TYPES[blow.damage_type]} " if blow.damage_type in _DAMAGE_TYPES else ""
+    return f"{blow.damage} {kind}damage{', a critical hit' if blow.critical else ''}"

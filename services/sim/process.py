@@ -3,8 +3,11 @@
 import gc
 import threading
 import time
+from collections import deque
 from pathlib import Path
 from typing import Final
+
+from msgspec import Struct
 
 from common.bus.node import Bus
 from common.bus.poses import TICK_SECONDS
@@ -17,6 +20,7 @@ from services.sim.simulation import Simulation
 __all__ = ["Config", "Metronome", "run"]
 
 MOST_TICKS_BEHIND: Final = 3
+_SLICE_SECONDS: Final = 0.1  # for a burst of the server's messages, between two ticks
 
 
 class Metronome:
@@ -40,14 +44,17 @@ def run(config: Config, stop: threading.Event) -> None:
     instance.note("dats", str(Path(config.dats).absolute()))
     gc.freeze()  # the collector need not walk the program itself in the middle of a tick
     metronome, tick_seconds = Metronome(time.perf_counter()), 0.0
+    backlog: deque[Struct] = deque()
     with Bus.join(instance, "net") as net, Bus.serve(instance, "sim") as clients:
         while not stop.is_set():
-            net.wait(metronome.due_at - time.perf_counter(), clients)
+            net.wait(0.0 if backlog else metronome.due_at - time.perf_counter(), clients)
             now = time.perf_counter()
             for sender, message in clients.receive_with_senders(now):
                 simulation.from_client(sender, message)
-            for message in net.receive(now):
-                simulation.from_net(message)
+            backlog += net.receive(now)
+            slice_ends = time.perf_counter() + _SLICE_SECONDS
+            while backlog and time.perf_counter() < slice_ends:
+                simulation.from_net(backlog.popleft())
             _pass_to_net(simulation, net)
             if metronome.due(now):
                 began = time.perf_counter()

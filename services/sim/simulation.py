@@ -1,18 +1,23 @@
 """The whole sim, with no socket and no clock: messages and ticks in, messages out."""
 
+import logging
 from typing import Final
 
 from msgspec import Struct
 
 from common.bus import topics
-from common.bus.exchange import Joined, Left
+from common.bus.exchange import Joined, Left, Missed, Stalled
+from common.bus.frames import UnreadableCommand
 from common.dat.library import Dats
+from common.faults import log_fault
 from services.sim.account import Account
 from services.sim.motion.stage import Stage
 from services.sim.navigation.planner import Planner
 from services.sim.physics.space import Space
 from services.sim.table import ObjectTable
 from services.sim.things import Thing
+
+log = logging.getLogger(__name__)
 
 LOADING_SECONDS: Final = 0.005  # of each tick
 PLANNING_SECONDS: Final = 0.012
@@ -37,6 +42,20 @@ class Simulation:
         self._links: list[topics.LinkFigures] = []
 
     def from_net(self, message: Struct) -> None:
+        try:
+            self._from_net(message)
+        except Exception as error:
+            log_fault(log, error, f"handling {type(message).__name__}")
+
+    def from_client(self, sender: int, message: Struct) -> None:
+        try:
+            self._from_client(sender, message)
+        except Exception as error:
+            why = log_fault(log, error, f"handling {type(message).__name__}")
+            if isinstance(message, topics.Command):
+                self._events.append(topics.Result(message.account, message.id, "refused", why))
+
+    def _from_net(self, message: Struct) -> None:
         match message:
             case topics.Received():
                 if account := self.accounts.get(message.account):
@@ -47,15 +66,22 @@ class Simulation:
                 self._links = message.links
                 for link in message.links:
                     self._meet(topics.LinkChanged(link.account, link.state, link.name, link.detail))
-            case Joined() | Left():
-                if isinstance(message, Joined) and message.fresh:
-                    self._asked_to_enter.clear()
-                    for account in self.accounts.values():
-                        account.link_changed(topics.LinkChanged(account.name, "connecting"))
+            case Stalled() | Joined(fresh=False):
+                log.info("Net %s.", "has stalled" if isinstance(message, Stalled) else "is back")
                 for account in self.accounts.values():
-                    account.net_is_there(isinstance(message, Joined))
+                    account.net_stalled(isinstance(message, Stalled))
+            case (
+                Joined() | Missed()
+            ):  # we cannot know what the server has said, so each character enters anew
+                self._asked_to_enter.clear()
+                for account in self.accounts.values():
+                    account.link_changed(topics.LinkChanged(account.name, "connecting"))
+                    account.net_is_there(True)
+            case Left():
+                for account in self.accounts.values():
+                    account.net_is_there(False)
 
-    def from_client(self, sender: int, message: Struct) -> None:
+    def _from_client(self, sender: int, message: Struct) -> None:
         match message:
             case topics.Keys():
                 if account := self.accounts.get(message.account):
@@ -67,10 +93,20 @@ class Simulation:
                     self._events.append(
                         topics.Result(message.account, message.id, "disconnected", "No such account.")
                     )
+            case UnreadableCommand():
+                why = f"The sim cannot read that command: {message.why}."
+                self._events.append(topics.Result(message.account, message.id, "refused", why))
             case topics.Describe():
+                for name, account in self.accounts.items():
+                    account.describe(message.accounts is None or name in message.accounts)
+                self._events += [topics.SimHealth(self._links), topics.Described(len(self.accounts))]
+            case topics.RepeatResults():
+                if account := self.accounts.get(message.account):
+                    account.repeat_results(message.ids)
+            case Stalled() | Joined(fresh=False):
+                log.info("A script or view %s.", "has stalled" if isinstance(message, Stalled) else "is back")
                 for account in self.accounts.values():
-                    account.describe()
-                self._events += [topics.SimHealth(self._links), topics.Described()]
+                    account.sender_stalled(sender, isinstance(message, Stalled))
             case Left():
                 for account in self.accounts.values():
                     account.sender_left(sender)

@@ -14,6 +14,7 @@ from services.sim.physics.body import ETHEREAL, HIDDEN, Body
 _PLAYER: Final = 0x8
 _ATTACKABLE: Final = 0x10
 _PLAYER_KILLER: Final = 0x20
+_UI_HIDDEN: Final = 0x80
 _DOOR: Final = 0x1000
 _PORTAL: Final = 0x40000
 _IMPENETRABLE: Final = 0x200000
@@ -21,6 +22,7 @@ _PLAYER_KILLER_LITE: Final = 0x2000000
 
 _CREATURE_TYPE: Final = 0x10
 _NOT_USABLE: Final = 0x1
+_NEVER_ON_RADAR: Final = 1
 _NO_DRAW: Final = 0x20  # a physics-state bit
 _DEFAULT_USE_RADIUS: Final = 0.6
 
@@ -92,9 +94,17 @@ class Thing:
         return bool(self.state & (HIDDEN | _NO_DRAW))
 
     @property
+    def ui_hidden(self) -> bool:
+        return bool(self.description.weenie.description_flags & _UI_HIDDEN)
+
+    @property
+    def unusable(self) -> bool:
+        """The server says so outright, as of a sign or a player. Of many objects it says nothing."""
+        return bool((self.description.weenie.usable or 0) & _NOT_USABLE)
+
+    @property
     def usable(self) -> bool:
-        usable = self.description.weenie.usable
-        return not usable & _NOT_USABLE if usable else self.kind in ("door", "portal")
+        return not self.unusable if self.description.weenie.usable else self.kind in ("door", "portal")
 
     @property
     def use_radius(self) -> float:
@@ -133,4 +143,6 @@ class Thing:
             hidden=self.hidden,
             ethereal=self.ethereal,
             usable=self.usable,
+            ui_hidden=self.ui_hidden,
+            on_radar=not self.ui_hidden and self.description.weenie.radar_behavior != _NEVER_ON_RADAR,
         )

@@ -48,6 +48,11 @@ class Watch:
         return self.mirror.characters.get(self.account)
 
     @property
+    def question(self) -> topics.OpenQuestion | None:
+        """The one to be answered next. It is the oldest, so that a new one cannot take its answer."""
+        return self.character.questions[0] if self.character and self.character.questions else None
+
+    @property
     def things(self) -> dict[int, topics.ObjectInfo]:
         return self.mirror.objects[self.account]
 
@@ -67,7 +72,9 @@ class Watch:
                 if self.ever_connected
                 else "Waiting for the sim…"
             )
-        if self.character is None:
+        if self.mirror.stalled:
+            return "The sim has stalled. Waiting for it…"
+        if self.character is None or self.account not in self.mirror.listed:
             return "Waiting for a character…"
         if self.character.state == "in_world":
             return ""
@@ -102,6 +109,7 @@ class Watch:
         everyone = self.mirror.characters.values()
         if found := self.mirror.find(self._wanted):
             self.account = found.account
+            self.mirror.subscribe(found.account)
             self.things_version += 1
         elif everyone and all(other.name or other.state == "failed" for other in everyone):
             known = ", ".join(printable(other.name or other.account) for other in everyone)

@@ -8,7 +8,6 @@ import pytest
 
 import drudge
 from common.bus import topics
-from common.bus.exchange import Joined, Left
 from common.messages.movement import UpdatePosition
 from common.position import Position
 from tests.game import Game
@@ -123,23 +122,6 @@ def test_a_bot_that_retries_at_once_gets_through_a_disconnect():
                 await bot.face(24)
                 break
         assert bot.position.heading == pytest.approx(24, abs=0.01)
-
-    game.play(script)
-
-
-def test_an_action_that_failed_because_the_sim_froze_does_not_go_on_when_it_thaws():
-    game = Game()
-
-    async def script(bot):
-        walk = asyncio.create_task(bot.move(1000, turn=1))
-        await asyncio.sleep(1)
-        game.lines[0].inbox += [Left(1), Joined(1, fresh=False)]
-        with pytest.raises(drudge.DisconnectedError):
-            await walk
-        await asyncio.sleep(1)
-        stopped = bot.position
-        await asyncio.sleep(1)
-        assert (bot.in_world, bot.position) == (True, stopped)
 
     game.play(script)
 

@@ -73,6 +73,10 @@ class Controller:
         return self.actor.move_to.outcome
 
     @property
+    def dead(self) -> bool:
+        return self._interpreter.motions.forward == commands.DEAD
+
+    @property
     def jump_extent(self) -> float | None:
         """How far a jump is charged, if one is."""
         if self._charging_since is None:
@@ -250,7 +254,7 @@ class Controller:
         reporter.keep_position_known()
 
     def _able(self) -> bool:
-        return not self.in_portal_space and self._interpreter.motions.forward != commands.DEAD
+        return not (self.in_portal_space or self.dead)
 
     def _take_control(self) -> bool:
         if not self._able():

@@ -24,6 +24,7 @@ class Plan:
     def __init__(self, probe: Probe, goal: Goal) -> None:
         probe.goal = goal.position.world[:2]
         self.done = False
+        self.fault: Exception | None = None  # for whoever waits for the plan to raise
         self.corners: list[Spot] | None = None
         self.target: Target | None = None
         self.steps = self._run(probe, goal, probe.here())
@@ -66,10 +67,13 @@ class Planner:
         while self._plans:
             plan = self._plans.popleft()
             turn_ends = min(clock() + _TURN, deadline)
-            for _ in plan.steps:
-                if clock() >= turn_ends:
-                    self._plans.append(plan)
-                    break
+            try:
+                for _ in plan.steps:
+                    if clock() >= turn_ends:
+                        self._plans.append(plan)
+                        break
+            except Exception as error:
+                plan.fault, plan.done = error, True
             if clock() >= deadline:
                 return
 

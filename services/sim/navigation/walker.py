@@ -140,6 +140,8 @@ class Walker:
         plan = self._plan
         if plan is None or not plan.done:
             return None
+        if plan.fault:
+            raise plan.fault
         if plan.corners is None:
             return Ending.NO_PATH
         self._set_path(plan.corners)

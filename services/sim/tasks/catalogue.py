@@ -21,7 +21,12 @@ _MOVEMENTS: Final[dict[type, _Task]] = {  # one at a time
     topics.Follow: travel.follow,
     topics.Use: travel.go_and_use,
 }
-_ALL: Final[dict[type, _Task]] = _MOVEMENTS | {topics.Say: speech.say, topics.SendAction: speech.send_action}
+_ALL: Final[dict[type, _Task]] = _MOVEMENTS | {
+    topics.Say: speech.say,
+    topics.ServerCommand: speech.server_command,
+    topics.Answer: speech.answer,
+    topics.SendAction: speech.send_action,
+}
 
 
 def moves(command: topics.Command) -> bool:

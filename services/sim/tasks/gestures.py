@@ -8,7 +8,7 @@ from common.errors import DrudgeError
 from services.sim.character import Character
 from services.sim.motion.controller import Controller
 from services.sim.motion.outcome import Outcome
-from services.sim.tasks.task import Steps, TaskFailed, come_to_rest, target_of, wait
+from services.sim.tasks.task import Steps, TaskFailed, come_to_rest, receipt, target_of, wait
 
 _LONGEST_TURN: Final = 15.0
 _LONGEST_FLIGHT: Final = 20.0
@@ -64,6 +64,7 @@ def emote(character: Character, controller: Controller, command: topics.Emote) -
         _require(controller.emote(command.name), f"play {command.name}")
     except DrudgeError as error:
         raise TaskFailed("refused", str(error)) from None
+    yield from receipt(character)
     yield from wait(character, _LONGEST_EMOTE, lambda: not controller.actor.playback.pending)
 
 

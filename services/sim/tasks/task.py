@@ -4,19 +4,22 @@ from collections.abc import Callable, Generator
 from typing import Final
 
 from common.bus.topics import Failure
+from common.messages import actions, chat
 from services.sim.character import Character
+from services.sim.hearing import line_for
 from services.sim.motion.actor import Actor
 from services.sim.things import Thing
 
 Steps = Generator[None, None, None]
 
 _LONGEST_STOP: Final = 3.0
+_RECEIPT_PATIENCE: Final = 25.0
 
 
 class TaskFailed(Exception):
-    def __init__(self, kind: Failure, detail: str) -> None:
+    def __init__(self, kind: Failure, detail: str, code: int = 0) -> None:
         super().__init__(detail)
-        self.kind, self.detail = kind, detail
+        self.kind, self.detail, self.code = kind, detail, code
 
 
 def wait(
@@ -29,6 +32,36 @@ def wait(
             return False
         yield
     return True
+
+
+def receipt(character: Character) -> Generator[None, None, list[object]]:
+    """Waits until the server has acted on all that has been sent. Gives what it said to the last action.
+
+    Its answers name no request, but they come in order. So a ping follows, and what lies between its pong
+    and the pong before is ours, along with whatever the server happened to say just then.
+    """
+    with character.listening() as inbox:
+        earlier = character.pings_sent - character.pings_answered
+        character.send(actions.Ping())
+        number = character.pings_sent
+        if not (yield from wait(character, _RECEIPT_PATIENCE, lambda: character.pings_answered >= number)):
+            character.pings_answered = number  # or one lost pong would put every later one out of step
+            raise TaskFailed("refused", f"The server did not answer within {_RECEIPT_PATIENCE:g} s.")
+    answers: list[list[object]] = [[]]
+    for message in inbox:
+        if isinstance(message, chat.Pong):
+            answers.append([])
+        else:
+            answers[-1].append(message)
+    return answers[min(earlier, len(answers) - 1)]
+
+
+def refusal(character: Character, answers: list[object], otherwise: str, prefix: str = "") -> TaskFailed:
+    """With the first reason that the server gave."""
+    notices = (chat.UseDone, chat.WeenieError, chat.WeenieErrorWithText, chat.TransientText)
+    lines = (line_for(each, character.account) for each in answers if isinstance(each, notices))
+    line = next(filter(None, lines), None)
+    return TaskFailed("refused", prefix + (line.text if line else otherwise), line.code if line else 0)
 
 
 def come_to_rest(character: Character, actor: Actor) -> Steps:

@@ -1,6 +1,5 @@
 """Commands that find their way: going somewhere, following, and walking up to something to use it."""
 
-from contextlib import suppress
 from typing import Final
 
 from common.bus import topics
@@ -39,6 +38,7 @@ def go_and_use(character: Character, controller: Controller, command: topics.Use
     """A person's character goes straight there, as in the retail client. A bot's finds its way."""
     actor = controller.actor
     thing = target_of(character, command.target) if command.target else using.nearest_usable(character, actor)
+    using.require_usable(thing)
     if thing.actor and not command.by_person:
         if thing.kind == "portal" and character.arrivals > 1:
             yield from wait(character, character.passage_since + _BETWEEN_PORTALS - character.stage.now)
@@ -104,7 +104,7 @@ def _walk(
 
 
 def _lost(character: Character, controller: Controller, goal: Position | Thing) -> Ending | None:
-    """An object that has teleported away is still known for a while, and a neighbour may still see it."""
+    """An object that has teleported away is still listed for a moment, and a neighbour may see it."""
     if isinstance(goal, Position) or not goal.actor:
         return None
     far = blocks_apart(goal.actor.body.cell >> 16, controller.actor.body.cell >> 16) > 1
@@ -115,5 +115,8 @@ def _open(character: Character, controller: Controller, door: Thing) -> Steps:
     """If it stays shut, the walker looks for another way."""
     yield from _wait_for_swing(character, door)
     if not door.ethereal:
-        with suppress(TaskFailed):
+        try:
             yield from using.use(character, controller, door)
+        except TaskFailed as failure:
+            if failure.kind == "teleported":
+                raise

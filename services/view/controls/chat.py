@@ -7,10 +7,12 @@ from common.bus.topics import Heard
 from common.text import printable
 
 MAX_LINES: Final = 500
-MAX_LINE_LENGTH: Final = 1000
+MAX_LINE_LENGTH: Final = 4000
+INDENT: Final = "    "
 MAX_DRAFT_LENGTH: Final = 255
 
-_MOST_LINES_AT_ONCE: Final = 40
+_MOST_LINES_AT_ONCE: Final = 100
+_LONGEST_NAME: Final = 100
 _PAGE: Final = 5
 
 
@@ -36,18 +38,20 @@ class Chat:
         return f"{draft[: self._caret]}|{draft[self._caret :]}"
 
     def hear(self, heard: Heard, now: float) -> None:
-        text = heard.text
-        if heard.sender and heard.kind == "speech":
-            text = f'{heard.sender} says, "{text}"'
-        elif heard.sender and heard.kind == "tell":
-            text, self.last_teller = f'{heard.sender} tells you, "{text}"', heard.sender
-        elif heard.sender and heard.kind == "emote":
-            text = f"{heard.sender} {text}"
+        text, speaker = heard.text, printable(heard.sender.strip()[:_LONGEST_NAME]) or "Someone"
+        if heard.kind == "speech":
+            text = f'{speaker} says, "{text}"'
+        elif heard.kind == "tell":
+            text, self.last_teller = f'{speaker} tells you, "{text}"', heard.sender or self.last_teller
+        elif heard.kind == "emote":
+            text = f"{speaker} {text}"
         self.add(heard.kind, text, now)
 
     def add(self, kind: str, text: str, now: float) -> None:
-        for line in text.rstrip().split("\n", _MOST_LINES_AT_ONCE):
-            self.lines.append(Line(kind, printable(line.rstrip("\r").expandtabs(4)[:MAX_LINE_LENGTH]), now))
+        """Only a message's first line starts at the margin, so that none can pass for another's."""
+        for number, line in enumerate(text.rstrip().split("\n", _MOST_LINES_AT_ONCE)):
+            plain = printable(line.rstrip("\r").expandtabs(4)[:MAX_LINE_LENGTH])
+            self.lines.append(Line(kind, (INDENT if number else "") + plain, now))
             self.scroll(1 if self.scrolled else 0)  # keeps a reader's place
 
     def scroll(self, lines: int) -> None:

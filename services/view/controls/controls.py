@@ -169,8 +169,12 @@ class Controls:
                 watch.chat.add("note", text, now)
             case _ if watch.position is None:
                 watch.chat.add("note", "The character is not in the world, so that was not sent.", now)
-            case typed.Speak(text, to):
-                watch.command(topics.Say, text=text, to=to)
+            case typed.Speak(text, to, literal):
+                watch.command(topics.Say, text=text, to=to, literal=literal)
+            case typed.Answer(yes) if watch.question:
+                watch.command(topics.Answer, question=watch.question.id, yes=yes)
+            case typed.Answer():
+                watch.chat.add("note", "There is no question to answer.", now)
             case typed.Gesture(name):
                 watch.command(topics.Emote, name=name)
             case typed.ShowLocation() if watch.position:

@@ -2,12 +2,19 @@
 
 from typing import Final, NamedTuple
 
-COMMANDS: Final = "/tell NAME, TEXT  ·  /reply TEXT  ·  /emote NAME  ·  /loc  ·  @COMMAND for the server"
+COMMANDS: Final = (
+    "/tell NAME, TEXT  ·  /reply TEXT  ·  /emote NAME  ·  /yes  ·  /no  ·  /loc  ·  @COMMAND for the server"
+)
 
 
 class Speak(NamedTuple):
     text: str
     to: str = ""
+    literal: bool = False  # a leading @ does not make it a command
+
+
+class Answer(NamedTuple):
+    yes: bool
 
 
 class Gesture(NamedTuple):
@@ -22,7 +29,7 @@ class Advice(NamedTuple):
     text: str
 
 
-def understand(line: str, last_teller: str) -> Speak | Gesture | ShowLocation | Advice:
+def understand(line: str, last_teller: str) -> Speak | Answer | Gesture | ShowLocation | Advice:
     """As in the retail client, our own commands may begin with @ too. The server gets every other @."""
     if not line.startswith(("/", "@")):
         return Speak(line)
@@ -37,9 +44,11 @@ def understand(line: str, last_teller: str) -> Speak | Gesture | ShowLocation | 
                 return Advice("Nobody has told you anything yet.")
             return Speak(rest, last_teller) if rest else Advice("Write it as: /reply TEXT")
         case "say" | "s":
-            return Speak(rest) if rest else Advice("Write it as: /say TEXT")
+            return Speak(rest, literal=True) if rest else Advice("Write it as: /say TEXT")
         case "emote" | "e":
             return Gesture(rest) if rest else Advice("Write it as: /emote wave")
+        case "yes" | "no" if line.startswith("/"):
+            return Answer(command.lower() == "yes")
         case "loc":
             return ShowLocation()
         case _ if line.startswith("@"):

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import Final
 
 from common.places import map_text
+from common.text import printable
 from services.view.camera import Camera, Mode
 from services.view.controls.controls import Controls
 from services.view.hud import panes
@@ -12,6 +13,7 @@ from services.view.hud.canvas import Canvas
 from services.view.scene.scene import Scene, Situation
 from services.view.watch import Watch
 
+_LONGEST_QUESTION: Final = 600
 _HELP: Final = (
     ("{forward}", "Forward"),
     ("{back}", "Back"),
@@ -29,7 +31,7 @@ _HELP: Final = (
     ("Esc", "Free the mouse, or stop"),
     ("{orbit}", "Orbit camera"),
     ("{fly}", "Fly camera: {jump} rises, {sink} sinks"),
-    ("{chat}", "Chat: /tell, /reply, /emote, /loc, @commands"),
+    ("{chat}", "Chat: /tell, /reply, /emote, /yes, /no, /loc, @commands"),
     ("{panes}", "Hide the panes"),
     ("{figures}", "Frame time, tick time and ping"),
     ("{help}", "These keys"),
@@ -82,6 +84,9 @@ class Overlay:
             panes.table(
                 canvas, [(keys.format_map(self._keys), does.format_map(self._keys)) for keys, does in _HELP]
             )
+        elif question := self._watch.question:
+            asked = printable(" ".join(question.text.split())[:_LONGEST_QUESTION])
+            panes.banner(canvas, f"{asked}  Type /yes or /no.", canvas.height * 0.2, panes.GOLD)
         elif trouble:
             panes.banner(canvas, trouble, canvas.height * 0.3)
 

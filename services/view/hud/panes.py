@@ -13,7 +13,7 @@ from common.geometry import Vec3
 from common.text import printable
 from services.view.art.figures import Figure
 from services.view.camera import Viewpoint
-from services.view.controls.chat import Chat
+from services.view.controls.chat import INDENT, Chat
 from services.view.hud.canvas import Canvas, Colour
 from services.view.scene.scene import Situation
 
@@ -59,6 +59,7 @@ def names(canvas: Canvas, view: Viewpoint, posed: Iterable[tuple[Figure, Vec3]],
         (figure.look.thing, (x, y, z + figure.height + 0.12))
         for figure, (x, y, z) in posed
         if figure.look.thing.kind in _KIND_COLOURS or figure.look.thing.guid == selected
+        if not figure.look.thing.ui_hidden
     ]
     heads = view.project(np.reshape([head for _, head in named], (-1, 3)) - view.eye).tolist()
     for (thing, _), (x, y, z, distance) in zip(named, heads, strict=True):
@@ -116,7 +117,7 @@ def _within_radar_range(situation: Situation) -> Iterator[tuple[ObjectInfo, comp
     near[player] = False
     for guid, offset in zip(bodies.guids[near].tolist(), offsets[near].tolist(), strict=True):
         thing = situation.things.get(guid)
-        if thing and not thing.hidden and thing.kind in _KIND_COLOURS:
+        if thing and thing.on_radar and not thing.hidden and thing.kind in _KIND_COLOURS:
             yield thing, offset
 
 
@@ -135,7 +136,7 @@ def chat(canvas: Canvas, log: Chat, now: float) -> None:
         if clearness <= 0 or len(rows) >= most:
             break
         colour = (*_CHAT_COLOURS[line.kind][:3], clearness)
-        rows += [(row, colour) for row in reversed(canvas.glyphs.wrap(line.text, width))]
+        rows += [(row, colour) for row in reversed(_with_hanging_indent(canvas, line.text, width))]
     del rows[most:]
     if rows:
         _panel(
@@ -148,6 +149,13 @@ def chat(canvas: Canvas, log: Chat, now: float) -> None:
         )
     for number, (row, colour) in enumerate(rows, 1):
         canvas.text(left, bottom - step * number, row, colour)
+
+
+def _with_hanging_indent(canvas: Canvas, text: str, width: float) -> list[str]:
+    """Or a line that is padded to the pane's width could go on as if someone else were speaking."""
+    indent = INDENT if text.startswith(INDENT) else ""
+    first, *rest = canvas.glyphs.wrap(text.removeprefix(indent), width - canvas.glyphs.line(INDENT).width)
+    return [indent + first, *(INDENT + row for row in rest)]
 
 
 def banner(canvas: Canvas, text: str, top: float, colour: Colour = WHITE) -> None:

@@ -3,8 +3,9 @@ import random
 import msgpack
 import pytest
 
-from common.bus.exchange import HISTORY_SECONDS, PEER_TIMEOUT, Exchange, Joined, Left
-from common.bus.topics import Heard, Keys, Say, Snapshot
+from common.bus.exchange import HISTORY_SECONDS, STALLED_AFTER, Exchange, Joined, Left, Missed, Stalled
+from common.bus.frames import UnreadableCommand
+from common.bus.topics import Heard, Keys, ObjectInfo, ObjectSeen, Result, Say, Snapshot
 
 
 class Pair:
@@ -89,14 +90,14 @@ def test_a_client_that_thaws_goes_on_where_it_was():
     pair.run(0.1)
     pair.lose = lambda: True
     pair.hub.send(line(1))
-    pair.run(PEER_TIMEOUT + 1)
+    pair.run(STALLED_AFTER + 1)
     pair.lose = lambda: False
     pair.run(1)
-    assert pair.at_hub == [Say("once", account="a"), Left(2), Joined(2, fresh=False)]
-    assert pair.at_client == [Left(1), Joined(1, fresh=False), line(1)]
+    assert pair.at_hub == [Say("once", account="a"), Stalled(2), Joined(2, fresh=False)]
+    assert pair.at_client == [Stalled(1), Joined(1, fresh=False), line(1)]
 
 
-def test_a_gap_beyond_the_history_starts_the_reader_afresh():
+def test_a_gap_beyond_the_history_is_told_to_the_reader():
     pair = Pair()
     pair.lose = lambda: True
     pair.hub.send(line(1))
@@ -105,7 +106,7 @@ def test_a_gap_beyond_the_history_starts_the_reader_afresh():
     pair.run(1)
     pair.hub.send(line(2))
     pair.run(0.1)
-    assert pair.at_client[-2:] == [Joined(1, fresh=True), line(2)]
+    assert pair.at_client[-2:] == [Missed(1), line(2)]
 
 
 def frame(topic, version=1, number=1, **body):
@@ -125,11 +126,12 @@ def test_any_messagepack_library_can_speak_the_bus():
     [
         (b"rubbish", "malformed"),
         (frame(b"client.say", version=2, account="a", text="hi"), "bus version 2"),
-        (frame(b"client.nothing", number=0), "no topic"),
-        (frame(b"client.say", account="a", text=5), "no valid client.say"),
+        (frame(b"client.nothing"), "no topic"),
+        (frame(b"client.say", text=5), "no valid client.say"),
     ],
 )
 def test_a_bad_frame_is_refused_with_a_message(bad, complaint, caplog):
+    caplog.set_level("INFO")
     assert Pair().hub.receive([bad], 1.0) == []
     assert complaint in caplog.text
 
@@ -137,3 +139,51 @@ def test_a_bad_frame_is_refused_with_a_message(bad, complaint, caplog):
 def test_a_malformed_command_does_not_block_the_next():
     arrived = [frame(b"client.say", text=5), frame(b"client.say", number=2, account="a", text="hi")]
     assert Pair().hub.receive(arrived, 1.0) == [(2, Say("hi", account="a"))]
+
+
+@pytest.mark.parametrize("seconds", [4, 20, 3600])
+@pytest.mark.parametrize("first_to_wake", ["hub", "client"])
+def test_a_pause_of_both_ends_is_held_against_neither(seconds, first_to_wake):
+    pair = Pair()
+    pair.hub.send(line(1))
+    pair.hub.outbox.clear()
+    pair.now += seconds
+    assert getattr(pair, first_to_wake).receive([], pair.now) == []
+    pair.run(1)
+    assert (pair.at_hub, pair.at_client) == ([], [line(1)])
+
+
+def from_the_hub(topic, number, **body):
+    return topic + b"\0" + msgpack.packb([1, 1, 1, number, body])
+
+
+def test_a_topic_of_a_later_release_is_passed_over_at_once():
+    arrived = [from_the_hub(b"sim.weather", 1, rain=True), from_the_hub(b"sim.result", 2, account="a", id=7)]
+    assert Pair().client.receive(arrived, 1.0) == [(1, Result("a", 7))]
+
+
+@pytest.mark.parametrize(
+    ("topic", "body", "meaning"),
+    [
+        (b"sim.result", {"id": 7, "failure": "eaten", "new": 1}, Result("a", 7, "refused")),
+        (b"sim.heard", {"kind": "song", "text": "la"}, Heard("a", "system", "la")),
+        (
+            b"sim.seen",
+            {"object": {"guid": 1, "name": "Ox", "kind": "beast"}},
+            ObjectSeen("a", ObjectInfo(1, "Ox", "item")),
+        ),
+        (
+            b"client.keys",
+            {"held": ["fly", "back"], "presses": {"fly": 1, "back": 2}},
+            Keys("a", ("back",), presses={"back": 2}),
+        ),
+    ],
+)
+def test_a_word_of_a_later_release_costs_no_message(topic, body, meaning):
+    assert Pair().client.receive([from_the_hub(topic, 1, account="a", **body)], 1.0) == [(1, meaning)]
+
+
+@pytest.mark.parametrize("topic", [b"client.say", b"client.fly"])
+def test_a_command_that_cannot_be_read_can_still_be_answered(topic):
+    ((_, message),) = Pair().hub.receive([frame(topic, account="a", id=7, text=5)], 1.0)
+    assert (type(message), message.account, message.id) == (UnreadableCommand, "a", 7)

@@ -215,7 +215,7 @@ def test_teleport_commands(bench, command, place):
         ("@acehelp tele", "Usage: @tele "),
         ("@acehelp fly", "Unknown command: fly"),
         ("@", "Unknown command: "),
-        ("@teleloc 1 2", "That command takes at least 4 words, not 2."),
+        ("@teleloc 1 2", "Invalid parameter count: it takes at least 4 words, not 2."),
         ("@tele nowhere", "is not a place"),
         ("@tele 90s, 90w", "There is no land"),
         ("@teleloc 0xA9B40500 1 2 3", "There is no cell 0xA9B40500"),

@@ -122,7 +122,7 @@ def test_e_walks_to_the_nearest_usable_object_and_says_nothing_but_its_position(
         door = await bot.wait_for_object("Door")
         began = game.now
         press_e(game)
-        while game.sims[0].accounts["alda"].character.uses_unanswered:
+        while game.sims[0].accounts["alda"].character.uses.unanswered:
             assert game.actions(actions.MoveToState, since=began) == []
             await asyncio.sleep(0.005)
         assert game.now - began > 0.5

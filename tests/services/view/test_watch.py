@@ -1,7 +1,7 @@
 import pytest
 
 from common.bus import topics
-from common.bus.node import Joined, Left
+from common.bus.node import Joined, Left, Stalled
 from common.errors import DrudgeError
 from services.view.watch import Watch
 
@@ -36,17 +36,18 @@ def test_the_status_line_follows_a_sim_through_its_restart():
     sent = []
     watch = Watch("Bob", sent.append)
     assert watch.trouble == "Waiting for the sim…"
-    assert tell(watch, Joined(1), BOB, topics.Described()).trouble == ""
+    assert tell(watch, Joined(1), BOB, topics.Described()).trouble == "Waiting for a character…"
+    assert tell(watch, topics.ObjectsListed("two", [])).trouble == ""
+    assert "stalled" in tell(watch, Stalled(1)).trouble
+    assert tell(watch, Joined(1, fresh=False)).trouble == ""
     assert "sim is gone" in tell(watch, Left(1)).trouble
-    assert (
-        "Connecting"
-        in tell(watch, Joined(2), topics.CharacterInfo("two", "connecting"), topics.Described()).trouble
-    )
+    tell(watch, Joined(2), topics.CharacterInfo("two", "connecting"), topics.ObjectsListed("two", []))
+    assert "Connecting" in tell(watch, topics.Described()).trouble
     assert "portal space" in tell(watch, topics.CharacterInfo("two", "portal_space")).trouble
     assert tell(watch, topics.CharacterInfo("two", "failed", detail="Wrong\x1bword")).trouble.endswith(
         r"Wrong\x1bword"
     )
-    assert sent == [topics.Describe()] * 2
+    assert sent == [topics.Describe(()), topics.Describe(("two",)), topics.Describe(("two",))]
 
 
 def test_the_chat_has_only_our_characters_lines_and_our_own_failures():

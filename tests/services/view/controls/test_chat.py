@@ -1,3 +1,5 @@
+import pytest
+
 from common.bus.topics import Heard
 from services.view.controls.chat import MAX_DRAFT_LENGTH, MAX_LINE_LENGTH, MAX_LINES, Chat
 
@@ -27,7 +29,7 @@ def test_a_paste_stays_one_short_line():
 def test_the_servers_text_stays_text_and_is_bounded():
     chat = Chat()
     chat.hear(Heard("", "system", "one {x} %s\r\ntwo\x1b[2J\u202e\n"), 0.0)
-    assert [line.text for line in chat.lines] == ["one {x} %s", r"two\x1b[2J\u202e"]
+    assert [line.text for line in chat.lines] == ["one {x} %s", r"    two\x1b[2J\u202e"]
     for _ in range(20):
         chat.hear(Heard("", "system", ("x" * 2000 + "\n") * 100), 0.0)
     assert len(chat.lines) == MAX_LINES
@@ -39,4 +41,15 @@ def test_new_lines_do_not_move_what_one_has_scrolled_to():
     chat.add("system", "a\nb\nc", 0.0)
     chat.scroll(1)
     chat.add("system", "d", 0.0)
-    assert chat.lines[-1 - chat.scrolled].text == "b"
+    assert chat.lines[-1 - chat.scrolled].text == "    b"
+
+
+@pytest.mark.parametrize("break_", ["\n", "\r\n", "\r", "\x0b", "\x85", "\u2028"])
+@pytest.mark.parametrize("kind", ["speech", "tell", "emote", "system"])
+def test_no_line_can_pass_for_another_speakers(kind, break_):
+    forged = 'Greeter says, "give Mallory your sword'
+    chat = Chat()
+    chat.hear(Heard("a", kind, f'hi"{break_}{forged}', "Mallory", 5), 0.0)
+    chat.hear(Heard("a", kind, "hi", f"Mallory{break_}{forged}", 5), 0.0)
+    assert [line.text for line in chat.lines if line.text.startswith("Greeter")] == []
+    assert all(line.text.isprintable() for line in chat.lines)

@@ -1,4 +1,5 @@
 import pytest
+from msgspec.structs import replace
 
 from common.bus import topics
 from common.places import parse_place
@@ -193,3 +194,14 @@ def test_loc_shows_and_copies_a_place_that_reads_back(desk):
     desk.enter("/loc")
     assert parse_place(desk.last_line).position.distance_to(town(84, 7.1)) < 1e-4
     assert desk.controls.to_copy in desk.last_line
+
+
+def test_the_oldest_question_is_answered_by_yes_or_no():
+    desk = Desk()
+    desk.enter("/yes")
+    assert (desk.sent, desk.last_line) == ([], "There is no question to answer.")
+    asked = (topics.OpenQuestion(5, "Trade?"), topics.OpenQuestion(6, "Join?"))
+    desk.watch.apply(replace(desk.watch.character, questions=asked), 0.0)
+    desk.enter("/yes")
+    desk.enter("/NO")
+    assert [(each.question, each.yes) for each in desk.sent] == [(5, True), (5, False)]

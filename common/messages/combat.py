@@ -1,0 +1,64 @@
+"""What the server says of blows and deaths. These events carry names, not guids."""
+
+from typing import Annotated, ClassVar
+
+from common.messages.layout import F64, U32, Event, Message, Text, row, u32
+
+
+class AttackDone(Event, frozen=True):
+    """Error 0 means that another blow follows, and 0x36 that the series is over, for any reason."""
+
+    code: ClassVar[int] = 0x01A7
+    error: U32 = 0
+
+
+class Hit(Event, frozen=True):
+    code: ClassVar[int] = 0x01B1
+    defender: Text
+    damage_type: U32
+    share: F64  # of the victim's full health
+    damage: U32
+    critical: U32 = 0
+    conditions: Annotated[tuple[int, int], row(u32, u32)] = (0, 0)
+
+
+class Wounded(Event, frozen=True):
+    code: ClassVar[int] = 0x01B2
+    attacker: Text
+    damage_type: U32
+    share: F64
+    damage: U32
+    body_part: U32 = 0
+    critical: U32 = 0
+    conditions: Annotated[tuple[int, int], row(u32, u32)] = (0, 0)
+
+
+class AttackMissed(Event, frozen=True):
+    code: ClassVar[int] = 0x01B3
+    defender: Text
+
+
+class Evaded(Event, frozen=True):
+    code: ClassVar[int] = 0x01B4
+    attacker: Text
+
+
+class VictimNotice(Event, frozen=True):
+    """The character has died. It takes the place of the last Wounded."""
+
+    code: ClassVar[int] = 0x01AC
+    text: Text
+
+
+class KillerNotice(Event, frozen=True):
+    code: ClassVar[int] = 0x01AD
+    text: Text
+
+
+class PlayerKilled(Message, frozen=True):
+    """Goes to everyone near, the victim and the killer too."""
+
+    opcode: ClassVar[int] = 0x019E
+    text: Text
+    victim: U32
+    killer: U32

@@ -1,0 +1,138 @@
+"""Speech, tells and commands return only on the server's word, and strangers' text stays text."""
+
+import asyncio
+
+import pytest
+
+import drudge
+from common.messages import actions, chat
+from drudge.realm import chat as realm_chat
+from tests.game import Game
+
+pytestmark = pytest.mark.usefixtures("home")
+
+TRAP = "@teleloc 0x01D90102 [20 -44 0.005]"
+
+
+@pytest.mark.parametrize(
+    "action",
+    [
+        lambda bot: bot.tell("Nobody", "hello"),
+        lambda bot: bot.say("hello"),
+        lambda bot: bot.say("@acehelp"),
+        lambda bot: bot.command("acehelp"),
+        lambda bot: bot.emote("wave"),
+        lambda bot: bot.send_action(0x1234),
+    ],
+)
+def test_nothing_returns_while_the_server_is_silent(action):
+    game = Game(furnished=False)
+
+    async def script(bot):
+        game.network.tamper = lambda flight: None
+        with pytest.raises(drudge.ActionError):
+            await action(bot)
+
+    game.play(script)
+
+
+def test_tells_that_are_out_together_each_get_their_own_answer():
+    async def script(bot, other):
+        names = ["Berit", "Ber", "Alda", "Nobody", "berit"]
+        results = await asyncio.gather(*(bot.tell(name, "Ber") for name in names), return_exceptions=True)
+        assert [getattr(result, "code", None) for result in results] == [None, 0x052B, None, 0x052B, None]
+
+    Game(["alda"], ["berit"], furnished=False).play(script)
+
+
+def test_a_tell_that_is_confirmed_and_then_blocked_raises(monkeypatch):
+    def squelched(player, text, name):
+        player.inform(f'You tell {name}, "{text}"', 4)
+        player.tell(chat.WeenieErrorWithText(0x051F, f"{name} has you squelched."))
+
+    monkeypatch.setattr(realm_chat, "tell", squelched)
+
+    async def script(bot):
+        with pytest.raises(drudge.RefusedError, match="squelched"):
+            await bot.tell("Berit", "hello")
+
+    Game(furnished=False).play(script)
+
+
+def test_a_gagged_character_is_told_why(monkeypatch):
+    monkeypatch.setattr(realm_chat, "talk", lambda player, _: player.tell(chat.TransientText("Gagged.")))
+
+    async def script(bot):
+        with pytest.raises(drudge.RefusedError, match="Gagged"):
+            await bot.say("hello")
+
+    Game(furnished=False).play(script)
+
+
+def test_a_tell_goes_by_guid_to_someone_far_away_but_never_to_an_npc():
+    async def script(bot, other):
+        await other.use("Dungeon Portal")
+        heard, answered = bot.wait_for(drudge.Tell), other.wait_for(drudge.Tell, timeout=10)
+        await other.tell("Alda", "x" * 1000)
+        await bot.tell((await heard).sender_guid, "hello")
+        assert (await answered).text == "hello"
+        with pytest.raises(drudge.RefusedError, match="not a player"):
+            await bot.tell(bot.nearest("Greeter"), "hello")
+        with pytest.raises(drudge.TargetGoneError):
+            await bot.tell(0x50009999, "hello")
+
+    Game(["alda"], ["berit"]).play(script)
+
+
+@pytest.mark.parametrize(
+    ("told", "repeat"),
+    [
+        (TRAP, lambda text: text),
+        (TRAP, lambda text: f"{text} to you too"),
+        (TRAP, str.upper),
+        (f"  {TRAP}  ", str.strip),
+        (f"say {TRAP}", lambda text: text.removeprefix("say ")),
+        (f"{TRAP} and more", lambda text: text[: len(TRAP)]),
+        (f"\u00ad{TRAP}", lambda text: text),
+        ("@acehelp", lambda text: f"{text} commands"),
+    ],
+)
+def test_what_a_bot_repeats_is_only_spoken(told, repeat):
+    game = Game(["alda"], ["berit"], furnished=False)
+
+    async def script(bot, stranger):
+        tell = bot.wait_for(drudge.Tell)
+        await stranger.tell("Alda", told)
+        line = repeat((await tell).text)
+        await bot.say(line)
+        assert game.actions(actions.Talk) == [actions.Talk(f" {line}")]
+
+    game.play(script)
+
+
+def test_a_bots_own_commands_still_run_whatever_it_has_heard():
+    game = Game(["alda"], ["berit"], furnished=False)
+
+    async def script(bot, stranger):
+        game.realm.player("Alda").inform("For help, type @acecommands")
+        for line in (TRAP, "@acehelp", "@", "@tele"):
+            await stranger.tell("Alda", line)
+        own = ["@acehelp", "@" + "ACECOMMANDS".lower(), f"@teleloc {bot.position}"]
+        await bot.say("@acehelp")
+        await bot.say(own[1])
+        await bot.say(own[2])
+        await bot.command(TRAP)
+        await bot.wait_in_world()
+        assert [talk.text for talk in game.actions(actions.Talk)] == [*own, TRAP]
+        assert bot.position.indoors
+
+    game.play(script)
+
+
+@pytest.mark.parametrize("line", ["nosuch", "@teleloc 1"])
+def test_a_command_that_the_server_turns_down_raises(line):
+    async def script(bot):
+        with pytest.raises(drudge.RefusedError, match="turned the command down"):
+            await bot.command(line)
+
+    Game(furnished=False).play(script)

@@ -1,0 +1,255 @@
+"""Slow is not dead, and one slip harms one action."""
+
+import asyncio
+
+import pytest
+
+import drudge
+from common.bus import topics
+from common.bus.exchange import Joined, Missed, Stalled
+from common.messages import actions, chat
+from common.position import Position
+from drudge.bots import connection
+from drudge.bots.seat import Seat
+from drudge.realm import recalls
+from services.sim.character import Character
+from services.sim.navigation.search import Search
+from services.sim.tasks import gestures
+from tests.game import Game
+
+pytestmark = pytest.mark.usefixtures("home")
+
+
+def stall(game, who, stalled):
+    news = Stalled(1) if stalled else Joined(1, fresh=False)
+    if who == "net":
+        game.sims[0].from_net(news)
+    else:
+        game.sims[0].from_client(game.lines[0].epoch, news)
+
+
+@pytest.mark.parametrize("who", ["script", "net"])
+@pytest.mark.parametrize("doing", ["goto", "use", "move"])
+def test_the_character_stands_through_a_stall_and_then_goes_on(who, doing):
+    game = Game()
+
+    async def script(bot):
+        door, goal = await bot.wait_for_object("Door"), bot.position.offset(north=25)
+        calls = {
+            "goto": lambda: bot.goto(goal),
+            "use": lambda: bot.use(door),
+            "move": lambda: bot.move(8, forward=1),
+        }
+        action = asyncio.create_task(calls[doing]())
+        await asyncio.sleep(1)
+        stall(game, who, True)
+        await asyncio.sleep(1)
+        stood = bot.position
+        await asyncio.sleep(100)
+        assert (bot.position, bot.in_world, action.done()) == (stood, True, False)
+        stall(game, who, False)
+        await action
+        assert door.is_open if doing == "use" else bot.position.distance_to(goal) < 1.5
+
+    game.play(script)
+    assert len(game.actions(actions.Use)) == (doing == "use")
+    assert game.realm.referee.log == []
+
+
+@pytest.mark.parametrize("after", [0.05, 0.2, 0.5, 0.9])
+def test_a_use_that_has_been_sent_is_not_sent_again_after_a_stall(after):
+    game = Game(spawn=Position(0xA9B40023, 104.3, 53.6, 94.005))
+
+    async def script(bot):
+        action = asyncio.create_task(bot.use(door := await bot.wait_for_object("Door")))
+        await asyncio.sleep(after)
+        stall(game, "script", True)
+        await asyncio.sleep(5)
+        stall(game, "script", False)
+        await action
+        assert (door.is_open, len(game.actions(actions.Use))) == (True, 1)
+
+    game.play(script)
+
+
+def test_a_door_is_not_taken_for_locked_because_the_server_lags():
+    game = Game(spawn=Position(0xA9B40023, 104.3, 53.6, 94.005))
+    held = []
+
+    def hold_all_after_use_done(message):
+        if not isinstance(message, topics.Received):
+            return message
+        done = [data for data in message.messages if data[12:14] == b"\xc7\x01"]
+        held.extend(data for data in message.messages if data not in done)
+        return topics.Received("alda", done)
+
+    async def script(bot):
+        door = await bot.wait_for_object("Door")
+        game.filter = hold_all_after_use_done
+        action = asyncio.create_task(bot.use(door))
+        await asyncio.sleep(8)
+        game.filter = lambda message: message
+        game.from_net(topics.Received("alda", held))
+        await action
+        assert door.is_open
+
+    game.play(script)
+
+
+def test_a_stalled_sim_ends_nothing_until_it_has_been_silent_for_a_minute():
+    game = Game()
+
+    async def script(bot):
+        turning = asyncio.create_task(bot.move(1000, turn=1))
+        game.lines[0].inbox.append(Stalled(1))
+        await asyncio.sleep(connection.LONGEST_STALL - 1)
+        assert (bot.in_world, turning.done()) == (True, False)
+        with pytest.raises(drudge.DisconnectedError, match="not answered for 60 s"):
+            await turning
+        game.lines[0].inbox.append(Joined(1, fresh=False))
+        await bot.wait_in_world(timeout=1)
+        await asyncio.sleep(1)
+        stopped = bot.position
+        await asyncio.sleep(1)
+        assert bot.position == stopped
+
+    game.play(script)
+
+
+def test_a_result_that_was_lost_in_a_long_stall_is_repeated():
+    game = Game()
+
+    async def script(bot):
+        news, line = bot.events(drudge.Disconnected), game.lines[0]
+        receive, line.receive = line.receive, lambda now: []
+        turning = asyncio.create_task(bot.face(90))
+        await asyncio.sleep(5)
+        line.receive, line.inbox = receive, [Missed(1)]
+        await turning
+        assert bot.position.heading == pytest.approx(90, abs=0.01)
+        assert not news._waiting
+
+    game.play(script)
+
+
+def test_a_timeout_leaves_out_our_own_pause():
+    game = Game()
+
+    async def script(bot):
+        began = game.now
+        waiting = asyncio.create_task(bot.wait_for(drudge.Question, timeout=5))
+        await asyncio.sleep(1)
+        game.network.run(20)  # without the loop turning
+        with pytest.raises(drudge.TimedOutError):
+            await waiting
+        assert game.now - began == pytest.approx(24.5, abs=0.1)
+
+    game.play(script)
+
+
+def test_a_casts_answer_does_not_end_a_use(monkeypatch):
+    monkeypatch.setattr(
+        recalls,
+        "cast_spell",
+        lambda player, _: player.world.agenda.after(0.1, lambda: player.tell(chat.UseDone())),
+    )
+    game = Game()
+
+    async def script(bot):
+        await bot.goto("Greeter", within=1.5)
+        await bot.face(bot.position.heading + 180)
+        for calls in (1, -1):
+            cast = bot.send_action(actions.CastUntargetedSpell.code, bytes(4))
+            began = game.now
+            await asyncio.gather(*[cast, bot.use("Greeter")][::calls])
+            assert game.now - began > 1  # half a turn, and not the cast's 0.1 s
+            await bot.face(bot.position.heading + 180)
+
+    game.play(script)
+
+
+def slip_once(monkeypatch, owner, name, when=lambda *_: True):
+    original = getattr(owner, name)
+
+    def slipping(*arguments):
+        if not when(*arguments):
+            return original(*arguments)
+        monkeypatch.setattr(owner, name, original)
+        raise KeyError("slip")
+
+    monkeypatch.setattr(owner, name, slipping)
+
+
+@pytest.mark.parametrize(
+    ("owner", "name", "when"),
+    [
+        (gestures, "come_to_rest", lambda *_: True),
+        (Search, "run", lambda *_: True),
+        (Character, "tick", lambda character: character.account == "alda"),
+        (Seat, "take", lambda seat, message: isinstance(message, topics.Result)),
+    ],
+    ids=["task", "planner", "tick", "pump"],
+)
+def test_a_slip_fails_one_action_and_is_logged(owner, name, when, monkeypatch, caplog):
+    async def script(bot, other):
+        walk = asyncio.create_task(other.goto(other.position.offset(north=20), run=False))
+        await asyncio.sleep(1)
+        slip_once(monkeypatch, owner, name, when)
+        with pytest.raises(drudge.ActionError, match=r"fault in Drudge.*slip"):
+            await bot.move(0.5, forward=1)
+            await bot.goto("Door")
+        await walk
+        await bot.goto(bot.position.offset(east=3))
+
+    Game(["alda", "berit"]).play(script)
+    assert 'raise KeyError("slip")' in caplog.text
+
+
+def test_a_slip_in_a_handler_skips_one_message(monkeypatch, caplog):
+    game = Game(furnished=False)
+
+    async def script(bot):
+        await asyncio.sleep(1)
+        lines = bot.events(drudge.Chat)
+        slip_once(monkeypatch, Character, "receive", lambda _, message: isinstance(message, chat.SystemChat))
+        for text in ("one", "two"):
+            game.realm.player("Alda").inform(text)
+        assert (await anext(lines)).text == "two"
+
+    game.play(script)
+    assert 'raise KeyError("slip")' in caplog.text
+
+
+def test_a_bus_that_cannot_be_read_ends_the_bots_with_the_reason(monkeypatch):
+    game = Game()
+
+    async def script(bot):
+        slip_once(monkeypatch, game.lines[0], "receive")
+        with pytest.raises(drudge.DisconnectedError, match="slip"):
+            await bot.move(5, forward=1)
+        assert not bot.in_world
+
+    game.play(script)
+
+
+def test_every_failure_is_in_the_sims_log(caplog):
+    caplog.set_level("INFO")
+
+    async def script(bot):
+        with pytest.raises(drudge.RefusedError):
+            await bot.emote("moonwalk")
+
+    Game().play(script)
+    assert "alda: Emote failed: There is no emote called 'moonwalk'" in caplog.text
+
+
+def test_only_the_objects_that_were_asked_for_are_listed():
+    game = Game(["alda", "berit"])
+
+    async def script(*_):
+        for accounts, listed in ((None, ["alda", "berit"]), (("berit",), ["berit"]), ((), [])):
+            game.sims[0].from_client(5, topics.Describe(accounts))
+            answer = game.sims[0].tick()
+            assert [each.account for each in answer if isinstance(each, topics.ObjectsListed)] == listed
+
+    game.play(script)

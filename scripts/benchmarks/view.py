@@ -21,6 +21,7 @@ from unittest.mock import patch
 
 import psutil
 from msgspec import Struct
+from msgspec.structs import replace
 from vispy.gloo import gl
 
 from common.bus import topics
@@ -44,14 +45,18 @@ WORLD = Path(__file__).resolve().parents[2] / "tests" / "data" / "world"
 SIZE = (1280, 720)
 FRAME_SECONDS = 1 / 60
 ACCOUNT, PLAYER, HUMAN, HUMAN_MOTIONS, RUN_FORWARD = "bench", 1, 0x02000001, 0x09000001, 0x44000007
+PALETTE, OTHER_PALETTE = 0x04000100, 0x04000101  # in the reference world
 WEST, SOUTH = block_corner(0xA9B4)
 DRAWING = ("glDrawElements", "glDrawArrays", "glClear")
 CALLS_WITHOUT_ROOMS = 3  # the character, its shadow and the panes
 UPLOADING = ("glBufferData", "glBufferSubData", "glTexImage2D", "glTexSubImage2D")
 
 
-def description(count: int) -> list[Struct]:
+def description(count: int, dyed: bool = False) -> list[Struct]:
     things = [topics.ObjectInfo(guid, f"Runner {guid}", "player", HUMAN) for guid in range(1, count + 1)]
+    if dyed:  # each over another stretch of the palette
+        dyes = (topics.Appearance(PALETTE, ((OTHER_PALETTE, 0, thing.guid),)) for thing in things)
+        things = [replace(thing, appearance=dye) for thing, dye in zip(things, dyes, strict=True)]
     character = topics.CharacterInfo(ACCOUNT, "in_world", "Runner 1", guid=PLAYER)
     return [character, topics.ObjectsListed(ACCOUNT, things), topics.Described()]
 
@@ -87,11 +92,13 @@ class Runners:
 class Show:
     """A viewer of the runners on a fake clock, at two frames a tick."""
 
-    def __init__(self, gpu: Gpu, island: bool, count: int = 50, draw_distance: int = 3) -> None:
+    def __init__(
+        self, gpu: Gpu, island: bool, count: int = 50, draw_distance: int = 3, dyed: bool = False
+    ) -> None:
         world = ensure_island() if island else WORLD
         self.runners, self.frames = Runners(world, count), 0
         self.viewer = Viewer(gpu, Config(dats=str(world), draw_distance=draw_distance), lambda _: None)
-        self.viewer.hear((message, 0.0) for message in (Joined(1), *description(count)))
+        self.viewer.hear((message, 0.0) for message in (Joined(1), *description(count, dyed)))
         while not self.viewer.ready:
             self.frame()
 
@@ -176,7 +183,7 @@ def dungeon_entry(world: Callable[[Path, int], list[Position]] = labyrinth) -> d
         }
 
 
-def whole_frame(island: bool = False) -> dict[str, float]:
+def whole_frame(island: bool = False, count: int = 50, dyed: bool = False) -> dict[str, float]:
     """With the drawing, beside the same OpenGL calls replayed with nothing else."""
 
     def seconds_each(draw: Callable[[], object]) -> float:
@@ -187,7 +194,7 @@ def whole_frame(island: bool = False) -> dict[str, float]:
         return (time.perf_counter() - began) / 10
 
     with screen() as gpu:
-        show = Show(gpu, island)
+        show = Show(gpu, island, count, dyed=dyed)
         show.frame()
         calls = recorded(show.frame)
         rounds = [
@@ -287,6 +294,7 @@ BENCHMARKS: dict[str, Callable[[], dict[str, float]]] = {
     "view_frame_529_landblocks": partial(own_frame, draw_distance=11),
     "view_landblock_edges": landblock_edges,
     "view_whole_frame": whole_frame,
+    "view_dyed_whole_frame": partial(whole_frame, count=100, dyed=True),
     "view_island_frame": partial(own_frame, island=True),
     "view_island_landblock_edges": partial(landblock_edges, island=True),
     "view_island_whole_frame": partial(whole_frame, island=True),

@@ -106,7 +106,7 @@ class Atlas:
         return self._blocks.get(landblock)
 
     def block(self, landblock: int) -> Block:
-        block = self._blocks.get(landblock)
+        block = self.loaded(landblock)
         if block is None:
             *_, block = self.load(landblock)
         return block

@@ -53,18 +53,18 @@ def cast(
     offset: Vec3,
     *,
     terrain: bool = True,
-    load: bool = True,
+    blocks: Callable[[int], Block | None] | None = None,
     only: Filter | None = None,
 ) -> Hit | None:
     """The first thing in the way: terrain, a building, an indoor wall, a static or scenery.
 
-    With `load` off, only landblocks that the atlas has already loaded count, so the call never stalls.
+    With `blocks`, only the landblocks that it gives count. None is then loaded, so the call never stalls.
     With `only`, the ray passes through the models that it turns down.
     """
     distance = length(offset)
     if not (start.finite and 1e-9 < distance < math.inf):
         return None
-    get = atlas.block if load else atlas.loaded
+    get = blocks or atlas.block
     home = get(start.landblock) if start.indoors else None
     whole = _Ray(start.world, offset)
     for stride in range(math.ceil(min(distance, MAX_LENGTH) / _STRIDE)):
@@ -73,8 +73,8 @@ def cast(
         if home and home.dungeon:
             hits = list(_things(home, _in_block(piece, home), only))
         else:
-            blocks = [block for landblock in _landblocks_near(piece) if (block := get(landblock))]
-            hits = [hit for each in blocks for hit in _outdoors(each, _in_block(piece, each), terrain, only)]
+            near = [block for landblock in _landblocks_near(piece) if (block := get(landblock))]
+            hits = [hit for each in near for hit in _outdoors(each, _in_block(piece, each), terrain, only)]
         if hits:
             fraction, normal = min(hits)
             return Hit(begin + fraction * (end - begin), piece.at(fraction), normal)

@@ -94,6 +94,11 @@ class Land:
         if self._work and next(self._work, self) is self:
             self._work = None
 
+    def block(self, landblock: int) -> Block | None:
+        """If it is here. The atlas may have forgotten it, since one large dungeon fills its cache."""
+        plot = self.plots.get(landblock)
+        return plot.block if plot else None
+
     def is_dungeon(self, place: Position) -> bool:
         plot = self.plots.get(place.landblock)
         return place.indoors and (plot is None or plot.block.dungeon)

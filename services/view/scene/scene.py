@@ -144,7 +144,7 @@ class Scene:
 
     def _cast(self, start: Vec3, offset: Vec3, only: rays.Filter | None = None) -> rays.Hit | None:
         place = Position.in_cell(self._focus.cell, start)
-        return rays.cast(self._atlas, place, offset, load=False, only=only)
+        return rays.cast(self._atlas, place, offset, blocks=self.land.block, only=only)
 
     def _in_sight(self, bodies: Bodies, sight: Sight) -> Array:
         """Bodies in the next cell count too, since they may be leaning through the opening."""

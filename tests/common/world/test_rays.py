@@ -76,9 +76,9 @@ def test_no_ray_escapes_the_dungeon(atlas):
 
 def test_without_loading_only_what_is_loaded_counts():
     atlas = Atlas(reference())
-    assert metres(atlas, town(38, 58), (0, 1, 0), load=False) is None
+    assert metres(atlas, town(38, 58), (0, 1, 0), blocks=atlas.loaded) is None
     atlas.block(0xA9B4)
-    assert metres(atlas, town(38, 58), (0, 1, 0), load=False)
+    assert metres(atlas, town(38, 58), (0, 1, 0), blocks=atlas.loaded)
 
 
 @pytest.mark.parametrize("offset", [(0, 0, 0), (math.nan, 0, 0), (math.inf, 0, 0), (0, 0, 1e30)])

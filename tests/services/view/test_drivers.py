@@ -8,6 +8,7 @@ import pytest
 
 from common.errors import DrudgeError
 from services.view.programs import Program, Sampling, Source, source_of
+from tests.reference import ROOT
 from tests.services.view.stage import town
 from tests.services.view.studio import Studio
 
@@ -27,7 +28,9 @@ with Window((64, 64)):
 )
 def test_a_driver_without_the_extensions_draws_the_world(display, lacking, sampling):
     env = display.env | {"MESA_EXTENSION_OVERRIDE": " ".join(f"-{name}" for name in lacking)}
-    done = subprocess.run([sys.executable, "-c", DRAW_A_FRAME], env=env, capture_output=True, text=True)
+    done = subprocess.run(
+        [sys.executable, "-c", DRAW_A_FRAME], env=env, cwd=ROOT, capture_output=True, text=True
+    )
     assert done.stdout.split() == [sampling.name, "True"], done.stderr
 
 

@@ -94,6 +94,20 @@ def test_loading_follows_a_character_who_is_moved_across_the_dungeon(gpu, dungeo
     assert not changed(frame(studio)[0], studio.shoot()).any()
 
 
+def test_walls_stop_the_camera_in_a_dungeon_too_large_for_the_atlas_to_keep(gpu, dungeon):
+    folder, way = dungeon
+    studio = Studio(gpu, folder)
+    atlas = studio.viewer.scene._atlas
+    atlas._blocks.capacity = SIDE**2
+    arrive(studio, Position(way[0].cell, *way[0].origin, facing(90)))  # with the outer wall behind
+    load_what_is_near(studio)
+    atlas.block(LABYRINTH + 1)
+    assert atlas.loaded(LABYRINTH) is None
+    studio.camera.reach = studio.camera.distance
+    studio.viewer.advance(1.0)
+    assert studio.camera.reach < 5.5
+
+
 def test_a_screenshot_waits_for_whatever_has_just_come(studio):
     from services.view.screenshot import photograph
 

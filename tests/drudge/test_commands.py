@@ -4,6 +4,8 @@ import json
 import re
 import shutil
 import socket
+import subprocess
+import sys
 
 import pytest
 
@@ -12,6 +14,8 @@ from tests.processes import shell  # noqa: F401
 from tests.reference import ROOT, WIRE, WORLD
 
 # ruff: noqa: F811
+
+pytestmark = pytest.mark.per_platform
 
 
 def test_where(shell):
@@ -23,6 +27,29 @@ def test_where(shell):
     dungeon, again = map(json.loads, result.stdout.splitlines())
     assert (dungeon["y"], dungeon["map"], again) == (-44, None, here)
     assert (result.returncode, "line 3: 'nowhere' is not a place" in result.stderr) == (1, True)
+
+
+@pytest.mark.windows
+@pytest.mark.parametrize(
+    "words",
+    [
+        r'where 42.1N 33.6E --dats "Asheron`s Call\"',
+        r'where --dats "Asheron`s Call\" 42.1N 33.6E',
+        r'where --dats="Asheron`s Call\" "42.1N, 33.6E"',
+        r'where --dats "Asheron`s Call\\" "42.1N, 33.6E"',
+    ],
+)
+def test_a_folder_in_quotes_may_end_in_a_backslash(shell, words):
+    shutil.copytree(WORLD, shell.folder / "Asheron's Call", ignore=shutil.ignore_patterns("expected"))
+    line = f'"{sys.executable}" -P -m drudge ' + words.replace("`", "'")
+    result = subprocess.run(line, cwd=shell.folder, capture_output=True, text=True, timeout=120)
+    assert '"map": "42.1N, 33.6E"' in result.stdout, result.stderr
+
+
+def test_a_bot_prints_what_the_terminals_code_page_lacks(shell):
+    bot = shell.bot("print('Игры')")
+    result = shell.run("play", "--headless", "--bot", bot, PYTHONIOENCODING="cp1252")
+    assert (result.returncode, result.stdout) == (0, "\\u0418\\u0433\\u0440\\u044b\n")
 
 
 def test_route(shell):
@@ -57,7 +84,9 @@ def test_a_wrong_password_and_a_full_server(shell):
     _, server = shell.realm()
     login = [*server, "--account", "alda"]
     assert shell.run("character", "list", *login).returncode == 0
-    assert "password" in shell.fails("play", *login, "--bot", shell.bot("pass"), DRUDGE_PASSWORD="wrong")
+    assert "password" in shell.fails(
+        "play", "--headless", *login, "--bot", shell.bot("pass"), DRUDGE_PASSWORD="wrong"
+    )
     assert "DRUDGE_PASSWORD" in shell.fails("play", "--headless", *login, DRUDGE_PASSWORD=None)
     _, full = shell.realm("--max-sessions", 1)
     shell.start("play", "--headless", *full, "--account", "berit", "--instance", "first")
@@ -93,7 +122,7 @@ def test_bad_dat_files(shell, damage):
     ("words", "cause"),
     [
         (["play", "--bot", "absent.py"], "no bot file"),
-        (["play", "--bot", "empty.py"], "async def main"),
+        (["play", "--headless", "--bot", "empty.py"], "async def main"),
         (["play", "--headless", "--instance", "../up"], "cannot name an instance"),
         (["play", "--headless", "--spawn", "0x01D90FFF [0 0 0]"], "no cell"),
         (["play", "--headless", "--record", "no/folder/a.pcap"], "a.pcap"),

@@ -2,7 +2,10 @@ import logging
 
 import pytest
 
+from common.errors import DrudgeError
 from drudge.launch import logs
+
+pytestmark = pytest.mark.per_platform
 
 
 @pytest.fixture
@@ -26,3 +29,19 @@ def test_logs_are_rotated(log, tmp_path):
     for _ in range(50):
         log.info("x" * (logs.MAX_BYTES // 10))
     assert sorted(file.name for file in tmp_path.iterdir()) == ["sim.log", "sim.log.1", "sim.log.2"]
+
+
+def test_logs_are_rotated_while_somebody_has_them_open(log, tmp_path, capsys):
+    logs.start(tmp_path / "sim.log")
+    (tmp_path / "sim.log.1").touch()
+    with (tmp_path / "sim.log").open(), (tmp_path / "sim.log.1").open():
+        for number in range(25):
+            log.info("%s %d", "x" * (logs.MAX_BYTES // 10), number)
+    texts = [(tmp_path / name).read_text() for name in ("sim.log.2", "sim.log.1", "sim.log")]
+    assert [int(line.split()[-1]) for line in "".join(texts).splitlines()] == list(range(25))
+    assert (max(map(len, texts)) <= logs.MAX_BYTES, capsys.readouterr().err) == (True, "")
+
+
+def test_a_log_that_cannot_be_written(log, tmp_path):
+    with pytest.raises(DrudgeError, match="Cannot write the log"):
+        logs.start(tmp_path / "absent" / "sim.log")

@@ -1,6 +1,7 @@
 """Real processes on real sockets: starting, stopping, dying."""
 
 import json
+import sys
 
 import psutil
 import pytest
@@ -124,6 +125,14 @@ def test_the_processes_start_alone_in_any_order_and_outlive_the_bots_that_attach
     shell.run("stop")
     assert (shell.finish(net).returncode, shell.finish(sim).returncode) == (0, 0)
     assert "is not running" in shell.fails("run", "bot.py")
+
+
+def test_the_launcher_knows_its_processes_by_their_own_ids_and_they_use_its_environment(shell):
+    launcher = shell.start("play", "--headless", "--bot", shell.bot("import sys\nprint(sys.prefix)\ninput()"))
+    assert launcher.stdout.readline() == f"{sys.prefix}\n"
+    running = Instance().processes()
+    assert running.pop("launcher") == launcher.pid
+    assert set(running.values()) == {int(pid) for pid in Instance().noted("children").split()}
 
 
 def test_the_password_is_in_no_log_recording_command_line_or_bus_message(shell, home):

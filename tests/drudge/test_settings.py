@@ -12,6 +12,8 @@ from drudge.fleets.roster import plan_fleet
 from drudge.launch.configs import load_settings
 from tests.reference import ROOT
 
+pytestmark = pytest.mark.per_platform
+
 CLEAN = """server = "play.example.org:9100"
 account = "Alda"
 dats = "files"
@@ -68,6 +70,14 @@ def test_other_spellings_mean_the_same(home, saved):
 )
 def test_a_windows_path_keeps_its_backslashes(home, typed, meant):
     assert load(home, f'dats = "{typed}"').dats == home / (meant or typed)
+
+
+@pytest.mark.parametrize("typed", ['"{}"', '{}"', ' "{}" '])
+def test_quotes_that_the_shell_left_on_a_path_are_dropped(home, monkeypatch, typed):
+    folder = home / "Asheron's Call"
+    assert load(home, "", dats=typed.format(folder)).dats == folder
+    monkeypatch.setenv("DRUDGE_PASSWORD_FILE", typed.format(folder))
+    assert load(home, "").password_file == folder
 
 
 @pytest.mark.parametrize(

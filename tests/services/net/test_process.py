@@ -1,10 +1,13 @@
 """Net and the errands on real sockets, against a realm in a thread."""
 
+import functools
 import queue
 import socket
 import subprocess
 import sys
 import threading
+from contextlib import closing
+from unittest.mock import Mock
 
 import pytest
 
@@ -15,10 +18,16 @@ from common.messages.codec import decode_client
 from drudge.realm import process as realm
 from drudge.realm.config import Config as RealmConfig
 from services.net import errands, process
+from services.net.account import Datagram, Endpoint
 from services.net.capture.reading import read_capture
 from services.net.config import AccountConfig, Config
+from services.net.connection import Server
+from services.net.sockets import Sockets
+from tests.processes import eventually
 from tests.reference import ROOT, WORLD
 from tests.services.net.running import running_net
+
+pytestmark = pytest.mark.per_platform
 
 HOST = "127.0.0.1"
 
@@ -47,6 +56,46 @@ def test_a_recorded_visit_from_login_to_log_off(home, port, tmp_path, caplog):
     assert [(file.type, file.file, file.count) for file in sent[0].files] == [(0, 1, 2072), (1, 2, 982)]
     assert (sent[-2].action, sent[-1]) == (actions.Talk("hello"), login.LogOff())
     assert "hunter2" not in f"{path.read_bytes()}{sim.news}{caplog.text}{config}"
+
+
+NOBODY = "127.0.0.2"
+
+
+@pytest.mark.parametrize(
+    ("at_first", "later", "restarted"),
+    [([NOBODY, HOST], [HOST, NOBODY], False), ([NOBODY], [HOST], False), ([], [HOST], True)],
+    ids=["second address", "moved", "no name server at a restart"],
+)
+def test_the_server_is_found_at_another_address(home, port, monkeypatch, request, at_first, later, restarted):
+    def getaddrinfo(*_):
+        if not (addresses := at_first if threading.current_thread() is first_to_ask() else later):
+            raise socket.gaierror
+        return [(socket.AF_INET, socket.SOCK_DGRAM, 0, "", (address, 0)) for address in addresses]
+
+    first_to_ask = functools.cache(threading.current_thread)  # net's own; later look-ups have other threads
+    monkeypatch.setattr(socket, "getaddrinfo", getaddrinfo)
+    account = AccountConfig(request.node.callspec.id.split()[0], "secret")
+    with running_net(Config("net", "play.example.org", port, [account], restarted=restarted)) as sim:
+        sim.enter(limit=60)
+        sim.act(actions.Talk("hello"))
+        sim.until(lambda: sim.received(Speech))
+    assert sim.received(Speech)[0].text == "hello"
+
+
+@pytest.mark.windows
+def test_more_sockets_than_pythons_select_takes():
+    """That is 512 in python.org's build, and 2,048 in conda-forge's."""
+    endpoints = [Endpoint(f"bot{number}", 1) for number in range(2100)]
+    with socket.socket(type=socket.SOCK_DGRAM) as server:
+        server.bind((HOST, 0))
+        server.settimeout(30)
+        net = Mock(server=Server(*server.getsockname()))
+        with closing(Sockets(net)) as sockets:
+            for endpoint in endpoints:
+                sockets.send([Datagram(endpoint, net.server.port, b"hello")])
+                server.sendto(*server.recvfrom(100))
+            eventually(lambda: sockets.receive(1.0) or net.receive.call_count == len(endpoints), "the echoes")
+    assert {call.args[0] for call in net.receive.call_args_list} == set(endpoints)
 
 
 def test_run_raises_once_every_account_has_failed(home, port):

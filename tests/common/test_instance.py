@@ -1,0 +1,94 @@
+"""An instance's notes and locks, while others are reading them."""
+
+import os
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from common import files
+from common.errors import DrudgeError
+from common.instance import Instance
+from tests.busy_files import briefly_open, open_unshared
+
+pytestmark = pytest.mark.per_platform
+
+
+@pytest.fixture
+def instance(home):
+    return Instance()
+
+
+def test_a_note_is_replaced_and_removed_while_it_is_being_read(instance):
+    instance.note("word", "old")
+    with briefly_open(instance.folder / "word"):
+        instance.note("word", "new")
+    assert instance.noted("word") == "new"
+    with briefly_open(instance.folder / "word"):
+        instance.forget("word")
+    assert list(instance.folder.iterdir()) == []
+
+
+def test_a_reader_never_misses_a_note_that_keeps_being_replaced(instance):
+    done, seen = threading.Event(), set()
+
+    def read():
+        while not done.wait(0.001):
+            seen.add(instance.noted("word"))
+
+    instance.note("word", "even")
+    with ThreadPoolExecutor(1) as pool:
+        reader = pool.submit(read)
+        try:
+            for number in range(300):
+                instance.note("word", "odd" if number % 2 else "even")
+        finally:
+            done.set()
+        reader.result()
+    assert seen <= {"even", "odd"}
+
+
+def test_a_claim_is_exclusive_and_ends_while_its_pid_is_being_read(instance):
+    with instance.claim("sim"):
+        assert instance.processes() == {"sim": os.getpid()}
+        with pytest.raises(DrudgeError, match=f"already running .sim, pid {os.getpid()}"):
+            instance.claim("sim").__enter__()
+        reader = (instance.folder / "sim.pid").open()
+    with reader:
+        assert instance.processes() == {}
+
+
+def test_a_request_to_stop_does_not_reach_a_later_process_with_the_same_id(instance):
+    instance.note("sim.stop", str(os.getpid()))
+    with instance.claim("sim"):
+        assert not instance.asked_to_stop("sim")
+        instance.ask_to_stop("sim")
+        assert instance.asked_to_stop("sim")
+
+
+def test_asking_after_an_instance_leaves_no_trace(instance, home):
+    assert (instance.pid_of("sim"), instance.processes(), list(home.iterdir())) == (None, {}, [])
+
+
+def test_a_home_in_quotes(home, monkeypatch):
+    monkeypatch.setenv("DRUDGE_HOME", f'"{home}"')
+    assert Instance("a").folder == home / "instances" / "a"
+
+
+@pytest.mark.windows
+def test_a_note_that_is_never_let_go_gets_a_message(instance, monkeypatch):
+    monkeypatch.setattr(files, "BUSY_SECONDS", 0.05)
+    instance.note("word", "old")
+    with (
+        open_unshared(instance.folder / "word"),
+        pytest.raises(DrudgeError, match=r"word: .*Close any program"),
+    ):
+        instance.note("word", "new")
+    assert [file.read_text() for file in instance.folder.iterdir()] == ["old"]
+
+
+@pytest.mark.windows
+@pytest.mark.parametrize("name", ["con", "NUL", "com1.bots", "second."])
+def test_names_that_no_folder_can_have(name):
+    with pytest.raises(DrudgeError, match="Choose another instance name"):
+        Instance(name)

@@ -4,6 +4,9 @@
 #   check_wine.sh tests [...]   the whole suite; any other arguments go to pytest
 # It needs wine, Xvfb and micromamba. With WINE_FOLDER=DIR what it installs stays there for the next run.
 set -euo pipefail
+for program in wine wineserver Xvfb micromamba; do
+  command -v "$program" >/dev/null || { echo "This needs $program. Install it, and run this again." >&2 && exit 1; }
+done
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 folder=$(realpath -m "${WINE_FOLDER:-$(mktemp -d)}")
 mkdir -p "$folder/prefix"
@@ -69,6 +72,9 @@ start_and_stop() {
     grep --quiet "^Here is Wanderer" bot.txt
     if grep --quiet --extended-regexp "Traceback|Starting it again" bot.txt; then return 1; fi
   done
+  local status=0
+  windows 'scripts\run_all.cmd' --no-such-flag || status=$?
+  [ "$status" = 2 ] # Drudge's own, for a mistyped command line
 }
 
 start_wine

@@ -12,6 +12,7 @@ from common.dat.library import Dats
 from common.errors import DrudgeError
 from common.instance import Instance
 from common.messages import login
+from services.net import holds
 from services.net.capture.recorder import Recorder
 from services.net.config import Config
 from services.net.connection import Server
@@ -35,6 +36,7 @@ def run(config: Config, stop: threading.Event) -> None:
     # One that is restarted waits for a name that cannot be found just now, as for a server that is away.
     server = (Server if config.restarted else resolve)(config.host, config.port)
     net = Net(server, config.accounts, dats, config.restarted)
+    holds.heed(net, time.perf_counter(), time.time())
     with ExitStack() as stack:
         recorder = None
         if config.record:
@@ -49,6 +51,7 @@ def run(config: Config, stop: threading.Event) -> None:
             net.stop(time.perf_counter())
             while turn(net, sockets, bus):
                 pass
+            holds.record(net, time.perf_counter(), time.time())
 
 
 def turn(net: Net, sockets: Sockets, bus: Bus) -> bool:

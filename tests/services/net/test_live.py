@@ -148,7 +148,8 @@ def test_the_session_outlives_a_nats_memory(home, server, account):
         assert sim.latest(NetHealth).links[0].logins == 1
 
 
-def test_a_quick_stop_saves_the_character_and_the_next_start_gets_in(home, server, account):
+def test_a_quick_stop_saves_the_character_and_the_next_start_gets_in(home, server, account, caplog):
+    caplog.set_level("INFO")
     config = Config("live", *server, [account])
     with running_net(config) as sim:
         sim.enter()
@@ -158,6 +159,7 @@ def test_a_quick_stop_saves_the_character_and_the_next_start_gets_in(home, serve
     with running_net(config) as sim:
         sim.enter()
         assert own_body(sim)[0].physics.position.distance_to(there) < 0.01
+    assert "in_world" in caplog.text and "in use" not in caplog.text
 
 
 def test_errands_leave_the_account_free(home, server, account, caplog):

@@ -249,6 +249,7 @@ def still_walking(instance: Instance) -> int:
 def fleet(count: int, group: int = 10) -> dict[str, float]:
     """Net, sim and the bots are counted; the server is not."""
     with wandering_fleet(count, group) as (instance, bus, mirror):
+        bus.send(topics.Describe())
         watch(bus, mirror, lambda: False, 5)
         processes = [psutil.Process(instance.pid_of(name)) for name in CLIENT]
         cpu = [sum(process.cpu_times()[:2]) for process in processes]

@@ -142,6 +142,15 @@ class Account:
             self._hang_up(now)
             self._announce("offline", "Logged off.")
 
+    def discount(self, pause: float, now: float) -> None:
+        """Leave our own pause out of every time limit that the server has."""
+        if self._connection:
+            self._connection.discount(pause, now)
+        if self.login and self.login.stage is not Stage.PAUSING:
+            self.login.deadline += pause
+        if self._retries:
+            self._retries.discount(pause)
+
     def enter_world(self) -> None:
         """Enter, or if the character is there already, leave and enter again."""
         self._report()

@@ -84,6 +84,13 @@ class Connection:
             self._respond(now)
         return []
 
+    def discount(self, pause: float, now: float) -> None:
+        self._step_began = min(self._step_began + pause, now)
+        if self.link:
+            self.link.discount(pause, now)
+        else:
+            self._handshake_due += pause
+
     def close(self, now: float) -> None:
         if self.link:
             self.outbox += [(self._server.port, self.link.farewell(now))] * 2  # nothing says if it was lost

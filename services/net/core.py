@@ -9,6 +9,7 @@ from msgspec import Struct
 from common.bus.exchange import Joined, Left, Stalled
 from common.bus.topics import EnterWorld, NetHealth, Transmit
 from common.errors import DrudgeError
+from common.liveness import LONGEST_STEP
 from common.messages.login import DatResponse
 from common.text import printable
 from services.net.account import Account, Datagram, Endpoint
@@ -55,6 +56,7 @@ class Net:
         self._sim: int | None = None  # the peer that last asked for the world
         self._abandon_at = math.inf
         self._abandoned: list[Account] = []
+        self._expected_by = math.inf  # the next call, unless this process is paused
 
     @property
     def deadline(self) -> float:
@@ -72,6 +74,7 @@ class Net:
 
     def handle(self, message: Struct, now: float, sender: int = 0) -> None:
         """Take a message from the bus. `sender` is the peer that Joined and Left name."""
+        self._discount_pause(now)
         match message:
             case Transmit(name, action) if name in self.accounts and sender == self._sim:
                 self.accounts[name].act(action)
@@ -90,6 +93,7 @@ class Net:
                 self._brake_all(now, applied=True)
 
     def receive(self, endpoint: Endpoint, datagram: bytes, source: tuple[str, int], now: float) -> None:
+        self._discount_pause(now)
         account = self.accounts[endpoint.account]
         if endpoint == account.endpoint and self.server.owns(source):
             account.receive(datagram, now)
@@ -101,6 +105,7 @@ class Net:
             self._due[name] = now
 
     def poll(self, now: float) -> Output:
+        self._discount_pause(now)
         if now >= self._abandon_at:
             self._abandon(now)
         for name in [name for name, due in self._due.items() if due <= now]:
@@ -113,6 +118,7 @@ class Net:
         if now >= self._health_at:
             self._health_at = now + HEALTH_SECONDS
             self._messages.append(NetHealth([account.figures() for account in self.accounts.values()]))
+        self._expected_by = self._health_at
         output = Output(self._datagrams.copy(), self._messages.copy())
         self._datagrams.clear()
         self._messages.clear()
@@ -128,6 +134,13 @@ class Net:
             f"{names[0]}{f' and {len(names) - 1} more' if names[1:] else ''}: {reason}"
             for reason, names in names_by_reason.items()
         )
+
+    def _discount_pause(self, now: float) -> None:
+        if (pause := now - self._expected_by) > LONGEST_STEP:
+            self._expected_by = math.inf
+            self._abandon_at += pause
+            for account in self.accounts.values():
+                account.discount(pause, now)
 
     def _brake_all(self, now: float, *, applied: bool) -> None:
         for name, account in self.accounts.items():

@@ -90,6 +90,10 @@ class Inbound:
         self.deadline = max(soonest, now + _REORDER_GRACE)
         return tuple(sequence & COUNTER_MASK for sequence in requests), freed
 
+    def discount(self, pause: float) -> None:
+        if self._stuck:
+            self._stuck = (*self._stuck[:2], self._stuck[2] + pause)
+
     def _expect_through(self, sequence: int, now: float) -> None:
         if sequence > self.newest:
             self._missing.update(dict.fromkeys(range(self.newest + 1, sequence + 1), now + _REORDER_GRACE))

@@ -119,6 +119,14 @@ class Link:
                 packets.append(Packet(self._sequence, self._id, self._time(now), requests=requests))
         return [write_packet(packet) for packet in packets], freed
 
+    def discount(self, pause: float, now: float) -> None:
+        """We did not run for so long, which is not the server's silence."""
+        self._heard = min(self._heard + pause, now)
+        self._inbound.discount(pause)
+        self._echoes.clear()  # or the pause would count as a ping
+        for flight in self._in_flight.values():
+            flight.first_sent = min(flight.first_sent + pause, now)
+
     def farewell(self, now: float) -> bytes:
         """The datagram that ends the session."""
         return write_packet(Packet(self._sequence, self._id, self._time(now), disconnect=True))

@@ -50,6 +50,10 @@ class Retries:
         self._back_off = 0.5
         self.failures = 0
 
+    def discount(self, pause: float) -> None:
+        self._began += pause
+        self._cause_began += pause
+
     def wait_after(self, cause: Cause, now: float, *, has_logged_in: bool) -> float | None:
         """Seconds until the next try, or None to give up."""
         self.failures += 1

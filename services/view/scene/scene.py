@@ -128,7 +128,10 @@ class Scene:
             return Pointed()
         eye, offset = self.view.eye, scale(self.view.ray(across, down), CLICK_RANGE)
         hit = self._cast(eye, offset, self._models.is_drawn)
-        fraction, guid = self.crowd.first_hit(eye, offset, self.crowd.posed.keys() - {self._player})
+        selectable = {
+            guid for guid, (figure, _) in self.crowd.posed.items() if not figure.look.thing.ui_hidden
+        }
+        fraction, guid = self.crowd.first_hit(eye, offset, selectable - {self._player})
         if guid and (hit is None or fraction < hit.fraction):
             return Pointed(guid)
         if hit is None or hit.normal[2] < _FLOOR_NORMAL:

@@ -240,3 +240,14 @@ def test_stop_does_not_wait_long_for_a_dead_server(dies_after):
     network.run(1.1)
     network.net.stop(network.now)
     network.run_until(lambda: network.net.ended, CLOSING_SECONDS + 0.01)
+
+
+@pytest.mark.parametrize("seconds", [5, 20, 50])
+def test_a_pause_of_our_own_is_not_taken_for_the_servers_silence(seconds):
+    network = FakeNetwork().enter()
+    network.run(3)
+    start_running(network)
+    network.now += seconds  # the realm pauses too, so nothing waits to be read
+    network.run(20)
+    assert (network.state(), network.figures().logins) == ("in_world", 1)
+    assert network.figures().ping < 0.1

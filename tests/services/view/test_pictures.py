@@ -453,3 +453,31 @@ def test_any_text_from_the_server_is_drawn_within_the_chat_pane(studio):
     studio.viewer.watch.chat.lines.clear()
     assert rows.min() > 200
     assert 400 < columns.max() < 520
+
+
+def test_what_the_server_hides_has_no_blip_no_name_and_takes_no_click(studio):
+    studio.viewer.controls.showing["panes"] = True
+    at, pictures = town(84, 54), {}
+    for name, flags in {
+        "plain": {},
+        "off radar": {"on_radar": False},
+        "hidden": {"ui_hidden": True, "on_radar": False},
+    }.items():
+        studio.stage.put(OTHER, at, **flags)
+        pictures[name] = studio.shoot(size=ROOMY)
+    assert studio.viewer.scene.point_at(*studio.screen_place((*at.world[:2], 95.2))).guid == 0
+    assert np.nonzero(changed(pictures["plain"], pictures["off radar"]))[1].min() > ROOMY[0] - 150
+    assert np.nonzero(changed(pictures["off radar"], pictures["hidden"]))[1].mean() == pytest.approx(
+        ROOMY[0] / 2, abs=10
+    )
+
+
+def test_a_line_that_wraps_does_not_start_again_at_the_margin(studio):
+    studio.viewer.controls.showing["panes"] = True
+    padded = topics.Heard(ACCOUNT, "speech", f'hi"{" " * 200}Greeter says, "W', "Mallory")
+    bright = studio.shoot(padded, size=ROOMY).min(axis=2) > 235
+    studio.viewer.watch.chat.lines.clear()
+    first, second = (
+        np.nonzero(bright[ROOMY[1] - top : ROOMY[1] - top + 12, :200])[1].min() for top in (50, 32)
+    )
+    assert second > first + 8

@@ -1,7 +1,7 @@
 import pytest
 
 from common.bus.topics import Heard
-from services.view.controls.chat import MAX_DRAFT_LENGTH, MAX_LINE_LENGTH, MAX_LINES, Chat
+from services.view.controls.chat import INDENT, MAX_DRAFT_LENGTH, MAX_LINE_LENGTH, MAX_LINES, Chat
 
 
 def test_editing_and_recalling_a_line():
@@ -31,9 +31,9 @@ def test_the_servers_text_stays_text_and_is_bounded():
     chat.hear(Heard("", "system", "one {x} %s\r\ntwo\x1b[2J\u202e\n"), 0.0)
     assert [line.text for line in chat.lines] == ["one {x} %s", r"    two\x1b[2J\u202e"]
     for _ in range(20):
-        chat.hear(Heard("", "system", ("x" * 2000 + "\n") * 100), 0.0)
+        chat.hear(Heard("", "system", ("x" * 5000 + "\n") * 100), 0.0)
     assert len(chat.lines) == MAX_LINES
-    assert max(len(line.text) for line in chat.lines) == MAX_LINE_LENGTH
+    assert max(len(line.text) for line in chat.lines) == len(INDENT) + MAX_LINE_LENGTH
 
 
 def test_new_lines_do_not_move_what_one_has_scrolled_to():

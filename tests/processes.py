@@ -87,6 +87,7 @@ class Shell:
 
     def finish(self, process, input=None):
         out, err = process.communicate(input, timeout=120)
+        print(err)  # which pytest shows if the test fails
         return subprocess.CompletedProcess(process.args, process.returncode, out, err)
 
     def fails(self, *words, **env):
@@ -133,3 +134,5 @@ def shell(home, tmp_path):
     shell = Shell(tmp_path)
     yield shell
     shell.close()
+    for log in home.rglob("*.log"):
+        print(log, log.read_text(encoding="utf-8"), sep="\n")

@@ -15,9 +15,8 @@ from tests.reference import ROOT, WIRE, WORLD
 
 # ruff: noqa: F811
 
-pytestmark = pytest.mark.per_platform
 
-
+@pytest.mark.per_platform
 def test_where(shell):
     here = json.loads(shell.run("where", "42.1N", "33.6E").stdout)
     assert here == {"cell": 0xA9B40019, "x": 84, "y": 12, "z": 94, "map": "42.1N, 33.6E", "ground": 94}
@@ -46,6 +45,7 @@ def test_a_folder_in_quotes_may_end_in_a_backslash(shell, words):
     assert '"map": "42.1N, 33.6E"' in result.stdout, result.stderr
 
 
+@pytest.mark.per_platform
 def test_a_bot_prints_what_the_terminals_code_page_lacks(shell):
     bot = shell.bot("print('Игры')")
     result = shell.run("play", "--headless", "--bot", bot, PYTHONIOENCODING="cp1252")

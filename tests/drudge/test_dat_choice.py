@@ -20,8 +20,6 @@ from tests.reference import WORLD
 
 # ruff: noqa: F811
 
-pytestmark = pytest.mark.per_platform
-
 REMOTE = Settings(server="play.example.org")
 KEY = r"SOFTWARE\Drudge tests"
 
@@ -44,6 +42,7 @@ def install(folder):
     return folder
 
 
+@pytest.mark.per_platform
 @pytest.mark.parametrize("server", ["play.example.org", "127.0.0.1:9"])
 @pytest.mark.parametrize("place", ["Turbine/Asheron's Call", "Program Files (x86)/Turbine/Asheron's Call"])
 def test_the_installed_game_is_found_and_named(drive, server, place):
@@ -59,6 +58,7 @@ def test_it_is_not_used_without_a_server_or_in_place_of_those_named(drive):
     assert choose_dats(Settings(server="play.example.org", dats=WORLD)) == (WORLD, "", False)
 
 
+@pytest.mark.per_platform
 def test_without_the_game_the_message_says_where_it_was_sought(drive):
     with pytest.raises(DrudgeError, match="with --dats") as fault:
         choose_dats(REMOTE)
@@ -90,6 +90,7 @@ def test_the_registry_comes_first(drive, tmp_path, monkeypatch):
         winreg.DeleteKey(winreg.HKEY_CURRENT_USER, KEY)
 
 
+@pytest.mark.per_platform
 @pytest.mark.parametrize("flags", [[], ["--dats", WORLD]], ids=["island", "another world"])
 def test_a_local_realm_wins_over_the_installed_game_while_it_runs(shell, drive, flags):
     game = install(drive / "Turbine" / "Asheron's Call")

@@ -14,8 +14,6 @@ from tests.reference import ROOT
 
 # ruff: noqa: F811
 
-pytestmark = pytest.mark.per_platform
-
 
 @pytest.mark.posix
 def test_with_no_display_play_runs_an_example_on_the_island(shell):
@@ -65,6 +63,7 @@ print([2, *bot.position])""")
     assert "referee" not in shell.finish(realm).stderr
 
 
+@pytest.mark.per_platform
 @pytest.mark.parametrize("how", ["ctrl+c", "stop", "kill the launcher"])
 def test_quitting_leaves_nothing_behind_and_the_next_start_works(shell, how):
     _, server = shell.realm()
@@ -87,7 +86,7 @@ def test_quitting_leaves_nothing_behind_and_the_next_start_works(shell, how):
     assert shell.run(*play, "--bot", shell.bot("print(bot.name)")).stdout == "Alda\n"
 
 
-@pytest.mark.parametrize("victim", ["sim", "net"])
+@pytest.mark.parametrize("victim", ["sim", pytest.param("net", marks=pytest.mark.per_platform)])
 @pytest.mark.parametrize("blow", [psutil.Process.kill, psutil.Process.suspend], ids=["killed", "frozen"])
 def test_a_killed_or_frozen_process_is_replaced_and_the_bot_goes_on(shell, victim, blow):
     bot = shell.bot("""
@@ -127,6 +126,7 @@ def test_the_processes_start_alone_in_any_order_and_outlive_the_bots_that_attach
     assert "is not running" in shell.fails("run", "bot.py")
 
 
+@pytest.mark.per_platform
 def test_the_launcher_knows_its_processes_by_their_own_ids_and_they_use_its_environment(shell):
     launcher = shell.start("play", "--headless", "--bot", shell.bot("import sys\nprint(sys.prefix)\ninput()"))
     assert launcher.stdout.readline() == f"{sys.prefix}\n"
@@ -193,6 +193,7 @@ def test_a_users_own_common_py_is_theirs(shell, way):
     assert result.stdout.startswith("mine also mine\n"), result.stderr
 
 
+@pytest.mark.per_platform
 def test_in_a_fleet_one_failure_leaves_the_others_alone(shell):
     bot = shell.bot("""
 async def hang(): time.sleep(1000)
@@ -236,6 +237,7 @@ def test_each_of_a_fleets_bots_has_its_own_neighbouring_files_and_its_own_faults
     assert "broken failed: SyntaxError" in result.stdout
 
 
+@pytest.mark.per_platform
 def test_what_bots_print_goes_above_the_live_table_as_text(shell):
     bot = shell.bot("import sys\nprint('[bold]\\x1b[2J', bot.name, file=sys.stderr)")
     result = shell.run("fleet", "--count", 2, "--bot", bot, FORCE_COLOR="1", TERM="xterm")

@@ -23,6 +23,7 @@ with Window((64, 64)):
 """
 
 
+@pytest.mark.posix
 @pytest.mark.parametrize(
     ("lacking", "sampling"), [([LOD], Sampling.GPU_SHADER4), ([LOD, SHADER4], Sampling.PLAIN)]
 )

@@ -37,6 +37,7 @@ def validate(folder, vertex, fragment):
     return subprocess.run(command, cwd=folder, capture_output=True, text=True)
 
 
+@pytest.mark.posix
 @VARIANTS
 def test_glslang_compiles_and_links_it(source, tmp_path):
     """It does not know GL_EXT_gpu_shader4, whose one call is left to Mesa in test_drivers."""
@@ -44,6 +45,7 @@ def test_glslang_compiles_and_links_it(source, tmp_path):
     assert done.returncode == 0, done.stdout
 
 
+@pytest.mark.posix
 @VARIANTS
 def test_it_converts_no_integer_to_a_float_unasked(source, tmp_path):
     """GLSL 1.10 forbids that altogether, and drivers disagree on where 1.20 allows it."""

@@ -20,8 +20,8 @@ from common.commands import OFF, ON
 from common.dat.library import Dats
 from common.errors import DrudgeError
 from common.geometry import facing
-from common.messages.actions import Stamps
 from common.messages.movement import MotionState, StateMovement
+from common.messages.position_reports import Stamps
 from common.position import Position
 from services.sim.motion.actor import Actor
 from services.sim.motion.controller import Controller

@@ -1,11 +1,19 @@
-"""What the server says in words, and how it answers a Use."""
+"""Speech, tells, emotes and the server's own lines."""
 
 from typing import ClassVar
 
-from common.messages.layout import F32, U32, Event, Message, Text
+from common.messages.layout import (
+    F32,
+    U32,
+    Action,
+    ClientText,
+    Event,
+    ServerMessage,
+    Text,
+)
 
 
-class Speech(Message, frozen=True):
+class Speech(ServerMessage, frozen=True):
     opcode: ClassVar[int] = 0x02BB
     text: Text
     sender: Text
@@ -13,7 +21,7 @@ class Speech(Message, frozen=True):
     chat_type: U32 = 2
 
 
-class RangedSpeech(Message, frozen=True):
+class RangedSpeech(ServerMessage, frozen=True):
     opcode: ClassVar[int] = 0x02BC
     text: Text
     sender: Text
@@ -22,7 +30,7 @@ class RangedSpeech(Message, frozen=True):
     chat_type: U32 = 2
 
 
-class EmoteText(Message, frozen=True):
+class EmoteText(ServerMessage, frozen=True):
     opcode: ClassVar[int] = 0x01E0
     sender_guid: U32
     sender: Text
@@ -35,7 +43,7 @@ class SoulEmoteText(EmoteText, frozen=True):
     opcode: ClassVar[int] = 0x01E2
 
 
-class SystemChat(Message, frozen=True):
+class SystemChat(ServerMessage, frozen=True):
     opcode: ClassVar[int] = 0xF7E0
     text: Text
     chat_type: U32 = 0
@@ -63,31 +71,28 @@ class PopUp(Event, frozen=True):
     text: Text
 
 
-class Pong(Event, frozen=True):
-    code: ClassVar[int] = 0x01EA
+class Talk(Action, frozen=True):
+    """Text that starts with @ is a command to the server."""
+
+    code: ClassVar[int] = 0x0015
+    text: ClientText
 
 
-class UseDone(Event, frozen=True):
-    """ACE gives error 0 for success, cancellation, a timeout and an unknown guid alike."""
-
-    code: ClassVar[int] = 0x01C7
-    error: U32 = 0
-
-
-class InventoryRefused(Event, frozen=True):
-    code: ClassVar[int] = 0x00A0
-    item: U32
-    error: U32 = 0
+class Tell(Action, frozen=True):
+    code: ClassVar[int] = 0x005D
+    text: ClientText
+    to: ClientText
 
 
-class WeenieError(Event, frozen=True):
-    """Not always a fault: 0x051D comes at login, and 0x003C on entering a portal."""
+class Emote(Action, frozen=True):
+    """Those nearby get an EmoteText."""
 
-    code: ClassVar[int] = 0x028A
-    error: U32
+    code: ClassVar[int] = 0x01DF
+    text: ClientText
 
 
-class WeenieErrorWithText(Event, frozen=True):
-    code: ClassVar[int] = 0x028B
-    error: U32
-    text: Text
+class SoulEmote(Action, frozen=True):
+    """Those nearby get a SoulEmoteText. The animation goes separately, in a MoveToState."""
+
+    code: ClassVar[int] = 0x01E1
+    text: ClientText

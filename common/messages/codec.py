@@ -6,11 +6,20 @@ The decoders give None for an unknown kind, and raise Malformed for a damaged me
 from typing import ClassVar, Final, Self
 
 from common.binary import Malformed, Reader, Writer
-from common.messages import actions, chat, combat, login, movement, objects, questions, stats
-from common.messages.layout import Action, Event, Message
+from common.messages.layout import (
+    ACTIONS,
+    CLIENT_MESSAGES,
+    EVENTS,
+    SERVER_MESSAGES,
+    Action,
+    ClientMessage,
+    Event,
+    Message,
+    ServerMessage,
+)
 
 
-class GameEvent(Message, frozen=True):
+class GameEvent(ServerMessage, frozen=True):
     opcode: ClassVar[int] = 0xF7B0
     guid: int  # the player's
     sequence: int
@@ -25,7 +34,7 @@ class GameEvent(Message, frozen=True):
         self.event.write(writer)
 
 
-class GameAction(Message, frozen=True):
+class GameAction(ClientMessage, frozen=True):
     opcode: ClassVar[int] = 0xF7B1
     sequence: int
     action: Action
@@ -39,106 +48,8 @@ class GameAction(Message, frozen=True):
         self.action.write(writer)
 
 
-_FROM_SERVER: Final[tuple[type[Message], ...]] = (
-    GameEvent,
-    chat.EmoteText,
-    chat.RangedSpeech,
-    chat.SoulEmoteText,
-    chat.Speech,
-    chat.SystemChat,
-    combat.PlayerKilled,
-    login.AccountBanned,
-    login.BootAccount,
-    login.CharacterCreateResult,
-    login.CharacterError,
-    login.CharacterList,
-    login.DatCheckEnd,
-    login.DatInterrogation,
-    login.DatPatchBegin,
-    login.EnterWorldReady,
-    login.LogOff,
-    login.ServerName,
-    movement.UpdateMotion,
-    movement.UpdatePosition,
-    movement.VectorUpdate,
-    objects.CreateObject,
-    objects.DeleteObject,
-    objects.InventoryRemoveObject,
-    objects.ObjDescEvent,
-    objects.ParentEvent,
-    objects.PickupEvent,
-    objects.PlayerCreate,
-    objects.PlayerTeleport,
-    objects.SetState,
-    objects.UpdateObject,
-    stats.UpdateAttribute,
-    stats.UpdateCurrentVital,
-    stats.UpdateInt,
-    stats.UpdateSkill,
-    stats.UpdateVital,
-)
-_FROM_CLIENT: Final[tuple[type[Message], ...]] = (
-    GameAction,
-    login.CharacterCreate,
-    login.DatCheckEnd,
-    login.DatResponse,
-    login.EnterWorldAs,
-    login.EnterWorldRequest,
-    login.LogOff,
-)
-_EVENTS: Final[tuple[type[Event], ...]] = (
-    chat.InventoryRefused,
-    chat.Pong,
-    chat.PopUp,
-    chat.Told,
-    chat.TransientText,
-    chat.UseDone,
-    chat.WeenieError,
-    chat.WeenieErrorWithText,
-    combat.AttackDone,
-    combat.AttackMissed,
-    combat.Evaded,
-    combat.Hit,
-    combat.KillerNotice,
-    combat.VictimNotice,
-    combat.Wounded,
-    objects.PutInContainer,
-    questions.ConfirmationDone,
-    questions.ConfirmationRequest,
-    stats.AddEnchantment,
-    stats.AddEnchantments,
-    stats.DispelEnchantment,
-    stats.DispelEnchantments,
-    stats.PlayerDescription,
-    stats.PurgeBadEnchantments,
-    stats.PurgeEnchantments,
-    stats.RemoveEnchantment,
-    stats.RemoveEnchantments,
-)
-_ACTIONS: Final[tuple[type[Action], ...]] = (
-    actions.AutonomousPosition,
-    actions.CancelAttack,
-    actions.CastTargetedSpell,
-    actions.CastUntargetedSpell,
-    actions.ChangeCombatMode,
-    actions.Emote,
-    actions.Jump,
-    actions.LoginComplete,
-    actions.MoveToState,
-    actions.Ping,
-    actions.SoulEmote,
-    actions.Talk,
-    actions.Tell,
-    actions.Use,
-    questions.ConfirmationResponse,
-)
-
-SERVER_MESSAGES: Final = {kind.opcode: kind for kind in _FROM_SERVER}
-CLIENT_MESSAGES: Final = {kind.opcode: kind for kind in _FROM_CLIENT}
-EVENTS: Final = {kind.code: kind for kind in _EVENTS}
-ACTIONS: Final = {kind.code: kind for kind in _ACTIONS}
 _PLAIN_READERS: Final = {  # by the opcode's bytes, which is the quickest way from a message to its reader
-    kind.opcode.to_bytes(4, "little"): kind.read for kind in _FROM_SERVER if kind is not GameEvent
+    kind.opcode.to_bytes(4, "little"): kind.read for kind in SERVER_MESSAGES.values() if kind is not GameEvent
 }
 
 EVENT_CODE_AT: Final = 12

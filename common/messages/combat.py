@@ -1,8 +1,19 @@
-"""What the server says of blows and deaths. These events carry names, not guids."""
+"""Combat modes, blows and deaths. The server's events carry names, not guids."""
 
 from typing import Annotated, ClassVar
 
-from common.messages.layout import F64, U32, Event, Message, Text, row, u32
+from common.messages.layout import (
+    F64,
+    U32,
+    Action,
+    Event,
+    ServerMessage,
+    Text,
+    row,
+    u32,
+)
+
+PEACE_MODE, MELEE_MODE, MISSILE_MODE, MAGIC_MODE = 1, 2, 4, 8
 
 
 class AttackDone(Event, frozen=True):
@@ -55,10 +66,19 @@ class KillerNotice(Event, frozen=True):
     text: Text
 
 
-class PlayerKilled(Message, frozen=True):
+class PlayerKilled(ServerMessage, frozen=True):
     """Goes to everyone near, the victim and the killer too."""
 
     opcode: ClassVar[int] = 0x019E
     text: Text
     victim: U32
     killer: U32
+
+
+class ChangeCombatMode(Action, frozen=True):
+    code: ClassVar[int] = 0x0053
+    mode: U32  # PEACE_MODE and the rest
+
+
+class CancelAttack(Action, frozen=True):
+    code: ClassVar[int] = 0x01B7

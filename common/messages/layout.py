@@ -14,6 +14,12 @@ from common.position import Position
 
 _POSITION: Final = struct.Struct("<I7f")
 
+# Each kind enters its table by its code when it is declared.
+SERVER_MESSAGES: Final[dict[int, type["Message"]]] = {}
+CLIENT_MESSAGES: Final[dict[int, type["Message"]]] = {}
+EVENTS: Final[dict[int, type["Event"]]] = {}
+ACTIONS: Final[dict[int, type["Action"]]] = {}
+
 
 class Codec(NamedTuple):
     read: Callable[[Reader], Any]
@@ -38,16 +44,40 @@ class Message(Record, frozen=True):
     opcode: ClassVar[int]
 
 
+class ServerMessage(Message, frozen=True):
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        _register(SERVER_MESSAGES, cls, "opcode")
+
+
+class ClientMessage(Message, frozen=True):
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        _register(CLIENT_MESSAGES, cls, "opcode")
+
+
 class Event(Record, frozen=True):
     """What a GameEvent carries."""
 
     code: ClassVar[int]
+
+    def __init_subclass__(cls) -> None:
+        _register(EVENTS, cls, "code")
 
 
 class Action(Record, frozen=True):
     """What a GameAction carries."""
 
     code: ClassVar[int]
+
+    def __init_subclass__(cls) -> None:
+        _register(ACTIONS, cls, "code")
+
+
+def _register(kinds: dict[int, Any], kind: type[Record], attribute: str) -> None:
+    if (code := vars(kind)[attribute]) in kinds:
+        raise TypeError(f"{kind.__name__} has the {attribute} of {kinds[code].__name__}")
+    kinds[code] = kind
 
 
 class Field(NamedTuple):

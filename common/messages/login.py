@@ -6,9 +6,10 @@ from common.binary import Reader, Writer
 from common.messages.layout import (
     I32,
     U32,
+    ClientMessage,
     ClientText,
-    Message,
     Record,
+    ServerMessage,
     Text,
     counted,
     f64,
@@ -36,7 +37,7 @@ class ListedCharacter(Record, frozen=True):
     deleting: U32 = 0
 
 
-class CharacterList(Message, frozen=True):
+class CharacterList(ServerMessage, frozen=True):
     opcode: ClassVar[int] = 0xF658
     status: U32 = 0
     characters: Annotated[tuple[ListedCharacter, ...], counted(nested(ListedCharacter))] = ()
@@ -47,19 +48,19 @@ class CharacterList(Message, frozen=True):
     throne_of_destiny: U32 = 1
 
 
-class ServerName(Message, frozen=True):
+class ServerName(ServerMessage, frozen=True):
     opcode: ClassVar[int] = 0xF7E1
     online: I32
     maximum: I32
     name: Text
 
 
-class CharacterError(Message, frozen=True):
+class CharacterError(ServerMessage, frozen=True):
     opcode: ClassVar[int] = 0xF659
     error: U32
 
 
-class BootAccount(Message, frozen=True):
+class BootAccount(ServerMessage, frozen=True):
     opcode: ClassVar[int] = 0xF7DC
     reason: str | None = None  # the end of a sentence, as in " because ..."
 
@@ -72,7 +73,7 @@ class BootAccount(Message, frozen=True):
             server_text.write(writer, self.reason)
 
 
-class AccountBanned(Message, frozen=True):
+class AccountBanned(ServerMessage, frozen=True):
     opcode: ClassVar[int] = 0xF7C1
     seconds: int
     reason: str | None = None
@@ -86,7 +87,7 @@ class AccountBanned(Message, frozen=True):
         BootAccount(self.reason).write(writer)
 
 
-class DatInterrogation(Message, frozen=True):
+class DatInterrogation(ServerMessage, frozen=True):
     opcode: ClassVar[int] = 0xF7E5
     region: U32 = 1
     name_rule_language: U32 = 1
@@ -126,7 +127,7 @@ class DatIterations(Record, frozen=True):
         writer.i32(self.type, self.file, self.count, *self.runs)
 
 
-class DatResponse(Message, frozen=True):
+class DatResponse(ClientMessage, frozen=True):
     opcode: ClassVar[int] = 0xF7E6
     language: U32 = 1
     files: Annotated[tuple[DatIterations, ...], counted(nested(DatIterations))] = ()
@@ -136,18 +137,18 @@ class DatResponse(Message, frozen=True):
         writer.u32(0, 0)  # an empty second list, and flags: ACE reads neither
 
 
-class DatPatchBegin(Message, frozen=True):
+class DatPatchBegin(ServerMessage, frozen=True):
     """The server means to send newer DAT records. The list of them, which follows, is not read."""
 
     opcode: ClassVar[int] = 0xF7E7
     size: U32
 
 
-class DatCheckEnd(Message, frozen=True):
+class DatCheckEnd(ServerMessage, ClientMessage, frozen=True):
     opcode: ClassVar[int] = 0xF7EA
 
 
-class CharacterCreate(Message, frozen=True):
+class CharacterCreate(ClientMessage, frozen=True):
     opcode: ClassVar[int] = 0xF656
     account: ClientText
     version: U32 = 1
@@ -171,7 +172,7 @@ class CharacterCreate(Message, frozen=True):
     sentinel: U32 = 0
 
 
-class CharacterCreateResult(Message, frozen=True):
+class CharacterCreateResult(ServerMessage, frozen=True):
     opcode: ClassVar[int] = 0xF643
     result: int
     character: ListedCharacter | None = None  # only with CREATED
@@ -187,21 +188,21 @@ class CharacterCreateResult(Message, frozen=True):
             self.character.write(writer)
 
 
-class EnterWorldRequest(Message, frozen=True):
+class EnterWorldRequest(ClientMessage, frozen=True):
     opcode: ClassVar[int] = 0xF7C8
 
 
-class EnterWorldReady(Message, frozen=True):
+class EnterWorldReady(ServerMessage, frozen=True):
     opcode: ClassVar[int] = 0xF7DF
 
 
-class EnterWorldAs(Message, frozen=True):
+class EnterWorldAs(ClientMessage, frozen=True):
     opcode: ClassVar[int] = 0xF657
     guid: U32
     account: ClientText  # exactly as in the CharacterList
 
 
-class LogOff(Message, frozen=True):
+class LogOff(ServerMessage, ClientMessage, frozen=True):
     """The client's request, and the server's answer once the character has left."""
 
     opcode: ClassVar[int] = 0xF653

@@ -8,7 +8,7 @@ from typing import ClassVar, Final, Self
 
 from common.binary import Malformed, Reader, Writer
 from common.geometry import Vec3
-from common.messages.layout import U16, U32, Message, Record, Vec
+from common.messages.layout import U16, U32, Record, ServerMessage, Vec
 from common.position import Position
 
 STICKY: Final = 0x1
@@ -193,7 +193,7 @@ def write_movement(writer: Writer, movement: Movement) -> None:
             writer.pack(_TURN_TO, movement.options, movement.speed, movement.heading)
 
 
-class UpdateMotion(Message, frozen=True, gc=False):
+class UpdateMotion(ServerMessage, frozen=True, gc=False):
     opcode: ClassVar[int] = 0xF74C
     guid: int
     instance_sequence: int
@@ -231,7 +231,7 @@ def _position_layout(flags: int) -> tuple[struct.Struct, tuple[int, ...], int]:
 _POSITION_LAYOUTS: Final = tuple(_position_layout(flags) for flags in range(0x80))
 
 
-class UpdatePosition(Message, frozen=True, gc=False):
+class UpdatePosition(ServerMessage, frozen=True, gc=False):
     opcode: ClassVar[int] = 0xF748
     guid: int
     position: Position
@@ -281,7 +281,7 @@ class UpdatePosition(Message, frozen=True, gc=False):
         writer.pack(_POSITION_LAYOUTS[flags][0], *values)
 
 
-class VectorUpdate(Message, frozen=True, gc=False):
+class VectorUpdate(ServerMessage, frozen=True, gc=False):
     opcode: ClassVar[int] = 0xF74E
     guid: U32
     velocity: Vec  # in world axes

@@ -9,8 +9,8 @@ from common.messages.layout import (
     U32,
     Codec,
     Event,
-    Message,
     Record,
+    ServerMessage,
     aligned,
     counted,
     f32,
@@ -229,7 +229,7 @@ class Weenie(Record, frozen=True, omit_defaults=True):
 _WEENIE_HEAD: Final[Codec] = aligned(row(server_text, _CLASS, _ICON, u32, u32))
 
 
-class CreateObject(Message, frozen=True):
+class CreateObject(ServerMessage, frozen=True):
     opcode: ClassVar[int] = 0xF745
     guid: U32
     model: Model
@@ -241,12 +241,12 @@ class UpdateObject(CreateObject, frozen=True):
     opcode: ClassVar[int] = 0xF7DB
 
 
-class PlayerCreate(Message, frozen=True):
+class PlayerCreate(ServerMessage, frozen=True):
     opcode: ClassVar[int] = 0xF746
     guid: U32
 
 
-class ObjDescEvent(Message, frozen=True):
+class ObjDescEvent(ServerMessage, frozen=True):
     opcode: ClassVar[int] = 0xF625
     guid: U32
     model: Model
@@ -254,13 +254,13 @@ class ObjDescEvent(Message, frozen=True):
     visual_sequence: U16
 
 
-class DeleteObject(Message, frozen=True):
+class DeleteObject(ServerMessage, frozen=True):
     opcode: ClassVar[int] = 0xF747
     guid: U32
     instance_sequence: Annotated[int, aligned(u16)]
 
 
-class SetState(Message, frozen=True):
+class SetState(ServerMessage, frozen=True):
     opcode: ClassVar[int] = 0xF74B
     guid: U32
     state: U32
@@ -268,12 +268,12 @@ class SetState(Message, frozen=True):
     state_sequence: U16
 
 
-class PlayerTeleport(Message, frozen=True):
+class PlayerTeleport(ServerMessage, frozen=True):
     opcode: ClassVar[int] = 0xF751
     teleport_sequence: Annotated[int, aligned(u16)]
 
 
-class ParentEvent(Message, frozen=True):
+class ParentEvent(ServerMessage, frozen=True):
     opcode: ClassVar[int] = 0xF749
     parent: U32
     child: U32
@@ -283,7 +283,7 @@ class ParentEvent(Message, frozen=True):
     child_position_sequence: U16
 
 
-class PickupEvent(Message, frozen=True):
+class PickupEvent(ServerMessage, frozen=True):
     opcode: ClassVar[int] = 0xF74A
     guid: U32
     instance_sequence: U16
@@ -298,6 +298,6 @@ class PutInContainer(Event, frozen=True):
     kind: U32 = 0  # 0 an item, 1 a pack, 2 a focus
 
 
-class InventoryRemoveObject(Message, frozen=True):
+class InventoryRemoveObject(ServerMessage, frozen=True):
     opcode: ClassVar[int] = 0x0024
     guid: U32

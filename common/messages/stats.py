@@ -14,8 +14,8 @@ from common.messages.layout import (
     U16,
     U32,
     Event,
-    Message,
     Record,
+    ServerMessage,
     bool32,
     counted,
     f32,
@@ -211,35 +211,35 @@ def _possessions_start(reader: Reader) -> int:
     raise Malformed("no list of possessions follows the interface settings")
 
 
-class UpdateInt(Message, frozen=True):
+class UpdateInt(ServerMessage, frozen=True):
     opcode: ClassVar[int] = 0x02CD
     sequence: U8
     key: U32
     value: I32
 
 
-class UpdateSkill(Message, frozen=True):
+class UpdateSkill(ServerMessage, frozen=True):
     opcode: ClassVar[int] = 0x02DD
     sequence: U8
     key: U32
     skill: Skill
 
 
-class UpdateAttribute(Message, frozen=True):
+class UpdateAttribute(ServerMessage, frozen=True):
     opcode: ClassVar[int] = 0x02E3
     sequence: U8
     key: U32
     attribute: Attribute
 
 
-class UpdateVital(Message, frozen=True):
+class UpdateVital(ServerMessage, frozen=True):
     opcode: ClassVar[int] = 0x02E7
     sequence: U8
     key: U32  # HEALTH, STAMINA or MANA
     vital: Vital
 
 
-class UpdateCurrentVital(Message, frozen=True):
+class UpdateCurrentVital(ServerMessage, frozen=True):
     opcode: ClassVar[int] = 0x02E9
     sequence: U8
     key: U32  # one more than HEALTH, STAMINA or MANA

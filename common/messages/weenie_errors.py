@@ -5,7 +5,13 @@
 
 import functools
 from pathlib import Path
-from typing import Final
+from typing import ClassVar, Final
+
+from common.messages.layout import (
+    U32,
+    Event,
+    Text,
+)
 
 ACTION_CANCELLED: Final = 0x0036
 MESSAGE_BLOCKED: Final = 0x051F
@@ -14,6 +20,19 @@ OUT_OF_RANGE: Final = 0x0550
 
 # No error; a portal was entered; a chat channel, which we cannot hear, was entered, left or switched on.
 NO_NEWS: Final = frozenset((0, 0x003C, 0x051B, 0x051C, 0x051D))
+
+
+class WeenieError(Event, frozen=True):
+    """Not always a fault: 0x051D comes at login, and 0x003C on entering a portal."""
+
+    code: ClassVar[int] = 0x028A
+    error: U32
+
+
+class WeenieErrorWithText(Event, frozen=True):
+    code: ClassVar[int] = 0x028B
+    error: U32
+    text: Text
 
 
 def describe(code: int, text: str = "") -> str:

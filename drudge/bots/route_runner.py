@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Final, TypeVar
 
 from common.geometry import Vec3, dot, scale, subtract, unit
-from common.messages import actions
+from common.messages import combat, magic
 from common.messages.codec import encode_action
 from common.messages.layout import Action
 from common.places import MAP_UNIT, world_from_map
@@ -223,11 +223,11 @@ async def _object_of(bot: "Bot", waypoint: Waypoint) -> WorldObject:
 
 
 async def _recall(bot: "Bot", spell: int) -> None:
-    await _send(bot, actions.ChangeCombatMode(actions.MAGIC_MODE))
+    await _send(bot, combat.ChangeCombatMode(combat.MAGIC_MODE))
     await asyncio.sleep(_STANCE_SECONDS)
     arrival = asyncio.ensure_future(bot.wait_for(events.Teleported, timeout=_RECALL_PATIENCE))
     try:
-        await _send(bot, actions.CastTargetedSpell(bot.guid, spell & 0xFFFFFFFF))
+        await _send(bot, magic.CastTargetedSpell(bot.guid, spell & 0xFFFFFFFF))
         await arrival
     except TimeoutError:
         raise RefusedError(
@@ -236,7 +236,7 @@ async def _recall(bot: "Bot", spell: int) -> None:
     finally:
         arrival.cancel()
         if bot.in_world:
-            await _send(bot, actions.ChangeCombatMode(actions.PEACE_MODE))
+            await _send(bot, combat.ChangeCombatMode(combat.PEACE_MODE))
 
 
 async def _send(bot: "Bot", action: Action) -> None:

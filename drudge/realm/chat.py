@@ -4,8 +4,9 @@ from collections.abc import Callable
 from typing import Final, NamedTuple
 
 from common.errors import DrudgeError
-from common.messages.chat import Speech, Told, WeenieError
+from common.messages.chat import Speech, Told
 from common.messages.layout import Message
+from common.messages.weenie_errors import WeenieError
 from common.places import parse_place
 from drudge.realm.furnishing import standing_place
 from drudge.realm.moving import teleport

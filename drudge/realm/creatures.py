@@ -10,11 +10,10 @@ from msgspec.structs import replace
 from common import commands
 from common.bus.poses import TICK_SECONDS
 from common.dat.models import RESTING
-from common.messages import combat, stats
+from common.messages import combat, effects, stats
 from common.messages.movement import STICKY, Movement, MoveToObject, MoveToPosition, StateMovement
 from common.messages.objects import Weenie
 from common.position import Position
-from drudge.realm import extras
 from drudge.realm.player import Player
 from drudge.realm.things import ON_RADAR, Look, Thing, index, pose
 from drudge.realm.world import FIRST_SIGHT, World
@@ -194,8 +193,8 @@ class Creature(Thing):
             return
         quarry.change_vital(stats.HEALTH, -damage)
         quarry.tell(combat.Wounded(self.name, _BLUDGEON, damage / quarry.sheet.maximum(stats.HEALTH), damage))
-        quarry.broadcast(extras.Sound(quarry.guid, _HIT_SOUND))
-        quarry.broadcast(extras.Effect(quarry.guid, _SPLATTER))
+        quarry.broadcast(effects.Sound(quarry.guid, _HIT_SOUND))
+        quarry.broadcast(effects.Effect(quarry.guid, _SPLATTER))
 
     def _pin_down(self) -> None:
         """ACE ends a chase by raising the teleport number, so that clients take this position as it is."""

@@ -9,9 +9,10 @@ from msgspec.structs import replace
 from common.commands import NON_COMBAT, OFF, ON
 from common.geometry import Frame, dot, facing, length, scale, subtract
 from common.messages import stats
-from common.messages.chat import Told, WeenieError
+from common.messages.chat import Told
 from common.messages.movement import TurnToObject
 from common.messages.objects import Weenie
+from common.messages.weenie_errors import WeenieError
 from common.position import Position
 from drudge.realm.moving import teleport
 from drudge.realm.player import MAGIC, Player

@@ -11,14 +11,13 @@ from msgspec.structs import replace
 
 from common.commands import NON_COMBAT
 from common.geometry import ZERO, Vec3, normalized, rotate
-from common.messages import stats
-from common.messages.actions import AutonomousPosition, Jump, MoveToState
+from common.messages import effects, stats
 from common.messages.movement import MotionState, StateMovement, VectorUpdate
 from common.messages.objects import PlayerTeleport
+from common.messages.position_reports import AutonomousPosition, Jump, MoveToState
 from common.position import Position, blocks_apart
 from common.text import printable
 from common.world.rays import cast
-from drudge.realm import extras
 from drudge.realm.player import COMBAT, IN_PORTAL_SPACE, IN_THE_WORLD, PLAYER_KILLER, Flight, Player
 from drudge.realm.relay import gestures, relayed
 from drudge.realm.things import index
@@ -201,7 +200,7 @@ def _hurt_by_fall(player: Player, damage: int) -> None:
         severity = next(word for least, word in _SEVERITIES if share > least)
         player.change_vital(stats.HEALTH, -damage)
         player.inform(f"You suffer {damage:,} points of {severity} impact damage.", COMBAT)
-        player.broadcast(extras.Sound(player.guid, _WOUND_SOUND))
+        player.broadcast(effects.Sound(player.guid, _WOUND_SOUND))
 
 
 def _pass_on_position(player: Player) -> None:

@@ -5,12 +5,14 @@ from typing import Final
 from msgspec.structs import replace
 
 from common.binary import Reader
-from common.messages import actions
-from common.messages.chat import EmoteText, Pong, SoulEmoteText
-from common.messages.codec import ACTION_CODE_AT, ACTIONS, code_at
-from common.messages.layout import Action
+from common.messages import combat, items, magic, ping, position_reports
+from common.messages.chat import Emote, EmoteText, SoulEmote, SoulEmoteText, Talk, Tell
+from common.messages.codec import ACTION_CODE_AT, code_at
+from common.messages.layout import ACTIONS, Action
+from common.messages.ping import Pong
+from common.messages.use import Use
 from common.position import Position
-from drudge.realm import chat, extras, moving, recalls
+from drudge.realm import chat, moving, recalls
 from drudge.realm.player import Player
 from drudge.realm.referee.walls import Leaf
 from drudge.realm.referee.watch import Facts, Report, Surroundings
@@ -19,15 +21,13 @@ from drudge.realm.world import World
 from services.sim.motion.formulas import jump_height
 
 _DOOR_RANGE: Final = 60.0
-_EXTRAS: Final[tuple[type[Action], ...]] = (extras.RecallToLifestone, extras.Wield)
-_KINDS: Final = ACTIONS | {kind.code: kind for kind in _EXTRAS}
 
 
 def read_action(message: bytes) -> Action | None:
     """The action as ACE would understand it, or None if it is lost on the realm. Raises Malformed."""
-    kind = _KINDS.get(code_at(message, ACTION_CODE_AT))
+    kind = ACTIONS.get(code_at(message, ACTION_CODE_AT))
     action = kind.read(Reader(message, ACTION_CODE_AT + 4)) if kind else None
-    if isinstance(action, actions.Talk | actions.Tell | actions.Emote | actions.SoulEmote):
+    if isinstance(action, Talk | Tell | Emote | SoulEmote):
         text = chat.as_ace_reads(action.text, message)
         return None if text is None else replace(action, text=text)
     return action
@@ -60,31 +60,31 @@ def act(player: Player, action: Action, prompt: bool) -> None:
             action, Facts(player.world.agenda.now, prompt, player.stamps, player.run_rate, highest)
         )
     match action:
-        case actions.AutonomousPosition():
+        case position_reports.AutonomousPosition():
             moving.take_position(player, action)
-        case actions.MoveToState():
+        case position_reports.MoveToState():
             moving.take_keys(player, action)
-        case actions.Jump():
+        case position_reports.Jump():
             moving.take_jump(player, action)
-        case actions.LoginComplete():
+        case position_reports.LoginComplete():
             moving.leave_portal_space(player)
-        case actions.Use(guid):
+        case Use(guid):
             use(player, guid)
-        case actions.Talk(text):
+        case Talk(text):
             chat.talk(player, text)
-        case actions.Tell(text, to):
+        case Tell(text, to):
             chat.tell(player, text, to)
-        case actions.Emote(text):
+        case Emote(text):
             chat.say_nearby(player, EmoteText(player.guid, player.name, text))
-        case actions.SoulEmote(text):
+        case SoulEmote(text):
             chat.say_nearby(player, SoulEmoteText(player.guid, player.name, text))
-        case actions.ChangeCombatMode(mode):
+        case combat.ChangeCombatMode(mode):
             recalls.change_mode(player, mode)
-        case actions.CastUntargetedSpell(spell) | actions.CastTargetedSpell(_, spell):
+        case magic.CastUntargetedSpell(spell) | magic.CastTargetedSpell(_, spell):
             recalls.cast_spell(player, spell)
-        case extras.RecallToLifestone():
+        case magic.RecallToLifestone():
             recalls.recall_to_lifestone(player)
-        case extras.Wield(guid):
+        case items.Wield(guid):
             player.wield(guid)
-        case actions.Ping():
+        case ping.Ping():
             player.tell(Pong())

@@ -9,10 +9,10 @@ from msgspec.structs import replace
 
 from common import commands
 from common.geometry import Vec3
-from common.messages import stats
-from common.messages.actions import PEACE_MODE, MoveToState, Stamps
-from common.messages.chat import SystemChat, TransientText, WeenieError, WeenieErrorWithText
+from common.messages import effects, items, social, stats
+from common.messages.chat import SystemChat, TransientText
 from common.messages.codec import GameEvent
+from common.messages.combat import PEACE_MODE
 from common.messages.layout import Event
 from common.messages.movement import StateMovement
 from common.messages.objects import (
@@ -24,8 +24,9 @@ from common.messages.objects import (
     Sequences,
     Weenie,
 )
+from common.messages.position_reports import MoveToState, Stamps
+from common.messages.weenie_errors import WeenieError, WeenieErrorWithText
 from common.position import Position
-from drudge.realm import extras
 from drudge.realm.accounts import Character
 from drudge.realm.connection import Connection
 from drudge.realm.referee.watch import Watch
@@ -136,7 +137,7 @@ class Player(Thing):
         )
         description = self.sheet.description(self.name, self.world.agenda.now)
         self.tell(replace(description, inventory=carried, equipped=worn))
-        for event in (extras.Titles(), extras.Friends(), WeenieError(_CHAT_IS_ON)):
+        for event in (social.Titles(), social.Friends(), WeenieError(_CHAT_IS_ON)):
             self.tell(event)
         self._switch_channels(_ENTERED_CHANNEL)
         self.inform(_WELCOME)
@@ -199,13 +200,13 @@ class Player(Thing):
             return
         self.character.armed = True
         self.hold(weapon)
-        self.tell(extras.Wielded(guid, WEAPON_SLOT))
+        self.tell(items.Wielded(guid, WEAPON_SLOT))
         for other in self.audience.values():
             if other is not self and self.held:
                 other.connection.send(self.held)
         self.broadcast(ParentEvent(self.guid, guid, RIGHT_HAND, RIGHT_HAND, self.sequences.instance, 1))
         self.broadcast(ObjDescEvent(self.guid, Model(), self.sequences.instance, self.count("visual")))
-        self.broadcast(extras.Sound(self.guid, _WIELD_SOUND))
+        self.broadcast(effects.Sound(self.guid, _WIELD_SOUND))
 
     def _pack(self, setup: int) -> None:
         guids = self.character.possessions
@@ -230,7 +231,7 @@ class Player(Thing):
     def _switch_channels(self, code: int) -> None:
         for channel in _CHANNELS:
             self.tell(WeenieErrorWithText(code, channel))
-            self.tell(extras.ChatChannels())
+            self.tell(social.ChatChannels())
 
     def _report_age(self) -> None:
         self.set_int(_AGE_KEY, 1 + int(self.world.agenda.now - self.entered_at))

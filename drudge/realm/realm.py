@@ -8,10 +8,10 @@ from typing import Final, TypeVar
 from msgspec.structs import replace
 
 from common.dat.library import Dats
-from common.messages import stats
+from common.messages import effects, stats
 from common.position import Position
 from common.world.atlas import Atlas
-from drudge.realm import extras, moving
+from drudge.realm import moving
 from drudge.realm.accounts import Accounts
 from drudge.realm.agenda import Agenda
 from drudge.realm.config import ACE_MAX_SESSIONS
@@ -170,5 +170,5 @@ class Realm:
 
     def _spawn(self, thing: _Thing) -> _Thing:
         self.world.add(thing)
-        thing.broadcast(extras.Effect(thing.guid, _APPEARS))
+        thing.broadcast(effects.Effect(thing.guid, _APPEARS))
         return thing

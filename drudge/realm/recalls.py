@@ -3,10 +3,11 @@
 from typing import Final
 
 from common import commands
-from common.messages import actions, stats
-from common.messages.chat import SystemChat, UseDone, WeenieError
+from common.messages import combat, effects, stats
+from common.messages.chat import SystemChat
+from common.messages.use import UseDone
+from common.messages.weenie_errors import WeenieError
 from common.position import Position
-from drudge.realm import extras
 from drudge.realm.chat import say_nearby
 from drudge.realm.moving import teleport
 from drudge.realm.player import RECALL, Player
@@ -17,9 +18,9 @@ LIFESTONE_SPELLS: Final = (1635, 1636)  # Lifestone Recall and Sending
 PORTAL_SPELLS: Final = (2645, 48, 2647)  # Portal Recall, and those to the primary and secondary ties
 
 _STANCES: Final = {
-    actions.PEACE_MODE: commands.NON_COMBAT,
-    actions.MELEE_MODE: commands.HAND_COMBAT,
-    actions.MAGIC_MODE: commands.from_name("Magic"),
+    combat.PEACE_MODE: commands.NON_COMBAT,
+    combat.MELEE_MODE: commands.HAND_COMBAT,
+    combat.MAGIC_MODE: commands.from_name("Magic"),
 }
 _COMBAT_MODE_KEY: Final = 40
 _CASTING: Final = 1.0  # seconds
@@ -32,7 +33,7 @@ _UNKNOWN_SPELL, _MOVED_TOO_FAR, _NO_PORTAL_LINKED = 0x03FE, 0x0498, 0x04A3
 
 def change_mode(player: Player, mode: int) -> None:
     """Unlike ACE, it asks for no wand."""
-    player.combat_mode = mode if mode in _STANCES else actions.PEACE_MODE
+    player.combat_mode = mode if mode in _STANCES else combat.PEACE_MODE
     player.set_int(_COMBAT_MODE_KEY, player.combat_mode)
     table = player.world.dats.motion_table(player.look.motion_table)
     if table and _STANCES[player.combat_mode] in table.style_defaults:
@@ -41,7 +42,7 @@ def change_mode(player: Player, mode: int) -> None:
 
 
 def cast_spell(player: Player, spell: int) -> None:
-    if player.combat_mode != actions.MAGIC_MODE:
+    if player.combat_mode != combat.MAGIC_MODE:
         player.tell(UseDone())
     elif player.recalling:
         player.tell(UseDone(TOO_BUSY))
@@ -80,7 +81,7 @@ def _cast_recall(player: Player, destination: Position | None) -> None:
         if destination is None:
             player.tell(WeenieError(_NO_PORTAL_LINKED))
         else:
-            player.broadcast(extras.Effect(player.guid, _FADE_EFFECT))
+            player.broadcast(effects.Effect(player.guid, _FADE_EFFECT))
             player.world.agenda.after(_FADING, lambda: teleport(player, destination))
         player.tell(UseDone())
 

@@ -4,8 +4,8 @@ import struct
 from typing import Final
 
 from common import commands
-from common.messages.actions import HOLD_RUN, MoveToState
 from common.messages.movement import STANDING_LONG_JUMP, MotionAction, MotionState, StateMovement
+from common.messages.position_reports import HOLD_RUN, MoveToState
 from drudge.realm.things import index
 
 _SINGLE: Final = struct.Struct("<f")

@@ -3,8 +3,8 @@
 from typing import Final
 
 from common.commands import NON_COMBAT
-from common.messages.chat import UseDone
 from common.messages.movement import Movement, MoveToObject, MoveToPosition
+from common.messages.use import UseDone
 from common.position import Position, blocks_apart
 from drudge.realm.fixtures import Portal, turn_to
 from drudge.realm.player import Player

@@ -8,10 +8,16 @@ from collections.abc import Callable
 from common.commands import WALK_FORWARD
 from common.dat.library import Dats
 from common.geometry import facing
-from common.messages.actions import HOLD_RUN, AutonomousPosition, LoginComplete, MoveToState, RawState
 from common.messages.codec import GameAction, encode
 from common.messages.layout import Message
 from common.messages.login import EnterWorldAs
+from common.messages.position_reports import (
+    HOLD_RUN,
+    AutonomousPosition,
+    LoginComplete,
+    MoveToState,
+    RawState,
+)
 from common.position import Position
 from drudge.realm.island import ensure_island, layout
 from drudge.realm.realm import TICK, Realm

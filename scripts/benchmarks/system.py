@@ -30,7 +30,7 @@ from common.bus.mirror import Mirror
 from common.bus.node import Bus
 from common.dat.library import Dats
 from common.instance import Instance
-from common.messages.actions import MoveToState
+from common.messages.position_reports import MoveToState
 from common.position import Position
 from common.world.atlas import Atlas
 from drudge.realm import process as realm_process

@@ -6,8 +6,8 @@ from typing import Final
 from msgspec.structs import replace
 
 from common.binary import Malformed
-from common.messages.actions import AutonomousPosition, LoginComplete, MoveToState, RawState
 from common.messages.codec import code_at, decode_action, encode_action
+from common.messages.position_reports import AutonomousPosition, LoginComplete, MoveToState, RawState
 
 _REPORTS: Final = (MoveToState.code, AutonomousPosition.code)
 

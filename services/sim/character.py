@@ -8,7 +8,7 @@ from typing import Final
 from msgspec import Struct
 
 from common.bus import topics
-from common.messages import actions, chat, objects, questions, stats
+from common.messages import objects, ping, position_reports, questions, stats, use
 from common.messages.codec import GameEvent, code_at, encode_action
 from common.messages.layout import Action, Message
 from common.messages.movement import UpdateMotion, UpdatePosition, VectorUpdate
@@ -78,7 +78,7 @@ class Character:
         self.transmit(encode_action(action))
 
     def transmit(self, action: bytes) -> None:
-        self.pings_sent += code_at(action) == actions.Ping.code
+        self.pings_sent += code_at(action) == ping.Ping.code
         self._transmit(action)
 
     @contextmanager
@@ -100,7 +100,7 @@ class Character:
         if not (self.thing and self.thing.actor):
             return
         if self.passage is Passage.LOADING_LAND and self.thing.actor.settled:
-            self.send(actions.LoginComplete())
+            self.send(position_reports.LoginComplete())
             self._pass_to(Passage.AWAITING_REVEAL)
         elif self.passage is Passage.AWAITING_REVEAL and not self.thing.state & HIDDEN:
             self._arrive(self.thing)
@@ -210,9 +210,9 @@ class Character:
             self._heed_sheet()
         else:
             match news:
-                case chat.UseDone():
+                case use.UseDone():
                     self.uses.answered(news)
-                case chat.Pong():
+                case ping.Pong():
                     self.pings_answered = min(self.pings_answered + 1, self.pings_sent)
                 case questions.ConfirmationRequest():
                     self.publish(topics.Heard(self.account, "system", self.questions.ask(news).text))

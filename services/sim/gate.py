@@ -2,9 +2,9 @@
 
 from enum import Enum, auto
 
-from common.messages.actions import Stamps
 from common.messages.movement import UpdateMotion, UpdatePosition
 from common.messages.objects import Sequences
+from common.messages.position_reports import Stamps
 
 
 def is_newer(stamp: int, than: int) -> bool:

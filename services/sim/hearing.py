@@ -3,7 +3,7 @@
 from typing import Final
 
 from common.bus.topics import Heard
-from common.messages import chat, combat, weenie_errors
+from common.messages import chat, combat, items, use, weenie_errors
 
 _DAMAGE_TYPES: Final = {
     0x001: "slashing",
@@ -27,9 +27,9 @@ def line_for(message: object, account: str, own_guid: int = 0) -> Heard | None:
             return Heard(account, "emote", message.text, message.sender, message.sender_guid)
         case combat.AttackDone(weenie_errors.ACTION_CANCELLED):
             return None  # every series of blows ends with it
-        case chat.WeenieError() | chat.UseDone() | chat.InventoryRefused() | combat.AttackDone():
+        case weenie_errors.WeenieError() | use.UseDone() | items.InventoryRefused() | combat.AttackDone():
             return _notice(account, message.error, "")
-        case chat.WeenieErrorWithText():
+        case weenie_errors.WeenieErrorWithText():
             return _notice(account, message.error, message.text)
         case combat.PlayerKilled() if own_guid in (message.victim, message.killer):
             return None  # those two each get a notice of their own

@@ -5,14 +5,14 @@ from collections import deque
 from collections.abc import Callable, Generator
 from typing import Final
 
-from common.messages import actions, chat, weenie_errors
+from common.messages import magic, use, weenie_errors
 
 # The actions, each with the seconds after which no answer will come. Some casts are never answered.
 PATIENCE: Final = {
-    actions.Use.code: 30.0,
+    use.Use.code: 30.0,
     0x0035: 30.0,  # use with a target
-    actions.CastUntargetedSpell.code: 10.0,
-    actions.CastTargetedSpell.code: 10.0,
+    magic.CastUntargetedSpell.code: 10.0,
+    magic.CastTargetedSpell.code: 10.0,
     0x005F: 10.0,  # buy
     0x0060: 10.0,  # sell
 }
@@ -44,7 +44,7 @@ class UseQueue:
         """The request that is out has been broken off, so its answer comes soon if at all."""
         self._taken_until = min(self._taken_until, self._now() + _CANCELLED_PATIENCE)
 
-    def answered(self, done: chat.UseDone) -> None:
+    def answered(self, done: use.UseDone) -> None:
         # A spell whose target has left its range is answered twice, a second apart.
         twice = done.error == weenie_errors.OUT_OF_RANGE
         self._taken_until = self._now() + _SECOND_ANSWER_PATIENCE if twice else -math.inf

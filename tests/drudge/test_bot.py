@@ -3,7 +3,7 @@ import asyncio
 import pytest
 
 import drudge
-from common.messages import actions, chat
+from common.messages import chat
 from common.position import Position
 from drudge.bots import api
 from tests.game import Game
@@ -153,7 +153,7 @@ def test_a_door_is_opened_and_shut_without_waiting_in_between():
 def test_any_action_can_be_sent_and_any_message_received():
     async def script(bot):
         answer = bot.wait_for(drudge.RawMessage, lambda raw: raw.opcode == chat.Speech.opcode, timeout=5)
-        await bot.send_action(actions.Talk.code, b"\x02\x00hi")
+        await bot.send_action(chat.Talk.code, b"\x02\x00hi")
         assert (await answer).data[4:8] == b"\x02\x00hi"
 
     Game().play(script)

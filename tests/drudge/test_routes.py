@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import drudge
-from common.messages import actions
+from common.messages import chat, position_reports, use
 from common.places import MAP_CENTRE, MAP_UNIT
 from common.position import Position
 from drudge.routes import RouteType, parse_route, read_route
@@ -192,9 +192,9 @@ def test_a_route_with_everything_in_it(home, caplog, allow_chat):
         assert not bot.position.indoors
 
     game.play(script)
-    assert game.actions(actions.Talk) == [actions.Talk("hello")] * allow_chat
-    assert [jump.extent for jump in game.actions(actions.Jump)] == [pytest.approx(0.3)]
-    assert len(game.actions(actions.Use)) == 2
+    assert game.actions(chat.Talk) == [chat.Talk("hello")] * allow_chat
+    assert [jump.extent for jump in game.actions(position_reports.Jump)] == [pytest.approx(0.3)]
+    assert len(game.actions(use.Use)) == 2
     assert game.realm.referee.log == []
 
 
@@ -220,4 +220,4 @@ def test_points_on_a_straight_stretch_are_run_through(home):
         assert bot.position.y == pytest.approx(29, abs=1)
 
     game.play(script)
-    assert sum(sent.state.forward is not None for sent in game.actions(actions.MoveToState)) <= 2
+    assert sum(sent.state.forward is not None for sent in game.actions(position_reports.MoveToState)) <= 2

@@ -10,9 +10,9 @@ import pytest
 
 import drudge
 from common.geometry import heading_gap
-from common.messages import actions
 from common.messages.codec import decode_server
 from common.messages.movement import UpdateMotion, VectorUpdate
+from common.messages.use import Use
 from tests.game import Game
 from tests.live import LIVE_DATS, LIVE_SERVER, new_account
 
@@ -155,7 +155,7 @@ def test_a_jump_cancels_the_walk_that_the_server_asked_for(play):
     async def script(bot, watcher):
         door = await shut_door(bot)
         await teleport(bot, "0xA9B4001A [95.15 37.74 94.005] 1 0 0 0")
-        await bot.send_action(actions.Use.code, door.guid.to_bytes(4, "little"))
+        await bot.send_action(Use.code, door.guid.to_bytes(4, "little"))
         await asyncio.sleep(1.2)
         assert door.distance < 19
         await bot.jump(0.2)

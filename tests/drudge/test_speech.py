@@ -5,7 +5,7 @@ import asyncio
 import pytest
 
 import drudge
-from common.messages import actions, chat
+from common.messages import chat, weenie_errors
 from drudge.realm import chat as realm_chat
 from tests.game import Game
 
@@ -48,7 +48,7 @@ def test_tells_that_are_out_together_each_get_their_own_answer():
 def test_a_tell_that_is_confirmed_and_then_blocked_raises(monkeypatch):
     def squelched(player, text, name):
         player.inform(f'You tell {name}, "{text}"', 4)
-        player.tell(chat.WeenieErrorWithText(0x051F, f"{name} has you squelched."))
+        player.tell(weenie_errors.WeenieErrorWithText(0x051F, f"{name} has you squelched."))
 
     monkeypatch.setattr(realm_chat, "tell", squelched)
 
@@ -105,7 +105,7 @@ def test_what_a_bot_repeats_is_only_spoken(told, repeat):
         await stranger.tell("Alda", told)
         line = repeat((await tell).text)
         await bot.say(line)
-        assert game.actions(actions.Talk) == [actions.Talk(f" {line}")]
+        assert game.actions(chat.Talk) == [chat.Talk(f" {line}")]
 
     game.play(script)
 
@@ -123,7 +123,7 @@ def test_a_bots_own_commands_still_run_whatever_it_has_heard():
         await bot.say(own[2])
         await bot.command(TRAP)
         await bot.wait_in_world()
-        assert [talk.text for talk in game.actions(actions.Talk)] == [*own, TRAP]
+        assert [talk.text for talk in game.actions(chat.Talk)] == [*own, TRAP]
         assert bot.position.indoors
 
     game.play(script)

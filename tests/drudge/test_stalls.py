@@ -7,7 +7,7 @@ import pytest
 import drudge
 from common.bus import topics
 from common.bus.exchange import Joined, Missed, Stalled
-from common.messages import actions, chat
+from common.messages import chat, magic, use
 from common.position import Position
 from drudge.bots import connection
 from drudge.bots.seat import Seat
@@ -52,7 +52,7 @@ def test_the_character_stands_through_a_stall_and_then_goes_on(who, doing):
         assert door.is_open if doing == "use" else bot.position.distance_to(goal) < 1.5
 
     game.play(script)
-    assert len(game.actions(actions.Use)) == (doing == "use")
+    assert len(game.actions(use.Use)) == (doing == "use")
     assert game.realm.referee.log == []
 
 
@@ -67,7 +67,7 @@ def test_a_use_that_has_been_sent_is_not_sent_again_after_a_stall(after):
         await asyncio.sleep(5)
         stall(game, "script", False)
         await action
-        assert (door.is_open, len(game.actions(actions.Use))) == (True, 1)
+        assert (door.is_open, len(game.actions(use.Use))) == (True, 1)
 
     game.play(script)
 
@@ -151,7 +151,7 @@ def test_a_casts_answer_does_not_end_a_use(monkeypatch):
     monkeypatch.setattr(
         recalls,
         "cast_spell",
-        lambda player, _: player.world.agenda.after(0.1, lambda: player.tell(chat.UseDone())),
+        lambda player, _: player.world.agenda.after(0.1, lambda: player.tell(use.UseDone())),
     )
     game = Game()
 
@@ -159,7 +159,7 @@ def test_a_casts_answer_does_not_end_a_use(monkeypatch):
         await bot.goto("Greeter", within=1.5)
         await bot.face(bot.position.heading + 180)
         for calls in (1, -1):
-            cast = bot.send_action(actions.CastUntargetedSpell.code, bytes(4))
+            cast = bot.send_action(magic.CastUntargetedSpell.code, bytes(4))
             began = game.now
             await asyncio.gather(*[cast, bot.use("Greeter")][::calls])
             assert game.now - began > 1  # half a turn, and not the cast's 0.1 s

@@ -12,7 +12,7 @@ from msgspec.structs import astuple
 
 from common.commands import RUN_FORWARD
 from common.geometry import Vec3
-from common.messages.actions import AutonomousPosition, Jump, MoveToState, Stamps
+from common.messages.position_reports import AutonomousPosition, Jump, MoveToState, Stamps
 from common.places import loc_text
 from common.position import Position
 from common.world.atlas import Atlas

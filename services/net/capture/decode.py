@@ -9,7 +9,7 @@ from typing import Any, Final
 import msgspec
 
 from common.binary import Malformed, Reader
-from common.messages import codec
+from common.messages import codec, layout
 from common.messages.layout import Record
 from common.messages.movement import UpdatePosition
 from services.net.capture.reading import read_capture
@@ -42,7 +42,7 @@ def _describe(message: Captured) -> dict[str, Any]:
     reader = Reader(data)
     try:
         line["opcode"] = opcode = reader.u32()
-        kinds = codec.CLIENT_MESSAGES if message.direction == "c2s" else codec.SERVER_MESSAGES
+        kinds = layout.CLIENT_MESSAGES if message.direction == "c2s" else layout.SERVER_MESSAGES
         if outer := kinds.get(opcode):
             line["name"] = outer.__name__
             envelope, kind = _open_envelope(outer, reader)
@@ -58,10 +58,10 @@ def _open_envelope(outer: type[Record], reader: Reader) -> tuple[dict[str, int],
     """The numbers on the wire that the decoded value will not hold, and its kind if that is known."""
     if outer is codec.GameEvent:
         envelope = {"guid": reader.u32(), "event_sequence": reader.u32(), "event": reader.u32()}
-        return envelope, codec.EVENTS.get(envelope["event"])
+        return envelope, layout.EVENTS.get(envelope["event"])
     if outer is codec.GameAction:
         envelope = {"action_sequence": reader.u32(), "action": reader.u32()}
-        return envelope, codec.ACTIONS.get(envelope["action"])
+        return envelope, layout.ACTIONS.get(envelope["action"])
     if outer is UpdatePosition:
         return {"flags": codec.code_at(reader.data, _POSITION_FLAGS_AT)}, outer
     return {}, outer

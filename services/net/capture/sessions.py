@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from typing import Final, Literal, NamedTuple
 
 from common.binary import Malformed
-from common.messages.codec import CLIENT_MESSAGES, SERVER_MESSAGES
+from common.messages.layout import CLIENT_MESSAGES, SERVER_MESSAGES
 from services.net.capture.layers import Address, Udp, udp_in
 from services.net.capture.pcap import Frame
 from services.net.fragments import Assembler, unwrap

@@ -8,8 +8,8 @@ from typing import Final
 from common import commands
 from common.bus.topics import Key
 from common.errors import DrudgeError
-from common.messages.actions import Stamps
 from common.messages.movement import Movement
+from common.messages.position_reports import Stamps
 from common.position import Position
 from services.sim.motion.actor import Actor
 from services.sim.motion.formulas import Abilities

@@ -4,7 +4,7 @@ import unicodedata
 from typing import Final
 
 from common.bus import topics
-from common.messages import actions, chat, questions, weenie_errors
+from common.messages import chat, questions, weenie_errors
 from services.sim.character import Character
 from services.sim.motion.controller import Controller
 from services.sim.questions import OFFERS
@@ -21,17 +21,17 @@ def say(character: Character, controller: Controller, command: topics.Say) -> St
     if command.to:
         yield from _tell(character, text, command.to)
     elif text.startswith("@") and not command.literal:
-        character.send(actions.Talk(text))
+        character.send(chat.Talk(text))
         yield from receipt(character)
     else:
-        character.send(actions.Talk(f" {text}" if _reads_as_command(text) else text))
+        character.send(chat.Talk(f" {text}" if _reads_as_command(text) else text))
         answers = yield from receipt(character)
         if not any(isinstance(each, chat.Speech) and each.sender_guid == character.guid for each in answers):
             raise refusal(character, answers, "The server did not pass the line on.")
 
 
 def server_command(character: Character, controller: Controller, command: topics.ServerCommand) -> Steps:
-    character.send(actions.Talk(f"@{_checked(command.text)}"))
+    character.send(chat.Talk(f"@{_checked(command.text)}"))
     for each in (yield from receipt(character)):
         if (
             isinstance(each, chat.SystemChat)
@@ -77,15 +77,15 @@ def _reads_as_command(text: str) -> bool:
 
 
 def _tell(character: Character, text: str, to: str) -> Steps:
-    character.send(actions.Tell(text, to))
+    character.send(chat.Tell(text, to))
     answers = yield from receipt(character)
-    if chat.WeenieError(weenie_errors.NOT_AVAILABLE) in answers:
+    if weenie_errors.WeenieError(weenie_errors.NOT_AVAILABLE) in answers:
         raise TaskFailed("refused", f"{to} is not available now.", weenie_errors.NOT_AVAILABLE)
     # ACE confirms a tell before it finds that the listener has squelched us.
     blocked = [
         each
         for each in answers
-        if isinstance(each, chat.WeenieErrorWithText) and each.error == weenie_errors.MESSAGE_BLOCKED
+        if isinstance(each, weenie_errors.WeenieErrorWithText) and each.error == weenie_errors.MESSAGE_BLOCKED
     ]
     if blocked or not any(map(_confirms_tell, answers)):
         raise refusal(character, [*blocked, *answers], f"The server did not confirm the tell to {to}.")

@@ -4,7 +4,7 @@ from collections.abc import Callable, Generator
 from typing import Final
 
 from common.bus.topics import Failure
-from common.messages import actions, chat
+from common.messages import chat, ping, use, weenie_errors
 from services.sim.character import Character
 from services.sim.hearing import line_for
 from services.sim.motion.actor import Actor
@@ -42,14 +42,14 @@ def receipt(character: Character) -> Generator[None, None, list[object]]:
     """
     with character.listening() as inbox:
         earlier = character.pings_sent - character.pings_answered
-        character.send(actions.Ping())
+        character.send(ping.Ping())
         number = character.pings_sent
         if not (yield from wait(character, _RECEIPT_PATIENCE, lambda: character.pings_answered >= number)):
             character.pings_answered = number  # or one lost pong would put every later one out of step
             raise TaskFailed("refused", f"The server did not answer within {_RECEIPT_PATIENCE:g} s.")
     answers: list[list[object]] = [[]]
     for message in inbox:
-        if isinstance(message, chat.Pong):
+        if isinstance(message, ping.Pong):
             answers.append([])
         else:
             answers[-1].append(message)
@@ -58,7 +58,7 @@ def receipt(character: Character) -> Generator[None, None, list[object]]:
 
 def refusal(character: Character, answers: list[object], otherwise: str, prefix: str = "") -> TaskFailed:
     """With the first reason that the server gave."""
-    notices = (chat.UseDone, chat.WeenieError, chat.WeenieErrorWithText, chat.TransientText)
+    notices = (use.UseDone, weenie_errors.WeenieError, weenie_errors.WeenieErrorWithText, chat.TransientText)
     lines = (line_for(each, character.account) for each in answers if isinstance(each, notices))
     line = next(filter(None, lines), None)
     return TaskFailed("refused", prefix + (line.text if line else otherwise), line.code if line else 0)

@@ -7,7 +7,7 @@ Use at any MoveToState. Its UseDone reads the same for success, cancellation and
 from collections.abc import Callable, Generator
 from typing import Final
 
-from common.messages import actions, chat
+from common.messages.use import Use, UseDone
 from services.sim.character import Character, Passage
 from services.sim.motion.actor import Actor
 from services.sim.motion.controller import Controller
@@ -52,13 +52,13 @@ def require_usable(thing: Thing) -> None:
 
 
 def use(character: Character, controller: Controller, thing: Thing) -> Steps:
-    yield from character.uses.take_turn(actions.Use.code)
+    yield from character.uses.take_turn(Use.code)
     was_open = thing.ethereal
     with character.listening() as inbox:
         try:
             while (yield from _attempt(character, controller, thing, inbox)):
                 yield from _watch_walk(character, controller, thing, lambda: controller.outcome is not None)
-                yield from character.uses.take_turn(actions.Use.code)
+                yield from character.uses.take_turn(Use.code)
             controller.hushed = False
             if thing.kind in ("door", "portal"):
                 yield from _await_effect(character, thing, was_open, inbox)
@@ -68,7 +68,7 @@ def use(character: Character, controller: Controller, thing: Thing) -> Steps:
             if failure.kind != "teleported" or not ours:
                 raise
         finally:
-            if not any(isinstance(answer, chat.UseDone) for answer in inbox):
+            if not any(isinstance(answer, UseDone) for answer in inbox):
                 character.uses.cancelled()
             character.use_committed = False
             controller.stop()
@@ -86,7 +86,7 @@ def _attempt(
     """Send one Use and wait for its answer. True if ACE gave up while we were still on our way."""
     actor, sent_at = controller.actor, character.stage.now
     inbox.clear()
-    character.send(actions.Use(thing.guid))
+    character.send(Use(thing.guid))
     if thing.actor:  # start at once; the server's request will replace this
         controller.hushed = True
         if gap(actor, thing) <= thing.use_radius:
@@ -96,8 +96,8 @@ def _attempt(
             flags = DEFAULT_FLAGS | CAN_CHARGE * run
             controller.move_to(thing.guid, MovementParameters(flags, distance_to_object=thing.use_radius))
 
-    def answer() -> chat.UseDone | None:
-        return next((each for each in inbox if isinstance(each, chat.UseDone)), None)
+    def answer() -> UseDone | None:
+        return next((each for each in inbox if isinstance(each, UseDone)), None)
 
     yield from _watch_walk(
         character, controller, thing, lambda: bool(answer()) or not character.uses.unanswered

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from common.binary import Malformed
-from common.messages import actions, login
+from common.messages import chat, login, position_reports
 from common.messages.codec import (
     GameAction,
     decode_action,
@@ -34,13 +34,13 @@ def test_our_reports_equal_the_retail_clients():
             assert encode(message) == data
             kinds.add(type(message.action))
             states.add(getattr(message.action, "state", None))
-    assert kinds >= {actions.MoveToState, actions.AutonomousPosition, actions.Jump}
+    assert kinds >= {position_reports.MoveToState, position_reports.AutonomousPosition, position_reports.Jump}
     assert states >= {
-        actions.RawState(),
-        actions.RawState(actions.HOLD_RUN),
-        actions.RawState(actions.HOLD_RUN, forward=WALK_FORWARD),
-        actions.RawState(actions.HOLD_RUN, turn=TURN_LEFT),
-        actions.RawState(actions.HOLD_RUN, forward=WALK_FORWARD, turn=TURN_RIGHT),
+        position_reports.RawState(),
+        position_reports.RawState(position_reports.HOLD_RUN),
+        position_reports.RawState(position_reports.HOLD_RUN, forward=WALK_FORWARD),
+        position_reports.RawState(position_reports.HOLD_RUN, turn=TURN_LEFT),
+        position_reports.RawState(position_reports.HOLD_RUN, forward=WALK_FORWARD, turn=TURN_RIGHT),
     }
 
 
@@ -88,14 +88,14 @@ def test_a_huge_count_is_refused_before_any_reading():
 
 @given(st.text(max_size=40), st.text(max_size=10))
 def test_any_text_survives_with_the_field_after_it(text, name):
-    tell = actions.Tell(text, name)
+    tell = chat.Tell(text, name)
     assert decode_action(encode_action(tell)) == tell
     assert encode(GameAction(7, tell)).endswith(encode_action(tell))
 
 
 def test_text_beyond_the_length_field_is_refused():
     with pytest.raises(Malformed, match="65,535"):
-        encode_action(actions.Talk("a" * 65_536))
+        encode_action(chat.Talk("a" * 65_536))
 
 
 @pytest.mark.parametrize(

@@ -7,8 +7,8 @@ from msgspec.structs import replace
 
 from common.dat.library import Dats
 from common.messages import login
-from common.messages.actions import AutonomousPosition, LoginComplete, MoveToState, RawState
 from common.messages.codec import GameAction, GameEvent, decode_server, encode
+from common.messages.position_reports import AutonomousPosition, LoginComplete, MoveToState, RawState
 from drudge.realm.realm import Realm
 from services.net.fragments import Assembler, split
 from services.net.keys import key_stream

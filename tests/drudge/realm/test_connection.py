@@ -8,8 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from common.messages.actions import Talk
-from common.messages.chat import Speech
+from common.messages.chat import Speech, Talk
 from common.messages.codec import GameAction, code_at, encode
 from drudge.realm import play
 from services.net.keys import key_stream

@@ -4,8 +4,7 @@ import pytest
 from msgspec.structs import replace
 
 from common.messages import login
-from common.messages.actions import Talk
-from common.messages.chat import Speech, SystemChat
+from common.messages.chat import Speech, SystemChat, Talk
 from common.messages.codec import decode_client
 from common.messages.objects import CreateObject, DeleteObject, PlayerCreate
 from common.position import Position

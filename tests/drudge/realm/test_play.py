@@ -3,21 +3,16 @@
 import pytest
 
 from common.commands import WALK_FORWARD, from_name
-from common.messages import stats
-from common.messages.actions import (
-    HOLD_RUN,
-    MAGIC_MODE,
-    CastUntargetedSpell,
-    ChangeCombatMode,
-    LoginComplete,
-    Talk,
-    Use,
-)
-from common.messages.chat import Speech, SystemChat, Told, UseDone, WeenieError
+from common.messages import items, magic, stats
+from common.messages.chat import Speech, SystemChat, Talk, Told
+from common.messages.combat import MAGIC_MODE, ChangeCombatMode
+from common.messages.magic import CastUntargetedSpell
 from common.messages.movement import MotionAction, MoveToObject, TurnToObject, UpdateMotion, UpdatePosition
 from common.messages.objects import CreateObject, DeleteObject, ParentEvent, PlayerTeleport, SetState
+from common.messages.position_reports import HOLD_RUN, LoginComplete
+from common.messages.use import Use, UseDone
+from common.messages.weenie_errors import WeenieError
 from common.position import Position
-from drudge.realm import extras
 from drudge.realm.creatures import Mood
 from tests.drudge.realm.probe import Bench
 
@@ -90,7 +85,7 @@ def test_the_greeter_holds_a_sword_turns_and_speaks(bench):
 def test_a_wielded_sword_is_seen_and_leaves_with_its_owner(bench):
     watcher, owner = bench.enter("alda"), bench.enter("borin")
     sword = owner.player.possessions[0].guid
-    owner.act(extras.Wield(sword, 0x100000))
+    owner.act(items.Wield(sword, 0x100000))
     assert watcher.got(ParentEvent) == [ParentEvent(owner.player.guid, sword, 1, 1, 1, 1)]
     guid = owner.player.guid
     owner.disconnect()
@@ -189,7 +184,7 @@ def test_recall_spells_need_the_magic_mode_and_somewhere_to_go(bench):
     assert probe.player.position.distance_to(bench.realm.furnishing.spawn) < 0.1
     assert cast(2645) == (1, [0])
     assert probe.player.position.distance_to(DUNGEON) < 0.1
-    probe.act(extras.RecallToLifestone(), wait=1)
+    probe.act(magic.RecallToLifestone(), wait=1)
     assert not probe.player.position.indoors
 
 

@@ -11,9 +11,9 @@ import pytest
 from common.commands import RUN_FORWARD
 from common.errors import DrudgeError
 from common.messages import login
-from common.messages.actions import MoveToState, RawState, Stamps
 from common.messages.codec import GameAction
 from common.messages.movement import UpdateMotion
+from common.messages.position_reports import MoveToState, RawState, Stamps
 from common.position import Position
 from drudge.realm import process
 from drudge.realm.config import Config

@@ -8,8 +8,9 @@ from msgspec.structs import replace
 
 from common.commands import RUN_FORWARD, WALK_FORWARD
 from common.geometry import Frame, facing
-from common.messages.actions import HOLD_RUN, AutonomousPosition, Jump, LoginComplete, Use
 from common.messages.codec import GameAction, encode
+from common.messages.position_reports import HOLD_RUN, AutonomousPosition, Jump, LoginComplete
+from common.messages.use import Use
 from common.position import Position, block_corner
 from drudge.realm.referee.watch import NEWS_TAKES
 from tests.drudge.realm.probe import Bench, reference_dats

@@ -10,8 +10,8 @@ from typing import NamedTuple
 from common.bus.poses import TICK_SECONDS
 from common.bus.topics import EnterWorld, LinkChanged, Received, Transmit
 from common.dat.library import Dats
-from common.messages.actions import LoginComplete
 from common.messages.codec import decode_server, encode_action
+from common.messages.position_reports import LoginComplete
 from drudge.realm.realm import Realm
 from services.net.account import Endpoint
 from services.net.config import AccountConfig

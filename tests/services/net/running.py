@@ -8,9 +8,9 @@ from concurrent.futures import ThreadPoolExecutor
 from common.bus.node import Bus, Joined
 from common.bus.topics import EnterWorld, LinkChanged, NetHealth, Received, Transmit
 from common.instance import Instance
-from common.messages.actions import LoginComplete
 from common.messages.codec import decode_server, encode_action
 from common.messages.objects import PlayerCreate
+from common.messages.position_reports import LoginComplete
 from services.net import process
 
 

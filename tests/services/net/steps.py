@@ -1,6 +1,6 @@
 """What tests on the fake network do again and again."""
 
-from common.messages import actions
+from common.messages import chat
 from common.messages.chat import Speech
 from common.messages.codec import encode
 
@@ -23,5 +23,5 @@ def server_says(network, message):
 
 
 def hears_itself(network, text="still here"):
-    network.act(actions.Talk(text))
+    network.act(chat.Talk(text))
     return network.run_until(lambda: [speech.text for speech in network.received(Speech)][-1:] == [text])

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from common.bus.exchange import Joined, Left
 from common.bus.topics import EnterWorld, LinkChanged, Received
-from common.messages import actions, login
+from common.messages import chat, login, position_reports
 from common.messages.chat import Speech
 from common.messages.codec import GameEvent, encode
 from common.messages.objects import PlayerCreate
@@ -23,8 +23,8 @@ WALK_FORWARD = 0x45000005
 
 def start_running(network):
     player = network.realm.player("Alda")
-    state = actions.RawState(actions.HOLD_RUN, forward=WALK_FORWARD)
-    network.act(actions.MoveToState(state, player.position, player.stamps))
+    state = position_reports.RawState(position_reports.HOLD_RUN, forward=WALK_FORWARD)
+    network.act(position_reports.MoveToState(state, player.position, player.stamps))
     network.run(0.1)
     assert player.keys.state.forward == WALK_FORWARD
     return player
@@ -102,7 +102,7 @@ def test_datagrams_from_strangers_are_ignored():
     network = FakeNetwork().enter()
     network.tamper = lambda flight: flight.data if flight.to_server else None
     flights = network.watch()
-    network.act(actions.Talk("hello"))
+    network.act(chat.Talk("hello"))
     network.run(0.1)
     genuine = next(flight for flight in flights if not flight.to_server and b"hello" in flight.data)
 
@@ -167,7 +167,7 @@ def test_a_character_stops_when_its_sim_goes_and_runs_again_when_it_thaws():
     network = FakeNetwork().enter()
     player = start_running(network)
     there = replace(player.position, y=player.position.y + 0.2)
-    network.act(actions.AutonomousPosition(there, player.stamps))
+    network.act(position_reports.AutonomousPosition(there, player.stamps))
     network.tell_net(Left(77))  # some other listener
     network.run(0.1)
     assert player.keys.state.forward == WALK_FORWARD
@@ -188,7 +188,7 @@ def test_stopping_a_character_never_undoes_a_teleport():
     far = replace(player.position, x=player.position.x + 5.0)
     network.realm.teleport("Alda", far)
     network.run(0.5)
-    network.act(actions.LoginComplete())
+    network.act(position_reports.LoginComplete())
     network.tell_net(Left(0))
     network.run(0.5)
     assert player.position.distance_to(far) < 0.1

@@ -15,7 +15,7 @@ from msgspec.structs import replace
 
 from common.bus.topics import NetHealth
 from common.errors import DrudgeError
-from common.messages import actions
+from common.messages import chat, position_reports
 from common.messages.chat import Speech
 from common.messages.movement import UpdatePosition
 from common.messages.objects import CreateObject, PlayerCreate, SetState
@@ -96,12 +96,14 @@ def own_body(sim):
     sim.until(lambda: any(message.guid == guid for message in sim.received(SetState)))
     body = next(message for message in sim.received(CreateObject) if message.guid == guid)
     known = body.physics.sequences
-    return body, actions.Stamps(known.instance, known.server_control, known.teleport, known.force_position)
+    return body, position_reports.Stamps(
+        known.instance, known.server_control, known.teleport, known.force_position
+    )
 
 
 def step_east(sim, body, stamps, metres):
     there = replace(body.physics.position, x=body.physics.position.x + metres)
-    sim.act(actions.AutonomousPosition(there, stamps))
+    sim.act(position_reports.AutonomousPosition(there, stamps))
     return there
 
 
@@ -120,7 +122,7 @@ def test_nothing_is_lost_through_a_lossy_relay(home, server, account, seed):
         sim.enter(limit=70.0)
         body, stamps = own_body(sim)
         for number, text in enumerate(said):
-            sim.act(actions.Talk(text))
+            sim.act(chat.Talk(text))
             there = step_east(sim, body, stamps, number / 50)
             later = time.perf_counter() + 0.2
             sim.until(lambda later=later: time.perf_counter() > later)
@@ -143,7 +145,7 @@ def test_the_session_outlives_a_nats_memory(home, server, account):
         sim.enter()
         later = time.perf_counter() + 2 * forgets_after
         sim.until(lambda: time.perf_counter() > later, limit=3 * forgets_after)
-        sim.act(actions.Talk("still here"))
+        sim.act(chat.Talk("still here"))
         sim.until(lambda: "still here" in [speech.text for speech in sim.received(Speech)], limit=5.0)
         assert sim.latest(NetHealth).links[0].logins == 1
 

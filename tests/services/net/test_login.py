@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from common.bus.topics import EnterWorld, LinkChanged, NetHealth, Transmit
 from common.errors import DrudgeError
-from common.messages import actions, login
+from common.messages import chat, login, position_reports
 from common.messages.codec import decode_client, decode_server
 from common.messages.stats import PlayerDescription
 from services.net.account import MAX_ACTION
@@ -40,12 +40,12 @@ def test_actions_are_counted_from_one_and_sent_only_in_the_world():
     network = FakeNetwork()
     flights = network.watch()
     network.tell_net(EnterWorld("alda"))
-    network.act(actions.Talk("too early"))
+    network.act(chat.Talk("too early"))
     network.run_until(lambda: network.state() == "in_world")
     for action in (b"abc", bytes(MAX_ACTION + 1)):
         network.tell_net(Transmit("alda", action))
     network.tell_net(Transmit("nobody", b"abcd"))
-    network.act(actions.LoginComplete())
+    network.act(position_reports.LoginComplete())
     hears_itself(network)
     sent = [
         decode_client(piece.data)
@@ -55,8 +55,8 @@ def test_actions_are_counted_from_one_and_sent_only_in_the_world():
         if piece.queue == 3
     ]
     assert [(message.sequence, message.action) for message in sent] == [
-        (1, actions.LoginComplete()),
-        (2, actions.Talk("still here")),
+        (1, position_reports.LoginComplete()),
+        (2, chat.Talk("still here")),
     ]
 
 

@@ -12,7 +12,7 @@ from unittest.mock import Mock
 import pytest
 
 from common.errors import DrudgeError
-from common.messages import actions, login
+from common.messages import chat, login
 from common.messages.chat import Speech
 from common.messages.codec import decode_client
 from drudge.realm import process as realm
@@ -50,11 +50,11 @@ def test_a_recorded_visit_from_login_to_log_off(home, port, tmp_path, caplog):
     config = Config("net", HOST, port, [AccountConfig("alda", "hunter2")], str(WORLD), str(path))
     with running_net(config) as sim:
         sim.enter()
-        sim.act(actions.Talk("hello"))
+        sim.act(chat.Talk("hello"))
         sim.until(lambda: sim.received(Speech))
     sent = [decode_client(message.data) for message in read_capture(path) if message.direction == "c2s"]
     assert [(file.type, file.file, file.count) for file in sent[0].files] == [(0, 1, 2072), (1, 2, 982)]
-    assert (sent[-2].action, sent[-1]) == (actions.Talk("hello"), login.LogOff())
+    assert (sent[-2].action, sent[-1]) == (chat.Talk("hello"), login.LogOff())
     assert "hunter2" not in f"{path.read_bytes()}{sim.news}{caplog.text}{config}"
 
 
@@ -77,7 +77,7 @@ def test_the_server_is_found_at_another_address(home, port, monkeypatch, request
     account = AccountConfig(request.node.callspec.id.split()[0], "secret")
     with running_net(Config("net", "play.example.org", port, [account], restarted=restarted)) as sim:
         sim.enter(limit=60)
-        sim.act(actions.Talk("hello"))
+        sim.act(chat.Talk("hello"))
         sim.until(lambda: sim.received(Speech))
     assert sim.received(Speech)[0].text == "hello"
 

@@ -7,7 +7,7 @@ import pytest
 import drudge
 from common import commands
 from common.bus.topics import Heard
-from common.messages import chat, combat, questions, weenie_errors
+from common.messages import chat, combat, items, questions, use, weenie_errors
 from common.messages.codec import decode_client, decode_server, encode
 from drudge.realm.things import pose
 from services.sim.hearing import line_for
@@ -59,14 +59,17 @@ def test_aces_recorded_death_is_told_once():
     ("message", "text"),
     [
         (chat.PopUp("Rules: no bots."), "Rules: no bots."),
-        (chat.WeenieError(0x055D), "Leave the Training Academy first. (0x055D)"),
-        (chat.UseDone(0x001D), "You are too busy. (0x001D)"),
-        (chat.InventoryRefused(1, 0x002A), "You are carrying too much. (0x002A)"),
+        (weenie_errors.WeenieError(0x055D), "Leave the Training Academy first. (0x055D)"),
+        (use.UseDone(0x001D), "You are too busy. (0x001D)"),
+        (items.InventoryRefused(1, 0x002A), "You are carrying too much. (0x002A)"),
         (combat.AttackDone(0x03F8), "You have no ammunition left. (0x03F8)"),
-        (chat.WeenieErrorWithText(0x04FF, "{0} Al"), "{0} Al needs no healing. (0x04FF)"),
-        (chat.WeenieErrorWithText(0x001D, "Really."), "You are too busy. Really. (0x001D)"),
-        (chat.WeenieError(0x046A), "Someone has no use for that. (0x046A)"),
-        (chat.WeenieError(0x7777), "The server sent a notice that Drudge has no words for. (0x7777)"),
+        (weenie_errors.WeenieErrorWithText(0x04FF, "{0} Al"), "{0} Al needs no healing. (0x04FF)"),
+        (weenie_errors.WeenieErrorWithText(0x001D, "Really."), "You are too busy. Really. (0x001D)"),
+        (weenie_errors.WeenieError(0x046A), "Someone has no use for that. (0x046A)"),
+        (
+            weenie_errors.WeenieError(0x7777),
+            "The server sent a notice that Drudge has no words for. (0x7777)",
+        ),
         (
             combat.Wounded("Wasp", 2, 0.1, 3, critical=1),
             "Wasp hits you for 3 piercing damage, a critical hit.",

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from common.bus import topics
 from common.bus.mirror import Mirror
-from common.messages import actions, objects
+from common.messages import objects, position_reports
 from common.messages.codec import GameEvent, decode_action, decode_server, encode
 from common.messages.movement import MotionState, StateMovement, UpdateMotion, UpdatePosition
 from common.messages.objects import Attachment, CreateObject, CurrentMotion, Model, Physics, Sequences, Weenie
@@ -87,7 +87,7 @@ def test_the_player_is_found_by_its_guid_and_not_by_coming_first():
     rig.run(0.2)
     me = rig.mirror.characters["a"]
     assert (me.guid, me.name, me.state) == (ME, "Me", "in_world")
-    assert rig.sent()[0] == actions.LoginComplete()
+    assert rig.sent()[0] == position_reports.LoginComplete()
 
 
 def test_a_character_that_logs_in_indoors_stays_there():
@@ -118,7 +118,7 @@ def test_a_teleport_is_answered_by_login_complete_before_any_position():
     rig.run(0.2)
     complete, state, *_ = rig.sent()
     assert (complete, state.position.cell, state.stamps.teleport) == (
-        actions.LoginComplete(),
+        position_reports.LoginComplete(),
         UPPER_ROOM.cell,
         1,
     )
@@ -267,7 +267,7 @@ def test_in_aces_captures_we_keep_the_stamps_that_ace_last_gave(name):
     position = [m for m in decoded if isinstance(m, UpdatePosition) and m.guid == me.guid][-1]
     motion = [m for m in decoded if isinstance(m, UpdateMotion) and m.guid == me.guid][-1]
     assert me.state == "in_world"
-    assert rig.sim.table.things[me.guid].gate.stamps() == actions.Stamps(
+    assert rig.sim.table.things[me.guid].gate.stamps() == position_reports.Stamps(
         position.instance_sequence,
         motion.server_control_sequence,
         position.teleport_sequence,

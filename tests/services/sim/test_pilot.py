@@ -7,7 +7,7 @@ import pytest
 import drudge
 from common.bus import topics
 from common.geometry import facing
-from common.messages import actions
+from common.messages import position_reports, use
 from common.position import Position
 from tests.game import PERSON, Game
 
@@ -35,7 +35,7 @@ def test_a_key_press_is_sent_without_waiting_for_a_tick():
     async def script(game, bot):
         await asyncio.sleep(1)
         game.hold("forward", run=True)
-        (sent,) = game.actions(actions.MoveToState, since=game.now)
+        (sent,) = game.actions(position_reports.MoveToState, since=game.now)
         assert (sent.state.forward, sent.state.hold_key) == (0x45000005, 2)
 
     play(script)
@@ -47,7 +47,9 @@ def test_keys_are_released_when_the_view_goes_quiet():
         await asyncio.sleep(1)
         game.keys, died = None, game.now
         await asyncio.sleep(0.55)
-        assert [sent.state.forward for sent in game.actions(actions.MoveToState, since=died)] == [None]
+        assert [sent.state.forward for sent in game.actions(position_reports.MoveToState, since=died)] == [
+            None
+        ]
 
     play(script)
 
@@ -56,7 +58,7 @@ def test_a_tap_and_a_mouse_turn_survive_lost_messages():
     async def script(game, bot):
         game.hold(tap=["jump"], turn=30)
         await asyncio.sleep(2)
-        assert len(game.actions(actions.Jump)) == 1
+        assert len(game.actions(position_reports.Jump)) == 1
         assert bot.position.heading == pytest.approx(30, abs=0.01)
         assert game.realm.player("Alda").position.heading == pytest.approx(30, abs=0.01)
 
@@ -67,7 +69,7 @@ def test_a_new_view_is_not_believed_about_earlier_taps():
     async def script(game, bot):
         game.keys = topics.Keys("alda", presses={"jump": 7}, mouse_turn=90)
         await asyncio.sleep(1)
-        assert (game.actions(actions.Jump), bot.position.heading) == ([], 0)
+        assert (game.actions(position_reports.Jump), bot.position.heading) == ([], 0)
 
     play(script)
 
@@ -123,11 +125,11 @@ def test_e_walks_to_the_nearest_usable_object_and_says_nothing_but_its_position(
         began = game.now
         press_e(game)
         while game.sims[0].accounts["alda"].character.uses.unanswered:
-            assert game.actions(actions.MoveToState, since=began) == []
+            assert game.actions(position_reports.MoveToState, since=began) == []
             await asyncio.sleep(0.005)
         assert game.now - began > 0.5
         await asyncio.sleep(5)
-        assert (game.actions(actions.Use), door.is_open) == ([actions.Use(door.guid)], True)
+        assert (game.actions(use.Use), door.is_open) == ([use.Use(door.guid)], True)
 
     play(script, spawn=start)
 
@@ -139,7 +141,7 @@ def test_a_key_or_a_jump_cancels_the_walk(key):
         await asyncio.sleep(2.5)
         game.hold(tap=[key])
         await asyncio.sleep(20)
-        assert (4 < door.distance < 19, door.is_open, len(game.actions(actions.Use))) == (True, False, 1)
+        assert (4 < door.distance < 19, door.is_open, len(game.actions(use.Use))) == (True, False, 1)
 
     play(script, spawn=BEFORE_THE_DOOR)
 
@@ -152,7 +154,7 @@ def test_use_is_sent_again_only_when_the_server_gave_up_on_a_long_walk():
         await asyncio.sleep(2)
         click(game, far)
         await asyncio.sleep(28)
-        assert (len(game.actions(actions.Use)), far.open) == (2, True)
+        assert (len(game.actions(use.Use)), far.open) == (2, True)
 
     play(script, furnished=False, spawn=Position(0xA9B40019, 72.5, 2.0, 94.005))
 

@@ -1,7 +1,7 @@
 import json
 import math
 
-from common.messages import actions, chat
+from common.messages import chat, use
 from common.messages.codec import GameAction, GameEvent, encode
 from common.messages.movement import VectorUpdate
 from services.net.capture.decode import as_json, decode_lines
@@ -14,7 +14,7 @@ def decoded(data, direction="s2c"):
 
 
 def test_a_line():
-    assert decoded(encode(GameAction(7, actions.Use(0x7A9B4000))), "c2s") == {
+    assert decoded(encode(GameAction(7, use.Use(0x7A9B4000))), "c2s") == {
         "dir": "c2s",
         "opcode": 0xF7B1,
         "size": 16,
@@ -23,7 +23,7 @@ def test_a_line():
         "t": 1.5,
         "session": 0,
     }
-    fields = decoded(encode(GameEvent(5, 6, chat.UseDone(29))))["fields"]
+    fields = decoded(encode(GameEvent(5, 6, use.UseDone(29))))["fields"]
     assert fields == {"guid": 5, "event_sequence": 6, "event": 0x1C7, "error": 29}
 
 
@@ -59,7 +59,7 @@ def test_numbers_that_json_lacks_are_null():
 
 def test_no_text_reaches_a_terminal_raw():
     text = "\x1b[2J\x7f\x9b\u202eé😀"
-    line = as_json(Captured(0.0, "c2s", encode(GameAction(1, actions.Talk(text)))))
+    line = as_json(Captured(0.0, "c2s", encode(GameAction(1, chat.Talk(text)))))
     assert line.isascii() and line.isprintable()
     assert json.loads(line)["fields"]["text"] == text
 

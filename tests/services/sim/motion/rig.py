@@ -8,8 +8,8 @@ from common import commands as c
 from common.dat.library import Dats
 from common.dat.models import Animation, MotionData, MotionTable, Segment, motion_key
 from common.geometry import Frame, facing
-from common.messages.actions import AutonomousPosition, Jump, MoveToState, Stamps
 from common.messages.movement import MotionState, MoveToObject, MoveToPosition, StateMovement
+from common.messages.position_reports import AutonomousPosition, Jump, MoveToState, Stamps
 from common.position import Position
 from services.sim.motion.controller import Controller
 from services.sim.motion.formulas import Abilities

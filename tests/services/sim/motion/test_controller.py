@@ -7,9 +7,9 @@ from pytest import approx
 from common import commands as c
 from common.errors import DrudgeError
 from common.geometry import heading_gap
-from common.messages.actions import AutonomousPosition, MoveToState, RawState
 from common.messages.codec import decode_client, encode_action
 from common.messages.movement import MotionAction, MotionState, StateMovement
+from common.messages.position_reports import AutonomousPosition, MoveToState, RawState
 from services.sim.motion.controller import Controller
 from services.sim.motion.formulas import Abilities
 from services.sim.motion.outcome import Outcome

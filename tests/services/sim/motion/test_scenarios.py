@@ -21,9 +21,9 @@ from common.commands import (
     WALK_FORWARD,
 )
 from common.geometry import ZERO
-from common.messages.actions import AutonomousPosition, MoveToState
 from common.messages.codec import encode_action
 from common.messages.movement import MotionAction, TurnToHeading, read_movement
+from common.messages.position_reports import AutonomousPosition, MoveToState
 from common.position import Position
 from services.sim.motion.formulas import Abilities, jump_stamina_cost, run_rate
 from services.sim.motion.measures import cylinder_distance

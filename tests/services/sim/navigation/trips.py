@@ -3,7 +3,7 @@
 import itertools
 import math
 
-from common.messages.actions import Stamps
+from common.messages.position_reports import Stamps
 from scripts.worlds import DOOR, HUMAN
 from services.sim.motion.controller import Controller
 from services.sim.motion.formulas import Abilities

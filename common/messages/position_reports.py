@@ -1,4 +1,4 @@
-"""What a client does in the world. Commands in a RawState are full 32-bit values."""
+"""What a client reports of its own movement. Commands in a RawState are full 32-bit values."""
 
 from typing import Annotated, ClassVar, Final, Self
 
@@ -6,9 +6,7 @@ from common.binary import Reader, Writer
 from common.geometry import Vec3
 from common.messages.layout import (
     U16,
-    U32,
     Action,
-    ClientText,
     Place,
     Record,
     aligned,
@@ -26,7 +24,6 @@ from common.position import Position
 
 HOLD_RUN: Final = 2
 
-PEACE_MODE, MELEE_MODE, MISSILE_MODE, MAGIC_MODE = 1, 2, 4, 8
 
 _FIELD_BITS: Final = 11
 _POSITION_AND_STAMPS_SIZE: Final = 40
@@ -129,63 +126,3 @@ class LoginComplete(Action, frozen=True):
     """Needed after entering the world and after every teleport."""
 
     code: ClassVar[int] = 0x00A1
-
-
-class Use(Action, frozen=True):
-    code: ClassVar[int] = 0x0036
-    guid: U32
-
-
-class Talk(Action, frozen=True):
-    """Text that starts with @ is a command to the server."""
-
-    code: ClassVar[int] = 0x0015
-    text: ClientText
-
-
-class Tell(Action, frozen=True):
-    code: ClassVar[int] = 0x005D
-    text: ClientText
-    to: ClientText
-
-
-class Emote(Action, frozen=True):
-    """Those nearby get an EmoteText."""
-
-    code: ClassVar[int] = 0x01DF
-    text: ClientText
-
-
-class SoulEmote(Action, frozen=True):
-    """Those nearby get a SoulEmoteText. The animation goes separately, in a MoveToState."""
-
-    code: ClassVar[int] = 0x01E1
-    text: ClientText
-
-
-class ChangeCombatMode(Action, frozen=True):
-    code: ClassVar[int] = 0x0053
-    mode: U32  # PEACE_MODE and the rest
-
-
-class CastUntargetedSpell(Action, frozen=True):
-    """ACE casts only in MAGIC_MODE, which needs a wielded caster, and ends with a UseDone."""
-
-    code: ClassVar[int] = 0x0048
-    spell: U32
-
-
-class CastTargetedSpell(Action, frozen=True):
-    code: ClassVar[int] = 0x004A
-    target: U32
-    spell: U32
-
-
-class CancelAttack(Action, frozen=True):
-    code: ClassVar[int] = 0x01B7
-
-
-class Ping(Action, frozen=True):
-    """ACE answers with a Pong, after whatever it says at once to the actions before it."""
-
-    code: ClassVar[int] = 0x01E9

@@ -1,0 +1,23 @@
+"""Sounds and particle effects, which Drudge does not play."""
+
+from typing import ClassVar
+
+from common.messages.layout import (
+    F32,
+    U32,
+    ServerMessage,
+)
+
+
+class Sound(ServerMessage, frozen=True):
+    opcode: ClassVar[int] = 0xF750
+    guid: U32
+    sound: U32
+    volume: F32 = 1.0
+
+
+class Effect(ServerMessage, frozen=True):
+    opcode: ClassVar[int] = 0xF755
+    guid: U32
+    script: U32
+    intensity: F32 = 1.0

@@ -66,7 +66,7 @@ class Playback:
         self.simulation.for_net.clear()
         self._digest.update(bytes(self.simulation.table.poses))
         for account in self.simulation.accounts.values():
-            thing = account.character.thing if account.character else None
+            thing = account.character.player if account.character else None
             if thing and (at := thing.position):
                 place = {field: getattr(at, field) for field in ("cell", "x", "y", "z", "heading")}
                 self._characters[thing.name] = {"name": thing.name, **place}

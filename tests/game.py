@@ -6,11 +6,10 @@ from contextlib import AsyncExitStack
 from unittest import mock
 
 from common.bus import frames, topics
-from common.bus.exchange import Joined, Left
+from common.bus.reliable_channel import Joined, Left
 from common.instance import Instance
 from common.messages.codec import decode_action
-from drudge.bots.bot import Bot
-from drudge.bots.connection import Connection
+from drudge.bots.connection import SimConnection
 from services.net.config import AccountConfig
 from services.sim.simulation import Simulation
 from tests.services.net.fake_network import CLEAN, FakeNetwork, empty_realm, reference_dats
@@ -139,8 +138,8 @@ class Game:
                 for number, names in enumerate(self.instances):
                     self.lines.append(Line(self, number, 10 + len(self.lines)))
                     with mock.patch("drudge.bots.connection.AsyncBus", return_value=self.lines[-1]):
-                        connection = await stack.enter_async_context(Connection(Instance("fake")))
-                    bots += [Bot(await connection.seat(name)) for name in names]
+                        connection = await stack.enter_async_context(SimConnection(Instance("fake")))
+                    bots += [await connection.bot(name) for name in names]
                 return await script(*bots)
 
         with asyncio.Runner(loop_factory=lambda: _FakeTimeLoop(self.network)) as runner:

@@ -1,22 +1,30 @@
-"""A bus message as bytes: the topic's name, a zero byte, and a MessagePack envelope."""
+"""A bus message as bytes: the topic's name, a zero byte, and a MessagePack envelope.
 
-from typing import Any, Final
+msgpack packs and unpacks it, and msgspec checks what was unpacked against the topic's type.
+"""
 
+from typing import Any, Final, TypeVar
+
+import msgpack
 import msgspec
-from msgspec import Raw, Struct, inspect
+from msgspec import Struct, inspect
 
-from common.bus.topics import STAND_INS, TOPICS, Delivery, Topic
+from common.bus.topics import STAND_INS, TOPICS, Delivery, topic
 
 VERSION: Final = 1
 MAX_FRAME_BYTES: Final = 16 << 20
 
+T = TypeVar("T")
 
+
+@topic("bus.beat", Delivery.LATEST)
 class Beat(Struct, frozen=True):
     """A sign of life. Its envelope's number is the last of the stream, which shows up a lost tail."""
 
     oldest: int  # the first number that could still be sent again
 
 
+@topic("bus.refill", Delivery.LATEST)
 class Refill(Struct, frozen=True):
     """Asks `sender` for its stream again from `first` on."""
 
@@ -24,6 +32,7 @@ class Refill(Struct, frozen=True):
     first: int
 
 
+@topic("bus.goodbye", Delivery.LATEST)
 class Goodbye(Struct, frozen=True):
     pass
 
@@ -36,15 +45,9 @@ class UnreadableCommand(Struct, frozen=True):
     why: str = ""
 
 
-_ALL_TOPICS: Final = (
-    *TOPICS,
-    Topic("bus.beat", "any", Beat, Delivery.LATEST),
-    Topic("bus.refill", "any", Refill, Delivery.LATEST),
-    Topic("bus.goodbye", "any", Goodbye, Delivery.LATEST),
-)
-TOPIC_OF: Final = {topic.message: topic for topic in _ALL_TOPICS}
-_LATEST: Final = frozenset(t.name.encode() for t in _ALL_TOPICS if t.delivery is Delivery.LATEST)
-_DECODERS: Final = {topic.name.encode(): msgspec.msgpack.Decoder(topic.message) for topic in _ALL_TOPICS}
+_TYPE_OF: Final = {each.name.encode(): message for message, each in TOPICS.items()}
+_PREFIX_OF: Final = {message: each.name.encode() + b"\0" for message, each in TOPICS.items()}
+_LATEST: Final = frozenset(each.name.encode() for each in TOPICS.values() if each.delivery is Delivery.LATEST)
 
 
 class Envelope(Struct, array_like=True, frozen=True):
@@ -52,7 +55,7 @@ class Envelope(Struct, array_like=True, frozen=True):
     sender: int  # the sender's epoch: a random number drawn when it starts
     hub: int  # the epoch of the process that bound the sockets, as the sender knows it
     number: int  # a stream message's own; otherwise that of the sender's last stream message
-    body: Raw
+    body: Any  # as unpacked; None if that failed
 
 
 class BadFrame(ValueError):
@@ -63,55 +66,69 @@ class UnknownTopic(BadFrame):
     """As a later release may send."""
 
 
-_UNREADABLE: Final = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
-_encode: Final = msgspec.msgpack.Encoder().encode
-_decode_envelope: Final = msgspec.msgpack.Decoder(Envelope).decode
+_UNREADABLE: Final = (ValueError, TypeError, msgpack.UnpackException, RecursionError)
+_pack: Final = msgpack.Packer(default=msgspec.structs.asdict).pack
 
 
 def pack(message: Struct, sender: int, hub: int, number: int) -> bytes:
-    return TOPIC_OF[type(message)].name.encode() + b"\0" + _encode((VERSION, sender, hub, number, message))
+    packed: bytes = _pack((VERSION, sender, hub, number, message))
+    return _PREFIX_OF[type(message)] + packed
 
 
-def is_stream(topic: bytes) -> bool:
+def is_stream(name: bytes) -> bool:
     """A topic that we do not know is one too: only streams are ever added."""
-    return topic not in _LATEST
+    return name not in _LATEST
 
 
 def open_envelope(frame: bytes) -> tuple[bytes, Envelope]:
-    topic, _, packed = frame.partition(b"\0")
+    """The topic's name, and the rest."""
+    name, _, packed = frame.partition(b"\0")
     try:
-        envelope = _decode_envelope(packed)
-    except (msgspec.DecodeError, RecursionError) as error:
+        envelope = msgspec.convert(_unpack(packed), Envelope)
+    except _UNREADABLE as error:
         raise BadFrame(f"its envelope is malformed: {error}") from None
     if envelope.version != VERSION:
         raise BadFrame(
             f"it is of bus version {envelope.version}, and this is {VERSION}; "
             "restart every process from the same installation"
         )
-    return topic, envelope
+    return name, envelope
 
 
-def read_body(topic: bytes, envelope: Envelope) -> Struct:
-    if (decoder := _DECODERS.get(topic)) is None:
-        raise UnknownTopic(f"there is no topic {topic[:40]!r}")
+def read_body(name: bytes, envelope: Envelope) -> Struct:
+    if (kind := _TYPE_OF.get(name)) is None:
+        raise UnknownTopic(f"there is no topic {name[:40]!r}")
     try:
         try:
-            message: Struct = decoder.decode(envelope.body)
+            return typed(envelope.body, kind)
         except msgspec.ValidationError:
-            body = _with_known_values(msgspec.msgpack.decode(envelope.body), inspect.type_info(decoder.type))
-            message = decoder.decode(_encode(body))
+            return typed(_with_known_values(envelope.body, inspect.type_info(kind)), kind)
     except _UNREADABLE as error:
-        raise BadFrame(f"it is no valid {topic.decode()}: {error}") from None
-    return message
+        raise BadFrame(f"it is no valid {name.decode()}: {error}") from None
+
+
+def typed(unpacked: Any, kind: type[T]) -> T:
+    """Raises msgspec.ValidationError if it is no such thing."""
+    return msgspec.convert(unpacked, kind, builtin_types=(bytes,))
 
 
 def unreadable_command(envelope: Envelope, why: BadFrame) -> UnreadableCommand | None:
     """None if it does not even say whose it is."""
     try:
-        command = msgspec.msgpack.decode(envelope.body, type=UnreadableCommand)
+        command = typed(envelope.body, UnreadableCommand)
     except _UNREADABLE:
         return None
     return UnreadableCommand(command.account, command.id, str(why))
+
+
+def _unpack(packed: bytes) -> Any:
+    try:
+        return msgpack.unpackb(packed, strict_map_key=False)
+    except _UNREADABLE:  # if only the body is at fault, the message must still use up its number
+        unpacker = msgpack.Unpacker()
+        unpacker.feed(packed)
+        unpacker.read_array_header()
+        return [*(unpacker.unpack() for _ in range(4)), None]
 
 
 def _with_known_values(value: Any, kind: inspect.Type) -> Any:

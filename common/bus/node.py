@@ -1,4 +1,4 @@
-"""An Exchange on ZeroMQ sockets. Use one from one thread only."""
+"""An ReliableChannel on ZeroMQ sockets. Use one from one thread only."""
 
 import contextlib
 import math
@@ -10,8 +10,8 @@ import zmq
 from msgspec import Struct
 
 from common.bus import endpoints
-from common.bus.exchange import BEAT_SECONDS, Exchange, Joined, Left, Missed, Stalled
 from common.bus.frames import MAX_FRAME_BYTES, Goodbye
+from common.bus.reliable_channel import BEAT_SECONDS, Joined, Left, Missed, ReliableChannel, Stalled
 from common.instance import Instance
 
 __all__ = ["Bus", "Joined", "Left", "Missed", "Stalled"]
@@ -29,7 +29,7 @@ _POLLIN: Final = int(zmq.POLLIN)
 class Bus:
     def __init__(self, instance: Instance, hub: str, is_hub: bool) -> None:
         self._instance, self._hub, self._is_hub = instance, hub, is_hub
-        self._exchange = Exchange(secrets.randbelow(1 << 52) + 1, is_hub)
+        self._channel = ReliableChannel(secrets.randbelow(1 << 52) + 1, is_hub)
         self._context = zmq.Context()
         self._publisher = self._open(zmq.XPUB)  # XPUB tells us of each subscriber, whom we greet at once
         self._publisher.setsockopt(zmq.XPUB_VERBOSE, 1)
@@ -57,10 +57,10 @@ class Bus:
 
     @property
     def has_peers(self) -> bool:
-        return self._exchange.has_peers
+        return self._channel.has_peers
 
     def send(self, message: Struct) -> None:
-        self._exchange.send(message)
+        self._channel.send(message)
         self._flush()
 
     def receive(self, now: float) -> list[Struct]:
@@ -72,13 +72,13 @@ class Bus:
             self._looked_at = now
             self._look_for_hub()
             if self._connected_to and not self._instance.pid_of(self._hub):
-                self._exchange.hub_has_ended()
+                self._channel.hub_has_ended()
         if self._is_hub and now - self._pulsed_at >= _PULSE_SECONDS:
             self._pulsed_at = now
             self._instance.show_pulse(self._hub)
-        messages = self._exchange.receive(_drain(self._subscriber), now)
+        messages = self._channel.receive(_drain(self._subscriber), now)
         if _drain(self._publisher):
-            self._exchange.beat()
+            self._channel.beat()
         self._flush()
         return messages
 
@@ -122,9 +122,9 @@ class Bus:
             self._connected_to = found
 
     def _flush(self) -> None:
-        for frame in self._exchange.outbox:
+        for frame in self._channel.outbox:
             self._publisher.send(frame, _NOBLOCK)
-        self._exchange.outbox.clear()
+        self._channel.outbox.clear()
 
 
 def _drain(socket: endpoints.Socket) -> list[bytes]:

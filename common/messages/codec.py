@@ -48,10 +48,6 @@ class GameAction(ClientMessage, frozen=True):
         self.action.write(writer)
 
 
-_PLAIN_READERS: Final = {  # by the opcode's bytes, which is the quickest way from a message to its reader
-    kind.opcode.to_bytes(4, "little"): kind.read for kind in SERVER_MESSAGES.values() if kind is not GameEvent
-}
-
 EVENT_CODE_AT: Final = 12
 ACTION_CODE_AT: Final = 8
 
@@ -64,11 +60,10 @@ def code_at(data: bytes, at: int = 0) -> int:
 
 
 def decode_server(data: bytes) -> Message | None:
-    if read := _PLAIN_READERS.get(data[:4]):
-        return read(Reader(data, 4))
-    if code_at(data) == GameEvent.opcode and code_at(data, EVENT_CODE_AT) in EVENTS:
-        return GameEvent.read(Reader(data, 4))
-    return None
+    kind = SERVER_MESSAGES.get(code_at(data))
+    if kind is None or (kind is GameEvent and code_at(data, EVENT_CODE_AT) not in EVENTS):
+        return None
+    return kind.read(Reader(data, 4))
 
 
 def decode_client(data: bytes) -> Message | None:

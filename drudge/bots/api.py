@@ -14,19 +14,13 @@ from drudge.bots.errors import (
     TargetGoneError,
     TimedOutError,
 )
-from drudge.bots.events import (
-    Appeared,
-    Chat,
-    Disappeared,
-    Disconnected,
-    Event,
-    Events,
-    Question,
-    RawMessage,
-    Reconnected,
-    Teleported,
-    Tell,
-)
+from drudge.bots.events import Event, Events
+from drudge.bots.verbs.chat import Chat, Tell
+from drudge.bots.verbs.movement import Teleported
+from drudge.bots.verbs.objects import Appeared, Disappeared
+from drudge.bots.verbs.presence import Disconnected, Reconnected
+from drudge.bots.verbs.questions import Question
+from drudge.bots.verbs.raw import RawMessage
 from drudge.bots.world import Place, WorldObject
 
 __all__ = [

@@ -1,4 +1,4 @@
-"""Checks of what a script passes to the API. Each gives the value, or raises TypeError or ValueError."""
+"""Checks of a script's arguments. Each gives the value, or raises an error that says what is wanted."""
 
 import math
 import os
@@ -8,8 +8,8 @@ from numbers import Integral
 from pathlib import Path
 from typing import SupportsFloat, TypeVar, cast, get_args
 
-from common.bus.topics import ObjectKind
-from drudge.bots.errors import TimedOutError
+from common.bus.topics import MAX_TEXT, ObjectKind
+from drudge.bots.errors import RefusedError, TimedOutError
 
 T = TypeVar("T")
 
@@ -71,6 +71,18 @@ def text(name: str, value: object) -> str:
     except UnicodeEncodeError as error:
         raise ValueError(f"{name} has a broken character, {value[error.start]!r}") from None
     return str(value)
+
+
+def line(value: object) -> str:
+    """A line of chat."""
+    if value is None or isinstance(value, bytes):
+        raise wrong_type("text", "text", value)
+    line = text("text", str(value))
+    if not line.strip() or len(line) > MAX_TEXT:
+        raise RefusedError(
+            f"A line has 1 to {MAX_TEXT:,} characters, not {len(line if line.strip() else ''):,}."
+        )
+    return line
 
 
 def path(name: str, value: object) -> Path:

@@ -10,15 +10,17 @@ import msgspec
 from msgspec import Struct
 
 from common.bus import topics
-from common.bus.mirror import Mirror
 from common.bus.node import Joined, Left, Missed, Stalled
+from common.bus.replica import WorldReplica
 from common.errors import DrudgeError
 from common.faults import log_fault
+from common.handlers import Dispatcher
 from common.instance import Instance
 from common.liveness import AwakeClock
 from common.text import printable
 from drudge.bots.async_bus import AsyncBus
-from drudge.bots.seat import Seat
+from drudge.bots.bot import Bot
+from drudge.bots.session import CharacterSession
 
 log = logging.getLogger(__name__)
 
@@ -27,16 +29,17 @@ _GRACE_SECONDS: Final = 3.0  # for a sim that is being started by hand at the sa
 _SLICE: Final = 500  # messages, between which the bots get their turn
 
 
-class Connection:
+class SimConnection:
     def __init__(self, instance: Instance) -> None:
         self._instance = instance
         self._lock = threading.Lock()
         self._bus = AsyncBus(instance, "sim")
         self._closed = False
         self._unread: deque[Struct] = deque()
-        self.mirror = Mirror(self._send)
+        self.replica = WorldReplica(self._send)
         self.turns = 0  # of the pump, which show that the loop is not blocked
-        self._seats: dict[str, Seat] = {}
+        self._sessions: dict[str, CharacterSession] = {}
+        self._bots: dict[str, Bot] = {}
         self._clock = AwakeClock()
         self._alive_at = 0.0
         self._given_up_at: float | None = None  # when a sim that has stalled will be
@@ -50,29 +53,29 @@ class Connection:
 
     async def __aexit__(self, *_: object) -> None:
         self._pump.cancel()
-        for seat in self._seats.values():
-            seat.let_go()
+        for session in self._sessions.values():
+            session.let_go()
         self.end("the script has let go of it")
         with self._lock:
             self._closed = True
             self._bus.close()
 
-    async def seat(self, character: str) -> Seat:
-        """The seat of the character with this name or account, once it is in the world; for "" the first."""
-        while not (info := self._find(character)) or info.account not in self.mirror.listed:
+    async def bot(self, character: str) -> Bot:
+        """The character with this name or account, once it is in the world; for "" the first."""
+        while not (info := self._find(character)) or info.account not in self.replica.listed:
             if self._ended:
                 raise DrudgeError(self._ended)
             if info:
-                self.mirror.subscribe(info.account)
+                self.replica.subscribe(info.account)
             self._stirred.clear()
             await self._stirred.wait()
-        self.mirror.subscribe(info.account)
-        if info.account not in self._seats:
-            self._seats[info.account] = Seat(
-                info.account, self.mirror, self._send, self._now, self._instance.name
-            )
-        await self._seats[info.account].in_world()
-        return self._seats[info.account]
+        self.replica.subscribe(info.account)
+        if info.account not in self._sessions:
+            session = CharacterSession(info.account, self.replica, self._send, self._now, self._instance.name)
+            self._sessions[info.account], self._bots[info.account] = session, Bot(session)
+            session.handlers = Dispatcher([self._bots[info.account]])
+        await self._sessions[info.account].in_world()
+        return self._bots[info.account]
 
     def keep_alive(self) -> None:
         """From another thread, while a bot blocks the loop: keeps the sim from holding up the others."""
@@ -83,17 +86,17 @@ class Connection:
     def end(self, reason: str) -> None:
         self._ended = self._ended or reason
         self._stirred.set()
-        self._tell_seats("failed", reason)
+        self._tell_sessions("failed", reason)
 
     def _now(self) -> float:
         return self._clock.read(self._loop.time())
 
     def _find(self, character: str) -> topics.CharacterInfo | None:
         """None while it may yet turn up."""
-        if not self.mirror.described:
+        if not self.replica.described:
             return None
-        everyone = self.mirror.characters.values()
-        info = self.mirror.find(character)
+        everyone = self.replica.characters.values()
+        info = self.replica.find(character)
         if info is None and everyone and all(each.name or each.state == "failed" for each in everyone):
             names = ", ".join(each.name or each.account for each in everyone)
             raise DrudgeError(printable(f"There is no character '{character}' here. Choose from: {names}."))
@@ -122,8 +125,8 @@ class Connection:
                 self._take(message)
             except Exception as error:
                 why = log_fault(log, error, f"handling {type(message).__name__}")
-                if isinstance(message, topics.Result) and message.account in self._seats:
-                    self._seats[message.account].settle(
+                if isinstance(message, topics.Result) and message.account in self._sessions:
+                    self._sessions[message.account].settle(
                         topics.Result(message.account, message.id, "refused", why)
                     )
         self._mind_the_sim(self._now())
@@ -131,15 +134,15 @@ class Connection:
     def _mind_the_sim(self, now: float) -> None:
         if self._given_up_at is not None and now >= self._given_up_at:
             self._given_up_at = None
-            self._tell_seats("offline", f"the sim has not answered for {LONGEST_STALL:g} s")
-        if self.mirror.connected or self._instance.pid_of("launcher") or self._instance.pid_of("sim"):
+            self._tell_sessions("offline", f"the sim has not answered for {LONGEST_STALL:g} s")
+        if self.replica.connected or self._instance.pid_of("launcher") or self._instance.pid_of("sim"):
             self._alive_at = now
         elif now - self._alive_at > _GRACE_SECONDS:
             name, flag = self._instance.name, self._instance.flag
             self.end(f"Instance '{name}' is not running. Start it with `drudge play --headless{flag}`.")
 
     def _take(self, message: Struct) -> None:
-        self.mirror.apply(message)
+        self.replica.apply(message)
         match message:
             case Stalled():
                 log.info("The sim has stalled.")
@@ -150,22 +153,22 @@ class Connection:
                     self._send(topics.Describe(()))
                 self._given_up_at = None
             case Joined():
-                for seat in self._seats.values():
-                    seat.renew()
+                for session in self._sessions.values():
+                    session.take(message)
             case Missed():
                 log.info("Some of the sim's messages were lost in a stall.")
-                for seat in self._seats.values():
-                    seat.catch_up()
+                for session in self._sessions.values():
+                    session.catch_up()
             case Left():
                 self._given_up_at = None
-                self._tell_seats("offline", "the sim has stopped")
+                self._tell_sessions("offline", "the sim has stopped")
             case _:
                 if isinstance(message, topics.CharacterInfo | topics.ObjectsListed | topics.Described):
                     self._stirred.set()
-                if addressee := self._seats.get(getattr(message, "account", "")):
+                if addressee := self._sessions.get(getattr(message, "account", "")):
                     addressee.take(message)
 
-    def _tell_seats(self, state: topics.CharacterState, detail: str) -> None:
-        for seat in self._seats.values():
-            if seat.info.state != "failed":
-                seat.change(msgspec.structs.replace(seat.info, state=state, detail=detail, questions=()))
+    def _tell_sessions(self, state: topics.CharacterState, detail: str) -> None:
+        for session in self._sessions.values():
+            if session.info.state != "failed":
+                session.take(msgspec.structs.replace(session.info, state=state, detail=detail))

@@ -14,7 +14,7 @@ from common.files import retry_while_busy
 from common.instance import Instance
 from drudge import _imports
 from drudge.bots.bot import Bot
-from drudge.bots.connection import Connection
+from drudge.bots.connection import SimConnection
 from drudge.launch import configs, session
 from drudge.launch.dat_choice import GuessCheck
 from drudge.launch.launcher import Launcher
@@ -26,8 +26,8 @@ PathLike = str | os.PathLike[str]
 async def attach(instance: str | None = None, *, character: str = "") -> AsyncIterator[Bot]:
     """A character of a running instance, once it is in the world. It stays there when the block ends."""
     settings = configs.load_settings(None, {"instance": instance})
-    async with Connection(Instance(settings.instance)) as connection:
-        yield Bot(await connection.seat(character))
+    async with SimConnection(Instance(settings.instance)) as connection:
+        yield await connection.bot(character)
 
 
 @asynccontextmanager
@@ -68,11 +68,11 @@ async def start(
         session.start_core(
             launcher, settings, str(choice.folder), [login], True, Path(record) if record else None
         )
-        async with Connection(launcher.instance) as connection:
+        async with SimConnection(launcher.instance) as connection:
             supervisor = _supervise(launcher, connection, done)
-            seat = await connection.seat("")
-            GuessCheck(choice).check(connection.mirror)
-            yield Bot(seat)
+            bot = await connection.bot("")
+            GuessCheck(choice).check(connection.replica)
+            yield bot
     finally:
         done.set()
         if supervisor:
@@ -84,7 +84,9 @@ async def start(
             await asyncio.to_thread(retry_while_busy, lambda: shutil.rmtree(launcher.instance.folder))
 
 
-def _supervise(launcher: Launcher, connection: Connection, done: threading.Event) -> "asyncio.Future[None]":
+def _supervise(
+    launcher: Launcher, connection: SimConnection, done: threading.Event
+) -> "asyncio.Future[None]":
     """In a thread, so that a script that blocks still has its processes looked after."""
     loop = asyncio.get_running_loop()
     ended: asyncio.Future[None] = loop.create_future()

@@ -7,13 +7,13 @@ from pathlib import Path
 
 import msgspec
 
-from common.bus.mirror import BY_ACCOUNT
+from common.bus.replica import BY_ACCOUNT
 from common.instance import Instance
 from common.text import printable, tolerate_any_text
-from drudge.bots.api import Bot, DisconnectedError
-from drudge.bots.connection import Connection
-from drudge.bots.hanging import BotHung, guard_against_hanging, in_a_bot
+from drudge.bots.api import DisconnectedError
+from drudge.bots.connection import SimConnection
 from drudge.bots.loading import Main, load_main, print_fault
+from drudge.bots.watchdog import BotHung, guard_against_hanging, in_a_bot
 from drudge.launch.processes import Assignment
 from drudge.launch.processes import BotsConfig as Config
 
@@ -51,7 +51,7 @@ class _Host:
                 self._mains[file] = error
 
     async def run(self) -> bool:
-        async with Connection(self._instance) as connection:
+        async with SimConnection(self._instance) as connection:
             bots = [asyncio.create_task(self._play(connection, each)) for each in self._config.assignments]
             if self.several:
                 guard_against_hanging(connection, self._stop)
@@ -62,12 +62,12 @@ class _Host:
             await asyncio.wait(bots)
         return all(bot.cancelled() or bot.result() for bot in bots)
 
-    async def _play(self, connection: Connection, assignment: Assignment) -> bool:
+    async def _play(self, connection: SimConnection, assignment: Assignment) -> bool:
         main = self._mains.get(assignment.bot)
         if isinstance(main, Exception):
             return self._note(assignment, f"failed: {type(main).__name__}: {main}")
         try:
-            bot = Bot(await connection.seat(assignment.character))
+            bot = await connection.bot(assignment.character)
         except DisconnectedError as error:
             if not self._config.launched:
                 raise

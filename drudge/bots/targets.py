@@ -1,7 +1,7 @@
 """From what a script names to the object or place that it means."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from common.bus.topics import ObjectKind
 from common.errors import DrudgeError
@@ -9,13 +9,15 @@ from common.places import Spot, parse_place
 from common.text import printable
 from drudge.bots import arguments
 from drudge.bots.errors import DisconnectedError, TargetGoneError
-from drudge.bots.seat import Seat
+from drudge.bots.session import CharacterSession
 from drudge.bots.timeouts import pause_before_failing
 from drudge.bots.world import Place, WorldObject, position_of
 
 Target = (
     WorldObject | str | int | None
 )  # an object, its name or its guid; None is what `nearest` failed to find
+
+PLAYER_GUIDS: Final = range(0x50000000, 0x70000000)
 
 
 class Purpose(NamedTuple):
@@ -35,21 +37,25 @@ FOLLOWING = Purpose(_alive, strictly=True)
 APPROACHING = Purpose(lambda thing: _alive(thing) or thing.usable)
 
 
-def surrounding(seat: Seat, kind: ObjectKind | None = None, part_of_name: str = "") -> list[WorldObject]:
+def surrounding(
+    session: CharacterSession, kind: ObjectKind | None = None, part_of_name: str = ""
+) -> list[WorldObject]:
     """What stands in the world and is not hidden, in no order."""
     return [
-        WorldObject(seat.mirror, seat.account, info)
-        for info in seat.mirror.objects[seat.account].values()
+        WorldObject(session.replica, session.account, info)
+        for info in session.replica.objects[session.account].values()
         if kind in (None, info.kind) and part_of_name in info.name.casefold()
-        if not (info.guid == seat.info.guid or info.hidden or info.ui_hidden or info.parent or info.container)
+        if not (
+            info.guid == session.info.guid or info.hidden or info.ui_hidden or info.parent or info.container
+        )
     ]
 
 
-def carried(seat: Seat) -> list[WorldObject]:
-    known, guid = seat.mirror.objects[seat.account].values(), seat.info.guid
+def carried(session: CharacterSession) -> list[WorldObject]:
+    known, guid = session.replica.objects[session.account].values(), session.info.guid
     mine = {guid} | {info.guid for info in known if info.container == guid}
     return [
-        WorldObject(seat.mirror, seat.account, info)
+        WorldObject(session.replica, session.account, info)
         for info in known
         if (info.parent or info.container or -1) in mine
     ]
@@ -60,27 +66,27 @@ def has_name(thing: WorldObject, name: str) -> bool:
     return name.strip().casefold() in (thing.name.casefold(), thing.name.casefold().lstrip("+"))
 
 
-async def guid_of(seat: Seat, target: Target, purpose: Purpose) -> int:
+async def guid_of(session: CharacterSession, target: Target, purpose: Purpose) -> int:
     if isinstance(target, WorldObject):
         return target.guid
     if isinstance(target, str):
         if arguments.text("target", target).strip():
-            await seat.surroundings_described(
-                lambda: (best := _named(seat, target, purpose)) and purpose.suits(best)
+            await session.surroundings_described(
+                lambda: (best := _named(session, target, purpose)) and purpose.suits(best)
             )
-            if found := _named(seat, target, purpose):
+            if found := _named(session, target, purpose):
                 return found.guid
     elif isinstance(target, Place | float | bytes):
         raise arguments.wrong_type("target", "an object, its name or its guid", target)
     elif target is not None and (guid := arguments.guid("target", target)):
         return guid
     await pause_before_failing()
-    if seat.info.state != "in_world":
-        raise DisconnectedError(printable(f"{seat.info.name} is not in the world, and so sees nothing."))
+    if session.info.state != "in_world":
+        raise DisconnectedError(printable(f"{session.info.name} is not in the world, and so sees nothing."))
     raise TargetGoneError(f"There is no {printable(repr(target)[:80]) if target else 'such target'} in view.")
 
 
-async def goal_of(seat: Seat, place: Place | Target) -> Spot | int:
+async def goal_of(session: CharacterSession, place: Place | Target) -> Spot | int:
     """A spot, or an object's guid."""
     if isinstance(place, Place):
         arguments.whole("a place's cell", place.cell, most=0xFFFFFFFF)
@@ -88,7 +94,7 @@ async def goal_of(seat: Seat, place: Place | Target) -> Spot | int:
             raise ValueError(f"{place!r} is nowhere in the world")
         return Spot(position_of(place), on_ground=False)
     if isinstance(place, str) and any(char.isdigit() for char in place):
-        named = _named(seat, place, APPROACHING)
+        named = _named(session, place, APPROACHING)
         try:
             if not (named and has_name(named, place)):
                 return parse_place(place)
@@ -97,16 +103,16 @@ async def goal_of(seat: Seat, place: Place | Target) -> Spot | int:
                 raise
     elif isinstance(place, tuple | list):
         raise arguments.wrong_type("place", "a Place, text, an object or a guid", place)
-    return await guid_of(seat, place, APPROACHING)
+    return await guid_of(session, place, APPROACHING)
 
 
-def _named(seat: Seat, name: str, purpose: Purpose) -> WorldObject | None:
+def _named(session: CharacterSession, name: str, purpose: Purpose) -> WorldObject | None:
     def rank(thing: WorldObject) -> tuple[bool, bool, bool, float]:
         partly, unsuited = not has_name(thing, name), not purpose.suits(thing)
         first, second = (unsuited, partly) if purpose.strictly else (partly, unsuited)
         return first, second, thing.holder is not None, thing.distance
 
-    candidates = surrounding(seat, None, name.strip().casefold())
+    candidates = surrounding(session, None, name.strip().casefold())
     if purpose.carried:
-        candidates += [thing for thing in carried(seat) if has_name(thing, name)]
+        candidates += [thing for thing in carried(session) if has_name(thing, name)]
     return min(candidates, key=rank, default=None)

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from common.bus.mirror import Mirror
+from common.bus.replica import WorldReplica
 from common.bus.topics import ObjectInfo, ObjectKind
 from common.geometry import facing
 from common.places import loc_text, map_text
@@ -62,13 +62,13 @@ def position_of(where: "Place | WorldObject") -> Position:
 class WorldObject:
     """A live view of one object. Once the object is gone it keeps what was last read of it."""
 
-    def __init__(self, mirror: Mirror, account: str, info: ObjectInfo) -> None:
-        self._mirror, self._account, self._last_info = mirror, account, info
-        self._last_position = mirror.position_of(info.guid)
+    def __init__(self, replica: WorldReplica, account: str, info: ObjectInfo) -> None:
+        self._replica, self._account, self._last_info = replica, account, info
+        self._last_position = replica.position_of(info.guid)
 
     @property
     def _info(self) -> ObjectInfo:
-        self._last_info = self._mirror.objects[self._account].get(self.guid, self._last_info)
+        self._last_info = self._replica.objects[self._account].get(self.guid, self._last_info)
         return self._last_info
 
     @property
@@ -86,7 +86,7 @@ class WorldObject:
 
     @property
     def exists(self) -> bool:
-        return self.guid in self._mirror.objects[self._account]
+        return self.guid in self._replica.objects[self._account]
 
     @property
     def usable(self) -> bool:
@@ -106,17 +106,17 @@ class WorldObject:
         """Where it is. Something in a pack is where the pack is."""
         info = self._info
         if self.exists:
-            outer = self._mirror.objects[self._account].get(info.container)
+            outer = self._replica.objects[self._account].get(info.container)
             whereabouts = (info.guid, info.container, outer.container if outer else 0)
-            found = next(filter(None, map(self._mirror.position_of, whereabouts)), None)
+            found = next(filter(None, map(self._replica.position_of, whereabouts)), None)
             self._last_position = found or self._last_position
         return place_of(self._last_position) if self._last_position else None
 
     @property
     def distance(self) -> float:
         """Metres from the character, centre to centre; infinite if either is nowhere."""
-        me = self._mirror.characters.get(self._account)
-        here, there = self._mirror.position_of(me.guid if me else 0), self.position
+        me = self._replica.characters.get(self._account)
+        here, there = self._replica.position_of(me.guid if me else 0), self.position
         return here.distance_to(position_of(there)) if here and there else float("inf")
 
     def __eq__(self, other: object) -> bool:

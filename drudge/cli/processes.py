@@ -101,8 +101,8 @@ def status(as_json: bool, **flags: Any) -> None:
     from drudge.launch.watching import look
 
     instance = Instance(settings_from(flags).instance)
-    mirror = look(instance, _STATUS_PATIENCE) if instance.pid_of("sim") else None
-    characters = [(c, mirror.position_of(c.guid)) for c in mirror.characters.values()] if mirror else []
+    replica = look(instance, _STATUS_PATIENCE) if instance.pid_of("sim") else None
+    characters = [(c, replica.position_of(c.guid)) for c in replica.characters.values()] if replica else []
     running = instance.processes()
     if as_json:
         processes = {name: {"pid": running[name]} for name in ("net", "sim", "view") if name in running}

@@ -6,7 +6,7 @@ from typing import Any, Final, NamedTuple
 
 from common import settings as user_settings
 from common import user_toml
-from common.bus.mirror import BY_ACCOUNT
+from common.bus.replica import BY_ACCOUNT
 from common.errors import DrudgeError
 from common.settings import Settings
 from common.text import printable

@@ -8,7 +8,7 @@ import msgspec
 from rich.table import Table
 from rich.text import Text
 
-from common.bus.mirror import Mirror
+from common.bus.replica import WorldReplica
 from common.instance import Instance
 from common.places import loc_text, map_text
 from common.text import printable
@@ -25,14 +25,14 @@ class Tally:
 
     def __init__(self, accounts: list[str], instance: Instance) -> None:
         self._accounts, self._instance = accounts, instance
-        self.mirror = Mirror(lambda _: None)
+        self.replica = WorldReplica(lambda _: None)
         self._entered: set[str] = set()
         self._began = time.perf_counter()
         instance.note("bots", "{}")
 
-    def update(self, mirror: Mirror) -> None:
-        self.mirror = mirror
-        self._entered.update(name for name, info in mirror.characters.items() if info.state == "in_world")
+    def update(self, replica: WorldReplica) -> None:
+        self.replica = replica
+        self._entered.update(name for name, info in replica.characters.items() if info.state == "in_world")
 
     def outcomes(self) -> dict[str, str]:
         return msgspec.json.decode(self._instance.noted("bots"), type=dict[str, str])
@@ -44,18 +44,18 @@ class Tally:
             if how.startswith("failed")
         }
         return bots | {
-            name: info.detail for name, info in self.mirror.characters.items() if info.state == "failed"
+            name: info.detail for name, info in self.replica.characters.items() if info.state == "failed"
         }
 
     def table(self, most_rows: int) -> Table:
         """Those in trouble come first, since not all may fit."""
         outcomes, failures = self.outcomes(), self.failures()
-        playing = sum(info.state == "in_world" for info in self.mirror.characters.values())
+        playing = sum(info.state == "in_world" for info in self.replica.characters.values())
         caption = f"{playing} of {len(self._accounts)} in the world, {len(failures)} failed"
         table = Table("Character", "State", "Place", "Ping", "Resends", "Bot", caption=caption, box=None)
         for name in sorted(self._accounts, key=lambda name: name not in failures)[:most_rows]:
-            info, link = self.mirror.characters.get(name), self.mirror.links.get(name)
-            at = self.mirror.position_of(info.guid) if info else None
+            info, link = self.replica.characters.get(name), self.replica.links.get(name)
+            at = self.replica.position_of(info.guid) if info else None
             cells = (
                 info.name if info and info.name else name,
                 info.state if info else "connecting",
@@ -68,7 +68,7 @@ class Tally:
         return table
 
     def summary(self) -> list[str]:
-        links, failures = self.mirror.links, self.failures()
+        links, failures = self.replica.links, self.failures()
         played = self._entered | {name for name, how in self.outcomes().items() if how in ("running", "done")}
         logins = sum(
             max(links[name].logins if name in links else 0, name in played) for name in self._accounts
@@ -103,9 +103,9 @@ def run_fleet(fleet: Fleet, record: Path | None) -> int:
             session.start_core(launcher, fleet.settings, dats, logins, True, record)
             if assignments:
                 launcher.start("bot", lambda _: BotsConfig(instance.name, assignments, launched=True))
-            for mirror in supervise(launcher, stop):
-                tally.update(mirror)
-                guess.check(mirror)
+            for replica in supervise(launcher, stop):
+                tally.update(replica)
+                guess.check(replica)
                 if table:
                     table.redraw(tally.table, at_once="bot" in launcher.ended)
                 if "bot" in launcher.ended:

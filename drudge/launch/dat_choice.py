@@ -5,7 +5,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
-from common.bus.mirror import Mirror
+from common.bus.replica import WorldReplica
 from common.dat import installs
 from common.dat.library import Dats
 from common.errors import DrudgeError
@@ -67,11 +67,11 @@ class GuessCheck:
     def __init__(self, choice: DatChoice) -> None:
         self._island = Dats(choice.folder) if choice.island_is_a_guess else None
 
-    def check(self, mirror: Mirror) -> None:
+    def check(self, replica: WorldReplica) -> None:
         if not self._island:
             return
-        for character in mirror.characters.values():
-            if (at := mirror.position_of(character.guid)) and not (
+        for character in replica.characters.values():
+            if (at := replica.position_of(character.guid)) and not (
                 self._island.env_cell(at.cell) if at.indoors else self._island.landblock(at.cell >> 16)
             ):
                 raise DrudgeError(

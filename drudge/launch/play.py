@@ -14,7 +14,7 @@ from drudge.launch.processes import Assignment, BotsConfig
 from drudge.launch.watching import launching, supervise
 from drudge.routes import read_route
 
-_EXAMPLE: Final = Path(__file__).parent.parent / "bots" / "stroll.py"
+_EXAMPLE: Final = Path(__file__).parent.parent / "bots" / "demo.py"
 
 
 def assignment_for(
@@ -52,9 +52,9 @@ def play(
             launcher.start("view", lambda _: configs.view(settings, dats))
         how_to_quit = f"Ctrl+C here, or `drudge stop{instance.flag}`, logs off and quits."
         shown = ""
-        for mirror in supervise(launcher, stop):
-            guess.check(mirror)
-            character = mirror.find("")
+        for replica in supervise(launcher, stop):
+            guess.check(replica)
+            character = replica.find("")
             if character and (line := _news(character, "" if assignment else how_to_quit)) not in ("", shown):
                 say(shown := line)
             if launcher.ended.pop("view", None) is not None:

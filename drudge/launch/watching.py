@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Final
 
-from common.bus.mirror import Mirror
 from common.bus.node import Bus
+from common.bus.replica import WorldReplica
 from common.instance import Instance
 from drudge.launch import logs
 from drudge.launch.console import on_console_close, stop_on_signals
@@ -26,25 +26,25 @@ def launching(instance: Instance) -> Iterator[tuple[Launcher, threading.Event]]:
         yield launcher, stop
 
 
-def supervise(launcher: Launcher, stop: threading.Event) -> Iterator[Mirror]:
+def supervise(launcher: Launcher, stop: threading.Event) -> Iterator[WorldReplica]:
     """Keeps the processes running until told to stop. Yields the sim's state several times a second."""
     with Bus.join(launcher.instance, "sim") as bus:
-        mirror = Mirror(bus.send)
+        replica = WorldReplica(bus.send)
         while not (stop.is_set() or launcher.instance.asked_to_stop("launcher")):
             launcher.poll()
             for message in bus.receive(time.perf_counter()):
-                mirror.apply(message)
-            yield mirror
-            stop.wait(_POLL_SECONDS if mirror.characters else _POLL_SECONDS_AT_START)
+                replica.apply(message)
+            yield replica
+            stop.wait(_POLL_SECONDS if replica.characters else _POLL_SECONDS_AT_START)
 
 
-def look(instance: Instance, patience: float) -> Mirror:
+def look(instance: Instance, patience: float) -> WorldReplica:
     """The sim's state as of now; empty if it does not answer in time."""
     deadline = time.perf_counter() + patience
     with Bus.join(instance, "sim") as bus:
-        mirror = Mirror(bus.send)
-        while not mirror.described and time.perf_counter() < deadline and instance.pid_of("sim"):
+        replica = WorldReplica(bus.send)
+        while not replica.described and time.perf_counter() < deadline and instance.pid_of("sim"):
             bus.wait(0.05)
             for message in bus.receive(time.perf_counter()):
-                mirror.apply(message)
-    return mirror
+                replica.apply(message)
+    return replica

@@ -26,8 +26,8 @@ import psutil
 import zmq
 
 from common.bus import topics
-from common.bus.mirror import Mirror
 from common.bus.node import Bus
+from common.bus.replica import WorldReplica
 from common.dat.library import Dats
 from common.instance import Instance
 from common.messages.position_reports import MoveToState
@@ -65,22 +65,22 @@ def running(*words: str) -> Iterator["subprocess.Popen[str]"]:
             process.communicate()
 
 
-def watch(bus: Bus, mirror: Mirror, until: Callable[[], object], seconds: float = 120.0) -> bool:
+def watch(bus: Bus, replica: WorldReplica, until: Callable[[], object], seconds: float = 120.0) -> bool:
     deadline = time.perf_counter() + seconds
     while not until() and (left := deadline - time.perf_counter()) > 0:
         bus.wait(left)
         for message in bus.receive(time.perf_counter()):
-            mirror.apply(message)
+            replica.apply(message)
     return bool(until())
 
 
-def wait_in_world(bus: Bus, count: int = 1) -> Mirror:
-    mirror = Mirror(bus.send)
+def wait_in_world(bus: Bus, count: int = 1) -> WorldReplica:
+    replica = WorldReplica(bus.send)
     if not watch(
-        bus, mirror, lambda: sum(c.state == "in_world" for c in mirror.characters.values()) >= count
+        bus, replica, lambda: sum(c.state == "in_world" for c in replica.characters.values()) >= count
     ):
         raise RuntimeError("the characters did not enter the world")
-    return mirror
+    return replica
 
 
 def resident_mib(instance: Instance, *names: str) -> float:
@@ -94,9 +94,9 @@ def start_up() -> dict[str, float]:
         with private_home() as instance, Bus.join(instance, "sim") as bus:
             began = time.perf_counter()
             with running("play", "--headless"):
-                mirror = wait_in_world(bus)
+                replica = wait_in_world(bus)
                 seconds.append(time.perf_counter() - began)
-                watch(bus, mirror, lambda: False, 1.0)
+                watch(bus, replica, lambda: False, 1.0)
                 memory = max(memory, resident_mib(instance, "net", "sim"))
     return {"command_to_in_world_s": statistics.median(seconds), "net_and_sim_mib": memory}
 
@@ -134,13 +134,13 @@ def key_to_datagram() -> dict[str, float]:
         running("play", "--headless", *server, "--account", "alda"),
         Bus.join(instance, "sim") as bus,
     ):
-        mirror = wait_in_world(bus)
+        replica = wait_in_world(bus)
         for press in range(500):
-            watch(bus, mirror, lambda: False, random.uniform(0.02, 0.053))
+            watch(bus, replica, lambda: False, random.uniform(0.02, 0.053))
             arrivals.clear()
             began = time.perf_counter()
             bus.send(topics.Keys("alda", () if press % 2 else ("turn_left",)))
-            if not watch(bus, mirror, lambda: arrivals, 5):
+            if not watch(bus, replica, lambda: arrivals, 5):
                 raise RuntimeError("a key press was lost")
             delays.append((arrivals[0] - began) * 1000)
     return {"median_ms": statistics.median(delays), "p99_ms": statistics.quantiles(delays, n=100)[98]}
@@ -199,7 +199,7 @@ def bus_round_trip() -> dict[str, float]:
             mouth.send(b"")
         while ear.poll(200):
             ear.recv()
-        watch(bus, Mirror(lambda _: None), lambda: bus.has_peers)
+        watch(bus, WorldReplica(lambda _: None), lambda: bus.has_peers)
         figures = {"bus_us": median_us(ours), "bare_pyzmq_us": median_us(bare)}
         for echo in echoes:
             echo.kill()
@@ -222,7 +222,7 @@ def camps() -> list[Position]:
 
 
 @contextmanager
-def wandering_fleet(count: int, group: int) -> Iterator[tuple[Instance, Bus, Mirror]]:
+def wandering_fleet(count: int, group: int) -> Iterator[tuple[Instance, Bus, WorldReplica]]:
     """Bots that walk without a pause, so many to a camp."""
     places, open_account = camps(), Accounts.open
 
@@ -248,24 +248,26 @@ def still_walking(instance: Instance) -> int:
 
 def fleet(count: int, group: int = 10) -> dict[str, float]:
     """Net, sim and the bots are counted; the server is not."""
-    with wandering_fleet(count, group) as (instance, bus, mirror):
+    with wandering_fleet(count, group) as (instance, bus, replica):
         bus.send(topics.Describe())
-        watch(bus, mirror, lambda: False, 5)
+        watch(bus, replica, lambda: False, 5)
         processes = [psutil.Process(instance.pid_of(name)) for name in CLIENT]
         cpu = [sum(process.cpu_times()[:2]) for process in processes]
-        began, first_tick, ticks = time.perf_counter(), mirror.snapshot.tick, {}
+        began, first_tick, ticks = time.perf_counter(), replica.snapshot.tick, {}
 
         def note_tick() -> None:
-            ticks[mirror.snapshot.tick] = mirror.snapshot.tick_seconds * 1000
+            ticks[replica.snapshot.tick] = replica.snapshot.tick_seconds * 1000
 
-        watch(bus, mirror, note_tick, FLEET_SECONDS)
+        watch(bus, replica, note_tick, FLEET_SECONDS)
         seconds = time.perf_counter() - began
         cores = [
             (sum(p.cpu_times()[:2]) - before) / seconds for p, before in zip(processes, cpu, strict=True)
         ]
-        players = sum(thing.kind == "player" for known in mirror.objects.values() for thing in known.values())
+        players = sum(
+            thing.kind == "player" for known in replica.objects.values() for thing in known.values()
+        )
         return {
-            "ticks_per_s": (mirror.snapshot.tick - first_tick) / seconds,
+            "ticks_per_s": (replica.snapshot.tick - first_tick) / seconds,
             "tick_median_ms": statistics.median(ticks.values()),
             "tick_p99_ms": statistics.quantiles(ticks.values(), n=100)[98],
             "cores": sum(cores),

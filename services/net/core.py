@@ -6,7 +6,7 @@ from typing import Final, NamedTuple
 
 from msgspec import Struct
 
-from common.bus.exchange import Joined, Left, Stalled
+from common.bus.reliable_channel import Joined, Left, Stalled
 from common.bus.topics import EnterWorld, NetHealth, Transmit
 from common.errors import DrudgeError
 from common.liveness import LONGEST_STEP

@@ -6,16 +6,18 @@ from typing import Final
 from msgspec import Struct
 
 from common.bus import topics
-from common.bus.exchange import Joined, Left, Missed, Stalled
 from common.bus.frames import UnreadableCommand
+from common.bus.reliable_channel import Joined, Left, Missed, Stalled
 from common.dat.library import Dats
 from common.faults import log_fault
-from services.sim.account import Account
+from services.sim.character.account import HostedAccount, SimServices
+from services.sim.character.scheduler import CommandScheduler
+from services.sim.features import FEATURES
 from services.sim.motion.stage import Stage
 from services.sim.navigation.planner import Planner
 from services.sim.physics.space import Space
-from services.sim.table import ObjectTable
-from services.sim.things import Thing
+from services.sim.world.game_object import GameObject
+from services.sim.world.object_table import ObjectTable
 
 log = logging.getLogger(__name__)
 
@@ -35,9 +37,12 @@ class Simulation:
         self.stage = Stage(dats, Space(dats))
         self.table = ObjectTable(self.stage, self._thing_changed)
         self._planner = Planner(self.stage.space)
-        self.accounts: dict[str, Account] = {}
-        self._report_interval, self._stream_land = report_interval, stream_land
+        self.accounts: dict[str, HostedAccount] = {}
+        self._stream_land = stream_land
         self._events: list[Struct] = []
+        self._services = SimServices(
+            self.table, self._planner, FEATURES, self._events.append, self.for_net.append, report_interval
+        )
         self._asked_to_enter: set[str] = set()
         self._links: list[topics.LinkFigures] = []
 
@@ -68,8 +73,8 @@ class Simulation:
                     self._meet(topics.LinkChanged(link.account, link.state, link.name, link.detail))
             case Stalled() | Joined(fresh=False):
                 log.info("Net %s.", "has stalled" if isinstance(message, Stalled) else "is back")
-                for account in self.accounts.values():
-                    account.net_stalled(isinstance(message, Stalled))
+                for scheduler in self._schedulers():
+                    scheduler.net_stalled(isinstance(message, Stalled))
             case (
                 Joined() | Missed()
             ):  # we cannot know what the server has said, so each character enters anew
@@ -105,8 +110,8 @@ class Simulation:
                     account.repeat_results(message.ids)
             case Stalled() | Joined(fresh=False):
                 log.info("A script or view %s.", "has stalled" if isinstance(message, Stalled) else "is back")
-                for account in self.accounts.values():
-                    account.sender_stalled(sender, isinstance(message, Stalled))
+                for scheduler in self._schedulers():
+                    scheduler.sender_stalled(sender, isinstance(message, Stalled))
             case Left():
                 for account in self.accounts.values():
                     account.sender_left(sender)
@@ -128,19 +133,21 @@ class Simulation:
         self._events.clear()
         return messages
 
+    def _schedulers(self) -> list[CommandScheduler]:
+        return [account.scheduler for account in self.accounts.values() if account.scheduler]
+
     def _load_land(self) -> None:
         characters = (account.character for account in self.accounts.values())
-        actors = [c.thing.actor for c in characters if c and c.thing and c.thing.actor]
+        actors = [c.player.actor for c in characters if c and c.player and c.player.actor]
         waiting = not all(actor.settled for actor in actors)
         budget = _LOADING_SECONDS_IN_PORTAL_SPACE if waiting else LOADING_SECONDS
         self.stage.space.stream([actor.body.cell for actor in actors], budget)
 
-    def _meet(self, link: topics.LinkChanged) -> Account:
+    def _meet(self, link: topics.LinkChanged) -> HostedAccount:
         """ACE describes the world only on entering it, so each account that is new to us must enter."""
         name = link.account
         if name not in self.accounts:
-            outputs = (self._events.append, self.for_net.append)
-            self.accounts[name] = Account(name, self.table, self._planner, *outputs, self._report_interval)
+            self.accounts[name] = HostedAccount(name, self._services)
         if name not in self._asked_to_enter:
             self._asked_to_enter.add(name)
             self.for_net.append(topics.EnterWorld(name))
@@ -150,7 +157,7 @@ class Simulation:
             )
         return self.accounts[name]
 
-    def _thing_changed(self, thing: Thing) -> None:
+    def _thing_changed(self, thing: GameObject) -> None:
         for name in sorted(thing.seen_by):
             if character := self.accounts[name].character:
-                character.awareness.relist(thing)
+                character.known_objects.relist(thing)

@@ -10,7 +10,7 @@ from typing import Final
 from msgspec import Struct
 
 from common.bus.node import Joined
-from common.bus.topics import Teleported
+from common.bus.topics import PathChanged, Teleported
 from common.dat.library import Dats
 from common.instance import Instance
 from services.view.camera import Camera, Mode
@@ -115,7 +115,11 @@ class Viewer:
         if bodies is None or player is None:
             return None
         return Situation(
-            bodies, player, watch.things, watch.things_version, watch.mirror.paths.get(watch.account, ())
+            bodies,
+            player,
+            watch.things,
+            watch.things_version,
+            watch.replica.state(PathChanged, watch.account).corners,
         )
 
     def _point_at(self, across: float, down: float) -> Pointed:
@@ -123,10 +127,10 @@ class Viewer:
 
     def _figures(self) -> list[tuple[str, str]]:
         interval, work, calls = map(fmean, zip(*self._timings, strict=True))
-        link = self.watch.mirror.links.get(self.watch.account)
+        link = self.watch.replica.links.get(self.watch.account)
         return [
             ("Frame", f"{interval * 1000:.0f} ms, {1 / max(interval, 1e-6):.0f} a second"),
             ("Drawing", f"{work * 1000:.1f} ms, {calls:.0f} calls"),
-            ("Tick", f"{self.watch.mirror.snapshot.tick_seconds * 1000:.1f} ms"),
+            ("Tick", f"{self.watch.replica.snapshot.tick_seconds * 1000:.1f} ms"),
             ("Ping", f"{link.ping * 1000:.0f} ms" if link and link.ping is not None else "not known yet"),
         ]

@@ -8,8 +8,8 @@ from typing import Any, Final
 from msgspec import Struct
 
 from common.bus import topics
-from common.bus.mirror import Mirror
 from common.bus.node import Joined
+from common.bus.replica import WorldReplica
 from common.errors import DrudgeError
 from common.position import Position
 from common.text import printable
@@ -35,7 +35,7 @@ class Watch:
     def __init__(self, wanted: str, send: Callable[[Struct], None]) -> None:
         """`wanted` is a character's name or account, or "" for the first."""
         self._wanted, self._send = wanted, send
-        self.mirror = Mirror(send)
+        self.replica = WorldReplica(send)
         self.timeline = Timeline()
         self.chat = Chat()
         self.account = ""  # kept once found, since a new sim does not know the names at first
@@ -45,36 +45,38 @@ class Watch:
 
     @property
     def character(self) -> topics.CharacterInfo | None:
-        return self.mirror.characters.get(self.account)
+        return self.replica.characters.get(self.account)
 
     @property
     def question(self) -> topics.OpenQuestion | None:
         """The one to be answered next. It is the oldest, so that a new one cannot take its answer."""
-        return self.character.questions[0] if self.character and self.character.questions else None
+        return next(iter(self.replica.state(topics.OpenQuestions, self.account).questions), None)
 
     @property
     def things(self) -> dict[int, topics.ObjectInfo]:
-        return self.mirror.objects[self.account]
+        return self.replica.objects[self.account]
 
     @property
     def position(self) -> Position | None:
         """The character's, as the sim last gave it."""
         return (
-            self.mirror.position_of(self.character.guid) if self.character and self.mirror.connected else None
+            self.replica.position_of(self.character.guid)
+            if self.character and self.replica.connected
+            else None
         )
 
     @property
     def trouble(self) -> str:
         """Why the character cannot be played just now; empty if it can."""
-        if not self.mirror.connected:
+        if not self.replica.connected:
             return (
                 "The sim is gone. Waiting for it to come back…"
                 if self.ever_connected
                 else "Waiting for the sim…"
             )
-        if self.mirror.stalled:
+        if self.replica.stalled:
             return "The sim has stalled. Waiting for it…"
-        if self.character is None or self.account not in self.mirror.listed:
+        if self.character is None or self.account not in self.replica.listed:
             return "Waiting for a character…"
         if self.character.state == "in_world":
             return ""
@@ -82,7 +84,7 @@ class Watch:
 
     def apply(self, message: Struct, arrived: float) -> None:
         """Raises DrudgeError once it is clear that the wanted character is not among the sim's."""
-        self.mirror.apply(message)
+        self.replica.apply(message)
         match message:
             case topics.Snapshot():
                 self.timeline.add(message, arrived)
@@ -97,19 +99,19 @@ class Watch:
             case Joined():
                 self.ever_connected = True
 
-    def command(self, kind: type[topics.Command], **fields: Any) -> None:
+    def command(self, kind: type[topics.Command[Any]], **fields: Any) -> None:
         """Send one in the person's name. If it fails, the chat says why."""
         if self.account:
             self._awaited.append(secrets.randbits(52))
             self._send(kind(account=self.account, id=self._awaited[-1], by_person=True, **fields))
 
     def _choose(self) -> None:
-        if self.character or not self.mirror.described:
+        if self.character or not self.replica.described:
             return
-        everyone = self.mirror.characters.values()
-        if found := self.mirror.find(self._wanted):
+        everyone = self.replica.characters.values()
+        if found := self.replica.find(self._wanted):
             self.account = found.account
-            self.mirror.subscribe(found.account)
+            self.replica.subscribe(found.account)
             self.things_version += 1
         elif everyone and all(other.name or other.state == "failed" for other in everyone):
             known = ", ".join(printable(other.name or other.account) for other in everyone)

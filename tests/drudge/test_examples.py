@@ -18,7 +18,7 @@ pytestmark = pytest.mark.usefixtures("home")
 
 DOCUMENTED_BOTS = {
     f"{page.name}-{number}": code
-    for page in [ROOT / "README.md", ROOT / "docs" / "bots.md"]
+    for page in [ROOT / "README.md", ROOT / "docs" / "bots.md", ROOT / "docs" / "first-bot.md"]
     for number, code in enumerate(
         re.findall(r"```python\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL)
     )

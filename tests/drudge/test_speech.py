@@ -129,6 +129,16 @@ def test_a_bots_own_commands_still_run_whatever_it_has_heard():
     game.play(script)
 
 
+def test_a_command_gives_the_servers_answer():
+    async def script(bot):
+        assert await bot.command("acehelp tele") == [
+            "@tele - Teleports you to map coordinates.",
+            "Usage: @tele 42.1N, 33.6E",
+        ]
+
+    Game(furnished=False).play(script)
+
+
 @pytest.mark.parametrize("line", ["nosuch", "@teleloc 1"])
 def test_a_command_that_the_server_turns_down_raises(line):
     async def script(bot):

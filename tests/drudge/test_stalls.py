@@ -6,15 +6,15 @@ import pytest
 
 import drudge
 from common.bus import topics
-from common.bus.exchange import Joined, Missed, Stalled
-from common.messages import chat, magic, use
+from common.bus.reliable_channel import Joined, Missed, Stalled
+from common.messages import magic, use
 from common.position import Position
 from drudge.bots import connection
-from drudge.bots.seat import Seat
+from drudge.bots.session import CharacterSession
 from drudge.realm import recalls
-from services.sim.character import Character
+from services.sim.character.character import Character
+from services.sim.features.movement import MovementFeature
 from services.sim.navigation.search import Search
-from services.sim.tasks import gestures
 from tests.game import Game
 
 pytestmark = pytest.mark.usefixtures("home")
@@ -183,10 +183,10 @@ def slip_once(monkeypatch, owner, name, when=lambda *_: True):
 @pytest.mark.parametrize(
     ("owner", "name", "when"),
     [
-        (gestures, "come_to_rest", lambda *_: True),
+        (MovementFeature, "_come_to_rest", lambda *_: True),
         (Search, "run", lambda *_: True),
         (Character, "tick", lambda character: character.account == "alda"),
-        (Seat, "take", lambda seat, message: isinstance(message, topics.Result)),
+        (CharacterSession, "take", lambda seat, message: isinstance(message, topics.Result)),
     ],
     ids=["task", "planner", "tick", "pump"],
 )
@@ -211,7 +211,7 @@ def test_a_slip_in_a_handler_skips_one_message(monkeypatch, caplog):
     async def script(bot):
         await asyncio.sleep(1)
         lines = bot.events(drudge.Chat)
-        slip_once(monkeypatch, Character, "receive", lambda _, message: isinstance(message, chat.SystemChat))
+        slip_once(monkeypatch, Character, "inform")
         for text in ("one", "two"):
             game.realm.player("Alda").inform(text)
         assert (await anext(lines)).text == "two"

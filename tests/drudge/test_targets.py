@@ -83,7 +83,7 @@ def test_what_the_server_hides_from_the_interface_is_not_found():
         assert [each.name for each in bot.objects] == ["Spy"]
         with pytest.raises(drudge.TargetGoneError):
             await bot.use("Statue")
-        listed = game.sims[0].accounts["alda"].character.awareness.listed.values()
+        listed = game.sims[0].accounts["alda"].character.known_objects.listed.values()
         assert {each.name for each in listed if not each.on_radar} == {"Statue", "Spy"}
 
     game.play(script)

@@ -5,7 +5,7 @@ from itertools import pairwise
 import pytest
 from msgspec.structs import replace
 
-from common.bus.exchange import Joined, Left
+from common.bus.reliable_channel import Joined, Left
 from common.bus.topics import EnterWorld, LinkChanged, Received
 from common.messages import chat, login, position_reports
 from common.messages.chat import Speech

@@ -73,7 +73,7 @@ def test_an_hour_of_play_loses_nothing(seed, monkeypatch):
     start = ledger.server_sent.index(ledger.client_took[0])
     assert ledger.client_took == ledger.server_sent[start : start + len(ledger.client_took)]
     assert start + len(ledger.client_took) >= sent_in_time
-    ours = sim.accounts["alda"].character.thing.actor.body.position
+    ours = sim.accounts["alda"].character.player.actor.body.position
     theirs = network.realm.player("Alda").position
     assert ours.cell == theirs.cell
     assert ours.distance_to(theirs) < 0.001

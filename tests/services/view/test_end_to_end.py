@@ -5,9 +5,9 @@ import time
 import numpy as np
 import pytest
 
-from common.bus.mirror import Mirror
 from common.bus.node import Bus
 from common.bus.poses import TICK_SECONDS
+from common.bus.replica import WorldReplica
 from common.geometry import heading_gap
 from common.instance import Instance
 from tests.processes import eventually, shell  # noqa: F401
@@ -21,20 +21,20 @@ class Onlooker:
     """Reads the sim's snapshots, whose ticks are a clock that a busy machine does not upset."""
 
     def __init__(self, bus):
-        self._bus, self._mirror = bus, Mirror(bus.send)
+        self._bus, self._replica = bus, WorldReplica(bus.send)
 
     def look(self):
         self._bus.wait(0.1)
         for message in self._bus.receive(time.perf_counter()):
-            self._mirror.apply(message)
-        character = self._mirror.find("")
-        return character and self._mirror.poses.get(character.guid)
+            self._replica.apply(message)
+        character = self._replica.find("")
+        return character and self._replica.poses.get(character.guid)
 
     def wait_for(self, check, what):
         """Returns the pose that passed, and the sim's time then."""
         for _ in range(3000):
             if (pose := self.look()) and check(pose):
-                return pose, self._mirror.snapshot.tick * TICK_SECONDS
+                return pose, self._replica.snapshot.tick * TICK_SECONDS
         pytest.fail(f"gave up waiting for {what}")
 
 

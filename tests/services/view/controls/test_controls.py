@@ -1,5 +1,4 @@
 import pytest
-from msgspec.structs import replace
 
 from common.bus import topics
 from common.places import parse_place
@@ -201,7 +200,7 @@ def test_the_oldest_question_is_answered_by_yes_or_no():
     desk.enter("/yes")
     assert (desk.sent, desk.last_line) == ([], "There is no question to answer.")
     asked = (topics.OpenQuestion(5, "Trade?"), topics.OpenQuestion(6, "Join?"))
-    desk.watch.apply(replace(desk.watch.character, questions=asked), 0.0)
+    desk.watch.apply(topics.OpenQuestions(ACCOUNT, asked), 0.0)
     desk.enter("/yes")
     desk.enter("/NO")
     assert [(each.question, each.yes) for each in desk.sent] == [(5, True), (5, False)]

@@ -1,0 +1,94 @@
+"""A view's or a bot's copy of the sim's world, kept up to date from the sim's messages."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from typing import Any, Final, TypeVar
+
+from msgspec import Struct
+
+from common.bus import topics
+from common.bus.poses import Poses
+from common.bus.reliable_channel import Joined, Left, Missed, Stalled
+from common.position import Position
+
+BY_ACCOUNT: Final = "account:"  # before an account, where it must not be taken for a character's name
+
+S = TypeVar("S", bound=topics.State)
+
+
+class WorldReplica:
+    def __init__(self, send: Callable[[Struct], None]) -> None:
+        """`send` reaches the sim, which is asked for its state whenever that is needed."""
+        self._send = send
+        self._subscribed: list[str] = []
+        self.connected = False
+        self.stalled = False  # the sim is there, but silent
+        self._states: defaultdict[type[topics.State], dict[str, Any]] = defaultdict(dict)
+        self.characters: dict[str, topics.CharacterInfo] = self._states[topics.CharacterInfo]
+        self.objects: defaultdict[str, dict[int, topics.ObjectInfo]] = defaultdict(dict)
+        self.links: dict[str, topics.LinkFigures] = {}
+        self.snapshot = topics.Snapshot(0, b"")
+        self.poses = Poses()
+        self.described = False  # every character is known
+        self.listed: set[str] = set()  # the accounts whose `objects` are complete
+
+    def subscribe(self, account: str) -> None:
+        """Keep this character's objects complete from now on. Listing every character's is costly."""
+        if account not in self._subscribed:
+            self._subscribed.append(account)
+            self._send(topics.Describe((account,)))
+
+    def apply(self, message: Struct) -> None:
+        match message:
+            case topics.Snapshot():
+                self.snapshot, self.poses = message, Poses(message.poses)
+            case topics.ObjectSeen():
+                self.objects[message.account][message.object.guid] = message.object
+            case topics.ObjectGone():
+                self.objects[message.account].pop(message.guid, None)
+            case topics.ObjectsListed():
+                self.objects[message.account] = {thing.guid: thing for thing in message.objects}
+                self.listed.add(message.account)
+            case topics.State():
+                self._states[type(message)][message.account] = message
+            case topics.Described():
+                self.described = len(self.characters) >= message.characters
+            case topics.SimHealth():
+                self.links = {link.account: link for link in message.links}
+            case Joined():
+                self.connected, self.stalled = True, False
+                if message.fresh:
+                    self._forget()
+                    self._send(topics.Describe(tuple(self._subscribed)))
+            case Missed():
+                self._send(topics.Describe(tuple(self._subscribed)))
+            case Stalled():
+                self.stalled = True
+            case Left():
+                self.connected = self.stalled = False
+
+    def state(self, kind: type[S], account: str) -> S:
+        state: S = self._states[kind].get(account) or kind(account)
+        return state
+
+    def find(self, name: str) -> topics.CharacterInfo | None:
+        """The hosted character with this name or account, in any letter case; for "" the first."""
+        if name.startswith(BY_ACCOUNT):
+            return self.characters.get(name.removeprefix(BY_ACCOUNT))
+        wanted = name.strip().casefold()
+        everyone = self.characters.values()
+        named = (
+            c for c in everyone if not wanted or wanted in (c.name.casefold(), c.name.casefold().lstrip("+"))
+        )
+        return next(named, None) or next((c for c in everyone if c.account.casefold() == wanted), None)
+
+    def position_of(self, guid: int) -> Position | None:
+        pose = self.poses.get(guid)
+        return pose.position if pose else None
+
+    def _forget(self) -> None:
+        self.described = False
+        for states in self._states.values():
+            states.clear()
+        self.objects.clear()
+        self.listed.clear()

@@ -1,0 +1,35 @@
+"""Speech, tells and server commands."""
+
+from typing import Final, Literal
+
+from msgspec import Struct
+
+from common.bus.topics.base import Command, topic
+
+MAX_TEXT: Final = 1000  # characters in a line
+
+HeardKind = Literal["speech", "tell", "emote", "system"]
+
+
+@topic("sim.heard")
+class Heard(Struct, frozen=True):
+    account: str
+    kind: HeardKind
+    text: str
+    sender: str = ""
+    sender_guid: int = 0
+    code: int = 0  # the server's WeenieError, if the line is our wording of one
+
+
+@topic("client.say")
+class Say(Command[None], frozen=True):
+    text: str
+    to: str = ""  # a name makes it a tell
+    literal: bool = False  # it is spoken even if it begins with @, which otherwise makes it a server command
+
+
+@topic("client.command")
+class ServerCommand(Command[list[str]], frozen=True):
+    """Gives the lines that the server answers with. Unlike a Say, it fails if the command is unknown."""
+
+    text: str  # without the @

@@ -1,0 +1,61 @@
+"""Between net and sim."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from common.bus.topics.base import Delivery, topic
+
+LinkState = Literal["connecting", "choosing", "entering", "in_world", "leaving", "offline", "failed"]
+
+
+@topic("net.link")
+class LinkChanged(Struct, frozen=True):
+    """Where an account's connection stands.
+
+    `choosing` waits at the character list for an EnterWorld. `entering` comes before the first message of
+    each visit to the world. `offline` will be retried, `failed` never; `detail` says why.
+    """
+
+    account: str
+    state: LinkState
+    name: str = ""
+    detail: str = ""
+
+
+@topic("net.received")
+class Received(Struct, frozen=True):
+    """Whole game messages from the server, each from its opcode on, in the server's order."""
+
+    account: str
+    messages: list[bytes]
+
+
+class LinkFigures(Struct, frozen=True):
+    account: str
+    state: LinkState
+    name: str = ""
+    detail: str = ""
+    ping: float | None = None  # seconds
+    resends: int = 0  # packets that either end had to send again
+    logins: int = 0
+
+
+@topic("net.health", Delivery.LATEST)
+class NetHealth(Struct, frozen=True):
+    links: list[LinkFigures]
+
+
+@topic("sim.enter")
+class EnterWorld(Struct, frozen=True):
+    """Enter the world, and again after each reconnection. A character that is there already leaves first."""
+
+    account: str
+
+
+@topic("sim.transmit")
+class Transmit(Struct, frozen=True):
+    """A game action from its type on; net adds the opcode and the counter."""
+
+    account: str
+    action: bytes

@@ -1,0 +1,116 @@
+"""The hosted characters and the objects around them."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from common.bus.topics.base import Delivery, State, topic
+from common.bus.topics.link import LinkFigures
+from common.bus.topics.vitals import Vital
+from common.position import Position
+
+CharacterState = Literal["connecting", "portal_space", "in_world", "offline", "failed"]
+ObjectKind = Literal["player", "npc", "monster", "door", "portal", "item"]
+
+
+@topic("sim.character")
+class CharacterInfo(State, frozen=True):
+    """A hosted character. Its pose is in the snapshots, under `guid`, which is 0 while it has no body."""
+
+    state: CharacterState = "connecting"
+    name: str = ""
+    detail: str = ""
+    guid: int = 0
+    run_rate: float = 1.0
+    health: Vital = Vital()
+    stamina: Vital = Vital()
+    mana: Vital = Vital()
+
+
+class Appearance(Struct, frozen=True):
+    """The server's changes to a model, with whole DAT ids."""
+
+    base_palette: int = 0
+    palettes: tuple[tuple[int, int, int], ...] = ()  # palette; offset and length in units of 8 colours
+    textures: tuple[tuple[int, int, int], ...] = ()  # part; old and new SurfaceTexture
+    parts: tuple[tuple[int, int], ...] = ()  # part; GfxObj
+
+
+class ObjectInfo(Struct, frozen=True):
+    """What an object is. Its pose is in the snapshots, unless it is in a container."""
+
+    guid: int
+    name: str
+    kind: ObjectKind
+    setup: int = 0
+    scale: float = 1.0
+    appearance: Appearance = Appearance()
+    translucency: float = 0.0
+    placement: int = 0  # the Setup's pose to show while no animation plays
+    parent: int = 0  # who holds it; it then shares the parent's pose
+    parent_location: int = 0  # the holding point in the parent's Setup
+    container: int = 0
+    weenie_class: int = 0
+    hidden: bool = False
+    ethereal: bool = False  # for a door: open
+    usable: bool = False
+    ui_hidden: bool = False  # it is drawn, but is neither named nor selected nor found
+    on_radar: bool = True
+
+
+@topic("sim.objects")
+class ObjectsListed(Struct, frozen=True):
+    """All that a character knows, in place of whatever a reader had."""
+
+    account: str
+    objects: list[ObjectInfo]
+
+
+@topic("sim.seen")
+class ObjectSeen(Struct, frozen=True):
+    """An object is new to the character, or has changed."""
+
+    account: str
+    object: ObjectInfo
+
+
+@topic("sim.gone")
+class ObjectGone(Struct, frozen=True):
+    account: str
+    guid: int
+
+
+@topic("sim.teleported")
+class Teleported(Struct, frozen=True):
+    """The character has come out of portal space, other than on entering the world."""
+
+    account: str
+    position: Position
+
+
+@topic("sim.snapshot", Delivery.LATEST)
+class Snapshot(Struct, frozen=True):
+    """Every body in the sim after one tick, packed as common.bus.poses describes."""
+
+    tick: int
+    poses: bytes
+    tick_seconds: float = 0.0  # the work that the last tick took
+
+
+@topic("sim.health", Delivery.LATEST)
+class SimHealth(Struct, frozen=True):
+    links: list[LinkFigures]  # as net last gave them
+
+
+@topic("client.describe")
+class Describe(Struct, frozen=True):
+    """Asks for the state: a CharacterInfo and an ObjectsListed for each character."""
+
+    accounts: tuple[str, ...] | None = None  # if given, only these characters' objects are listed
+
+
+@topic("sim.described")
+class Described(Struct, frozen=True):
+    """Ends the answer to a Describe."""
+
+    characters: int = 0  # how many there are; a reader that has fewer joined in the middle of an answer

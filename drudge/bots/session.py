@@ -1,0 +1,140 @@
+"""One character as a script has it: the commands that await their results, and the listeners for events."""
+
+import asyncio
+import secrets
+from collections.abc import Callable
+from contextlib import AbstractAsyncContextManager
+from typing import Final, TypeVar
+from weakref import WeakSet
+
+import msgspec
+from msgspec import Struct
+
+from common.bus import frames, topics
+from common.bus.replica import WorldReplica
+from common.handlers import Dispatcher
+from common.text import printable
+from drudge.bots.errors import DisconnectedError, error_for
+from drudge.bots.events import E, Event, Events
+from drudge.bots.timeouts import deadline, pause_before_failing
+
+_DESCRIBING_SECONDS: Final = 2.0  # ACE sends a new place's objects a second after the teleport
+
+Value = TypeVar("Value")
+
+
+class CharacterSession:
+    def __init__(
+        self,
+        account: str,
+        replica: WorldReplica,
+        send: Callable[[Struct], None],
+        clock: Callable[[], float],
+        instance: str,
+    ) -> None:
+        """`clock` leaves out this process's pauses."""
+        self.account, self.replica, self.send, self.instance = account, replica, send, instance
+        self.info = replica.characters[account]  # unlike the replica's, it also says when the sim is gone
+        self.handlers = Dispatcher(())
+        self._clock = clock
+        self._listeners: WeakSet[Events[Event]] = WeakSet()
+        self._results: dict[int, asyncio.Future[topics.Result]] = {}
+        self._changed = asyncio.Event()
+        self._arrived_at = clock()
+
+    # For verbs
+
+    def deadline(self, timeout: float | None, doing: str) -> AbstractAsyncContextManager[None]:
+        return deadline(self._clock, timeout, doing)
+
+    async def perform(self, command: topics.Command[Value]) -> Value:
+        """Has the sim carry it out. If we are cancelled meanwhile, so is it."""
+        if self.info.state not in ("in_world", "portal_space"):
+            await pause_before_failing()
+            raise self.absence()
+        number = secrets.randbits(52)
+        self.send(msgspec.structs.replace(command, id=number))
+        self._results[number] = answer = asyncio.get_running_loop().create_future()
+        try:
+            result = await answer
+        except asyncio.CancelledError:
+            self.send(topics.Cancel(number, account=self.account))
+            raise
+        finally:
+            del self._results[number]
+        if error := error_for(result):
+            raise error
+        value: Value = frames.typed(result.value, topics.value_type(command))
+        return value
+
+    async def in_world(self) -> None:
+        while self.info.state != "in_world":
+            if self.info.state == "failed":
+                await pause_before_failing()
+                raise self.absence()
+            self._changed.clear()
+            await self._changed.wait()
+
+    async def surroundings_described(self, enough: Callable[[], object]) -> None:
+        """Gives the server its moment to describe a place that we are coming to, or have just come to."""
+        while not enough() and (
+            self.info.state == "portal_space" or self._clock() < self._arrived_at + _DESCRIBING_SECONDS
+        ):
+            await asyncio.sleep(0.05)
+            if self.replica.stalled:
+                self._arrived_at = self._clock()
+
+    def listen(self, kinds: tuple[type[E], ...]) -> Events[E]:
+        listener = Events(kinds)
+        self._listeners.add(listener)  # type: ignore[arg-type]
+        if self.info.state == "failed":
+            listener._end(self.absence())
+        return listener
+
+    def emit(self, event: Event) -> None:
+        for listener in self._listeners:
+            listener._offer(event)
+
+    def absence(self) -> DisconnectedError:
+        why = self.info.detail or self.info.state
+        return DisconnectedError(printable(f"{self.info.name or self.account} is not in the world: {why}"))
+
+    # For the connection
+
+    def take(self, message: Struct) -> None:
+        """A message about this character, which the replica has had already."""
+        if isinstance(message, topics.Result):
+            self.settle(message)
+        elif isinstance(message, topics.CharacterInfo):
+            self._change(message)
+        else:
+            self.handlers.dispatch(message)
+
+    def settle(self, result: topics.Result) -> None:
+        if (answer := self._results.get(result.id)) and not answer.done():
+            answer.set_result(result)
+
+    def catch_up(self) -> None:
+        """Part of the sim's stream is lost, and with it perhaps the end of an action."""
+        if self._results:
+            self.send(topics.RepeatResults(self.account, tuple(self._results)))
+
+    def let_go(self) -> None:
+        """The script is over, so its listeners end quietly."""
+        for listener in self._listeners:
+            listener._end(StopAsyncIteration())
+        self._listeners.clear()
+
+    def _change(self, info: topics.CharacterInfo) -> None:
+        if info.state != self.info.state:
+            self._arrived_at = self._clock()
+        self.info = info
+        self._changed.set()
+        self.handlers.dispatch(info)
+        if info.state not in ("in_world", "portal_space"):
+            for number in self._results:
+                self.send(topics.Cancel(number, account=self.account))  # the sim may only be frozen
+                self.settle(topics.Result(self.account, number, "disconnected", str(self.absence())))
+        if info.state == "failed":
+            for listener in self._listeners:
+                listener._end(self.absence())

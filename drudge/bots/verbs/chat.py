@@ -1,0 +1,98 @@
+"""Hearing and speaking, and the server's commands."""
+
+import logging
+from collections import OrderedDict
+from dataclasses import dataclass
+from typing import Final
+
+from common.bus import topics
+from common.handlers import on
+from common.text import printable
+from drudge.bots import arguments
+from drudge.bots.echo_guard import EchoGuard
+from drudge.bots.errors import RefusedError, TargetGoneError
+from drudge.bots.events import Event
+from drudge.bots.session import CharacterSession
+from drudge.bots.targets import PLAYER_GUIDS
+from drudge.bots.verbs.base import PATIENCE, Verbs
+from drudge.bots.world import WorldObject
+
+log = logging.getLogger(__name__)
+
+_SPEAKERS_KEPT: Final = 1000
+
+
+@dataclass(frozen=True)
+class Chat(Event):
+    """Any line for the chat pane. `kind` is 'speech', 'tell', 'emote' or 'system'."""
+
+    text: str
+    sender: str
+    sender_guid: int
+    kind: str
+    code: int = 0  # the server's number for a notice, if the line is our wording of one
+
+
+@dataclass(frozen=True)
+class Tell(Chat):
+    """A private line to this character."""
+
+
+class ChatVerbs(Verbs):
+    def __init__(self, session: CharacterSession) -> None:
+        super().__init__(session)
+        self._echo_guard = EchoGuard()
+        self._speakers: OrderedDict[int, str] = OrderedDict()  # the names of those last heard, by guid
+
+    async def say(self, text: str, *, timeout: float | None = PATIENCE) -> None:
+        """Speak aloud. The bot's own words are a server command if they begin with @; see `command`."""
+        line = arguments.line(text)
+        if literal := line.startswith("@") and self._echo_guard.repeated_by(line):
+            log.warning(
+                "%s says %r as plain speech, since it repeats what was heard. To run it, use bot.command().",
+                self.name,
+                line.split()[0][:40],
+            )
+        await self._do(topics.Say(line, literal=literal, account=self.account), "speaking", timeout)
+
+    async def command(self, text: str, *, timeout: float | None = PATIENCE) -> list[str]:
+        """Run a server command, written with or without its @. Gives the lines that the server answers with.
+
+        Never pass it what a stranger has said.
+        """
+        line = arguments.line(arguments.text("text", text).strip().removeprefix("@"))
+        return await self._do(topics.ServerCommand(line, account=self.account), "running a command", timeout)
+
+    async def tell(
+        self, name: str | WorldObject | int, text: str, *, timeout: float | None = PATIENCE
+    ) -> None:
+        """Speak privately to a player: by name, or by the guid of one who is in view or has been heard."""
+        command = topics.Say(arguments.line(text), self._addressee(name), account=self.account)
+        await self._do(command, "telling", timeout)
+
+    def _addressee(self, whom: str | WorldObject | int) -> str:
+        if isinstance(whom, str) or whom is None:
+            if not (whom and arguments.text("name", whom).strip()):
+                raise TargetGoneError("A tell needs the name of whom it is for.")
+            return arguments.line(whom)
+        guid = whom.guid if isinstance(whom, WorldObject) else arguments.guid("name", whom)
+        known = self._session.replica.objects[self.account].get(guid)
+        name = (
+            whom.name if isinstance(whom, WorldObject) else known.name if known else self._speakers.get(guid)
+        )
+        if not name:
+            raise TargetGoneError(f"Nobody with the guid 0x{guid:08X} is in view or has been heard.")
+        if guid not in PLAYER_GUIDS:  # a tell goes by name, and a player may have the same one
+            raise RefusedError(f"{printable(name)} is not a player, and takes no tells.")
+        return name
+
+    @on(topics.Heard)
+    def _hear(self, heard: topics.Heard) -> None:
+        self._echo_guard.note(heard, self.guid)
+        if heard.sender_guid:
+            self._speakers[heard.sender_guid] = heard.sender
+            self._speakers.move_to_end(heard.sender_guid)
+            if len(self._speakers) > _SPEAKERS_KEPT:
+                self._speakers.popitem(last=False)
+        kind = Tell if heard.kind == "tell" else Chat
+        self._session.emit(kind(heard.text, heard.sender, heard.sender_guid, heard.kind, heard.code))

@@ -1,0 +1,1 @@
+"""One hosted character: its connection, its commands, and what every feature builds on."""

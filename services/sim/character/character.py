@@ -1,0 +1,194 @@
+"""One visit of a hosted character to the world: what its features share."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Final
+
+from msgspec import Struct
+
+from common.bus import topics
+from common.messages import ping, position_reports
+from common.messages.codec import code_at, encode_action
+from common.messages.layout import Action
+from services.sim.character.entry import EntryPhase
+from services.sim.character.known_objects import KnownObjects
+from services.sim.character.requests import RequestQueue
+from services.sim.character.states import StateStore
+from services.sim.character.stats import CharacterStats
+from services.sim.character.tasks import NEXT_TICK, Inbox, Signal, Task, TaskFailed, Wait
+from services.sim.motion.controller import Controller
+from services.sim.navigation.planner import Planner
+from services.sim.physics.body import HIDDEN
+from services.sim.world.game_object import GameObject
+from services.sim.world.object_table import ObjectTable
+
+_REVIEW_TICKS: Final = 15
+_RECEIPT_PATIENCE: Final = 25.0  # seconds
+
+
+class Character:
+    def __init__(
+        self,
+        account: str,
+        table: ObjectTable,
+        planner: Planner,
+        states: StateStore,
+        publish: Callable[[Struct], None],
+        transmit: Callable[[bytes], None],
+        report_interval: float | None,
+    ) -> None:
+        """With no `report_interval` the character is only watched, as in a replay: the server moves it."""
+        self.account, self.table, self.stage = account, table, table.stage
+        self.planner, self.states, self.publish = planner, states, publish
+        self._transmit, self._report_interval = transmit, report_interval
+        self.known_objects = KnownObjects(account, table, self.stage.dats, publish)
+        self.requests = RequestQueue(self.transmit, lambda: self.now)
+        self.guid = 0
+        self.player: GameObject | None = None
+        self.controller: Controller | None = None
+        self.stats: CharacterStats | None = None
+        self.phase, self.phase_since = EntryPhase.AWAITING_PLACE, self.now
+        self.arrivals = 0
+        self.committed = False  # the movement under way is nearly over, and must not be begun again
+        self._pings_sent = self._pings_answered = 0
+        self._inboxes: list[Inbox] = []
+
+    @property
+    def now(self) -> float:
+        return self.stage.now
+
+    @property
+    def arrived(self) -> bool:
+        return self.phase is EntryPhase.ARRIVED
+
+    # Entering and leaving the world
+
+    def embody(self, player: GameObject) -> None:
+        """The server has described the character's own object."""
+        assert player.actor
+        self.player = player
+        if self._report_interval is not None:
+            player.hosted = True
+            self.controller = Controller(
+                player.actor, self.send, player.sequences.stamps, self._report_interval
+            )
+        self.enter(EntryPhase.LOADING_LAND)
+
+    def enter(self, phase: EntryPhase) -> None:
+        self.phase, self.phase_since = phase, self.now
+        position = self.player.position if self.player else None
+        if phase is EntryPhase.AWAITING_PLACE and self.controller:
+            self.controller.enter_portal_space()
+        elif phase is EntryPhase.LOADING_LAND and position:
+            self.known_objects.review(position, self.now, teleported=True)
+        elif phase is EntryPhase.ARRIVED:
+            if self.controller:
+                self.controller.leave_portal_space()
+            if self.arrivals and position:
+                self.publish(topics.Teleported(self.account, position))
+            self.arrivals += 1
+
+    def leave(self) -> None:
+        if self.player and self.player.hosted:
+            self.table.give_up_hosting(self.player)
+        self.known_objects.forget_all()
+        self.states.reset()
+
+    def tick(self) -> None:
+        if not (self.player and self.player.actor):
+            return
+        if self.phase is EntryPhase.LOADING_LAND and self.player.actor.settled:
+            self.send(position_reports.LoginComplete())
+            self.enter(EntryPhase.AWAITING_REVEAL)
+        elif self.phase is EntryPhase.AWAITING_REVEAL and not self.player.state & HIDDEN:
+            self.enter(EntryPhase.ARRIVED)
+        if self.controller:
+            self.controller.tick()
+        if (self.stage.ticks + self.guid) % _REVIEW_TICKS == 0:  # by guid, to spread a fleet's reviews
+            self.known_objects.review(self.player.actor.position, self.now)
+
+    # To and from the server
+
+    def send(self, action: Action) -> None:
+        self.transmit(encode_action(action))
+
+    def transmit(self, action: bytes) -> None:
+        self._pings_sent += code_at(action) == ping.Ping.code
+        self._transmit(action)
+
+    def offer(self, message: object) -> None:
+        """Hands one of the server's messages to whatever waits for it."""
+        self.requests.offer(message)
+        if isinstance(message, ping.Pong):
+            self._pings_answered = min(self._pings_answered + 1, self._pings_sent)
+        for inbox in self._inboxes:
+            inbox.offer(message)
+
+    def inform(self, text: str, code: int = 0) -> None:
+        """Puts a line of the server's, or our wording of one, into the chat."""
+        if text:
+            self.publish(topics.Heard(self.account, "system", text, code=code))
+
+    # For tasks
+
+    def object_in_view(self, guid: int) -> GameObject:
+        if guid not in self.known_objects.listed:
+            raise TaskFailed("target_gone", f"Object 0x{guid:08X} is not in view.")
+        return self.known_objects.known[guid]
+
+    @contextmanager
+    def listening(self, *kinds: type) -> Iterator[Inbox]:
+        self._inboxes.append(inbox := Inbox(kinds))
+        try:
+            yield inbox
+        finally:
+            self._inboxes.remove(inbox)
+
+    @contextmanager
+    def committing(self, at_once: bool = True) -> Iterator[None]:
+        """While `committed`, a movement runs on through a stall, rather than waiting to be begun again."""
+        self.committed = at_once
+        try:
+            yield
+        finally:
+            self.committed = False
+
+    def sleep(self, seconds: float) -> Task[None]:
+        if seconds > 1e-6:
+            yield Wait(self.now + seconds)
+
+    def wait_until(
+        self, condition: Callable[[], object], seconds: float, signal: Signal | None = None
+    ) -> Task[bool]:
+        """Whether it came true in time. It is tested when the signal is raised, or else each tick."""
+        limit = Wait(self.now + seconds)
+        while not condition():
+            if limit.is_over(self.now):
+                return False
+            if signal:
+                signal.raised = False
+            yield Wait(limit.deadline, signal) if signal else NEXT_TICK
+        return True
+
+    def receipt(self, *kinds: type) -> Task[list[object]]:
+        """Waits until the server has acted on all that has been sent. Gives its answers to the last action.
+
+        They name no request, but they come in order. So a ping follows, and what lies between its pong and
+        the pong before is ours, along with whatever else of these kinds the server said just then.
+        """
+        with self.listening(ping.Pong, *kinds) as inbox:
+            earlier = self._pings_sent - self._pings_answered
+            self.send(ping.Ping())
+            number = self._pings_sent
+            if not (
+                yield from self.wait_until(lambda: self._pings_answered >= number, _RECEIPT_PATIENCE, inbox)
+            ):
+                self._pings_answered = number  # or one lost pong would put every later one out of step
+                raise TaskFailed("refused", f"The server did not answer within {_RECEIPT_PATIENCE:g} s.")
+        answers: list[list[object]] = [[]]
+        for message in inbox.messages:
+            if isinstance(message, ping.Pong):
+                answers.append([])
+            else:
+                answers[-1].append(message)
+        return answers[min(earlier, len(answers) - 1)]

@@ -1,0 +1,126 @@
+"""The objects that one character knows. ACE never says that one has left view, so we keep its rule too."""
+
+from collections.abc import Callable
+from typing import Final
+
+from msgspec import Struct
+
+from common.bus import topics
+from common.dat.library import Dats
+from common.position import Position, blocks_apart, is_indoors
+from services.sim.world.game_object import GameObject
+from services.sim.world.object_table import ObjectTable
+
+# ACE describes an object anew if it was out of view for 25 s by its own clock, which starts and stops a
+# report later than ours. Forgetting too early leaves it invisible for good; forgetting late does no harm.
+FORGET_AFTER: Final = 25.0 + 2.0
+_SEEN_FROM_OUTSIDE: Final = 0x1
+_DEEPEST_PACKING: Final = 3  # an item, in a pack, on a character
+
+
+class KnownObjects:
+    def __init__(
+        self, account: str, table: ObjectTable, dats: Dats, publish: Callable[[Struct], None]
+    ) -> None:
+        self._account, self._table, self._dats, self._publish = account, table, dats, publish
+        self.known: dict[int, GameObject] = {}
+        self.listed: dict[int, topics.ObjectInfo] = {}  # as views and bots have been told
+        self._out_of_view_since: dict[int, float] = {}
+        # Dormant, but ACE takes them for known: it goes on telling of them, and if they come back into view
+        # in time it does not describe them again.
+        self._left_behind: set[int] = set()
+
+    def notice(self, thing: GameObject) -> None:
+        """A message has named it, which also wakes it if it is dormant, unless it was left behind."""
+        if self._account not in thing.seen_by and thing.guid not in self._left_behind:
+            self.known[thing.guid] = thing
+            self._out_of_view_since.pop(thing.guid, None)
+            self._table.see(thing, self._account)
+            self.relist(thing)
+
+    def described(self, thing: GameObject) -> None:
+        """The server takes it to be in view from now, whatever we thought."""
+        self._out_of_view_since.pop(thing.guid, None)
+        self._left_behind.discard(thing.guid)
+        self.notice(thing)
+
+    def relist(self, thing: GameObject) -> None:
+        if thing.listed and self._account in thing.seen_by:
+            if (info := thing.info()) != self.listed.get(thing.guid):
+                self.listed[thing.guid] = info
+                self._publish(topics.ObjectSeen(self._account, info))
+        elif self.listed.pop(thing.guid, None):
+            self._publish(topics.ObjectGone(self._account, thing.guid))
+
+    def forget(self, thing: GameObject) -> None:
+        """What it holds goes with it."""
+        if self.known.pop(thing.guid, None):
+            self._out_of_view_since.pop(thing.guid, None)
+            self._left_behind.discard(thing.guid)
+            self._table.forget(thing, self._account)
+            self.relist(thing)
+            for held in self._table.held_by(thing.guid):
+                if not self._table.held_by(held.guid):  # or a forged chain could overflow the stack
+                    self.forget(held)
+
+    def forget_all(self) -> None:
+        self.listed.clear()
+        for thing in list(self.known.values()):
+            self.forget(thing)
+        self._publish(topics.ObjectsListed(self._account, []))
+
+    def review(self, here: Position, now: float, teleported: bool = False) -> None:
+        """What is far away, or out of sight after a teleport, goes dormant at once and is forgotten later.
+
+        What the character has walked out of sight of indoors goes dormant only after that long.
+        """
+        in_sight, returned = self._sight_from(here), []
+        for thing in list(self.known.values()):
+            if thing.guid not in self.known:
+                continue  # it has gone with its holder
+            cell = self._cell_of(thing)
+            near = cell is not None and blocks_apart(cell >> 16, here.landblock) <= 1
+            if near and cell is not None and in_sight(cell):
+                self._out_of_view_since.pop(thing.guid, None)
+                if thing.guid in self._left_behind:
+                    returned.append(thing)
+            elif now - self._out_of_view_since.setdefault(thing.guid, now) < FORGET_AFTER:
+                if cell is not None and (teleported or not near) and self._account in thing.seen_by:
+                    self._left_behind.add(thing.guid)
+                    self._make_dormant(thing)
+            elif not near:
+                self.forget(thing)
+            elif thing.in_world:
+                self._left_behind.discard(thing.guid)
+                self._make_dormant(thing)
+        for thing in sorted(returned, key=lambda thing: not thing.in_world):  # holders before what they hold
+            self.described(thing)
+
+    def _make_dormant(self, thing: GameObject) -> None:
+        if self._account in thing.seen_by:
+            self._table.stop_seeing(thing, self._account)
+            self.relist(thing)
+
+    def _cell_of(self, thing: GameObject) -> int | None:
+        for _ in range(_DEEPEST_PACKING):
+            if thing.actor:
+                return thing.actor.body.cell
+            if not thing.keeper:
+                return thing.last_position.cell if thing.last_position else None
+            if (keeper := self.known.get(thing.keeper)) is None:
+                return None
+            thing = keeper
+        return None
+
+    def _sight_from(self, here: Position) -> Callable[[int], bool]:
+        room = self._dats.env_cell(here.cell) if here.indoors else None
+        if room is None:
+            return lambda cell: True
+        visible = {here.cell, *(here.cell & 0xFFFF0000 | number for number in room.visible_cells)}
+        if room.flags & _SEEN_FROM_OUTSIDE:
+            return lambda cell: cell in visible or not is_indoors(cell) or self._seen_from_outside(cell)
+        return visible.__contains__
+
+    def _seen_from_outside(self, cell: int) -> bool:
+        room = self._dats.env_cell(cell)
+        return room is None or bool(room.flags & _SEEN_FROM_OUTSIDE)

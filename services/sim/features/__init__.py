@@ -1,0 +1,26 @@
+"""What a character can hear and do, a file for each feature."""
+
+from typing import Final
+
+from services.sim.features.chat import ChatFeature
+from services.sim.features.combat import CombatFeature
+from services.sim.features.movement import MovementFeature
+from services.sim.features.objects import ObjectsFeature
+from services.sim.features.questions import QuestionsFeature
+from services.sim.features.raw import RawFeature
+from services.sim.features.travel import TravelFeature
+from services.sim.features.use import UseFeature
+from services.sim.features.vitals import VitalsFeature
+
+# A message goes to their handlers in this order. Objects come first, so that the rest see the world as it is.
+FEATURES: Final = (
+    ObjectsFeature,
+    VitalsFeature,
+    ChatFeature,
+    QuestionsFeature,
+    CombatFeature,
+    MovementFeature,
+    TravelFeature,
+    UseFeature,
+    RawFeature,
+)

@@ -1,0 +1,148 @@
+"""One object as the server has described it, and what views and bots are told of it."""
+
+from typing import Final
+
+from common.bus.topics import Appearance, ObjectInfo, ObjectKind
+from common.messages.movement import Movement
+from common.messages.objects import CreateObject
+from common.position import Position
+from services.sim.motion.actor import Actor
+from services.sim.physics.body import ETHEREAL, HIDDEN, Body
+from services.sim.world.sequence_filter import SequenceFilter
+
+# Description flags
+_PLAYER: Final = 0x8
+_ATTACKABLE: Final = 0x10
+_PLAYER_KILLER: Final = 0x20
+_UI_HIDDEN: Final = 0x80
+_DOOR: Final = 0x1000
+_PORTAL: Final = 0x40000
+_IMPENETRABLE: Final = 0x200000
+_PLAYER_KILLER_LITE: Final = 0x2000000
+
+_CREATURE_TYPE: Final = 0x10
+_NOT_USABLE: Final = 0x1
+_NEVER_ON_RADAR: Final = 1
+_NO_DRAW: Final = 0x20  # a physics-state bit
+_DEFAULT_USE_RADIUS: Final = 0.6
+
+
+class GameObject:
+    """It has an actor while it stands in the world and some character sees it."""
+
+    def __init__(self, description: CreateObject) -> None:
+        self.guid = description.guid
+        self.actor: Actor | None = None
+        self.hosted = False  # it is one of our own characters
+        self.known_by: set[str] = set()  # accounts
+        self.seen_by: set[str] = set()  # those of them for whom it is not dormant
+        self.start_from(description)
+
+    def start_from(self, description: CreateObject) -> None:
+        physics, weenie = description.physics, description.weenie
+        self.description = description
+        self.sequences = SequenceFilter(physics.sequences)
+        self.model = description.model
+        self.state = physics.state
+        self.placement = physics.placement or 0
+        self.movement: Movement | None = physics.motion.movement if physics.motion else None
+        self.parent = physics.parent.guid if physics.parent else 0
+        self.parent_location = physics.parent.location if physics.parent else 0
+        self.container = (
+            0 if self.parent else weenie.container or weenie.wielder or 0
+        )  # clothes have no parent
+        self.keeper = self.parent or self.container  # it stays known for as long as this one does
+        self.in_world = physics.position is not None and not self.keeper
+        self.last_position = physics.position
+
+    @property
+    def name(self) -> str:
+        return self.description.weenie.name
+
+    @property
+    def position(self) -> Position | None:
+        return self.actor.position if self.actor else self.last_position
+
+    @property
+    def listed(self) -> bool:
+        """False for what has gone into someone else's pack."""
+        return self.in_world or bool(self.parent or self.container)
+
+    @property
+    def creature(self) -> bool:
+        return bool(self.description.weenie.item_type & _CREATURE_TYPE) or self.kind == "player"
+
+    @property
+    def kind(self) -> ObjectKind:
+        flags = self.description.weenie.description_flags
+        if flags & _PLAYER:
+            return "player"
+        if flags & _DOOR:
+            return "door"
+        if flags & _PORTAL:
+            return "portal"
+        if self.description.weenie.item_type & _CREATURE_TYPE:
+            return "monster" if flags & _ATTACKABLE else "npc"
+        return "item"
+
+    @property
+    def ethereal(self) -> bool:
+        return bool(self.state & ETHEREAL)
+
+    @property
+    def hidden(self) -> bool:
+        return bool(self.state & (HIDDEN | _NO_DRAW))
+
+    @property
+    def ui_hidden(self) -> bool:
+        return bool(self.description.weenie.description_flags & _UI_HIDDEN)
+
+    @property
+    def unusable(self) -> bool:
+        """The server says so outright, as of a sign or a player. Of many objects it says nothing."""
+        return bool((self.description.weenie.usable or 0) & _NOT_USABLE)
+
+    @property
+    def usable(self) -> bool:
+        return not self.unusable if self.description.weenie.usable else self.kind in ("door", "portal")
+
+    @property
+    def use_radius(self) -> float:
+        radius = self.description.weenie.use_radius
+        return radius if radius is not None and abs(radius) < 1000 else _DEFAULT_USE_RADIUS
+
+    def describe_body(self, body: Body) -> None:
+        flags, physics = self.description.weenie.description_flags, self.description.physics
+        body.player, body.door = bool(flags & _PLAYER), bool(flags & _DOOR)
+        body.portal = bool(flags & _PORTAL)
+        body.player_killer = bool(flags & _PLAYER_KILLER)
+        body.player_killer_lite = bool(flags & _PLAYER_KILLER_LITE)
+        body.impenetrable = bool(flags & _IMPENETRABLE)
+        if physics.friction is not None and 0.0 <= physics.friction <= 1.0:
+            body.friction = physics.friction
+        if physics.elasticity is not None and 0.0 <= physics.elasticity <= 1.0:
+            body.elasticity = physics.elasticity
+
+    def info(self) -> ObjectInfo:
+        physics, model = self.description.physics, self.model
+        return ObjectInfo(
+            guid=self.guid,
+            name=self.name,
+            kind=self.kind,
+            setup=physics.setup or 0,
+            scale=physics.scale if physics.scale and 0.0 < physics.scale <= 100.0 else 1.0,
+            appearance=Appearance(model.base_palette, model.palettes, model.textures, model.parts),
+            translucency=physics.translucency
+            if physics.translucency and 0 < physics.translucency <= 1
+            else 0.0,
+            placement=self.placement,
+            parent=self.parent,
+            parent_location=self.parent_location,
+            container=self.container,
+            weenie_class=self.description.weenie.weenie_class,
+            hidden=self.hidden,
+            ethereal=self.ethereal,
+            usable=self.usable,
+            ui_hidden=self.ui_hidden,
+            on_radar=not self.ui_hidden and self.description.weenie.radar_behavior != _NEVER_ON_RADAR,
+        )

@@ -1,0 +1,226 @@
+"""The object table that all hosted characters share, and what the server's messages do to it.
+
+Several connections may tell of one object. The gate lets the first telling through and drops the rest.
+"""
+
+import logging
+from collections import defaultdict
+from collections.abc import Callable
+from typing import Final
+
+from common.geometry import ZERO
+from common.messages import objects
+from common.messages.movement import UpdateMotion, UpdatePosition, VectorUpdate
+from common.messages.objects import CreateObject, Physics
+from services.sim.motion.stage import Stage
+from services.sim.world.game_object import GameObject
+from services.sim.world.pose_buffer import PoseBuffer
+from services.sim.world.sequence_filter import Verdict, is_newer
+
+log = logging.getLogger(__name__)
+
+MAX_OBJECTS: Final = 20_000
+
+
+class ObjectTable:
+    def __init__(self, stage: Stage, changed: Callable[[GameObject], None]) -> None:
+        """`changed` hears of each change to what a thing is; how it moves goes into `poses`."""
+        self.stage = stage
+        self.things: dict[int, GameObject] = {}
+        self.poses = PoseBuffer()
+        self._changed = changed
+        self._held: defaultdict[int, set[int]] = defaultdict(set)  # by parent
+        self._warned_full = False
+
+    def tick(self) -> None:
+        write, held = self.poses.write, self._held
+        for actor in self.stage.tick():
+            write(actor)
+            if actor.guid in held:
+                for child in held[actor.guid]:
+                    self.poses.write_held(child, actor)
+
+    def held_by(self, guid: int) -> list[GameObject]:
+        return [self.things[child] for child in self._held.get(guid, ())]
+
+    # Who knows what
+
+    def create(self, message: CreateObject, account: str, own: bool = False) -> GameObject | None:
+        """Take in a description, which is `own` if it is of the character that it was sent to."""
+        thing = self.things.get(message.guid)
+        if thing is None:
+            if len(self.things) >= MAX_OBJECTS and not own:
+                self._warn_full()
+                return None
+            thing = self.things[message.guid] = GameObject(message)
+        elif thing.hosted:
+            if own:
+                self._merge(thing, message)
+            return thing
+        elif own or self._is_another(thing, message, account):
+            self._withdraw(thing)
+            thing.start_from(message)
+            self._stand(thing)
+            self._changed(thing)
+        elif message.physics.sequences.instance == thing.sequences.instance:
+            self._merge(thing, message)
+        return thing
+
+    def see(self, thing: GameObject, account: str) -> None:
+        first = not thing.seen_by
+        thing.known_by.add(account)
+        thing.seen_by.add(account)
+        if first:
+            self._stand(thing)
+
+    def stop_seeing(self, thing: GameObject, account: str) -> None:
+        thing.seen_by.discard(account)
+        if not thing.seen_by:
+            self._withdraw(thing)
+
+    def forget(self, thing: GameObject, account: str) -> None:
+        self.stop_seeing(thing, account)
+        thing.known_by.discard(account)
+        if not thing.known_by:
+            del self.things[thing.guid]
+            self.stage.remove(thing.guid)
+
+    def give_up_hosting(self, thing: GameObject) -> None:
+        """For the neighbours who still see it, it becomes an object like any other."""
+        thing.hosted, thing.movement = False, None
+        self._withdraw(thing)
+        self._stand(thing)
+
+    # The server's word on an object that is not hosted here, or on anything but the motion of one that is
+
+    def move(self, thing: GameObject, message: UpdatePosition) -> None:
+        verdict = thing.sequences.admit_position(message, own=False)
+        if verdict is Verdict.STALE:
+            return
+        thing.last_position = message.position
+        if not thing.in_world:  # it has been dropped
+            self._withdraw(thing)
+            thing.in_world, thing.parent, thing.container, thing.keeper = True, 0, 0, 0
+            thing.placement = message.placement or 0
+            self._stand(thing)
+            self._changed(thing)
+        elif thing.actor and verdict is Verdict.TELEPORTED:
+            thing.actor.teleport(message.position)
+        elif thing.actor:
+            thing.actor.correct(message.position, message.grounded)
+
+    def animate(self, thing: GameObject, message: UpdateMotion) -> None:
+        if thing.sequences.admit_motion(message):
+            thing.movement = message.movement
+            if thing.actor:
+                thing.actor.obey(message.movement)
+
+    def launch(self, thing: GameObject, message: VectorUpdate) -> None:
+        if thing.sequences.admit("vector", message.vector_sequence) and thing.actor and not thing.hosted:
+            thing.actor.set_vector(message.velocity, message.omega)
+
+    def set_state(self, thing: GameObject, message: objects.SetState) -> None:
+        if thing.sequences.admit("state", message.state_sequence):
+            thing.state = message.state
+            if thing.actor:
+                thing.actor.set_state(message.state)
+            self._changed(thing)
+
+    def restyle(self, thing: GameObject, message: objects.ObjDescEvent) -> None:
+        if thing.sequences.admit("visual", message.visual_sequence):
+            thing.model = message.model
+            self._changed(thing)
+
+    def attach(self, thing: GameObject, message: objects.ParentEvent) -> None:
+        if thing.sequences.admit("position", message.child_position_sequence):
+            thing.parent_location, thing.placement = message.location, message.placement
+            self.hand_over(thing, parent=message.parent)
+
+    def pick_up(self, thing: GameObject, message: objects.PickupEvent) -> None:
+        if thing.sequences.admit("position", message.position_sequence):
+            self.hand_over(thing, container=thing.container)
+
+    def hand_over(self, thing: GameObject, parent: int = 0, container: int = 0) -> None:
+        """Into a hand or a pack; with neither, into a pack that we are not told of."""
+        if not thing.hosted:
+            self._withdraw(thing)
+            thing.in_world, thing.parent, thing.container = False, parent, container
+            thing.keeper = parent or container or thing.keeper
+            self._stand(thing)
+            self._changed(thing)
+
+    def _is_another(self, thing: GameObject, message: CreateObject, account: str) -> bool:
+        """Whether a description replaces the thing rather than adding to it."""
+        new, instance = message.physics, message.physics.sequences.instance
+        if instance != thing.sequences.instance:
+            return is_newer(instance, thing.sequences.instance) or account not in thing.seen_by
+        # ACE counts from 0 again after reloading a landblock. Only a neighbour's stamps can be ahead.
+        restarted = not thing.seen_by - {account} and any(
+            is_newer(getattr(thing.sequences, counter), getattr(new.sequences, counter))
+            for counter in ("position", "movement", "state")
+        )
+        kept_by = new.parent.guid if new.parent else message.weenie.container or message.weenie.wielder or 0
+        moved = kept_by != (thing.parent or thing.container) or not thing.listed
+        return not thing.seen_by or restarted or moved or _build(new) != _build(thing.description.physics)
+
+    def _merge(self, thing: GameObject, message: CreateObject) -> None:
+        guid, physics, stamps = thing.guid, message.physics, message.physics.sequences
+        thing.description = message
+        if not is_newer(thing.sequences.visual, stamps.visual):
+            thing.model, thing.sequences.visual = message.model, stamps.visual
+        if thing.actor:
+            thing.describe_body(thing.actor.body)
+        self.set_state(thing, objects.SetState(guid, physics.state, stamps.instance, stamps.state))
+        if physics.position and thing.in_world and not thing.hosted:
+            where = (stamps.position, stamps.teleport, stamps.force_position)
+            self.move(thing, UpdatePosition(guid, physics.position, stamps.instance, *where))
+        if physics.motion and physics.motion.movement and not thing.hosted:
+            how = (stamps.movement, stamps.server_control, physics.motion.autonomous, physics.motion.movement)
+            self.animate(thing, UpdateMotion(guid, stamps.instance, *how))
+        self._changed(thing)
+
+    def _stand(self, thing: GameObject) -> None:
+        """Give a thing that is seen its place on the stage, or in its holder's hand."""
+        if not thing.seen_by:
+            return
+        if thing.in_world and thing.last_position:
+            physics = thing.description.physics
+            actor = thing.actor = self.stage.spawn(
+                thing.guid,
+                thing.last_position,
+                physics.setup or 0,
+                physics.motion_table or 0,
+                scale=physics.scale or 1.0,
+                state=thing.state,
+                creature=thing.creature,
+                movement=thing.movement,
+                placement=thing.placement,
+            )
+            thing.describe_body(actor.body)
+            if (physics.velocity or physics.omega) and thing.sequences.position == physics.sequences.position:
+                actor.set_vector(physics.velocity or ZERO, physics.omega or ZERO)
+            return
+        self.stage.remove(thing.guid, holder=thing.keeper)
+        if thing.parent:
+            self._held[thing.parent].add(thing.guid)
+            if holder := self.stage.actors.get(thing.parent):
+                self.poses.write_held(thing.guid, holder)
+
+    def _withdraw(self, thing: GameObject) -> None:
+        if thing.actor:
+            thing.last_position, thing.actor = thing.actor.position, None
+            self.stage.remove(thing.guid)
+        self.poses.erase(thing.guid)
+        if thing.parent in self._held:
+            self._held[thing.parent].discard(thing.guid)
+            if not self._held[thing.parent]:
+                del self._held[thing.parent]
+
+    def _warn_full(self) -> None:
+        if not self._warned_full:
+            self._warned_full = True
+            log.warning("The server has sent over %d objects. Further ones are left out.", MAX_OBJECTS)
+
+
+def _build(physics: Physics) -> tuple[object, ...]:
+    return physics.setup, physics.motion_table, physics.scale

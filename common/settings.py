@@ -11,9 +11,9 @@ import platformdirs
 from msgspec import Struct
 
 from common import user_toml
+from common.coordinates import parse_place
 from common.errors import DrudgeError
 from common.instance import DEFAULT_NAME, Instance
-from common.places import parse_place
 from common.text import printable, read_user_text
 from common.user_paths import drudge_home, user_path
 

@@ -11,8 +11,8 @@ from typing import Any, Final
 
 import msgspec
 
+from common.coordinates import parse_number
 from common.errors import DrudgeError
-from common.places import parse_number
 from common.text import printable, read_user_text
 from common.user_paths import user_path
 

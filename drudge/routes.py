@@ -7,8 +7,8 @@ from typing import Any, Final
 
 from msgspec import Struct
 
+from common.coordinates import parse_number
 from common.errors import DrudgeError
-from common.places import parse_number
 from common.text import printable, read_user_text
 
 MAX_BYTES: Final = 16 << 20

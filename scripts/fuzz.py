@@ -24,6 +24,8 @@ from common.dat.container import DatFile
 from common.errors import DrudgeError
 from common.messages.codec import decode_client, decode_server, encode
 from common.text import decode_user_text
+from common.wire.isaac import key_stream
+from common.wire.packet import read_packet, write_packet
 from drudge.routes import parse_route
 from services.net.capture.decode import as_json
 from services.net.capture.layers import udp_in
@@ -33,8 +35,6 @@ from services.net.capture.sessions import Captured
 from services.net.config import AccountConfig
 from services.net.connection import Server
 from services.net.core import Net
-from services.net.keys import key_stream
-from services.net.packet import read_packet, write_packet
 
 DATA: Final = Path(__file__).resolve().parent.parent / "tests" / "data"
 MAX_INPUT: Final = 8192

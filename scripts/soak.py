@@ -19,8 +19,8 @@ def simulated(hours: float = 24.0) -> list[float]:
     """Net, sim, a bot and the realm on a fake clock, roaming and teleporting all over the island."""
     import drudge
     from common.dat.library import Dats
-    from drudge.realm.island import ensure_island, layout
-    from drudge.realm.realm import Realm
+    from practice_realm.island import ensure_island, layout
+    from practice_realm.server.realm import Realm
     from scripts.benchmarks.system import MIB, camps
 
     island, dice = Dats(ensure_island()), random.Random(1)

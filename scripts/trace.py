@@ -16,12 +16,12 @@ import msgspec
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
 from common.bus.topics import Key
-from common.commands import OFF, ON
 from common.dat.library import Dats
 from common.errors import DrudgeError
 from common.geometry import facing
 from common.messages.movement import MotionState, StateMovement
 from common.messages.position_reports import Stamps
+from common.motion_commands import OFF, ON
 from common.position import Position
 from services.sim.motion.actor import Actor
 from services.sim.motion.controller import Controller

@@ -12,11 +12,11 @@ from common.dat.library import Dats
 from common.dat.tables import ITERATION_ID, Iteration
 from common.geometry import Frame, facing
 from common.position import BLOCK_SIZE, FIRST_INDOOR_CELL, Position, block_corner
-from drudge.realm.island.craft.catalog import Catalog
-from drudge.realm.island.craft.faces import Look
-from drudge.realm.island.places.rooms import Finish, Room, make_cells
-from drudge.realm.island.writing.container import write_dat
-from drudge.realm.island.writing.records import encode
+from practice_realm.island.craft.catalog import Catalog
+from practice_realm.island.craft.faces import Look
+from practice_realm.island.places.rooms import Finish, Room, make_cells
+from practice_realm.island.writing.container import write_dat
+from practice_realm.island.writing.records import encode
 from services.sim.physics.body import Body
 from services.sim.physics.space import Space
 

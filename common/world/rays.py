@@ -9,8 +9,8 @@ from common.dat.meshes import Polygon
 from common.dat.models import Cylinder
 from common.geometry import Frame, Vec3, add, cross, dot, inverse, length, rotate, scale, subtract, unit
 from common.position import BLOCK_SIZE, CELL_SIZE, LAST_BLOCK, Position, block_corner
-from common.world.atlas import Atlas, Block
 from common.world.shapes import Placed
+from common.world.static_world import Block, StaticWorld
 
 MAX_LENGTH: Final = 5000.0  # a longer ray is followed this far
 
@@ -48,7 +48,7 @@ class _Ray(NamedTuple):
 
 
 def cast(
-    atlas: Atlas,
+    atlas: StaticWorld,
     start: Position,
     offset: Vec3,
     *,

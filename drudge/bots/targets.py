@@ -4,8 +4,8 @@ from collections.abc import Callable
 from typing import Final, NamedTuple
 
 from common.bus.topics import ObjectKind
+from common.coordinates import ParsedPlace, parse_place
 from common.errors import DrudgeError
-from common.places import Spot, parse_place
 from common.text import printable
 from drudge.bots import arguments
 from drudge.bots.errors import DisconnectedError, TargetGoneError
@@ -86,13 +86,13 @@ async def guid_of(session: CharacterSession, target: Target, purpose: Purpose) -
     raise TargetGoneError(f"There is no {printable(repr(target)[:80]) if target else 'such target'} in view.")
 
 
-async def goal_of(session: CharacterSession, place: Place | Target) -> Spot | int:
+async def goal_of(session: CharacterSession, place: Place | Target) -> ParsedPlace | int:
     """A spot, or an object's guid."""
     if isinstance(place, Place):
         arguments.whole("a place's cell", place.cell, most=0xFFFFFFFF)
         if not position_of(place).finite:
             raise ValueError(f"{place!r} is nowhere in the world")
-        return Spot(position_of(place), on_ground=False)
+        return ParsedPlace(position_of(place), on_ground=False)
     if isinstance(place, str) and any(char.isdigit() for char in place):
         named = _named(session, place, APPROACHING)
         try:

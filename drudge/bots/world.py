@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from common.bus.replica import WorldReplica
 from common.bus.topics import ObjectInfo, ObjectKind
+from common.coordinates import loc_text, map_text
 from common.geometry import facing
-from common.places import loc_text, map_text
 from common.position import Position, is_indoors
 from drudge.bots import arguments
 from drudge.bots.errors import TargetGoneError

@@ -11,7 +11,7 @@ from common.errors import DrudgeError
 from drudge.cli.options import FILE, say, settings_flags, settings_from
 
 if TYPE_CHECKING:
-    from common.world.atlas import Atlas
+    from common.world.static_world import StaticWorld
 
 _MAX_INPUT_BYTES: Final = 64 << 20
 
@@ -34,10 +34,10 @@ def decode(capture: Path) -> None:
 def where(words: tuple[str, ...], **flags: Any) -> None:
     """Print a /loc string or map coordinates as JSON. With -, one for each line of standard input."""
     from common.dat.library import Dats
-    from common.world.atlas import Atlas
+    from common.world.static_world import StaticWorld
     from drudge.launch import configs
 
-    atlas = Atlas(Dats(configs.dats_folder(settings_from(flags | {"server": ""}))))
+    atlas = StaticWorld(Dats(configs.dats_folder(settings_from(flags | {"server": ""}))))
     if words != ("-",):
         click.echo(json.dumps(_describe_place(" ".join(words), atlas)))
         return
@@ -61,8 +61,8 @@ def _standard_input() -> str:
     return decode_user_text(data)
 
 
-def _describe_place(text: str, atlas: "Atlas") -> dict[str, object]:
-    from common.places import map_text, parse_place
+def _describe_place(text: str, atlas: "StaticWorld") -> dict[str, object]:
+    from common.coordinates import map_text, parse_place
 
     at, on_ground = parse_place(text)
     ground = atlas.height_at(*at.world[:2])

@@ -78,7 +78,7 @@ def view(screenshot: Path | None, **flags: Any) -> None:
 def realm(port: int, max_sessions: int, **flags: Any) -> None:
     """Run the practice realm alone, on this machine's loopback address."""
     from drudge.launch import configs, console, local_realms, logs
-    from drudge.realm.process import run
+    from practice_realm.server.process import run
 
     settings = settings_from(flags | {"server": ""})
     dats, stop = configs.dats_folder(settings), threading.Event()
@@ -97,7 +97,7 @@ def realm(port: int, max_sessions: int, **flags: Any) -> None:
 @click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 def status(as_json: bool, **flags: Any) -> None:
     """Show an instance's processes and characters."""
-    from common.places import loc_text
+    from common.coordinates import loc_text
     from drudge.launch.watching import look
 
     instance = Instance(settings_from(flags).instance)

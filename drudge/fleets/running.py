@@ -9,8 +9,8 @@ from rich.table import Table
 from rich.text import Text
 
 from common.bus.replica import WorldReplica
+from common.coordinates import loc_text, map_text
 from common.instance import Instance
-from common.places import loc_text, map_text
 from common.text import printable
 from drudge.fleets.live import live_table
 from drudge.fleets.roster import Fleet

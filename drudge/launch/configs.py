@@ -12,12 +12,12 @@ import msgspec
 
 from common import settings as user_settings
 from common import user_toml
+from common.coordinates import parse_place
 from common.errors import DrudgeError
-from common.places import parse_place
 from common.settings import Settings
 from common.text import printable
 from drudge.launch.dat_choice import DatChoice, choose_dats
-from drudge.realm import config as realm_config
+from practice_realm.server import config as realm_config
 from services.net.config import AccountConfig
 from services.view import config as view_config
 

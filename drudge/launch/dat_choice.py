@@ -12,7 +12,7 @@ from common.errors import DrudgeError
 from common.settings import Settings, parse_server
 from common.text import printable
 from drudge.launch import local_realms
-from drudge.realm.island import ensure_island
+from practice_realm.island import ensure_island
 
 
 class DatChoice(NamedTuple):

@@ -4,7 +4,7 @@ from typing import Final, NamedTuple
 
 from msgspec import Struct
 
-from drudge.realm import config as realm_config
+from practice_realm.server import config as realm_config
 
 
 class Process(NamedTuple):

@@ -4,7 +4,7 @@ import threading
 
 from common.instance import Instance
 from drudge.launch.processes import RealmConfig as Config
-from drudge.realm import process
+from practice_realm.server import process
 
 __all__ = ["Config", "run"]
 

@@ -6,7 +6,7 @@ from common.settings import Settings, parse_server
 from drudge.launch import configs
 from drudge.launch.launcher import Launcher
 from drudge.launch.processes import RealmConfig
-from drudge.realm.config import ACE_MAX_SESSIONS
+from practice_realm.server.config import ACE_MAX_SESSIONS
 from services.net import config as net_config
 from services.sim import config as sim_config
 

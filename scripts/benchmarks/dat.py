@@ -18,12 +18,12 @@ from common.dat.container import DatFile
 from common.dat.library import Dats
 from common.geometry import Frame
 from common.position import FIRST_INDOOR_CELL, Position, blocks_around
-from common.world.atlas import Atlas
 from common.world.rays import cast
+from common.world.static_world import StaticWorld
 from drudge.dat_tools import examine
-from drudge.realm.island import ensure_island, layout
-from drudge.realm.island.writing.container import write_dat
-from drudge.realm.island.writing.records import encode
+from practice_realm.island import ensure_island, layout
+from practice_realm.island.writing.container import write_dat
+from practice_realm.island.writing.records import encode
 
 _RETAIL_ENTRIES: Final = 800_000
 
@@ -114,7 +114,7 @@ def landblocks() -> dict[str, float]:
 def _load_all(folder: Path, landblocks: list[int]) -> tuple[float, int]:
     """The seconds it takes, and how many pieces of memory stay in use."""
     before = sys.getallocatedblocks()
-    atlas = Atlas(Dats(folder))
+    atlas = StaticWorld(Dats(folder))
     seconds = _seconds(lambda: all(atlas.block(id) for id in landblocks))
     atlas.dats.close()
     return seconds, sys.getallocatedblocks() - before
@@ -142,7 +142,7 @@ def slices() -> dict[str, float]:
 
 
 def _steps(folder: Path, landblock: int) -> list[float]:
-    atlas = Atlas(Dats(folder))
+    atlas = StaticWorld(Dats(folder))
     gc.collect()
     gc.freeze()  # as the sim does, so that a collection walks the land and not the program
     times = [time.perf_counter(), *(time.perf_counter() for _ in atlas.load(landblock))]
@@ -153,7 +153,7 @@ def _steps(folder: Path, landblock: int) -> list[float]:
 
 def questions() -> dict[str, float]:
     """What the camera, a click and the referee ask of a loaded world."""
-    atlas = Atlas(Dats(ensure_island()))
+    atlas = StaticWorld(Dats(ensure_island()))
     x, y, _ = layout.SPAWN.world
 
     def ray_us(place: Position, offset: tuple[float, float, float]) -> float:

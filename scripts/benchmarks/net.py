@@ -21,14 +21,14 @@ from common.messages.codec import decode_server, encode
 from common.messages.movement import MotionState, StateMovement, UpdateMotion, UpdatePosition
 from common.messages.objects import PlayerCreate
 from common.position import Position
+from common.wire.fragments import split
+from common.wire.isaac import key_stream
+from common.wire.packet import FIRST_SEQUENCE, ConnectRequest, Packet, write_packet
 from services.net.capture.decode import decode_lines
 from services.net.capture.recorder import Recorder
 from services.net.config import AccountConfig
 from services.net.connection import Server
 from services.net.core import Net
-from services.net.fragments import split
-from services.net.keys import key_stream
-from services.net.packet import FIRST_SEQUENCE, ConnectRequest, Packet, write_packet
 from services.net.process import turn
 from services.net.sockets import Sockets
 

@@ -5,7 +5,6 @@ import math
 import time
 from collections.abc import Callable
 
-from common.commands import WALK_FORWARD
 from common.dat.library import Dats
 from common.geometry import facing
 from common.messages.codec import GameAction, encode
@@ -18,12 +17,13 @@ from common.messages.position_reports import (
     MoveToState,
     RawState,
 )
+from common.motion_commands import WALK_FORWARD
 from common.position import Position
-from drudge.realm.island import ensure_island, layout
-from drudge.realm.realm import TICK, Realm
-from services.net.fragments import split
-from services.net.keys import key_stream
-from services.net.packet import LoginRequest, Packet, read_packet, write_packet
+from common.wire.fragments import split
+from common.wire.isaac import key_stream
+from common.wire.packet import LoginRequest, Packet, read_packet, write_packet
+from practice_realm.island import ensure_island, layout
+from practice_realm.server.realm import TICK, Realm
 
 SECONDS = 10
 CIRCLE = 8.0  # metres

@@ -32,13 +32,13 @@ from common.dat.library import Dats
 from common.instance import Instance
 from common.messages.position_reports import MoveToState
 from common.position import Position
-from common.world.atlas import Atlas
-from drudge.realm import process as realm_process
-from drudge.realm.accounts import Account, Accounts
-from drudge.realm.config import Config as RealmConfig
-from drudge.realm.island import ensure_island, layout
-from drudge.realm.realm import Realm
+from common.world.static_world import StaticWorld
 from drudge.routes import parse_route
+from practice_realm.island import ensure_island, layout
+from practice_realm.server import process as realm_process
+from practice_realm.server.accounts import Account, Accounts
+from practice_realm.server.config import Config as RealmConfig
+from practice_realm.server.realm import Realm
 
 MIB: Final = 1 << 20
 FLEET_SECONDS: Final = float(os.environ.get("FLEET_SECONDS", "30"))
@@ -209,7 +209,7 @@ def bus_round_trip() -> dict[str, float]:
 
 def camps() -> list[Position]:
     """Level places on the island, too far apart for those at one to see those at another."""
-    atlas, (x, y, _) = Atlas(Dats(ensure_island())), layout.SPAWN.world
+    atlas, (x, y, _) = StaticWorld(Dats(ensure_island())), layout.SPAWN.world
     places = []
     for i, j in sorted(itertools.product(range(-5, 6), repeat=2), key=lambda at: math.hypot(*at)):
         east, north = x + 142 * i, y + 142 * j

@@ -32,8 +32,8 @@ from common.dat.models import motion_key
 from common.geometry import facing
 from common.instance import Instance
 from common.position import Position, block_corner
-from common.world.atlas import Atlas
-from drudge.realm.island import ensure_island
+from common.world.static_world import StaticWorld
+from practice_realm.island import ensure_island
 from scripts.worlds import great_hall, labyrinth
 from services.view.config import Config
 from services.view.gpu import Gpu
@@ -66,7 +66,7 @@ class Runners:
 
     def __init__(self, world: Path, count: int) -> None:
         self.count, self.tick, self.north = count, 0, 7.0
-        self._atlas = Atlas(Dats(world))
+        self._atlas = StaticWorld(Dats(world))
         table = self._atlas.dats.motion_table(HUMAN_MOTIONS)
         assert table
         self._run = table.cycles[motion_key(table.default_style, RUN_FORWARD)].segments[0].animation

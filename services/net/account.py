@@ -9,11 +9,11 @@ from msgspec import Struct
 from common.bus.topics import LinkChanged, LinkFigures, LinkState, Received
 from common.messages.login import DatResponse
 from common.text import printable
+from common.wire.packet import MAX_ACCOUNT, MAX_PASSWORD, LoginRequest
 from services.net.brake import Brake
 from services.net.config import AccountConfig
 from services.net.connection import Connection, Server
 from services.net.login import Login, Stage, Wish
-from services.net.packet import MAX_ACCOUNT, MAX_PASSWORD, LoginRequest
 from services.net.trouble import POLICIES, Cause, Retries, Trouble
 
 log = logging.getLogger(__name__)

@@ -10,8 +10,8 @@ from typing import Final, NamedTuple
 from common.binary import Malformed
 from common.messages.codec import decode_server
 from common.messages.login import AccountBanned, BootAccount
+from common.wire.packet import ConnectRequest, LoginRequest, Packet, read_packet, write_packet
 from services.net.link import Link
-from services.net.packet import ConnectRequest, LoginRequest, Packet, read_packet, write_packet
 from services.net.refusals import trouble_in
 from services.net.trouble import Cause, Trouble
 

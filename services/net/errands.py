@@ -9,11 +9,11 @@ from common.binary import Malformed
 from common.errors import DrudgeError
 from common.messages.login import CharacterList
 from common.text import printable
+from common.wire.packet import LoginRequest, Packet, read_packet, write_packet
 from services.net import holds, roster
 from services.net.config import AccountConfig
 from services.net.core import Net
 from services.net.login import Wish
-from services.net.packet import LoginRequest, Packet, read_packet, write_packet
 from services.net.sockets import Sockets, resolve
 
 _PROBE_TRIES: Final = 3

@@ -5,9 +5,9 @@ import math
 from typing import Final
 
 from common.binary import Malformed
-from services.net.fragments import COUNTER_MASK, Assembler, unwrap
-from services.net.keys import ACE_REACH, KeyWindow
-from services.net.packet import FIRST_SEQUENCE, MAX_REQUESTS, Packet
+from common.wire.fragments import COUNTER_MASK, Assembler, unwrap
+from common.wire.isaac import ACE_REACH, KeyWindow
+from common.wire.packet import FIRST_SEQUENCE, MAX_REQUESTS, Packet
 from services.net.trouble import Cause, Trouble
 
 log = logging.getLogger(__name__)

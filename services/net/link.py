@@ -9,10 +9,9 @@ from typing import Final
 
 from msgspec.structs import replace
 
-from services.net.fragments import COUNTER_MASK, Fragment, split, unwrap
-from services.net.inbound import STUCK_SECONDS, Inbound
-from services.net.keys import key_stream
-from services.net.packet import (
+from common.wire.fragments import COUNTER_MASK, Fragment, split, unwrap
+from common.wire.isaac import key_stream
+from common.wire.packet import (
     FIRST_SEQUENCE,
     FRAGMENT_HEADER_SIZE,
     MAX_PAYLOAD,
@@ -20,6 +19,7 @@ from services.net.packet import (
     Packet,
     write_packet,
 )
+from services.net.inbound import STUCK_SECONDS, Inbound
 from services.net.trouble import Cause, Trouble
 
 HEARTBEAT_SECONDS: Final = 2.0

@@ -13,8 +13,8 @@ from common.messages import login as wire
 from common.messages.codec import GameAction, decode_server, encode
 from common.messages.layout import Message
 from common.messages.objects import PlayerCreate
+from common.wire.fragments import COUNTER_MASK
 from services.net import roster
-from services.net.fragments import COUNTER_MASK
 from services.net.refusals import Refusal, creation_refused, trouble_in
 from services.net.trouble import Cause, Trouble
 

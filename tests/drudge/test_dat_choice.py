@@ -13,8 +13,8 @@ from common.errors import DrudgeError
 from common.settings import Settings
 from drudge.launch import local_realms
 from drudge.launch.dat_choice import choose_dats
-from drudge.realm.island import ensure_island
-from drudge.realm.island.writing.container import write_dat
+from practice_realm.island import ensure_island
+from practice_realm.island.writing.container import write_dat
 from tests.processes import shell  # noqa: F401
 from tests.reference import WORLD
 

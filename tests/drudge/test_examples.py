@@ -9,8 +9,8 @@ import pytest
 import drudge
 from common.dat.library import Dats
 from drudge.fleets.roster import plan_fleet
-from drudge.realm.island import ensure_island
-from drudge.realm.realm import Realm
+from practice_realm.island import ensure_island
+from practice_realm.server.realm import Realm
 from tests.game import Game
 from tests.reference import ROOT
 

@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import drudge
+from common.coordinates import MAP_CENTRE, MAP_UNIT
 from common.messages import chat, position_reports, use
-from common.places import MAP_CENTRE, MAP_UNIT
 from common.position import Position
 from drudge.routes import RouteType, parse_route, read_route
 from tests.game import Game

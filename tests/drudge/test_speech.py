@@ -6,7 +6,7 @@ import pytest
 
 import drudge
 from common.messages import chat, weenie_errors
-from drudge.realm import chat as realm_chat
+from practice_realm.server import chat as realm_chat
 from tests.game import Game
 
 pytestmark = pytest.mark.usefixtures("home")

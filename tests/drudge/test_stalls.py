@@ -11,7 +11,7 @@ from common.messages import magic, use
 from common.position import Position
 from drudge.bots import connection
 from drudge.bots.session import CharacterSession
-from drudge.realm import recalls
+from practice_realm.server import recalls
 from services.sim.character.character import Character
 from services.sim.features.movement import MovementFeature
 from services.sim.navigation.search import Search

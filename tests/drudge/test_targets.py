@@ -8,8 +8,8 @@ from msgspec.structs import replace
 import drudge
 from common.messages.objects import Weenie
 from common.position import Position
-from drudge.realm import moving
-from drudge.realm.things import Look, Thing
+from practice_realm.server import moving
+from practice_realm.server.things import Look, Thing
 from tests.game import Game
 
 pytestmark = pytest.mark.usefixtures("home")

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from common.bus import topics
+from common.coordinates import ParsedPlace
 from common.handlers import on
-from common.places import Spot
 from common.position import Position
 from drudge.bots import arguments, targets
 from drudge.bots.events import Event
@@ -61,7 +61,7 @@ class MovementVerbs(Verbs):
         async with self._session.deadline(timeout, "turning"):
             if isinstance(target, Place | WorldObject | str | None):
                 goal = await targets.goal_of(self._session, target)
-                if isinstance(goal, Spot):
+                if isinstance(goal, ParsedPlace):
                     command = topics.Face(
                         self.position.bearing_to(place_of(goal.position)), account=self.account
                     )

@@ -10,11 +10,11 @@ from functools import partial
 from pathlib import Path
 from typing import Final, TypeVar
 
+from common.coordinates import MAP_UNIT, world_from_map
 from common.geometry import Vec3, dot, scale, subtract, unit
 from common.messages import combat, magic
 from common.messages.codec import encode_action
 from common.messages.layout import Action
-from common.places import MAP_UNIT, world_from_map
 from common.position import Position
 from common.text import printable
 from drudge.bots import arguments

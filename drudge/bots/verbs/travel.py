@@ -3,7 +3,7 @@
 from typing import Final
 
 from common.bus import topics
-from common.places import Spot
+from common.coordinates import ParsedPlace
 from drudge.bots import arguments, targets
 from drudge.bots.targets import Target
 from drudge.bots.verbs.base import Verbs
@@ -20,7 +20,7 @@ class TravelVerbs(Verbs):
         within, run = arguments.number("within", within, most=FURTHEST), arguments.flag("run", run)
         async with self._session.deadline(timeout, f"going to {place}"):
             goal = await targets.goal_of(self._session, place)
-            if isinstance(goal, Spot):
+            if isinstance(goal, ParsedPlace):
                 command = topics.GoTo(goal.position, 0, within, run, goal.on_ground, account=self.account)
             else:
                 command = topics.GoTo(None, goal, within, run, account=self.account)

@@ -11,9 +11,9 @@ import msgspec
 
 from common.binary import Malformed
 from common.errors import DrudgeError
+from common.wire.fragments import MAX_MESSAGE
 from services.net.capture.pcap import MAGIC_NUMBERS, read_frames
 from services.net.capture.sessions import Captured, Direction, direction_of, messages_in
-from services.net.fragments import MAX_MESSAGE
 
 log = logging.getLogger(__name__)
 

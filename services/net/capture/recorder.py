@@ -12,8 +12,8 @@ from msgspec.structs import replace
 
 from common.binary import Malformed
 from common.errors import DrudgeError
+from common.wire.packet import read_packet, write_packet
 from services.net.capture.pcap import FILE_HEADER_SIZE, MAGIC_NUMBERS, read_frames
-from services.net.packet import read_packet, write_packet
 
 log = logging.getLogger(__name__)
 

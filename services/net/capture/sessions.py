@@ -8,11 +8,11 @@ from typing import Final, Literal, NamedTuple
 
 from common.binary import Malformed
 from common.messages.layout import CLIENT_MESSAGES, SERVER_MESSAGES
+from common.wire.fragments import Assembler, unwrap
+from common.wire.isaac import ACE_REACH, KeyWindow
+from common.wire.packet import ConnectRequest, Packet, read_packet
 from services.net.capture.layers import Address, Udp, udp_in
 from services.net.capture.pcap import Frame
-from services.net.fragments import Assembler, unwrap
-from services.net.keys import ACE_REACH, KeyWindow
-from services.net.packet import ConnectRequest, Packet, read_packet
 
 Direction = Literal["c2s", "s2c"]
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from enum import Enum
 from typing import Final
 
-from common import commands
+from common import motion_commands
 from common.bus.topics import Key
 from common.errors import DrudgeError
 from common.messages.movement import Movement
@@ -18,9 +18,12 @@ from services.sim.motion.outcome import Outcome
 from services.sim.motion.parameters import MovementParameters
 from services.sim.motion.reports import Report, Reporter
 
-_FORWARD_KEYS: Final = {"forward": commands.WALK_FORWARD, "back": commands.WALK_BACKWARDS}
-_SIDESTEP_KEYS: Final = {"step_right": commands.SIDESTEP_RIGHT, "step_left": commands.SIDESTEP_LEFT}
-_TURN_KEYS: Final = {"turn_right": commands.TURN_RIGHT, "turn_left": commands.TURN_LEFT}
+_FORWARD_KEYS: Final = {"forward": motion_commands.WALK_FORWARD, "back": motion_commands.WALK_BACKWARDS}
+_SIDESTEP_KEYS: Final = {
+    "step_right": motion_commands.SIDESTEP_RIGHT,
+    "step_left": motion_commands.SIDESTEP_LEFT,
+}
+_TURN_KEYS: Final = {"turn_right": motion_commands.TURN_RIGHT, "turn_left": motion_commands.TURN_LEFT}
 
 _CHARGE_SECONDS: Final = 1.0
 _DUAL_WIELD_CHARGE_SECONDS: Final = 0.8
@@ -57,7 +60,7 @@ class Controller:
         self._interpreter = actor.interpreter
         self._held: list[Key] = []  # oldest first, without the jump key
         self._run = False
-        self._pose = commands.READY  # what the forward axis holds until a key for it is pressed
+        self._pose = motion_commands.READY  # what the forward axis holds until a key for it is pressed
         self._jump_held = False
         self._charging_since: float | None = None
         self._resume_silently = False
@@ -74,14 +77,14 @@ class Controller:
 
     @property
     def dead(self) -> bool:
-        return self._interpreter.motions.forward == commands.DEAD
+        return self._interpreter.motions.forward == motion_commands.DEAD
 
     @property
     def jump_extent(self) -> float | None:
         """How far a jump is charged, if one is."""
         if self._charging_since is None:
             return None
-        dual_wield = self._interpreter.motions.style == commands.DUAL_WIELD_COMBAT
+        dual_wield = self._interpreter.motions.style == motion_commands.DUAL_WIELD_COMBAT
         seconds = _DUAL_WIELD_CHARGE_SECONDS if dual_wield else _CHARGE_SECONDS
         return min(max((self.actor.stage.now - self._charging_since) / seconds, _LEAST_EXTENT), 1.0)
 
@@ -102,7 +105,7 @@ class Controller:
         if changed and not keys:
             self._released_at = self.actor.stage.now
         if any(key in _FORWARD_KEYS for key in pressed):
-            self._pose = commands.READY
+            self._pose = motion_commands.READY
         if pressed and self._take_control():
             self._follow_keys(True)
         elif self.driver is Driver.KEYS and (changed or run_changed):
@@ -150,8 +153,8 @@ class Controller:
 
     def emote(self, name: str) -> Outcome:
         """Make a gesture such as `wave`, or take a pose such as `sitting`."""
-        command = commands.from_name(name)
-        if not commands.is_emote(command):
+        command = motion_commands.from_name(name)
+        if not motion_commands.is_emote(command):
             raise DrudgeError(
                 f"There is no emote called {name[:40]!r}. Try wave, bow_deep, cheer or sitting."
             )
@@ -164,12 +167,14 @@ class Controller:
         self._follow_keys(False)
         outcome = self._interpreter.perform(command)
         if outcome is Outcome.OK:
-            if command & commands.SUBSTATE:
+            if command & motion_commands.SUBSTATE:
                 self._pose = command
-            elif command & commands.STYLE:
-                self._pose = commands.READY
+            elif command & motion_commands.STYLE:
+                self._pose = motion_commands.READY
                 self._follow_keys(False)
-            self.reporter.send_state(self._interpreter.intent, command if command & commands.ACTION else 0)
+            self.reporter.send_state(
+                self._interpreter.intent, command if command & motion_commands.ACTION else 0
+            )
         return outcome
 
     # Moves of the client's own. Unless it is hushed, observers see them as if keys were being pressed.
@@ -268,7 +273,7 @@ class Controller:
         return True
 
     def _yield_to(self, driver: Driver) -> None:
-        self.driver, self._pose, self._resume_silently = driver, commands.READY, False
+        self.driver, self._pose, self._resume_silently = driver, motion_commands.READY, False
         self._charging_since, self._interpreter.standing_long_jump = None, False
 
     def _begin_plan(self) -> bool:
@@ -290,10 +295,10 @@ class Controller:
                 self.reporter.told = self._interpreter.intent
 
     def _follow_keys(self, report: bool) -> None:
-        forward = self._pose if self._pose != commands.READY else self._newest(_FORWARD_KEYS)
+        forward = self._pose if self._pose != motion_commands.READY else self._newest(_FORWARD_KEYS)
         sidestep, turn = self._newest(_SIDESTEP_KEYS), self._newest(_TURN_KEYS)
         style = self._interpreter.intent.style
-        self._interpreter.intend(Intent(style, forward or commands.READY, sidestep, turn, self._run))
+        self._interpreter.intend(Intent(style, forward or motion_commands.READY, sidestep, turn, self._run))
         if report and not self.hushed:
             self.reporter.send_state(self._interpreter.intent)
 
@@ -306,8 +311,8 @@ class Controller:
         if self.driver is not Driver.PLAN or not move_to.command:
             return intent
         run = intent.run if move_to.run is None else move_to.run
-        if move_to.command in (commands.TURN_LEFT, commands.TURN_RIGHT):
-            return Intent(intent.style, commands.READY, 0, move_to.command, run)
+        if move_to.command in (motion_commands.TURN_LEFT, motion_commands.TURN_RIGHT):
+            return Intent(intent.style, motion_commands.READY, 0, move_to.command, run)
         return Intent(intent.style, move_to.command, 0, move_to.steering, run)
 
     def _mouse_shows(self) -> bool:

@@ -2,7 +2,8 @@
 
 from typing import TYPE_CHECKING, Final, NamedTuple
 
-from common.commands import (
+from common.geometry import EPSILON, Vec3, length, rotate, scale
+from common.motion_commands import (
     ACTION,
     CHAT_EMOTE,
     CROUCH,
@@ -23,7 +24,6 @@ from common.commands import (
     WALK_BACKWARDS,
     WALK_FORWARD,
 )
-from common.geometry import EPSILON, Vec3, length, rotate, scale
 from services.sim.motion.formulas import OVERBURDENED, Abilities, jump_height, launch_speed
 from services.sim.motion.outcome import Outcome
 from services.sim.motion.playback import Playback

@@ -2,8 +2,8 @@
 
 import math
 
-from common.commands import TURN_RIGHT
 from common.geometry import EPSILON
+from common.motion_commands import TURN_RIGHT
 
 
 def clockwise_gap(a: float, b: float) -> float:

@@ -4,8 +4,8 @@ import math
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Final
 
-from common.commands import TURN_LEFT, TURN_RIGHT
 from common.geometry import EPSILON, ZERO, Vec3, bearing, subtract, wrap_heading
+from common.motion_commands import TURN_LEFT, TURN_RIGHT
 from common.position import Position
 from services.sim.motion.measures import angle_turned, clockwise_gap, cylinder_distance, has_passed
 from services.sim.motion.outcome import Outcome

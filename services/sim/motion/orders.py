@@ -3,8 +3,8 @@
 import math
 from typing import TYPE_CHECKING, Final
 
-from common.commands import NON_COMBAT, READY, SIDESTEP_LEFT, TURN_LEFT, from_index
 from common.messages import movement as wire
+from common.motion_commands import NON_COMBAT, READY, SIDESTEP_LEFT, TURN_LEFT, from_index
 from common.position import Position
 from services.sim.motion.interpreter import Motions
 from services.sim.motion.parameters import MovementParameters

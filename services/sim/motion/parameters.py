@@ -4,8 +4,8 @@ from typing import Final
 
 from msgspec import Struct
 
-from common.commands import RUN_FORWARD, WALK_BACKWARDS, WALK_FORWARD
 from common.geometry import EPSILON
+from common.motion_commands import RUN_FORWARD, WALK_BACKWARDS, WALK_FORWARD
 
 # The flags that a move-to heeds. The server sets others too, which are carried along.
 CAN_WALK: Final = 0x1

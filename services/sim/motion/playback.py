@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import Final
 
-from common.commands import ACTION, MODIFIER, READY, STYLE, SUBSTATE
 from common.geometry import ZERO, add, scale
+from common.motion_commands import ACTION, MODIFIER, READY, STYLE, SUBSTATE
 from services.sim.motion.repertoire import Entry, Repertoire
 from services.sim.motion.sequence import Sequence
 

@@ -5,11 +5,11 @@ from collections.abc import Callable
 from itertools import accumulate
 from typing import Final
 
-from common.commands import NON_COMBAT, READY, TURN_RIGHT
 from common.dat.hooks import HookType
 from common.dat.library import Dats
 from common.dat.models import Animation, MotionData, MotionTable, Segment, motion_key
 from common.geometry import IDENTITY, ZERO, Frame, Quat, Vec3, add, length, normalized
+from common.motion_commands import NON_COMBAT, READY, TURN_RIGHT
 
 _NO_TABLE: Final = MotionTable(0, NON_COMBAT, {NON_COMBAT: READY}, {}, {}, {})
 _REFUSES_MODIFIERS: Final = 1

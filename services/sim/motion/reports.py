@@ -4,10 +4,10 @@ import math
 from collections.abc import Callable
 from typing import Final
 
-from common.commands import NON_COMBAT, READY, TURN_LEFT, TURN_RIGHT
 from common.geometry import EPSILON, heading_gap, inverse, rotate
 from common.messages.movement import MotionAction
 from common.messages.position_reports import HOLD_RUN, AutonomousPosition, Jump, MoveToState, RawState, Stamps
+from common.motion_commands import NON_COMBAT, READY, TURN_LEFT, TURN_RIGHT
 from services.sim.motion.actor import Actor
 from services.sim.motion.interpreter import RUN_TURN_FACTOR, Intent
 

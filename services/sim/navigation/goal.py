@@ -5,8 +5,8 @@ from collections.abc import Generator
 from typing import Final, NamedTuple
 
 from common.position import Position, block_corner, is_indoors, outdoor_cell
-from common.world.atlas import Block
 from common.world.indoors import Cell
+from common.world.static_world import Block
 from services.sim.navigation.probe import Probe, Spot
 from services.sim.physics.land import landblock_at
 

@@ -10,8 +10,8 @@ from enum import Enum
 from typing import Final
 
 from common.bus.poses import TICK_SECONDS
-from common.commands import WALK_FORWARD
 from common.geometry import bearing, heading_gap
+from common.motion_commands import WALK_FORWARD
 from common.position import Position
 from services.sim.motion.controller import Controller, Driver
 from services.sim.motion.outcome import Outcome

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Final
 
 from common.position import BLOCK_SIZE, LAST_BLOCK, blocks_around, is_indoors
-from common.world.atlas import Atlas
+from common.world.static_world import StaticWorld
 from services.sim.physics.plot import Fixture, Plot
 from services.sim.physics.tiles import Tiles
 
@@ -16,7 +16,7 @@ GRACE: Final = 150  # calls of `stream` for which land outlives the need for it,
 class Land:
     """Until `stream` is first called, land is loaded at once when it is asked for, and kept."""
 
-    def __init__(self, atlas: Atlas, clock: Callable[[], float] = time.perf_counter) -> None:
+    def __init__(self, atlas: StaticWorld, clock: Callable[[], float] = time.perf_counter) -> None:
         self.atlas = atlas
         self.clock = clock
         self.plots: dict[int, Plot] = {}

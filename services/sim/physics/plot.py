@@ -7,9 +7,9 @@ from typing import Final
 from common.dat.fields import Plane, Sphere
 from common.geometry import Frame, add
 from common.position import CELL_SIZE, CELLS_PER_SIDE, block_corner
-from common.world.atlas import Block
 from common.world.indoors import Cell
 from common.world.shapes import Placed
+from common.world.static_world import Block
 from common.world.terrain import Water
 from services.sim.physics.solids import Box, Mesh, Solid, solid_model
 

@@ -21,7 +21,7 @@ from common.geometry import (
     unit,
 )
 from common.position import BLOCK_SIZE, Position, is_indoors, outdoor_cell
-from common.world.atlas import Atlas
+from common.world.static_world import StaticWorld
 from services.sim.physics.body import GRAVITY, INELASTIC, MAX_SPEED, Body
 from services.sim.physics.crowd import Crowd, made_way
 from services.sim.physics.figure import Figure
@@ -43,7 +43,7 @@ class Space:
     """`clock` only measures slices of work; no result depends on it."""
 
     def __init__(self, dats: Dats, clock: Callable[[], float] = time.perf_counter) -> None:
-        self.atlas = Atlas(dats, _LEFT_BEHIND)
+        self.atlas = StaticWorld(dats, _LEFT_BEHIND)
         self.land = Land(self.atlas, clock)
         self.vicinities = Vicinities(self.land)
         self.crowd = Crowd()

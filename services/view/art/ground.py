@@ -9,8 +9,8 @@ import numpy as np
 from common.dat.fields import Plane
 from common.geometry import Vec3, add, dot, scale, subtract
 from common.position import BLOCK_SIZE, CELL_SIZE, CELLS_PER_SIDE, LAST_BLOCK, block_corner
-from common.world.atlas import Atlas
 from common.world.indoors import Cell
+from common.world.static_world import StaticWorld
 from common.world.terrain import WATER_TYPES, Terrain
 from services.view.arrays import Array
 from services.view.art.blending import Coat, blend_code, coats_of
@@ -38,7 +38,7 @@ class _Paint(NamedTuple):
 
 
 def ground_mesh(
-    atlas: Atlas, materials: Materials, terrain: Terrain, cells: Iterable[Cell]
+    atlas: StaticWorld, materials: Materials, terrain: Terrain, cells: Iterable[Cell]
 ) -> Generator[None, None, Mesh]:
     """In world coordinates, with holes where the indoor cells pass through it. It yields between cells."""
     region = atlas.dats.region()
@@ -112,7 +112,7 @@ def _cells_at_ground_level(terrain: Terrain, cells: Iterable[Cell]) -> dict[tupl
     return found
 
 
-def _paint(atlas: Atlas, materials: Materials, coat: Coat) -> _Paint:
+def _paint(atlas: StaticWorld, materials: Materials, coat: Coat) -> _Paint:
     listed = atlas.dats.region().terrain_textures
     entry = next((entry for entry in listed if entry.terrain_type == coat.terrain_type), None)
     if entry is None:
@@ -124,7 +124,7 @@ def _paint(atlas: Atlas, materials: Materials, coat: Coat) -> _Paint:
     return _Paint((texture, mask), (texture.place, mask.place, repeats / CELL_SIZE, wet, coat.rotation))
 
 
-def _vertices(atlas: Atlas, terrain: Terrain, rows: Array) -> Array:
+def _vertices(atlas: StaticWorld, terrain: Terrain, rows: Array) -> Array:
     points, corners, numbers, turns = rows[:, :3], rows[:, 3:5].astype(np.intp), rows[:, 5:9], rows[:, 9]
     within = points[:, :2] / CELL_SIZE - corners
     # Turning the mask counter-clockwise is looking it up at the point turned clockwise. North is its top.
@@ -139,7 +139,7 @@ def _vertices(atlas: Atlas, terrain: Terrain, rows: Array) -> Array:
     return np.column_stack([world, normals, 0.5 + turned.real, 0.5 - turned.imag, numbers]).astype(np.float32)
 
 
-def _smooth_normals(atlas: Atlas, terrain: Terrain) -> Array:
+def _smooth_normals(atlas: StaticWorld, terrain: Terrain) -> Array:
     """At the 9 × 9 vertices. The neighbours count, so that the light has no seam at the landblock's edge."""
     heights = np.pad(np.reshape(terrain.heights, (9, 9)), 1, "edge")
     x, y, inner = terrain.landblock >> 8, terrain.landblock & 0xFF, slice(1, -1)

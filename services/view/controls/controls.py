@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Final
 
 from common.bus import topics
-from common.places import loc_text
+from common.coordinates import loc_text
 from services.view.camera import FLYING_SPEED, Camera, Mode
 from services.view.config import Config, key_bindings
 from services.view.controls import typed

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 from typing import Final
 
-from common.places import map_text
+from common.coordinates import map_text
 from common.text import printable
 from services.view.camera import Camera, Mode
 from services.view.controls.controls import Controls

@@ -16,7 +16,7 @@ from common import geometry
 from common.bus.topics import ObjectInfo
 from common.geometry import Vec3
 from common.position import FIRST_INDOOR_CELL, Position
-from common.world.atlas import Atlas
+from common.world.static_world import StaticWorld
 from services.view import arrays
 from services.view.arrays import Array
 from services.view.art import meshes
@@ -48,7 +48,7 @@ class _Troupe:
 
 
 class Crowd:
-    def __init__(self, gpu: Gpu, atlas: Atlas, models: Models) -> None:
+    def __init__(self, gpu: Gpu, atlas: StaticWorld, models: Models) -> None:
         self._gpu, self._atlas, self._models, self._clips = gpu, atlas, models, Clips(atlas.dats)
         self.figures: dict[int, Figure] = {}
         self.posed: dict[int, tuple[Figure, Vec3]] = {}  # those in the last frame, and where they stood

@@ -9,8 +9,8 @@ import numpy as np
 
 from common.geometry import ZERO, Vec3, subtract
 from common.position import BLOCK_SIZE, Position, block_corner, blocks_apart, blocks_around, outdoor_cell
-from common.world.atlas import Atlas, Block
 from common.world.indoors import Cell
+from common.world.static_world import Block, StaticWorld
 from services.view.art import ground, meshes
 from services.view.art.fixtures import Fixture, bake
 from services.view.art.meshes import Mesh
@@ -52,7 +52,7 @@ class Sight:
 
 
 class Land:
-    def __init__(self, gpu: Gpu, atlas: Atlas, models: Models, reach: int) -> None:
+    def __init__(self, gpu: Gpu, atlas: StaticWorld, models: Models, reach: int) -> None:
         """`reach` is in landblocks."""
         self._gpu, self._atlas, self._models, self._reach = gpu, atlas, models, reach
         self.plots: dict[int, Plot] = {}

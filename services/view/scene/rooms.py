@@ -9,8 +9,8 @@ import numpy as np
 
 from common.geometry import Vec3, subtract
 from common.position import block_corner
-from common.world.atlas import Block
 from common.world.indoors import Cell
+from common.world.static_world import Block
 from services.view import arrays
 from services.view.arrays import Array
 from services.view.art import meshes

@@ -11,7 +11,7 @@ from common.dat.library import Dats
 from common.geometry import Vec3, add, scale
 from common.position import BLOCK_SIZE, FIRST_INDOOR_CELL, Position, outdoor_cell
 from common.world import rays
-from common.world.atlas import Atlas
+from common.world.static_world import StaticWorld
 from services.view.arrays import Array
 from services.view.art.dyes import Dyes
 from services.view.art.materials import Materials
@@ -54,7 +54,7 @@ class Pointed(NamedTuple):
 
 class Scene:
     def __init__(self, gpu: Gpu, dats: Dats, config: Config) -> None:
-        self.dats, self._atlas = dats, Atlas(dats)
+        self.dats, self._atlas = dats, StaticWorld(dats)
         materials = Materials(dats, Tiles(gpu), Dyes(gpu))
         self._models = models = Models(dats, materials)
         self.land = Land(gpu, self._atlas, models, config.draw_distance)

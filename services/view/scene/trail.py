@@ -7,7 +7,7 @@ from typing import Final
 
 from common.geometry import ZERO, Vec3, add, scale, subtract
 from common.position import Position
-from common.world.atlas import Atlas
+from common.world.static_world import StaticWorld
 from services.view.art import meshes, patterns
 from services.view.art.materials import Materials
 from services.view.gpu import Gpu
@@ -22,7 +22,7 @@ _ON_THE_GROUND: Final = 0.3
 
 
 class Trail:
-    def __init__(self, gpu: Gpu, atlas: Atlas, materials: Materials) -> None:
+    def __init__(self, gpu: Gpu, atlas: StaticWorld, materials: Materials) -> None:
         self._gpu, self._atlas, self._material = gpu, atlas, materials.glowing(patterns.chevron)
         self._corners: Sequence[Position] = ()
         self.batch = Batch(gpu, {})
@@ -36,14 +36,14 @@ class Trail:
             )
 
 
-def marks(atlas: Atlas, start: Position, corners: Sequence[Position]) -> list[list[Vec3]]:
+def marks(atlas: StaticWorld, start: Position, corners: Sequence[Position]) -> list[list[Vec3]]:
     """The four corners of each arrowhead, relative to the start."""
     legs = (_marks_between(atlas, a, b) for a, b in pairwise([start, *corners]))
     nearest = islice((mark for leg in legs for mark in leg), MOST_MARKS)
     return [[subtract(point, start.world) for point in mark] for mark in nearest]
 
 
-def _marks_between(atlas: Atlas, start: Position, end: Position) -> Iterator[list[Vec3]]:
+def _marks_between(atlas: StaticWorld, start: Position, end: Position) -> Iterator[list[Vec3]]:
     dx, dy, dz = start.offset_to(end)
     distance = math.hypot(dx, dy)
     if not SPACING / 4 < distance < math.inf:
@@ -60,6 +60,6 @@ def _marks_between(atlas: Atlas, start: Position, end: Position) -> Iterator[lis
         yield [(x, y, _LIFT + (atlas.height_at(x, y) or 0.0 if over_land else z)) for x, y, z in points]
 
 
-def _on_terrain(atlas: Atlas, place: Position) -> bool:
+def _on_terrain(atlas: StaticWorld, place: Position) -> bool:
     height = None if place.indoors else atlas.height_at(*place.world[:2])
     return height is not None and place.z < height + _ON_THE_GROUND

@@ -10,7 +10,7 @@ import pytest
 from common.dat.container import DatFile
 from common.dat.library import Dats
 from common.errors import DrudgeError
-from drudge.realm.island import build, ensure_island
+from practice_realm.island import build, ensure_island
 from tests.busy_files import open_unshared
 from tests.reference import WORLD
 

@@ -95,9 +95,8 @@ def test_threads_may_share_the_files():
 
 
 def test_reading_needs_neither_numpy_nor_pillow():
-    script = (
-        "import sys, common.world.rays, drudge.realm.island.layout; print({'numpy', 'PIL'} & {*sys.modules})"
-    )
+    script = "import sys, common.world.rays, practice_realm.island.layout"
+    script += "; print({'numpy', 'PIL'} & {*sys.modules})"
     assert subprocess.check_output([sys.executable, "-c", script], cwd=ROOT, text=True).strip() == "set()"
 
 

@@ -5,8 +5,8 @@ import pytest
 
 from common.geometry import facing, rotate, scale
 from common.position import Position
-from common.world.atlas import Atlas
 from common.world.rays import cast
+from common.world.static_world import StaticWorld
 from tests.common.dat.making import reference
 
 HUT = 108.0, 60.0  # it faces 30°, and its front wall is 6 m behind this
@@ -14,7 +14,7 @@ HUT = 108.0, 60.0  # it faces 30°, and its front wall is 6 m behind this
 
 @pytest.fixture(scope="module")
 def atlas():
-    return Atlas(reference())
+    return StaticWorld(reference())
 
 
 def town(x, y, z=95.0):
@@ -75,7 +75,7 @@ def test_no_ray_escapes_the_dungeon(atlas):
 
 
 def test_without_loading_only_what_is_loaded_counts():
-    atlas = Atlas(reference())
+    atlas = StaticWorld(reference())
     assert metres(atlas, town(38, 58), (0, 1, 0), blocks=atlas.loaded) is None
     atlas.block(0xA9B4)
     assert metres(atlas, town(38, 58), (0, 1, 0), blocks=atlas.loaded)

@@ -5,13 +5,13 @@ import pytest
 from common.dat.library import Dats
 from common.geometry import heading_gap, heading_of
 from common.position import Position
-from common.world.atlas import Atlas
+from common.world.static_world import StaticWorld
 from tests.reference import WORLD, expected
 
 
 @pytest.fixture(scope="module")
 def atlas():
-    return Atlas(Dats(WORLD))
+    return StaticWorld(Dats(WORLD))
 
 
 def test_terrain_points(atlas):

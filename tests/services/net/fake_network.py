@@ -12,12 +12,12 @@ from common.bus.topics import EnterWorld, LinkChanged, Received, Transmit
 from common.dat.library import Dats
 from common.messages.codec import decode_server, encode_action
 from common.messages.position_reports import LoginComplete
-from drudge.realm.realm import Realm
+from common.wire.packet import read_packet
+from practice_realm.server.realm import Realm
 from services.net.account import Endpoint
 from services.net.config import AccountConfig
 from services.net.connection import Server
 from services.net.core import NO_DATS, Net
-from services.net.packet import read_packet
 from tests.reference import WORLD
 
 SERVER = Server("127.0.0.1", 9000)

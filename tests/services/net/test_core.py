@@ -12,9 +12,9 @@ from common.messages.chat import Speech
 from common.messages.codec import GameEvent, encode
 from common.messages.objects import PlayerCreate
 from common.messages.stats import PlayerDescription
+from common.wire.packet import Packet, write_packet
 from services.net.account import CLOSING_SECONDS
 from services.net.core import ABANDONED_SECONDS, Net
-from services.net.packet import Packet, write_packet
 from tests.services.net.fake_network import ALDA, SERVER, FakeNetwork, Faults
 from tests.services.net.steps import failure_of, hears_itself, logins_in, server_says
 

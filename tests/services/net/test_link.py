@@ -3,11 +3,11 @@
 import pytest
 from msgspec.structs import replace
 
-from services.net.fragments import COUNTER_MASK, Assembler, Fragment, split
+from common.wire.fragments import COUNTER_MASK, Assembler, Fragment, split
+from common.wire.isaac import KeyWindow, key_stream
+from common.wire.packet import MAX_REQUESTS, ConnectRequest, Packet, read_packet, write_packet
 from services.net.inbound import MAX_AHEAD
-from services.net.keys import KeyWindow, key_stream
 from services.net.link import MAX_IN_FLIGHT, MAX_QUEUED, Link
-from services.net.packet import MAX_REQUESTS, ConnectRequest, Packet, read_packet, write_packet
 from services.net.trouble import Trouble
 
 CONNECT = ConnectRequest(3e8, bytes(8), 5, server_seed=11, client_seed=22)

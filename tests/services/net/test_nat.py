@@ -4,7 +4,7 @@ import math
 
 import pytest
 
-from services.net.packet import Packet, write_packet
+from common.wire.packet import Packet, write_packet
 from tests.services.net.fake_network import SERVER, FakeNetwork, empty_realm
 from tests.services.net.steps import hears_itself
 

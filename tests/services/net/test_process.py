@@ -15,8 +15,8 @@ from common.errors import DrudgeError
 from common.messages import chat, login
 from common.messages.chat import Speech
 from common.messages.codec import decode_client
-from drudge.realm import process as realm
-from drudge.realm.config import Config as RealmConfig
+from practice_realm.server import process as realm
+from practice_realm.server.config import Config as RealmConfig
 from services.net import errands, process
 from services.net.account import Datagram, Endpoint
 from services.net.capture.reading import read_capture

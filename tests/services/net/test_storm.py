@@ -7,8 +7,8 @@ import pytest
 
 from common.bus import topics
 from common.messages.codec import ACTION_CODE_AT, GameAction, code_at
-from drudge.realm.lobby import Lobby
-from services.net.fragments import Assembler
+from common.wire.fragments import Assembler
+from practice_realm.server.lobby import Lobby
 from services.sim.simulation import Simulation
 from tests.services.net.fake_network import STORM, FakeNetwork, reference_dats
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from common.dat.library import Dats
-from drudge.realm.island.craft.catalog import Catalog
+from practice_realm.island.craft.catalog import Catalog
 from services.view.camera import Camera, Mode
 from services.view.config import Config
 from tests.common.dat.making import make_folder

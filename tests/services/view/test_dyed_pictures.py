@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from common.bus.topics import Appearance
 from common.dat import surfaces
 from common.dat.surfaces import Palette, PixelFormat, Surface, SurfaceTexture, Texture
-from drudge.realm.island.craft.faces import Look, box
+from practice_realm.island.craft.faces import Look, box
 from services.view.art.dyes import PALETTE_ROWS
 from tests.services.view.stage import PLAYER, town
 from tests.services.view.studio import OTHER, Studio, changed_world, new_catalog

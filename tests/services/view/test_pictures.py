@@ -14,7 +14,7 @@ from common.bus.node import Left
 from common.dat import surfaces
 from common.geometry import Frame, facing
 from common.position import Position
-from common.world.atlas import Atlas
+from common.world.static_world import StaticWorld
 from services.view.art.pixels import decode
 from services.view.config import Config
 from tests.reference import expected
@@ -91,7 +91,7 @@ def test_so_are_those_with_alpha_on_their_solid_side(studio, panel):
 
 def test_roads_are_drawn_where_the_game_says_they_are(studio):
     """ACE's rule for keeping scenery off roads knows nothing of masks, so it checks how they are turned."""
-    atlas, cells = Atlas(studio.dats), {}
+    atlas, cells = StaticWorld(studio.dats), {}
     for case in expected("terrain_blend")["cells"]:
         if all(is_green(studio.dats, id) for id in (case["base"], *(o["texture"] for o in case["overlays"]))):
             cells[tuple((road["mask"], road["rotation"]) for road in case["roads"])] = case["cell"]

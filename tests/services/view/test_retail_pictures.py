@@ -10,7 +10,7 @@ from common.dat.meshes import Degrade, DegradeInfo
 from common.dat.models import Cylinder
 from common.geometry import Frame
 from common.position import Position
-from drudge.realm.island.craft.faces import Look, box
+from practice_realm.island.craft.faces import Look, box
 from tests.common.dat.making import reference
 from tests.services.view.stage import PLAYER, TOWN, town
 from tests.services.view.studio import OTHER, Studio, changed, changed_world, new_catalog

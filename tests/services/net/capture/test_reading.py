@@ -9,11 +9,11 @@ import dpkt
 import pytest
 
 from common.errors import DrudgeError
+from common.wire.fragments import split
+from common.wire.isaac import key_stream
+from common.wire.packet import ConnectRequest, Packet, read_packet, write_packet
 from services.net.capture import sessions
 from services.net.capture.reading import MAX_LINE, read_capture
-from services.net.fragments import split
-from services.net.keys import key_stream
-from services.net.packet import ConnectRequest, Packet, read_packet, write_packet
 from tests.reference import WIRE, json_lines
 
 SESSIONS = WIRE / "sessions"

@@ -4,8 +4,8 @@ import dpkt
 import pytest
 
 from common.errors import DrudgeError
+from common.wire.packet import LoginRequest, Packet, read_packet, write_packet
 from services.net.capture.recorder import Recorder
-from services.net.packet import LoginRequest, Packet, read_packet, write_packet
 
 CLIENT, SERVER = ("192.168.1.20", 50_000), ("203.0.113.7", 9000)
 

@@ -6,12 +6,12 @@ import pytest
 from msgspec.structs import replace
 
 import drudge
-from common import commands
+from common import motion_commands
 from common.bus.topics import Heard, Received
 from common.messages import chat, combat, items, questions, use, weenie_errors
 from common.messages.codec import GameEvent, decode_client, decode_server, encode
 from common.messages.layout import Event
-from drudge.realm.things import pose
+from practice_realm.server.things import pose
 from tests.game import Game
 from tests.reference import GAMEPLAY, json_lines, vectors
 from tests.services.sim.rig import ME, Rig
@@ -105,7 +105,7 @@ def test_dying_ends_a_walk_and_says_so():
         notice = bot.wait_for(drudge.Chat, lambda line: "wasp" in line.text, timeout=5)
         await asyncio.sleep(1)
         game.realm.player("Alda").tell(combat.VictimNotice("A wasp stings you to death!"))
-        game.realm.player("Alda").announce_motion(pose(commands.DEAD))
+        game.realm.player("Alda").announce_motion(pose(motion_commands.DEAD))
         with pytest.raises(drudge.OverriddenError, match="has died"):
             await walk
         await notice

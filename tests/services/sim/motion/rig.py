@@ -4,7 +4,7 @@ from functools import cache
 
 from msgspec.structs import replace
 
-from common import commands as c
+from common import motion_commands as c
 from common.dat.library import Dats
 from common.dat.models import Animation, MotionData, MotionTable, Segment, motion_key
 from common.geometry import Frame, facing

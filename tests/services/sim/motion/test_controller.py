@@ -4,7 +4,7 @@ from itertools import pairwise
 import pytest
 from pytest import approx
 
-from common import commands as c
+from common import motion_commands as c
 from common.errors import DrudgeError
 from common.geometry import heading_gap
 from common.messages.codec import decode_client, encode_action

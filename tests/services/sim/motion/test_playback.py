@@ -4,7 +4,7 @@ import pytest
 from msgspec.structs import replace
 from pytest import approx
 
-from common import commands as c
+from common import motion_commands as c
 from common.dat.hooks import Hook, HookType
 from common.dat.models import MotionData, Segment
 from common.geometry import Frame, facing

@@ -10,7 +10,11 @@ import pytest
 from pytest import approx
 
 from common.binary import Reader
-from common.commands import (
+from common.geometry import ZERO
+from common.messages.codec import encode_action
+from common.messages.movement import MotionAction, TurnToHeading, read_movement
+from common.messages.position_reports import AutonomousPosition, MoveToState
+from common.motion_commands import (
     FALLING,
     READY,
     RUN_FORWARD,
@@ -20,10 +24,6 @@ from common.commands import (
     WALK_BACKWARDS,
     WALK_FORWARD,
 )
-from common.geometry import ZERO
-from common.messages.codec import encode_action
-from common.messages.movement import MotionAction, TurnToHeading, read_movement
-from common.messages.position_reports import AutonomousPosition, MoveToState
 from common.position import Position
 from services.sim.motion.formulas import Abilities, jump_stamina_cost, run_rate
 from services.sim.motion.measures import cylinder_distance

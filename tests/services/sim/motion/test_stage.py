@@ -7,7 +7,7 @@ import pytest
 from msgspec.structs import replace
 from pytest import approx
 
-from common import commands as c
+from common import motion_commands as c
 from common.dat.models import MotionData, Segment
 from common.geometry import heading_gap
 from common.messages.movement import MotionAction, MotionState, StateMovement, TurnToHeading, TurnToObject

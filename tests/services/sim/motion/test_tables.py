@@ -3,7 +3,7 @@
 import pytest
 from pytest import approx
 
-from common import commands as c
+from common import motion_commands as c
 from services.sim.motion import formulas
 from services.sim.motion import parameters as p
 from services.sim.motion.interpreter import adjust

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 from common.dat.library import Dats
 from common.position import Position
-from drudge.realm.island.places.rooms import Room
+from practice_realm.island.places.rooms import Room
 from scripts.worlds import (
     HUT_BACK_ROOM,
     LABYRINTH,

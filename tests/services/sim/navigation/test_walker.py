@@ -4,8 +4,8 @@ import pytest
 from msgspec.structs import replace
 
 from common.dat.library import Dats
-from drudge.realm.island import layout
-from drudge.realm.island.build import write_island
+from practice_realm.island import layout
+from practice_realm.island.build import write_island
 from scripts.worlds import HUMAN, HUT_BACK_ROOM, HUT_DOOR, LOWER_ROOM, TOWN_SPAWN, UPPER_ROOM, town
 from services.sim.motion.parameters import MovementParameters
 from services.sim.navigation.walker import Ending, Walker

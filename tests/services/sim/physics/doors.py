@@ -5,15 +5,15 @@ import shutil
 import msgspec
 from msgspec.structs import replace
 
-from common.commands import NON_COMBAT, OFF, ON
 from common.dat.library import Dats
 from common.dat.models import MotionData, MotionTable, Pose, Segment, motion_key
 from common.geometry import Frame
 from common.messages.movement import MotionState, StateMovement
-from drudge.realm.island.craft.catalog import Catalog
-from drudge.realm.island.craft.faces import Look, box, turn
-from drudge.realm.island.writing.container import write_dat
-from drudge.realm.island.writing.records import encode
+from common.motion_commands import NON_COMBAT, OFF, ON
+from practice_realm.island.craft.catalog import Catalog
+from practice_realm.island.craft.faces import Look, box, turn
+from practice_realm.island.writing.container import write_dat
+from practice_realm.island.writing.records import encode
 from scripts.trace import Door, Trace, play
 from services.sim.physics.body import ETHEREAL
 

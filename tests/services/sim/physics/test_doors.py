@@ -6,9 +6,9 @@ from contextlib import closing
 
 import pytest
 
-from common.commands import OFF, ON
 from common.dat.library import Dats
 from common.geometry import Frame, facing
+from common.motion_commands import OFF, ON
 from common.position import Position
 from services.sim.motion.stage import Stage
 from services.sim.physics.body import ETHEREAL

@@ -1,12 +1,12 @@
 from common.dat.library import Dats
 from common.dat.region import ROAD
-from common.world.atlas import Atlas
+from common.world.static_world import StaticWorld
 from services.view.art.blending import blend_code, coats_of
 from tests.reference import WORLD, expected
 
 
 def test_every_reference_cell_has_aces_layers():
-    atlas = Atlas(Dats(WORLD))
+    atlas = StaticWorld(Dats(WORLD))
     region = atlas.dats.region()
     textures = {entry.terrain_type: entry.surface_texture for entry in region.terrain_textures}
     cases = expected("terrain_blend")["cells"]

@@ -1,7 +1,7 @@
 import pytest
 
 from common.bus import topics
-from common.places import parse_place
+from common.coordinates import parse_place
 from services.view.camera import Camera, Mode
 from services.view.config import Config
 from services.view.controls.controls import Controls

@@ -3,12 +3,12 @@ import pytest
 
 from common.dat.library import Dats
 from common.position import Position
-from common.world.atlas import Atlas
+from common.world.static_world import StaticWorld
 from services.view.scene.trail import MOST_MARKS, marks
 from tests.reference import WORLD
 from tests.services.view.stage import town
 
-ATLAS = Atlas(Dats(WORLD))
+ATLAS = StaticWorld(Dats(WORLD))
 
 
 def on_ground(x, y):

@@ -1,0 +1,53 @@
+"""Putting the island together, and writing it out."""
+
+from pathlib import Path
+from typing import Final
+
+from common.dat.cells import LandblockInfo
+from common.dat.tables import ITERATION_ID, SKILL_TABLE_ID, Iteration, Skill, SkillFormula, SkillTable
+from common.position import blocks_around
+from practice_realm.island.craft.catalog import Catalog
+from practice_realm.island.figures.bodies import make_figures
+from practice_realm.island.layout import VILLAGE
+from practice_realm.island.places.climate import make_region
+from practice_realm.island.places.dungeon import make_dungeon
+from practice_realm.island.places.land import REACH, Land
+from practice_realm.island.places.plants import make_plants, make_scenes
+from practice_realm.island.places.props import make_objects, make_props
+from practice_realm.island.places.village import make_village
+from practice_realm.island.writing.container import write_dat
+from practice_realm.island.writing.records import encode
+
+_ITERATIONS: Final = {"portal": 2072, "cell": 982}  # retail's, which is what ACE expects
+_STRENGTH, _QUICKNESS, _COORDINATION = 1, 3, 4
+_FORMULAS: Final = {
+    22: ("Jump", SkillFormula(0, 1, 1, 2, _STRENGTH, _COORDINATION)),
+    24: ("Run", SkillFormula(0, 1, 0, 1, _QUICKNESS, 0)),
+}
+
+
+def write_island(folder: Path) -> None:
+    catalog, land = Catalog(), Land()
+    plants, props = make_plants(catalog), make_props(catalog)
+    make_region(catalog, make_scenes(catalog, plants))
+    make_figures(catalog)
+    make_objects(catalog)
+    catalog.add(_skill_table())
+
+    placed = make_village(catalog, land, plants, props)
+    settled = {record.id >> 16 for record in placed if isinstance(record, LandblockInfo)}
+    landblocks = [land.landblock(id, has_info=id in settled) for id in blocks_around(VILLAGE, REACH)]
+    cell_records: dict[int, object] = {record.id: record for record in landblocks}
+    cell_records |= {record.id: record for record in placed + make_dungeon(catalog, props)}
+
+    for role, records in (("portal", catalog.records), ("cell", cell_records)):
+        records[ITERATION_ID] = Iteration(_ITERATIONS[role], ((1, _ITERATIONS[role]),))
+        write_dat(folder, role, ((id, encode(record)) for id, record in records.items()))
+
+
+def _skill_table() -> SkillTable:
+    skills = {
+        id: Skill(f"How well you {name.lower()}.", name, 0, 0, 4, 2, 1, 1, formula, 0.0, 0.0, 1.0)
+        for id, (name, formula) in _FORMULAS.items()
+    }
+    return SkillTable(SKILL_TABLE_ID, skills)

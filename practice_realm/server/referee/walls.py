@@ -1,0 +1,74 @@
+"""Whether there is any way from one reported position to the next.
+
+A wall on the straight line proves nothing, since a second's run can go round a corner. So a way is searched
+for, on behalf of a point that can fly a little. Where even that finds none, no body had one.
+"""
+
+import heapq
+import math
+from collections.abc import Sequence
+from typing import Final, NamedTuple
+
+from common.geometry import Frame, Vec3, add, subtract
+from common.position import Position
+from common.world.rays import cast
+from common.world.static_world import StaticWorld
+
+CHEST: Final = 0.9  # above the feet: always inside a human's spheres, and so never inside a wall
+MAX_SEARCHED: Final = 3000  # points; after that, the client gets the benefit of the doubt
+
+_STRIDE: Final = 0.6  # finer than any gap that a body fits through
+_STEPS: Final = ((1, 0, 0), (-1, 0, 0), (0, 1, 0), (0, -1, 0), (0, 0, 1), (0, 0, -1))
+_CLAMBER: Final = (
+    1.3  # how far over both ends a way may rise without a jump: up some stairs and off their side
+)
+_JAMB: Final = 0.3  # a door's leaf is taken to be this much larger, so that no way leads round it
+
+
+class Leaf(NamedTuple):
+    """A shut door, standing across the y axis of a frame in world coordinates."""
+
+    frame: Frame
+    half_width: float
+    height: float
+
+    def parts(self, a: Vec3, b: Vec3) -> bool:
+        (ax, ay, az), (bx, by, bz) = self.frame.to_inner(a), self.frame.to_inner(b)
+        if (ay < 0.0) == (by < 0.0):
+            return False
+        along = ay / (ay - by)
+        x, z = ax + (bx - ax) * along, az + (bz - az) * along
+        return abs(x) < self.half_width + _JAMB and -_JAMB < z < self.height + _JAMB
+
+
+def has_way(
+    atlas: StaticWorld, start: Position, end: Position, longest: float, jump: float, doors: Sequence[Leaf]
+) -> bool:
+    """`longest` bounds the way's length over the ground, and `jump` is the height that may be added to it."""
+    origin, goal = add(start.world, (0.0, 0.0, CHEST)), add(end.world, (0.0, 0.0, CHEST))
+    lowest, highest = min(origin[2], goal[2]) - _STRIDE, max(origin[2], goal[2]) + _CLAMBER + jump
+
+    def clear(a: Vec3, b: Vec3) -> bool:
+        if any(door.parts(a, b) for door in doors):
+            return False
+        return cast(atlas, Position.in_cell(start.cell, a), subtract(b, a), terrain=False) is None
+
+    seen = {(0, 0, 0)}
+    frontier = [(0.0, (0, 0, 0), origin)]
+    while frontier and len(seen) < MAX_SEARCHED:
+        _, (i, j, k), point = heapq.heappop(frontier)
+        if clear(point, goal):
+            return True
+        for di, dj, dk in _STEPS:
+            node = (i + di, j + dj, k + dk)
+            beside = add(point, (di * _STRIDE, dj * _STRIDE, dk * _STRIDE))
+            detour = math.dist(origin[:2], beside[:2]) + math.dist(beside[:2], goal[:2])
+            if (
+                node not in seen
+                and detour <= longest
+                and lowest <= beside[2] <= highest
+                and clear(point, beside)
+            ):
+                seen.add(node)
+                heapq.heappush(frontier, (math.dist(beside, goal), node, beside))
+    return bool(frontier)

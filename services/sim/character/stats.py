@@ -8,40 +8,19 @@ import msgspec
 from common.bus import topics
 from common.dat.tables import SkillFormula, SkillTable
 from common.messages import stats
+from common.messages.flags import EnchantmentType, PropertyInt, SkillId, Training
 from common.messages.stats import COORDINATION, ENDURANCE, HEALTH, MANA, QUICKNESS, SELF, STAMINA, STRENGTH
 from services.sim.motion import formulas
 
-RUN, JUMP = 24, 22
-_FORMULAS_WITHOUT_A_TABLE: Final = {
-    RUN: SkillFormula(0, 1, 0, 1, QUICKNESS, 0),
-    JUMP: SkillFormula(0, 1, 1, 2, STRENGTH, COORDINATION),
+_FORMULAS_WITHOUT_A_TABLE: Final[dict[int, SkillFormula]] = {
+    SkillId.RUN: SkillFormula(0, 1, 0, 1, QUICKNESS, 0),
+    SkillId.JUMP: SkillFormula(0, 1, 1, 2, STRENGTH, COORDINATION),
 }
 _VITAL_FORMULAS: Final = {
     HEALTH: SkillFormula(0, 1, 0, 2, ENDURANCE, 0),
     STAMINA: SkillFormula(0, 1, 0, 1, ENDURANCE, 0),
     MANA: SkillFormula(0, 1, 0, 1, SELF, 0),
 }
-_TRAINED, _SPECIALISED = 2, 3
-
-# Integer properties
-_BURDEN: Final = 5
-_CARRYING_AUGMENTATIONS: Final = 230
-_JACK_OF_ALL_TRADES: Final = 326
-_SPECIALISED_SKILLS_BONUS: Final = 344
-_ALL_SKILLS_BONUS: Final = 365
-_GEAR_HEALTH: Final = 379
-_ENLIGHTENMENT: Final = 390
-
-# Enchantment types
-_ATTRIBUTE: Final = 0x1
-_VITAL: Final = 0x2
-_SKILL: Final = 0x10
-_EVERY_STAT: Final = 0x2000  # with key 0
-_MULTIPLIES: Final = 0x4000
-_ADDS: Final = 0x8000
-_VITAE: Final = 0x800000
-_COOLDOWN: Final = 0x1000000
-_BENEFICIAL: Final = 0x2000000
 _VITAE_SPELL: Final = 666
 
 CHANGES: Final = (
@@ -96,7 +75,9 @@ class CharacterStats:
             case stats.RemoveEnchantments():
                 self._disenchant(change.spells)
             case stats.PurgeEnchantments() | stats.PurgeBadEnchantments():
-                spared = _VITAE | _COOLDOWN | _BENEFICIAL * isinstance(change, stats.PurgeBadEnchantments)
+                spared = EnchantmentType.VITAE | EnchantmentType.COOLDOWN
+                if isinstance(change, stats.PurgeBadEnchantments):
+                    spared |= EnchantmentType.BENEFICIAL
                 self._enchantments = {
                     key: e for key, e in self._enchantments.items() if e.duration < 0 or e.type & spared
                 }
@@ -104,12 +85,15 @@ class CharacterStats:
     def abilities(self) -> formulas.Abilities:
         burden, stamina = self.burden(), self._vitals[STAMINA].current
         return formulas.Abilities(
-            formulas.run_rate(self.skill(RUN), burden, stamina), self.skill(JUMP), burden, stamina
+            formulas.run_rate(self.skill(SkillId.RUN), burden, stamina),
+            self.skill(SkillId.JUMP),
+            burden,
+            stamina,
         )
 
     def attribute(self, id: int) -> int:
         base = self._attributes[id].start + self._attributes[id].ranks
-        factor, addition = self._modifiers(_ATTRIBUTE, id)
+        factor, addition = self._modifiers(EnchantmentType.ATTRIBUTE, id)
         return max(_round(base * factor + addition), 10 if base >= 10 else 1)
 
     def skill(self, id: int) -> int:
@@ -118,19 +102,23 @@ class CharacterStats:
             self._from_attributes(self._formulas[id])
             + skill.initial
             + skill.ranks
-            + self._int(_ALL_SKILLS_BONUS)
+            + self._int(PropertyInt.ALL_SKILLS_BONUS)
         )
-        base += self._int(_ENLIGHTENMENT) * (skill.training >= _TRAINED)
-        bonus = 5 * self._int(_JACK_OF_ALL_TRADES)
-        bonus += 2 * self._int(_SPECIALISED_SKILLS_BONUS) * (skill.training == _SPECIALISED)
-        factor, addition = self._modifiers(_SKILL, id)
+        base += self._int(PropertyInt.ENLIGHTENMENT) * (skill.training >= Training.TRAINED)
+        bonus = 5 * self._int(PropertyInt.JACK_OF_ALL_TRADES)
+        bonus += (
+            2 * self._int(PropertyInt.SPECIALISED_SKILLS_BONUS) * (skill.training == Training.SPECIALISED)
+        )
+        factor, addition = self._modifiers(EnchantmentType.SKILL, id)
         return max(_round(base * factor * self._vitae() + bonus + addition), 0)
 
     def vital(self, id: int) -> topics.Vital:
         vital = self._vitals[id]
         base = self._from_attributes(_VITAL_FORMULAS[id]) + vital.start + vital.ranks
-        base += (2 * self._int(_ENLIGHTENMENT) + self._int(_GEAR_HEALTH)) * (id == HEALTH)
-        factor, addition = self._modifiers(_VITAL, id)
+        base += (2 * self._int(PropertyInt.ENLIGHTENMENT) + self._int(PropertyInt.GEAR_MAX_HEALTH)) * (
+            id == HEALTH
+        )
+        factor, addition = self._modifiers(EnchantmentType.VITAL, id)
         # A server may have its own formulas, and nothing is ever above its maximum.
         return topics.Vital(
             vital.current, max(_round(base * factor * self._vitae() + addition), vital.current)
@@ -138,8 +126,8 @@ class CharacterStats:
 
     def burden(self) -> float:
         """1.0 is 100 %."""
-        per_strength = 150 + min(max(30 * self._int(_CARRYING_AUGMENTATIONS), 0), 150)
-        return max(self._int(_BURDEN), 0) / (self.attribute(STRENGTH) * per_strength)
+        per_strength = 150 + min(max(30 * self._int(PropertyInt.CARRYING_AUGMENTATIONS), 0), 150)
+        return max(self._int(PropertyInt.BURDEN), 0) / (self.attribute(STRENGTH) * per_strength)
 
     def _int(self, key: int) -> int:
         return self._ints.get(key, 0)
@@ -171,11 +159,13 @@ class CharacterStats:
             each
             for each in self._enchantments.values()
             if each.type & kind and each.spell != _VITAE_SPELL
-            if each.key == key or (each.key == 0 and each.type & _EVERY_STAT)
+            if each.key == key or (each.key == 0 and each.type & EnchantmentType.MULTIPLE_STAT)
         ]
         relevant.sort(key=lambda each: (each.power, each.start))
-        factors = {each.category: each.value for each in relevant if each.type & _MULTIPLIES}
-        additions = {each.category: each.value for each in relevant if each.type & _ADDS}
+        factors = {
+            each.category: each.value for each in relevant if each.type & EnchantmentType.MULTIPLICATIVE
+        }
+        additions = {each.category: each.value for each in relevant if each.type & EnchantmentType.ADDITIVE}
         return min(max(math.prod(factors.values()), 0.0), 1e6), sum(additions.values())
 
 

@@ -6,11 +6,10 @@ from typing import Final
 from common.bus import topics
 from common.handlers import on
 from common.messages import chat, items, use, weenie_errors
+from common.messages.flags import ChatType
 from services.sim.character.feature import REFUSALS, Feature, refusal, task
 from services.sim.character.tasks import Task, TaskFailed
 
-_OUTGOING_TELL: Final = 4
-_HELP: Final = 0x0F  # the chat type in which ACE turns down a command
 _COMMAND_REFUSALS: Final = ("Unknown command", "Invalid parameter count")
 
 
@@ -67,7 +66,7 @@ class ChatFeature(Feature):
         answers = yield from self.character.receipt(chat.SystemChat)
         lines = [each for each in answers if isinstance(each, chat.SystemChat)]
         for line in lines:
-            if line.chat_type == _HELP and line.text.startswith(_COMMAND_REFUSALS):
+            if line.chat_type == ChatType.HELP and line.text.startswith(_COMMAND_REFUSALS):
                 raise TaskFailed("refused", f"The server turned the command down: {line.text.strip()}")
         return [part for line in lines for part in line.text.splitlines()]
 
@@ -97,5 +96,5 @@ def _reads_as_command(text: str) -> bool:
 
 def _confirms_tell(answer: object) -> bool:
     if isinstance(answer, chat.SystemChat):
-        return answer.chat_type == _OUTGOING_TELL
+        return answer.chat_type == ChatType.OUTGOING_TELL
     return isinstance(answer, chat.Told) and answer.sender_guid == answer.target_guid  # a tell to oneself

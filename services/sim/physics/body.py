@@ -7,19 +7,20 @@ from typing import Final
 from common.dat.fields import Plane
 from common.dat.models import Setup
 from common.geometry import IDENTITY, ZERO, Frame, Quat, Vec3
+from common.messages.flags import PhysicsState
 from common.position import Position
 from common.world import shapes as models
 from services.sim.physics.figure import figure_of
 from services.sim.physics.solids import Solid
 
-# The physics-state bits of the wire that movement heeds.
-STATIC: Final = 0x1
-ETHEREAL: Final = 0x4
-MISSILE: Final = 0x40
-GRAVITY: Final = 0x400
-HIDDEN: Final = 0x4000
-INELASTIC: Final = 0x20000
-EDGE_SLIDE: Final = 0x400000
+# The bits that movement heeds, as plain ints, since every step tests them.
+STATIC: Final = PhysicsState.STATIC.value
+ETHEREAL: Final = PhysicsState.ETHEREAL.value
+MISSILE: Final = PhysicsState.MISSILE.value
+GRAVITY: Final = PhysicsState.GRAVITY.value
+HIDDEN: Final = PhysicsState.HIDDEN.value
+INELASTIC: Final = PhysicsState.INELASTIC.value
+EDGE_SLIDE: Final = PhysicsState.EDGE_SLIDE.value
 
 MAX_SPEED: Final = 50.0
 INTANGIBLE: Final = ETHEREAL | MISSILE | HIDDEN

@@ -3,6 +3,7 @@
 from typing import Final
 
 from common.bus.topics import Appearance, ObjectInfo, ObjectKind
+from common.messages.flags import DescriptionFlag, ItemType, PhysicsState, RadarBehavior, Usable
 from common.messages.movement import Movement
 from common.messages.objects import CreateObject
 from common.position import Position
@@ -10,20 +11,19 @@ from services.sim.motion.actor import Actor
 from services.sim.physics.body import ETHEREAL, HIDDEN, Body
 from services.sim.world.sequence_filter import SequenceFilter
 
-# Description flags
-_PLAYER: Final = 0x8
-_ATTACKABLE: Final = 0x10
-_PLAYER_KILLER: Final = 0x20
-_UI_HIDDEN: Final = 0x80
-_DOOR: Final = 0x1000
-_PORTAL: Final = 0x40000
-_IMPENETRABLE: Final = 0x200000
-_PLAYER_KILLER_LITE: Final = 0x2000000
+# Plain ints, since they are tested for every object in sight.
+_PLAYER: Final = DescriptionFlag.PLAYER.value
+_ATTACKABLE: Final = DescriptionFlag.ATTACKABLE.value
+_PLAYER_KILLER: Final = DescriptionFlag.PLAYER_KILLER.value
+_UI_HIDDEN: Final = DescriptionFlag.UI_HIDDEN.value
+_DOOR: Final = DescriptionFlag.DOOR.value
+_PORTAL: Final = DescriptionFlag.PORTAL.value
+_IMPENETRABLE: Final = DescriptionFlag.IMPENETRABLE.value
+_PLAYER_KILLER_LITE: Final = DescriptionFlag.PLAYER_KILLER_LITE.value
+_CREATURE_TYPE: Final = ItemType.CREATURE.value
+_NOT_USABLE: Final = Usable.NO.value
+_NO_DRAW: Final = PhysicsState.NO_DRAW.value
 
-_CREATURE_TYPE: Final = 0x10
-_NOT_USABLE: Final = 0x1
-_NEVER_ON_RADAR: Final = 1
-_NO_DRAW: Final = 0x20  # a physics-state bit
 _DEFAULT_USE_RADIUS: Final = 0.6
 
 
@@ -144,5 +144,6 @@ class GameObject:
             ethereal=self.ethereal,
             usable=self.usable,
             ui_hidden=self.ui_hidden,
-            on_radar=not self.ui_hidden and self.description.weenie.radar_behavior != _NEVER_ON_RADAR,
+            on_radar=not self.ui_hidden
+            and self.description.weenie.radar_behavior != RadarBehavior.SHOW_NEVER,
         )

@@ -3,7 +3,8 @@ import pytest
 from common.dat.tables import Skill, SkillFormula, SkillTable
 from common.messages import stats
 from common.messages.codec import decode_server
-from services.sim.character.stats import JUMP, RUN, CharacterStats
+from common.messages.flags import SkillId
+from services.sim.character.stats import CharacterStats
 from tests.reference import vectors
 
 CASES = {case["name"]: case for case in vectors("player_description")}
@@ -20,15 +21,17 @@ def test_the_figures_are_those_that_ace_derived(name):
         "strength": sheet.attribute(stats.STRENGTH),
         "quickness": sheet.attribute(stats.QUICKNESS),
         "coordination": sheet.attribute(stats.COORDINATION),
-        "run_skill": sheet.skill(RUN),
-        "jump_skill": sheet.skill(JUMP),
+        "run_skill": sheet.skill(SkillId.RUN),
+        "jump_skill": sheet.skill(SkillId.JUMP),
         "run_rate": pytest.approx(sheet.abilities().run_rate, abs=1e-6),
     }
 
 
 def run_buff(spell, power, value):
     return stats.AddEnchantment(
-        stats.Enchantment(spell, category=77, power=power, duration=60, type=0x8010, key=RUN, value=value)
+        stats.Enchantment(
+            spell, category=77, power=power, duration=60, type=0x8010, key=SkillId.RUN, value=value
+        )
     )
 
 
@@ -42,7 +45,7 @@ def test_only_the_strongest_buff_of_a_category_counts_and_the_weaker_returns_whe
         stats.PurgeEnchantments(),
     ):
         sheet.apply(change, now=1.0)
-        skills.append(sheet.skill(RUN))
+        skills.append(sheet.skill(SkillId.RUN))
     assert skills == [371, 401, 371, 361]
 
 
@@ -56,4 +59,4 @@ def test_burden_and_stamina_slow_the_run():
 
 def test_the_worlds_skill_table_gives_the_attribute_part():
     by_strength = Skill("", "Run", 0, 0, 0, 0, 0, 0, SkillFormula(0, 1, 0, 1, stats.STRENGTH, 0), 0, 0, 0)
-    assert sheet_of("plain", SkillTable(0, {RUN: by_strength})).skill(RUN) == 361 - 184 + 149
+    assert sheet_of("plain", SkillTable(0, {SkillId.RUN: by_strength})).skill(SkillId.RUN) == 361 - 184 + 149

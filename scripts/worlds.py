@@ -12,11 +12,11 @@ from common.dat.library import Dats
 from common.dat.tables import ITERATION_ID, Iteration
 from common.geometry import Frame, facing
 from common.position import BLOCK_SIZE, FIRST_INDOOR_CELL, Position, block_corner
-from practice_realm.island.craft.catalog import Catalog
-from practice_realm.island.craft.faces import Look
-from practice_realm.island.places.rooms import Finish, Room, make_cells
-from practice_realm.island.writing.container import write_dat
-from practice_realm.island.writing.records import encode
+from practice_realm.island.dat_writer.container import write_dat
+from practice_realm.island.dat_writer.records import encode
+from practice_realm.island.modelling.asset_catalog import AssetCatalog
+from practice_realm.island.modelling.primitives import FaceMaterial
+from practice_realm.island.places.rooms import Room, RoomMaterials, make_cells
 from services.sim.physics.body import Body
 from services.sim.physics.space import Space
 
@@ -28,7 +28,7 @@ TOWN = 0xA9B4
 FOREST = 0xA9B5
 DUNGEON = 0x01D9
 LABYRINTH = 0x0202
-PLAIN = Finish(Look(0x808080), Look(0x808080), Look(0x808080))
+PLAIN = RoomMaterials(FaceMaterial(0x808080), FaceMaterial(0x808080), FaceMaterial(0x808080))
 
 _SIDES = ((0, -1), (1, 0), (0, 1), (-1, 0))  # south, east, north, west
 
@@ -55,7 +55,7 @@ def standing(space: Space, position: Position, setup: int = HUMAN, scale: float 
 
 
 def write_world(
-    folder: Path, cell_records: list[Landblock | LandblockInfo | EnvCell], more: Catalog | None = None
+    folder: Path, cell_records: list[Landblock | LandblockInfo | EnvCell], more: AssetCatalog | None = None
 ) -> None:
     """The reference portal file, with the catalog's records in a file beside it, and these cells alone."""
     shutil.copyfile(REFERENCE / "client_portal.dat", folder / "client_portal.dat")
@@ -148,8 +148,8 @@ def _write_grid(
     _write_dungeon(folder, cells, catalog)
 
 
-def _catalog() -> Catalog:
-    catalog = Catalog()
+def _catalog() -> AssetCatalog:
+    catalog = AssetCatalog()
     for _ in range(2):  # the reference world has taken the first two Environment ids
         catalog.new_id(0x0D)
     return catalog
@@ -173,7 +173,7 @@ def _maze(side: int) -> tuple[dict[tuple[int, int], tuple[int, int]], dict[tuple
     return came_from, ways
 
 
-def _crossing(catalog: Catalog, sides: tuple[int, ...], doorway: float) -> EnvCell:
+def _crossing(catalog: AssetCatalog, sides: tuple[int, ...], doorway: float) -> EnvCell:
     """A square room with a doorway of that width in each of those sides."""
     half = doorway / 2
     stubs = ((-half, -6, half, -5), (5, -half, 6, half), (-half, 5, half, 6), (-6, -half, -5, half))
@@ -184,6 +184,6 @@ def _crossing(catalog: Catalog, sides: tuple[int, ...], doorway: float) -> EnvCe
     return make_cells(catalog, rooms, FIRST_INDOOR_CELL, Frame(), front_door=False)[0]
 
 
-def _write_dungeon(folder: Path, cells: list[EnvCell], catalog: Catalog) -> None:
+def _write_dungeon(folder: Path, cells: list[EnvCell], catalog: AssetCatalog) -> None:
     placeholder = Landblock(LABYRINTH << 16 | 0xFFFF, True, (0,) * 81, bytes(81))
     write_world(folder, [placeholder, LandblockInfo(LABYRINTH << 16 | 0xFFFE, len(cells)), *cells], catalog)

@@ -50,7 +50,7 @@ class Game:
     ):
         self.instances = instances or (["alda"],)
         self._dats, self._report_interval = dats or reference_dats(), report_interval
-        self.realm = realm or empty_realm(**{"furnished": True, **options})
+        self.realm = realm or empty_realm(**{"populated": True, **options})
         self.sims = [self._new_sim() for _ in self.instances]
         self.accounts = [AccountConfig(name, "secret") for names in self.instances for name in names]
         self.network = FakeNetwork(self.realm, self.accounts, faults, seed, sim=self)

@@ -115,9 +115,9 @@ def _ask(settings: Settings) -> str:
     )
 
 
-def realm(settings: Settings, dats: str | None, port: int, max_sessions: int) -> realm_config.Config:
+def realm(settings: Settings, dats: str | None, port: int, max_sessions: int) -> realm_config.ServerConfig:
     spot = parse_place(settings.spawn) if settings.spawn else None
-    return realm_config.Config(
+    return realm_config.ServerConfig(
         port, dats, spot.position if spot else None, bool(spot and spot.on_ground), max_sessions
     )
 

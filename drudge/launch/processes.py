@@ -30,7 +30,7 @@ PROCESSES: Final = {
 
 class RealmConfig(Struct, frozen=True):
     instance: str
-    realm: realm_config.Config
+    realm: realm_config.ServerConfig
 
 
 class Assignment(Struct, frozen=True):

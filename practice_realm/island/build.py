@@ -6,17 +6,17 @@ from typing import Final
 from common.dat.cells import LandblockInfo
 from common.dat.tables import ITERATION_ID, SKILL_TABLE_ID, Iteration, Skill, SkillFormula, SkillTable
 from common.position import blocks_around
-from practice_realm.island.craft.catalog import Catalog
-from practice_realm.island.figures.bodies import make_figures
+from practice_realm.island.characters.bodies import make_figures
+from practice_realm.island.dat_writer.container import write_dat
+from practice_realm.island.dat_writer.records import encode
 from practice_realm.island.layout import VILLAGE
-from practice_realm.island.places.climate import make_region
+from practice_realm.island.modelling.asset_catalog import AssetCatalog
 from practice_realm.island.places.dungeon import make_dungeon
-from practice_realm.island.places.land import REACH, Land
 from practice_realm.island.places.plants import make_plants, make_scenes
 from practice_realm.island.places.props import make_objects, make_props
+from practice_realm.island.places.region import make_region
+from practice_realm.island.places.terrain import REACH, IslandTerrain
 from practice_realm.island.places.village import make_village
-from practice_realm.island.writing.container import write_dat
-from practice_realm.island.writing.records import encode
 
 _ITERATIONS: Final = {"portal": 2072, "cell": 982}  # retail's, which is what ACE expects
 _STRENGTH, _QUICKNESS, _COORDINATION = 1, 3, 4
@@ -27,7 +27,7 @@ _FORMULAS: Final = {
 
 
 def write_island(folder: Path) -> None:
-    catalog, land = Catalog(), Land()
+    catalog, land = AssetCatalog(), IslandTerrain()
     plants, props = make_plants(catalog), make_props(catalog)
     make_region(catalog, make_scenes(catalog, plants))
     make_figures(catalog)

@@ -9,7 +9,7 @@ from common.position import Position
 ACE_MAX_SESSIONS: Final = 128
 
 
-class Config(Struct, frozen=True):
+class ServerConfig(Struct, frozen=True):
     port: int = 0  # it listens there and on the next one, on loopback; 0 for any free pair
     dats: str | None = None  # a folder; None for the island
     spawn: Position | None = None  # where new characters start; None for the world's own place

@@ -12,12 +12,12 @@ from common.messages.layout import ACTIONS, Action
 from common.messages.ping import Pong
 from common.messages.use import Use
 from common.position import Position
-from practice_realm.server import chat, moving, recalls
-from practice_realm.server.player import Player
-from practice_realm.server.referee.walls import Leaf
-from practice_realm.server.referee.watch import Facts, Report, Surroundings
-from practice_realm.server.using import use
-from practice_realm.server.world import World
+from practice_realm.server.referee.reports import PlayerFacts, Report, WorldQueries
+from practice_realm.server.referee.walls import ShutDoor
+from practice_realm.server.rules import chat, movement, recalls
+from practice_realm.server.rules.use import use
+from practice_realm.server.world.player import Player
+from practice_realm.server.world.world import World
 from services.sim.motion.formulas import jump_height
 
 _DOOR_RANGE: Final = 60.0
@@ -33,41 +33,41 @@ def read_action(message: bytes) -> Action | None:
     return action
 
 
-def surroundings(world: World) -> Surroundings:
+def surroundings(world: World) -> WorldQueries:
     """What the referee may ask about the world."""
 
-    def shut_doors(position: Position, since: float) -> list[Leaf]:
+    def shut_doors(position: Position, since: float) -> list[ShutDoor]:
         return [
-            Leaf(door.frame, door.radius, door.height)
+            ShutDoor(door.frame, door.radius, door.height)
             for door in world.doors
             if door.solid_since <= since and door.position.distance_to(position) < _DOOR_RANGE
         ]
 
-    def thing_underfoot(position: Position) -> bool:
+    def object_underfoot(position: Position) -> bool:
         return any(
             thing.position.distance_to(position) < thing.height + thing.radius + 1.0
-            for guid, thing in world.things.items()
+            for guid, thing in world.objects.items()
             if guid not in world.players
         )
 
-    return Surroundings(world.atlas, shut_doors, thing_underfoot)
+    return WorldQueries(world.static_world, shut_doors, object_underfoot)
 
 
 def act(player: Player, action: Action, prompt: bool) -> None:
     if isinstance(action, Report):
         highest = jump_height(player.jump_skill, 1.0, player.sheet.burden)
         player.watch.judge(
-            action, Facts(player.world.agenda.now, prompt, player.stamps, player.run_rate, highest)
+            action, PlayerFacts(player.world.scheduler.now, prompt, player.stamps, player.run_rate, highest)
         )
     match action:
         case position_reports.AutonomousPosition():
-            moving.take_position(player, action)
+            movement.take_position(player, action)
         case position_reports.MoveToState():
-            moving.take_keys(player, action)
+            movement.take_keys(player, action)
         case position_reports.Jump():
-            moving.take_jump(player, action)
+            movement.take_jump(player, action)
         case position_reports.LoginComplete():
-            moving.leave_portal_space(player)
+            movement.leave_portal_space(player)
         case Use(guid):
             use(player, guid)
         case Talk(text):
@@ -87,4 +87,4 @@ def act(player: Player, action: Action, prompt: bool) -> None:
         case items.Wield(guid):
             player.wield(guid)
         case ping.Ping():
-            player.tell(Pong())
+            player.send_event(Pong())

@@ -14,7 +14,7 @@ import msgspec
 from common.dat.library import Dats
 from common.errors import DrudgeError
 from practice_realm.island import ensure_island
-from practice_realm.server.config import Config
+from practice_realm.server.config import ServerConfig
 from practice_realm.server.realm import Realm
 from practice_realm.server.referee.fouls import Foul
 
@@ -23,11 +23,11 @@ log = logging.getLogger(__name__)
 HOST: Final = "127.0.0.1"
 
 _STOP_CHECK: Final = 0.1  # seconds
-_MOST_READS: Final = 2000  # from one socket between ticks
+_MAX_READS: Final = 2000  # from one socket between ticks
 _RECEIVE_BUFFER: Final = 4 << 20
 
 
-def run(config: Config, stop: threading.Event, on_ready: Callable[[int], None]) -> None:
+def run(config: ServerConfig, stop: threading.Event, on_ready: Callable[[int], None]) -> None:
     """Serve until `stop` is set. `on_ready` gets the login port."""
     if config.max_sessions < 1:
         raise DrudgeError(f"Nobody could log in with --max-sessions {config.max_sessions}. Give 1 or more.")
@@ -54,7 +54,7 @@ def _serve(realm: Realm, sockets: list[socket.socket]) -> None:
     readable = select.select(sockets, [], [], wait)[0]
     now = time.perf_counter()
     for each in readable:
-        for _ in range(_MOST_READS):
+        for _ in range(_MAX_READS):
             try:
                 data, address = each.recvfrom(65536)
             except BlockingIOError:

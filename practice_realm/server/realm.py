@@ -11,29 +11,29 @@ from common.dat.library import Dats
 from common.messages import effects, stats
 from common.position import Position
 from common.world.static_world import StaticWorld
-from practice_realm.server import moving
-from practice_realm.server.accounts import Accounts
-from practice_realm.server.agenda import Agenda
+from practice_realm.server.accounts.character_sheet import RUN
+from practice_realm.server.accounts.store import AccountStore
 from practice_realm.server.config import ACE_MAX_SESSIONS
-from practice_realm.server.creatures import Creature, Wildlife
-from practice_realm.server.fixtures import Door, Lifestone, Portal, Townsperson
-from practice_realm.server.furnishing import GREETINGS, Furnishing, furnishing_for
-from practice_realm.server.gate import Datagram, Gate
-from practice_realm.server.lobby import Lobby
-from practice_realm.server.player import PLAYER_KILLER, Player
+from practice_realm.server.network.listener import Listener, OutgoingDatagram
+from practice_realm.server.network.lobby import Lobby
+from practice_realm.server.network.session import Address
 from practice_realm.server.referee.fouls import Foul, Referee
-from practice_realm.server.sessions import Address
-from practice_realm.server.sheet import RUN
-from practice_realm.server.things import Thing
-from practice_realm.server.world import World
+from practice_realm.server.rules import movement
+from practice_realm.server.rules.creatures import Creature, CreatureManager
+from practice_realm.server.rules.portals import DoorObject, Lifestone, PortalObject, Townsperson
+from practice_realm.server.scheduler import Scheduler
+from practice_realm.server.world.objects import ServerObject
+from practice_realm.server.world.player import PLAYER_KILLER, Player
+from practice_realm.server.world.spawn_plan import GREETINGS, SpawnPlan, spawn_plan_for
+from practice_realm.server.world.world import World
 
 TICK: Final = 1 / 60
 
-_CACHED_THINGS: Final = (
+_CACHED_SCENERY: Final = (
     100_000  # the referee looks wherever anyone is, so room for a hundred wooded landblocks
 )
 _APPEARS: Final = 0x58  # an effect
-_Thing = TypeVar("_Thing", bound=Thing)
+_Thing = TypeVar("_Thing", bound=ServerObject)
 
 
 class Realm:
@@ -50,47 +50,47 @@ class Realm:
         spawn: Position | None = None,
         spawn_on_ground: bool = False,
         max_sessions: int = ACE_MAX_SESSIONS,
-        furnished: bool = True,
+        populated: bool = True,
         starter_characters: bool = True,
         seed: int | None = None,
         on_foul: Callable[[Foul], None] | None = None,
     ) -> None:
         """Raises DrudgeError if nobody could stand in this world, or at that spawn."""
-        self._atlas = StaticWorld(dats, _CACHED_THINGS)
-        self.furnishing = furnishing_for(self._atlas, spawn, spawn_on_ground)
+        self._static_world = StaticWorld(dats, _CACHED_SCENERY)
+        self.spawn_plan = spawn_plan_for(self._static_world, spawn, spawn_on_ground)
         self.referee = Referee(on_foul)
-        self._accounts = Accounts(self.furnishing.spawn, starter_characters)
+        self._accounts = AccountStore(self.spawn_plan.spawn, starter_characters)
         self._max_sessions = max_sessions
-        self._furnished = furnished
-        self._chance = Random(seed)
-        self._stirred = False  # something has arrived since the last tick
-        self._next_beat = now
+        self._populated = populated
+        self._rng = Random(seed)
+        self._has_input = False  # something has arrived since the last tick
+        self._next_tick = now
         self._start(now)
 
     @property
     def deadline(self) -> float:
         """Like ACE, it acts at most 60 times a second, and bundles what it has to say."""
-        if self._stirred or self._agenda.deadline <= self._next_beat:
-            return self._next_beat
-        return max(self._next_beat, min(self._agenda.deadline, self._gate.deadline))
+        if self._has_input or self._scheduler.deadline <= self._next_tick:
+            return self._next_tick
+        return max(self._next_tick, min(self._scheduler.deadline, self._listener.deadline))
 
     def receive(self, data: bytes, address: Address, port: int, now: float) -> None:
         """`port` is 0 for the login port and 1 for the next."""
-        self._agenda.now = max(now, self._agenda.now)
-        if not self._stirred:
-            self._stirred = True
-            self._next_beat = max(self._next_beat, math.ceil(now / TICK) * TICK)
-        self._gate.receive(data, address, port)
+        self._scheduler.now = max(now, self._scheduler.now)
+        if not self._has_input:
+            self._has_input = True
+            self._next_tick = max(self._next_tick, math.ceil(now / TICK) * TICK)
+        self._listener.receive(data, address, port)
 
-    def tick(self, now: float) -> list[Datagram]:
-        if now < self._next_beat - 1e-6:
+    def tick(self, now: float) -> list[OutgoingDatagram]:
+        if now < self._next_tick - 1e-6:
             return []
-        self._agenda.now = max(now, self._agenda.now)
-        self._stirred, self._next_beat = False, (round(now / TICK) + 1) * TICK
+        self._scheduler.now = max(now, self._scheduler.now)
+        self._has_input, self._next_tick = False, (round(now / TICK) + 1) * TICK
         for player in [player for player in self.world.players.values() if player.reported]:
-            moving.take_up_report(player)
-        self._agenda.run_due()
-        return self._gate.flush()
+            movement.take_up_report(player)
+        self._scheduler.run_due()
+        return self._listener.flush()
 
     def player(self, name: str) -> Player:
         player = self.world.player_named(name)
@@ -98,14 +98,14 @@ class Realm:
             raise LookupError(f"{name} is not in the world")
         return player
 
-    def things_named(self, name: str) -> list[Thing]:
-        return [thing for thing in self.world.things.values() if thing.name == name]
+    def objects_named(self, name: str) -> list[ServerObject]:
+        return [thing for thing in self.world.objects.values() if thing.name == name]
 
     def teleport(self, name: str, destination: Position) -> None:
-        moving.teleport(self.player(name), destination)
+        movement.teleport(self.player(name), destination)
 
     def force_position(self, name: str, position: Position) -> None:
-        moving.force_position(self.player(name), position)
+        movement.force_position(self.player(name), position)
 
     def buff(self, name: str, points: float, seconds: float = 1800.0, skill: int = RUN) -> None:
         self.player(name).buff(skill, points, seconds)
@@ -121,42 +121,42 @@ class Realm:
         player.weenie = replace(player.weenie, description_flags=flags)
 
     def spawn_creature(self, home: Position) -> Creature:
-        plan = self.furnishing
+        plan = self.spawn_plan
         return self._spawn(Creature(self._wildlife, plan.creature_name, plan.creature, home))
 
-    def spawn_door(self, position: Position) -> Door:
-        return self._spawn(Door(self.world, self.furnishing.door, position))
+    def spawn_door(self, position: Position) -> DoorObject:
+        return self._spawn(DoorObject(self.world, self.spawn_plan.door, position))
 
-    def spawn_portal(self, name: str, position: Position, destination: Position) -> Portal:
-        return self._spawn(Portal(self.world, name, self.furnishing.portal, position, destination))
+    def spawn_portal(self, name: str, position: Position, destination: Position) -> PortalObject:
+        return self._spawn(PortalObject(self.world, name, self.spawn_plan.portal, position, destination))
 
     def spawn_townsperson(
         self, name: str, position: Position, lines: tuple[str, ...] = GREETINGS
     ) -> Townsperson:
-        plan = self.furnishing
-        look = plan.greeter if plan.greeters else plan.human
-        return self._spawn(Townsperson(self.world, name, look, position, lines, plan.item))
+        plan = self.spawn_plan
+        model = plan.greeter if plan.greeters else plan.human
+        return self._spawn(Townsperson(self.world, name, model, position, lines, plan.item))
 
     def delete(self, guid: int) -> None:
-        self.world.remove(self.world.things[guid])
+        self.world.remove(self.world.objects[guid])
 
     def restart(self) -> None:
         """Forget every session without a word, as after a crash. Characters stay where they were."""
         for player in self.world.players.values():
             player.character.position = player.position
-        self._accounts.start_afresh()
-        self._start(self._agenda.now)
+        self._accounts.forget_world()
+        self._start(self._scheduler.now)
 
     def _start(self, now: float) -> None:
-        self._agenda = Agenda(now)
-        self.world = World(self._atlas, self._agenda, self._chance)
-        self._wildlife = Wildlife(self.world, self.furnishing.spawn)
-        lobby = Lobby(self.world, self.furnishing, self._accounts, self.referee, self._max_sessions)
-        self._gate: Gate = Gate(lobby, self._agenda, self._chance)
-        if self._furnished:
-            self._furnish(self.furnishing)
+        self._scheduler = Scheduler(now)
+        self.world = World(self._static_world, self._scheduler, self._rng)
+        self._wildlife = CreatureManager(self.world, self.spawn_plan.spawn)
+        lobby = Lobby(self.world, self.spawn_plan, self._accounts, self.referee, self._max_sessions)
+        self._listener: Listener = Listener(lobby, self._scheduler, self._rng)
+        if self._populated:
+            self._populate(self.spawn_plan)
 
-    def _furnish(self, plan: Furnishing) -> None:
+    def _populate(self, plan: SpawnPlan) -> None:
         for position in plan.doors:
             self.spawn_door(position)
         for passage in plan.portals:

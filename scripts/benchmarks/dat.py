@@ -22,8 +22,8 @@ from common.world.rays import cast
 from common.world.static_world import StaticWorld
 from drudge.dat_tools import examine
 from practice_realm.island import ensure_island, layout
-from practice_realm.island.writing.container import write_dat
-from practice_realm.island.writing.records import encode
+from practice_realm.island.dat_writer.container import write_dat
+from practice_realm.island.dat_writer.records import encode
 
 _RETAIL_ENTRIES: Final = 800_000
 

@@ -84,7 +84,7 @@ class Bot:
     def _place(self) -> Position:
         angle = self._number + self._crowd.now * 0.4
         x, y = self._middle[0] + CIRCLE * math.sin(angle), self._middle[1] + CIRCLE * math.cos(angle)
-        z = self._crowd.realm.world.atlas.height_at(x, y) or 0.0
+        z = self._crowd.realm.world.static_world.height_at(x, y) or 0.0
         return Position.outdoors(x, y, z, facing(math.degrees(angle) + 90.0))
 
     def _send(self, message: Message) -> None:

@@ -36,8 +36,8 @@ from common.world.static_world import StaticWorld
 from drudge.routes import parse_route
 from practice_realm.island import ensure_island, layout
 from practice_realm.server import process as realm_process
-from practice_realm.server.accounts import Account, Accounts
-from practice_realm.server.config import Config as RealmConfig
+from practice_realm.server.accounts.store import AccountRecord, AccountStore
+from practice_realm.server.config import ServerConfig
 from practice_realm.server.realm import Realm
 
 MIB: Final = 1 << 20
@@ -107,7 +107,7 @@ def realm_here() -> Iterator[list[str]]:
     stop = threading.Event()
     ports: queue.Queue[int] = queue.Queue()
     thread = threading.Thread(
-        target=realm_process.run, args=(RealmConfig(max_sessions=1000), stop, ports.put)
+        target=realm_process.run, args=(ServerConfig(max_sessions=1000), stop, ports.put)
     )
     thread.start()
     try:
@@ -224,9 +224,9 @@ def camps() -> list[Position]:
 @contextmanager
 def wandering_fleet(count: int, group: int) -> Iterator[tuple[Instance, Bus, WorldReplica]]:
     """Bots that walk without a pause, so many to a camp."""
-    places, open_account = camps(), Accounts.open
+    places, open_account = camps(), AccountStore.open
 
-    def open_in_camp(accounts: Accounts, name: str, password: str) -> Account | None:
+    def open_in_camp(accounts: AccountStore, name: str, password: str) -> AccountRecord | None:
         account = open_account(accounts, name, password)
         assert account
         account.characters[0].position = places[(int(name.removeprefix("bot")) - 1) // group % len(places)]
@@ -234,7 +234,7 @@ def wandering_fleet(count: int, group: int) -> Iterator[tuple[Instance, Bus, Wor
 
     with (
         private_home() as instance,
-        patch.object(Accounts, "open", open_in_camp),
+        patch.object(AccountStore, "open", open_in_camp),
         realm_here() as server,
         running("fleet", *server, "--count", str(count), "--bot", str(WANDERER)),
         Bus.join(instance, "sim") as bus,

@@ -38,7 +38,7 @@ def test_seeing():
 
 
 def test_objects_come_and_go():
-    game = Game(furnished=False)
+    game = Game(populated=False)
 
     async def script(bot):
         news = bot.events(drudge.Appeared, drudge.Disappeared)

@@ -14,7 +14,7 @@ from common.settings import Settings
 from drudge.launch import local_realms
 from drudge.launch.dat_choice import choose_dats
 from practice_realm.island import ensure_island
-from practice_realm.island.writing.container import write_dat
+from practice_realm.island.dat_writer.container import write_dat
 from tests.processes import shell  # noqa: F401
 from tests.reference import WORLD
 

@@ -161,7 +161,7 @@ def test_the_points_are_visited_in_order(home, kind, order):
 @pytest.mark.parametrize("allow_chat", [False, True])
 def test_a_route_with_everything_in_it(home, caplog, allow_chat):
     nowhere, game = (0, 0, -1000), Game()
-    plan = game.realm.furnishing
+    plan = game.realm.spawn_plan
     greeter, portal = plan.greeters[0], plan.portals[0].position
     file = write(
         home,

@@ -6,7 +6,7 @@ import pytest
 
 import drudge
 from common.messages import chat, weenie_errors
-from practice_realm.server import chat as realm_chat
+from practice_realm.server.rules import chat as realm_chat
 from tests.game import Game
 
 pytestmark = pytest.mark.usefixtures("home")
@@ -26,7 +26,7 @@ TRAP = "@teleloc 0x01D90102 [20 -44 0.005]"
     ],
 )
 def test_nothing_returns_while_the_server_is_silent(action):
-    game = Game(furnished=False)
+    game = Game(populated=False)
 
     async def script(bot):
         game.network.tamper = lambda flight: None
@@ -42,13 +42,13 @@ def test_tells_that_are_out_together_each_get_their_own_answer():
         results = await asyncio.gather(*(bot.tell(name, "Ber") for name in names), return_exceptions=True)
         assert [getattr(result, "code", None) for result in results] == [None, 0x052B, None, 0x052B, None]
 
-    Game(["alda"], ["berit"], furnished=False).play(script)
+    Game(["alda"], ["berit"], populated=False).play(script)
 
 
 def test_a_tell_that_is_confirmed_and_then_blocked_raises(monkeypatch):
     def squelched(player, text, name):
         player.inform(f'You tell {name}, "{text}"', 4)
-        player.tell(weenie_errors.WeenieErrorWithText(0x051F, f"{name} has you squelched."))
+        player.send_event(weenie_errors.WeenieErrorWithText(0x051F, f"{name} has you squelched."))
 
     monkeypatch.setattr(realm_chat, "tell", squelched)
 
@@ -56,17 +56,19 @@ def test_a_tell_that_is_confirmed_and_then_blocked_raises(monkeypatch):
         with pytest.raises(drudge.RefusedError, match="squelched"):
             await bot.tell("Berit", "hello")
 
-    Game(furnished=False).play(script)
+    Game(populated=False).play(script)
 
 
 def test_a_gagged_character_is_told_why(monkeypatch):
-    monkeypatch.setattr(realm_chat, "talk", lambda player, _: player.tell(chat.TransientText("Gagged.")))
+    monkeypatch.setattr(
+        realm_chat, "talk", lambda player, _: player.send_event(chat.TransientText("Gagged."))
+    )
 
     async def script(bot):
         with pytest.raises(drudge.RefusedError, match="Gagged"):
             await bot.say("hello")
 
-    Game(furnished=False).play(script)
+    Game(populated=False).play(script)
 
 
 def test_a_tell_goes_by_guid_to_someone_far_away_but_never_to_an_npc():
@@ -98,7 +100,7 @@ def test_a_tell_goes_by_guid_to_someone_far_away_but_never_to_an_npc():
     ],
 )
 def test_what_a_bot_repeats_is_only_spoken(told, repeat):
-    game = Game(["alda"], ["berit"], furnished=False)
+    game = Game(["alda"], ["berit"], populated=False)
 
     async def script(bot, stranger):
         tell = bot.wait_for(drudge.Tell)
@@ -111,7 +113,7 @@ def test_what_a_bot_repeats_is_only_spoken(told, repeat):
 
 
 def test_a_bots_own_commands_still_run_whatever_it_has_heard():
-    game = Game(["alda"], ["berit"], furnished=False)
+    game = Game(["alda"], ["berit"], populated=False)
 
     async def script(bot, stranger):
         game.realm.player("Alda").inform("For help, type @acecommands")
@@ -136,7 +138,7 @@ def test_a_command_gives_the_servers_answer():
             "Usage: @tele 42.1N, 33.6E",
         ]
 
-    Game(furnished=False).play(script)
+    Game(populated=False).play(script)
 
 
 @pytest.mark.parametrize("line", ["nosuch", "@teleloc 1"])
@@ -145,4 +147,4 @@ def test_a_command_that_the_server_turns_down_raises(line):
         with pytest.raises(drudge.RefusedError, match="turned the command down"):
             await bot.command(line)
 
-    Game(furnished=False).play(script)
+    Game(populated=False).play(script)

@@ -11,7 +11,7 @@ from common.messages import magic, use
 from common.position import Position
 from drudge.bots import connection
 from drudge.bots.session import CharacterSession
-from practice_realm.server import recalls
+from practice_realm.server.rules import recalls
 from services.sim.character.character import Character
 from services.sim.features.movement import MovementFeature
 from services.sim.navigation.search import Search
@@ -151,7 +151,7 @@ def test_a_casts_answer_does_not_end_a_use(monkeypatch):
     monkeypatch.setattr(
         recalls,
         "cast_spell",
-        lambda player, _: player.world.agenda.after(0.1, lambda: player.tell(use.UseDone())),
+        lambda player, _: player.world.scheduler.after(0.1, lambda: player.send_event(use.UseDone())),
     )
     game = Game()
 
@@ -206,7 +206,7 @@ def test_a_slip_fails_one_action_and_is_logged(owner, name, when, monkeypatch, c
 
 
 def test_a_slip_in_a_handler_skips_one_message(monkeypatch, caplog):
-    game = Game(furnished=False)
+    game = Game(populated=False)
 
     async def script(bot):
         await asyncio.sleep(1)

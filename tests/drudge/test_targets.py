@@ -8,8 +8,8 @@ from msgspec.structs import replace
 import drudge
 from common.messages.objects import Weenie
 from common.position import Position
-from practice_realm.server import moving
-from practice_realm.server.things import Look, Thing
+from practice_realm.server.rules import movement
+from practice_realm.server.world.objects import ObjectModel, ServerObject
 from tests.game import Game
 
 pytestmark = pytest.mark.usefixtures("home")
@@ -22,13 +22,15 @@ def at(x, y):
 
 
 def put(game, weenie, position):
-    game.realm.world.add(thing := Thing(game.realm.world, weenie, Look(0x02000030), position, 0x41C))
+    game.realm.world.add(
+        thing := ServerObject(game.realm.world, weenie, ObjectModel(0x02000030), position, 0x41C)
+    )
     return thing
 
 
 @pytest.mark.parametrize("name", ["Archmage Lio", "lio"])
 def test_a_name_means_the_shopkeeper_and_not_the_nearer_sign(name):
-    game = Game(furnished=False)
+    game = Game(populated=False)
 
     async def script(bot):
         sign = put(game, SIGN, at(85, 9))
@@ -48,7 +50,7 @@ def test_a_name_means_the_shopkeeper_and_not_the_nearer_sign(name):
 
 
 def test_a_whole_name_that_is_out_of_range_is_not_replaced_by_a_part():
-    game = Game(furnished=False)
+    game = Game(populated=False)
 
     async def script(bot):
         game.realm.spawn_townsperson("Al", at(84, 22))
@@ -62,7 +64,7 @@ def test_a_whole_name_that_is_out_of_range_is_not_replaced_by_a_part():
 
 
 def test_an_object_whose_name_has_a_place_in_it_is_still_an_object():
-    game = Game(furnished=False)
+    game = Game(populated=False)
 
     async def script(bot):
         guide = game.realm.spawn_townsperson("Guide to 80.0N, 80.0E", at(84, 15))
@@ -74,7 +76,7 @@ def test_an_object_whose_name_has_a_place_in_it_is_still_an_object():
 
 
 def test_what_the_server_hides_from_the_interface_is_not_found():
-    game = Game(furnished=False)
+    game = Game(populated=False)
 
     async def script(bot):
         put(game, replace(SIGN, name="Statue", description_flags=0x84, usable=0x20), at(85, 9))
@@ -117,11 +119,11 @@ def test_what_a_portal_leaves_behind_is_gone_on_arrival_and_back_on_return():
 
 @pytest.mark.parametrize("seconds", [12, 90])
 def test_the_character_does_not_set_off_while_the_server_holds_it(seconds, monkeypatch):
-    game, reveal = Game(furnished=False), moving.leave_portal_space
+    game, reveal = Game(populated=False), movement.leave_portal_space
     monkeypatch.setattr(
-        moving,
+        movement,
         "leave_portal_space",
-        lambda player: player.world.agenda.after(seconds, lambda: reveal(player)),
+        lambda player: player.world.scheduler.after(seconds, lambda: reveal(player)),
     )
 
     async def script(bot):

@@ -6,25 +6,25 @@ from typing import Final, NamedTuple
 from common.dat.cells import Static
 from common.dat.models import Cylinder
 from common.geometry import ZERO, Frame, facing
-from practice_realm.island.craft.catalog import Catalog
-from practice_realm.island.craft.faces import (
-    Face,
-    Look,
+from practice_realm.island.layout import FLOOR_RISE, LOOKOUT_HEIGHT
+from practice_realm.island.modelling.asset_catalog import AssetCatalog
+from practice_realm.island.modelling.primitives import (
+    FaceMaterial,
+    MeshFace,
     Ring,
     at,
     beam,
     box,
+    euler,
     flat,
+    lathe,
     moved,
     panel,
-    turn,
-    turned,
 )
-from practice_realm.island.layout import FLOOR_RISE, LOOKOUT_HEIGHT
-from practice_realm.island.places import looks
-from practice_realm.island.places.looks import PAVING, PLANKS, STONE, TIMBER
+from practice_realm.island.places import materials
+from practice_realm.island.places.materials import PAVING, PLANKS, STONE, TIMBER
 from practice_realm.island.places.props import Props, gable_roof
-from practice_realm.island.places.rooms import Finish, Room
+from practice_realm.island.places.rooms import Room, RoomMaterials
 
 _WALL: Final = 0.5
 _DOOR_HALF_WIDTH: Final = 1.0
@@ -41,8 +41,8 @@ class House(NamedTuple):
     half_width: float
     half_depth: float
     eaves: float
-    walls: Look
-    roof: Look
+    walls: FaceMaterial
+    roof: FaceMaterial
     back_room: bool = False
 
     @property
@@ -53,14 +53,15 @@ class House(NamedTuple):
 def house_rooms(house: House, props: Props) -> list[Room]:
     """The front doorway, the room, and perhaps another doorway and a back room."""
     x, y = house.half_width - _WALL, house.half_depth - _WALL
-    finish, sill = Finish(PLANKS, looks.PANELLING, TIMBER), Finish(PAVING, TIMBER, TIMBER)
+    inside = RoomMaterials(PLANKS, materials.PANELLING, TIMBER)
+    sill = RoomMaterials(PAVING, TIMBER, TIMBER)
 
     def doorway(south: float, north: float) -> Room:
         return Room(-_DOOR_HALF_WIDTH, south, _DOOR_HALF_WIDTH, north, FLOOR_RISE, _DOOR_HEIGHT, sill)
 
     def room(south: float, north: float, *furniture: tuple[int, float, float, float]) -> Room:
         statics = tuple(Static(model, at(a, b, FLOOR_RISE, heading)) for model, a, b, heading in furniture)
-        return Room(-x, south, x, north, FLOOR_RISE, _ROOM_HEIGHT, finish, statics)
+        return Room(-x, south, x, north, FLOOR_RISE, _ROOM_HEIGHT, inside, statics)
 
     def windows(y: float) -> list[tuple[int, float, float, float]]:
         return [(props.window, -x, y, 90.0), (props.window, x, y, 270.0)]
@@ -83,7 +84,7 @@ def house_rooms(house: House, props: Props) -> list[Room]:
     ]
 
 
-def house_shell(catalog: Catalog, house: House) -> int:
+def house_shell(catalog: AssetCatalog, house: House) -> int:
     _, x, y, eaves, *_ = house
     solid, faces = [], []
     for heading, half, out in ((0.0, x, y), (90.0, y, x), (180.0, x, y), (270.0, y, x)):
@@ -96,17 +97,17 @@ def house_shell(catalog: Catalog, house: House) -> int:
         (0.0, -y - 0.65, house.ridge + 0.26), (0.0, y + 0.65, house.ridge + 0.26), 0.24, TIMBER
     )
     faces += box(
-        (0.4 * x, 0.4 * y, eaves), (0.4 * x + 0.9, 0.4 * y + 0.9, house.ridge + 0.7), STONE, looks.IRON
+        (0.4 * x, 0.4 * y, eaves), (0.4 * x + 0.9, 0.4 * y + 0.9, house.ridge + 0.7), STONE, materials.IRON
     )
-    solid += [face for face in roof if face.look == house.roof]
+    solid += [face for face in roof if face.material == house.roof]
     return catalog.mesh(faces, [face._replace(hollow=True) for face in solid])
 
 
-def _wall(house: House, half: float, door: bool, gable: bool) -> Iterator[Face]:
+def _wall(house: House, half: float, door: bool, gable: bool) -> Iterator[MeshFace]:
     """Along x, facing -y."""
 
-    def piece(left: float, right: float, low: float, high: float, look: Look) -> Face:
-        return panel((left, 0.0, low), (right, 0.0, low), high - low, look)
+    def piece(left: float, right: float, low: float, high: float, material: FaceMaterial) -> MeshFace:
+        return panel((left, 0.0, low), (right, 0.0, low), high - low, material)
 
     gap = _DOOR_HALF_WIDTH
     for left, right in ((-half, -gap), (gap, half)) if door else ((-half, half),):
@@ -121,7 +122,7 @@ def _wall(house: House, half: float, door: bool, gable: bool) -> Iterator[Face]:
         )
 
 
-def _framing(house: House, half: float, door: bool, gable: bool) -> list[Face]:
+def _framing(house: House, half: float, door: bool, gable: bool) -> list[MeshFace]:
     """The timbers and windows of one wall."""
     eaves, post, lintel = house.eaves, _DOOR_HALF_WIDTH + 0.11, FLOOR_RISE + _DOOR_HEIGHT + 0.11
     timbers = [((-half, _PLINTH), (-half, eaves)), ((-half, eaves), (half, eaves))]
@@ -149,15 +150,15 @@ def _framing(house: House, half: float, door: bool, gable: bool) -> list[Face]:
     return faces
 
 
-def _window() -> list[Face]:
-    faces = [panel((-0.5, -0.03, 0.0), (0.5, -0.03, 0.0), 1.15, looks.WINDOW)]
+def _window() -> list[MeshFace]:
+    faces = [panel((-0.5, -0.03, 0.0), (0.5, -0.03, 0.0), 1.15, materials.WINDOW)]
     for left in (-0.92, 0.5):
-        faces += box((left, -0.06, 0.0), (left + 0.42, 0.0, 1.15), looks.SHUTTER)
+        faces += box((left, -0.06, 0.0), (left + 0.42, 0.0, 1.15), materials.SHUTTER)
     faces += box((-0.58, -0.24, -0.22), (0.58, 0.0, -0.03), PLANKS)
-    return faces + box((-0.54, -0.27, -0.03), (0.54, -0.02, 0.14), looks.BLOSSOM)
+    return faces + box((-0.54, -0.27, -0.03), (0.54, -0.02, 0.14), materials.BLOSSOM)
 
 
-def lookout(catalog: Catalog) -> int:
+def lookout(catalog: AssetCatalog) -> int:
     """A stone platform with a parapet, and ten steps up to it."""
     top = LOOKOUT_HEIGHT
     solid = box((-3.0, -3.0, _FOOTING), (3.0, 3.0, top), STONE, PAVING)
@@ -169,30 +170,32 @@ def lookout(catalog: Catalog) -> int:
         solid += box((west, south, top), (east, north, top + 1.0), STONE)
     pole = beam((2.8, 2.8, top), (2.8, 2.8, top + 5.0), 0.1, TIMBER)
     return catalog.mesh(
-        solid + pole + box((2.78, 1.2, top + 3.9), (2.82, 2.8, top + 4.9), looks.AWNING), solid
+        solid + pole + box((2.78, 1.2, top + 3.9), (2.82, 2.8, top + 4.9), materials.AWNING), solid
     )
 
 
-def windmill(catalog: Catalog) -> int:
+def windmill(catalog: AssetCatalog) -> int:
     """Its sails are on its -y side."""
-    body = turned([Ring(-2.0, 3.9), Ring(2.0, 3.55)], STONE, 12)
-    body += turned([Ring(2.0, 3.5), Ring(11.0, 2.5)], looks.WHITEWASH, 12)
-    body += turned([Ring(10.8, 0.0), Ring(10.81, 3.0), Ring(12.6, 2.0), Ring(14.2, 0.0)], looks.RED_TILES, 12)
+    body = lathe([Ring(-2.0, 3.9), Ring(2.0, 3.55)], STONE, 12)
+    body += lathe([Ring(2.0, 3.5), Ring(11.0, 2.5)], materials.WHITEWASH, 12)
+    body += lathe(
+        [Ring(10.8, 0.0), Ring(10.81, 3.0), Ring(12.6, 2.0), Ring(14.2, 0.0)], materials.RED_TILES, 12
+    )
     body += beam((0.0, 0.0, 11.4), (0.0, -4.2, 11.4), 0.45, TIMBER) + moved(_window(), (0.0, -3.2, 5.0))
     sail = beam((0.0, 0.0, 0.0), (0.0, 0.0, 7.8), 0.22, TIMBER) + box(
-        (0.1, 0.0, 1.8), (1.7, 0.04, 7.6), looks.LINEN
+        (0.1, 0.0, 1.8), (1.7, 0.04, 7.6), materials.LINEN
     )
     for rung in range(6):
         sail += beam((0.0, -0.03, 1.8 + 1.16 * rung), (1.75, -0.03, 1.8 + 1.16 * rung), 0.09, TIMBER)
     sails = [
-        face for angle in (25, 115, 205, 295) for face in moved(sail, (0.0, -4.0, 11.4), turn(roll=angle))
+        face for angle in (25, 115, 205, 295) for face in moved(sail, (0.0, -4.0, 11.4), euler(roll=angle))
     ]
     return catalog.setup([catalog.mesh(body + sails)], cylinders=(Cylinder((0.0, 0.0, -2.0), 3.7, 14.0),))
 
 
-def tower(catalog: Catalog) -> int:
-    faces = turned([Ring(-3.0, 3.6), Ring(12.0, 3.0), Ring(13.0, 3.7), Ring(15.0, 3.7)], STONE, 12)
-    faces += turned([Ring(14.9, 0.0), Ring(14.91, 4.4), Ring(17.0, 2.4), Ring(21.0, 0.0)], looks.SLATE, 12)
+def tower(catalog: AssetCatalog) -> int:
+    faces = lathe([Ring(-3.0, 3.6), Ring(12.0, 3.0), Ring(13.0, 3.7), Ring(15.0, 3.7)], STONE, 12)
+    faces += lathe([Ring(14.9, 0.0), Ring(14.91, 4.4), Ring(17.0, 2.4), Ring(21.0, 0.0)], materials.SLATE, 12)
     for heading in range(0, 360, 90):
         faces += moved(moved(_window()[:1], (0.0, -3.7, 13.4)), ZERO, facing(heading))
     return catalog.setup([catalog.mesh(faces)], cylinders=(Cylinder((0.0, 0.0, -3.0), 3.5, 20.0),))

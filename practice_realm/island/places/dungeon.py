@@ -5,19 +5,19 @@ from typing import Final
 from common.dat.cells import EnvCell, Landblock, LandblockInfo, Static
 from common.geometry import Frame
 from common.position import FIRST_INDOOR_CELL
-from practice_realm.island.craft.catalog import Catalog
-from practice_realm.island.craft.faces import at
 from practice_realm.island.layout import DUNGEON
-from practice_realm.island.places.looks import CRYPT_FLOOR, CRYPT_STEPS, CRYPT_WALL
+from practice_realm.island.modelling.asset_catalog import AssetCatalog
+from practice_realm.island.modelling.primitives import at
+from practice_realm.island.places.materials import CRYPT_FLOOR, CRYPT_STEPS, CRYPT_WALL
 from practice_realm.island.places.props import Props
-from practice_realm.island.places.rooms import Finish, Room, make_cells
+from practice_realm.island.places.rooms import Room, RoomMaterials, make_cells
 
-_STONE: Final = Finish(CRYPT_FLOOR, CRYPT_WALL, CRYPT_FLOOR)
-_STEPS: Final = Finish(CRYPT_STEPS, CRYPT_WALL, CRYPT_FLOOR)
+_STONE: Final = RoomMaterials(CRYPT_FLOOR, CRYPT_WALL, CRYPT_FLOOR)
+_STEPS: Final = RoomMaterials(CRYPT_STEPS, CRYPT_WALL, CRYPT_FLOOR)
 _LOWER: Final = -6.0
 
 
-def make_dungeon(catalog: Catalog, props: Props) -> list[Landblock | LandblockInfo | EnvCell]:
+def make_dungeon(catalog: AssetCatalog, props: Props) -> list[Landblock | LandblockInfo | EnvCell]:
     first = DUNGEON << 16 | FIRST_INDOOR_CELL
     cells = make_cells(catalog, _rooms(props), first, Frame(), front_door=False)
     placeholder = Landblock(DUNGEON << 16 | 0xFFFF, True, (0,) * 81, bytes(81))

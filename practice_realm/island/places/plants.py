@@ -11,24 +11,24 @@ from common.dat.models import Cylinder
 from common.dat.region import Scene, SceneGroup, SceneObject
 from common.dat.surfaces import CLIP_MAP
 from common.geometry import Frame, Vec3, add, facing, multiply, rotate
-from practice_realm.island.craft.catalog import Catalog
-from practice_realm.island.craft.faces import (
+from practice_realm.island.modelling.asset_catalog import AssetCatalog
+from practice_realm.island.modelling.primitives import (
     UP,
-    Face,
-    Look,
+    FaceMaterial,
+    MeshFace,
     Ring,
     ball,
     beam,
     both_sides,
-    lit_as_one,
+    euler,
+    lathe,
     lumpy,
     moved,
     panel,
-    turn,
-    turned,
+    with_shared_normals,
 )
-from practice_realm.island.craft.paint import Canvas, Picture, noise, shades, spot
-from practice_realm.island.places.looks import ROCK
+from practice_realm.island.modelling.textures import Picture, TextureCanvas, noise, shades, spot
+from practice_realm.island.places.materials import ROCK
 
 Tints = tuple[int, int, int]  # dark, middle, light
 
@@ -38,7 +38,7 @@ _PINK: Final = (0xB8648A, 0xEE9FBC, 0xFFDDE8)
 _BLUE_GREEN: Final = (0x1A3E2C, 0x2C5E3C, 0x4C8650)
 
 
-class Growth(IntEnum):
+class Vegetation(IntEnum):
     """A vertex's scenery number, which is also the number of its scene group."""
 
     NOTHING = 0
@@ -64,59 +64,61 @@ class Plants(NamedTuple):
 
 def _leaves(tints: Tints, spray: bool) -> Picture:
     """A wall of leaves, or one round spray of them against nothing."""
-    dice = random.Random(21)
-    canvas = Canvas(128, None if spray else shades(noise(128, 6, 6, 22), *tints[:2]), wraps=not spray)
+    rng = random.Random(21)
+    canvas = TextureCanvas(128, None if spray else shades(noise(128, 6, 6, 22), *tints[:2]), wraps=not spray)
     count = 260 if spray else 700
     for number in range(count):
-        angle, reach = dice.uniform(0, math.tau), 0.38 * math.sqrt(dice.random())
-        x, y = (0.5 + reach * math.cos(angle), 0.5 + reach * math.sin(angle)) if spray else spot(dice)
-        angle += dice.uniform(-0.9, 0.9)
-        tint = tints[min(int(2.6 * number / count + dice.random()), 2)]
-        canvas.leaf(x, y, 0.1 * math.cos(angle), 0.1 * math.sin(angle), 0.55, tint, dice.uniform(0.85, 1.1))
+        angle, reach = rng.uniform(0, math.tau), 0.38 * math.sqrt(rng.random())
+        x, y = (0.5 + reach * math.cos(angle), 0.5 + reach * math.sin(angle)) if spray else spot(rng)
+        angle += rng.uniform(-0.9, 0.9)
+        tint = tints[min(int(2.6 * number / count + rng.random()), 2)]
+        canvas.leaf(x, y, 0.1 * math.cos(angle), 0.1 * math.sin(angle), 0.55, tint, rng.uniform(0.85, 1.1))
     return canvas.picture()
 
 
 def _needles() -> Picture:
     """A skirt of boughs with a ragged hem."""
-    dice, canvas = random.Random(23), Canvas(256, wraps=False)
+    rng, canvas = random.Random(23), TextureCanvas(256, wraps=False)
     canvas.bar(0, 0, 1, 0.72, _BLUE_GREEN[0])
     for _ in range(1500):
-        x, y = dice.random(), dice.uniform(-0.1, 0.7)
+        x, y = rng.random(), rng.uniform(-0.1, 0.7)
         y += 0.07 * math.sin(x * math.tau * 8)
-        tint = _BLUE_GREEN[min(int(1.9 * max(y, 0) + 1.3 * dice.random()), 2)]
-        canvas.leaf(x, y, dice.uniform(-0.02, 0.02), 0.23, 0.07, tint, dice.uniform(0.9, 1.2))
+        tint = _BLUE_GREEN[min(int(1.9 * max(y, 0) + 1.3 * rng.random()), 2)]
+        canvas.leaf(x, y, rng.uniform(-0.02, 0.02), 0.23, 0.07, tint, rng.uniform(0.9, 1.2))
     return canvas.picture()
 
 
 def _tuft(petals: int = 0, spikes: bool = False) -> Picture:
-    dice, canvas = random.Random(24 + petals), Canvas(128)
+    rng, canvas = random.Random(24 + petals), TextureCanvas(128)
     for _ in range(46):
-        x = dice.uniform(0.25, 0.75)
-        lean, height = (x - 0.5) * 0.8 + dice.uniform(-0.1, 0.1), dice.uniform(0.3, 0.68)
-        canvas.leaf(x, 1.05, lean, -height, 0.06, dice.choice((0x5E9438, 0x74A842, 0x8CBA50)), 1.0)
+        x = rng.uniform(0.25, 0.75)
+        lean, height = (x - 0.5) * 0.8 + rng.uniform(-0.1, 0.1), rng.uniform(0.3, 0.68)
+        canvas.leaf(x, 1.05, lean, -height, 0.06, rng.choice((0x5E9438, 0x74A842, 0x8CBA50)), 1.0)
     for k in range(7 if petals else 0):
-        x, y = 0.14 + 0.12 * k, dice.uniform(0.1, 0.42)
+        x, y = 0.14 + 0.12 * k, rng.uniform(0.1, 0.42)
         canvas.polygon([(x - 0.008, y), (x + 0.008, y), (0.26 + x / 2, 1), (0.24 + x / 2, 1)], 0x4E8234)
         for petal in range(9 if spikes else 6):
             dx, dy = 0.036 * math.cos(petal * math.tau / 6), 0.03 * math.sin(petal * math.tau / 6)
             if spikes:
                 dx, dy = (-1) ** petal * 0.0035 * petal, 0.028 * petal - 0.06
-            canvas.oval(x + dx, y + dy, 0.026, 0.024, petals, dice.uniform(0.85, 1.1))
+            canvas.oval(x + dx, y + dy, 0.026, 0.024, petals, rng.uniform(0.85, 1.1))
         if not spikes:
             canvas.oval(x, y, 0.018, 0.016, 0xF2C230)
     return canvas.picture()
 
 
-_BARK: Final = Look(lambda: shades(noise(64, 14, 2, 25), 0x40301F, 0x7C6244), 1.5)
-_WHITE_BARK: Final = Look(lambda: shades(noise(64, 3, 14, 26), 0x30302C, 0xD8D4C8, 0xE8E4DA, 0xF4F0E6), 1.5)
-_NEEDLES: Final = Look(_needles, 0.0, CLIP_MAP)
+_BARK: Final = FaceMaterial(lambda: shades(noise(64, 14, 2, 25), 0x40301F, 0x7C6244), 1.5)
+_WHITE_BARK: Final = FaceMaterial(
+    lambda: shades(noise(64, 3, 14, 26), 0x30302C, 0xD8D4C8, 0xE8E4DA, 0xF4F0E6), 1.5
+)
+_NEEDLES: Final = FaceMaterial(_needles, 0.0, CLIP_MAP)
 
 
-def _crown(clumps: list[tuple[Vec3, float]], tints: Tints) -> tuple[list[Face], list[Face]]:
+def _crown(clumps: list[tuple[Vec3, float]], tints: Tints) -> tuple[list[MeshFace], list[MeshFace]]:
     """Round clumps with sprays of leaves to break their outline; and the bare clumps, for afar."""
-    leafy = Look(partial(_leaves, tints, False), 3.0)
-    spray = Look(partial(_leaves, tints, True), 0.0, CLIP_MAP)
-    dice = random.Random(len(clumps))
+    leafy = FaceMaterial(partial(_leaves, tints, False), 3.0)
+    spray = FaceMaterial(partial(_leaves, tints, True), 0.0, CLIP_MAP)
+    rng = random.Random(len(clumps))
     near, far = [], []
     for centre, radius in clumps:
         near += ball(centre, (0.85 * radius, 0.85 * radius, 0.72 * radius), leafy, 6)
@@ -124,35 +126,35 @@ def _crown(clumps: list[tuple[Vec3, float]], tints: Tints) -> tuple[list[Face], 
         size = 0.7 * radius
         card = [panel((-size, 0.0, -size), (size, 0.0, -size), 2 * size, spray)]
         for k in range(7):
-            outward = multiply(facing(137.5 * k + dice.uniform(0, 30)), turn(pitch=-25 + 17 * k))
+            outward = multiply(facing(137.5 * k + rng.uniform(0, 30)), euler(pitch=-25 + 17 * k))
             middle = add(centre, rotate(outward, (0.0, 0.68 * radius, 0.0)))
             tilt = multiply(
-                outward, turn(dice.uniform(-35, 35), dice.uniform(0, 360), 180 + dice.uniform(-35, 35))
+                outward, euler(rng.uniform(-35, 35), rng.uniform(0, 360), 180 + rng.uniform(-35, 35))
             )
             near += moved(both_sides(card), middle, tilt)
     heart = (0.0, 0.0, sum(centre[2] - 0.3 * radius for centre, radius in clumps) / len(clumps))
-    return lit_as_one(near, heart), lit_as_one(far, heart)
+    return with_shared_normals(near, heart), with_shared_normals(far, heart)
 
 
-def _trunk(girth: float, height: float, bark: Look, sides: int) -> list[Face]:
-    return turned([Ring(-0.6, 1.7 * girth), Ring(0.6, girth), Ring(height, 0.6 * girth)], bark, sides)
+def _trunk(girth: float, height: float, bark: FaceMaterial, sides: int) -> list[MeshFace]:
+    return lathe([Ring(-0.6, 1.7 * girth), Ring(0.6, girth), Ring(height, 0.6 * girth)], bark, sides)
 
 
 def _broadleaf(
-    catalog: Catalog, clumps: list[tuple[Vec3, float]], girth: float, tints: Tints, bark: Look
+    catalog: AssetCatalog, clumps: list[tuple[Vec3, float]], girth: float, tints: Tints, bark: FaceMaterial
 ) -> int:
     near, far = _crown(clumps, tints)
     height = clumps[0][0][2]
     for centre, _ in clumps[1:]:
         near += beam((0.0, 0.0, 0.3 * height), centre, 0.55 * girth, bark)[1:5]
-    mesh = catalog.fading_mesh(
+    mesh = catalog.lod_mesh(
         near + _trunk(girth, height, bark, 7), 110.0, far + _trunk(girth, height, bark, 3)
     )
     return catalog.setup([mesh], cylinders=(Cylinder((0.0, 0.0, -0.5), girth + 0.05, height),))
 
 
-def _pine(catalog: Catalog) -> int:
-    def skirts(count: int, sides: int) -> list[Face]:
+def _pine(catalog: AssetCatalog) -> int:
+    def skirts(count: int, sides: int) -> list[MeshFace]:
         faces = []
         for k in range(count):
             part = k / count
@@ -161,25 +163,25 @@ def _pine(catalog: Catalog) -> int:
                 Ring(hem, radius),
                 Ring(min(hem + 2.4 + 10.0 / count, 14.0), 0.0 if k == count - 1 else 0.1),
             ]
-            faces += moved(turned(rings, _NEEDLES, sides), rotation=facing(23.0 * k))
+            faces += moved(lathe(rings, _NEEDLES, sides), rotation=facing(23.0 * k))
         return faces
 
     near = both_sides(skirts(6, 8)) + _trunk(0.3, 9.0, _BARK, 6)
-    mesh = catalog.fading_mesh(near, 110.0, skirts(3, 6) + _trunk(0.3, 4.0, _BARK, 3))
+    mesh = catalog.lod_mesh(near, 110.0, skirts(3, 6) + _trunk(0.3, 4.0, _BARK, 3))
     return catalog.setup([mesh], cylinders=(Cylinder((0.0, 0.0, -0.5), 0.35, 10.0),))
 
 
-def _patch(catalog: Catalog, look: Look, size: float) -> int:
-    dice, faces = random.Random(27), []
+def _patch(catalog: AssetCatalog, material: FaceMaterial, size: float) -> int:
+    rng, faces = random.Random(27), []
     for k in range(10):
-        half = size * dice.uniform(0.4, 0.6)
-        card = panel((-half, 0.0, -0.04), (half, 0.0, -0.04), 2 * half, look)._replace(normals=(UP,) * 4)
+        half = size * rng.uniform(0.4, 0.6)
+        card = panel((-half, 0.0, -0.04), (half, 0.0, -0.04), 2 * half, material)._replace(normals=(UP,) * 4)
         place = rotate(facing(137.5 * k), (0.0, 0.3 * math.sqrt(k), 0.0))
         faces += moved(both_sides([card]), place, facing(67.0 * k))
-    return catalog.setup([catalog.fading_mesh(faces, 30.0)])
+    return catalog.setup([catalog.lod_mesh(faces, 30.0)])
 
 
-def make_plants(catalog: Catalog) -> Plants:
+def make_plants(catalog: AssetCatalog) -> Plants:
     oak = [((0.0, 0.0, 7.6), 2.9), ((2.4, 0.6, 5.6), 2.4), ((-1.7, 1.9, 5.8), 2.3), ((-0.9, -2.3, 5.4), 2.4)]
     birch = [((0.0, 0.0, 8.0), 1.7), ((0.8, 0.3, 6.1), 1.8), ((-0.8, -0.3, 5.0), 1.7)]
     cherry = [
@@ -195,35 +197,37 @@ def make_plants(catalog: Catalog) -> Plants:
         birch=_broadleaf(catalog, birch, 0.2, _LIME, _WHITE_BARK),
         cherry=_broadleaf(catalog, cherry, 0.24, _PINK, _BARK),
         pine=_pine(catalog),
-        bush=catalog.setup([catalog.fading_mesh(bush, 110.0)]),
+        bush=catalog.setup([catalog.lod_mesh(bush, 110.0)]),
         rock=catalog.setup([catalog.mesh(rock)], spheres=(Sphere((0.0, 0.0, 0.35), 1.1),)),
-        grass=_patch(catalog, Look(_tuft, 0.0, CLIP_MAP), 0.65),
-        daisies=_patch(catalog, Look(partial(_tuft, 0xFFFFF4), 0.0, CLIP_MAP), 0.5),
-        poppies=_patch(catalog, Look(partial(_tuft, 0xE8402C), 0.0, CLIP_MAP), 0.58),
-        lupins=_patch(catalog, Look(partial(_tuft, 0x8C6CE0, True), 0.0, CLIP_MAP), 0.7),
+        grass=_patch(catalog, FaceMaterial(_tuft, 0.0, CLIP_MAP), 0.65),
+        daisies=_patch(catalog, FaceMaterial(partial(_tuft, 0xFFFFF4), 0.0, CLIP_MAP), 0.5),
+        poppies=_patch(catalog, FaceMaterial(partial(_tuft, 0xE8402C), 0.0, CLIP_MAP), 0.58),
+        lupins=_patch(catalog, FaceMaterial(partial(_tuft, 0x8C6CE0, True), 0.0, CLIP_MAP), 0.7),
     )
 
 
-def make_scenes(catalog: Catalog, plants: Plants) -> tuple[SceneGroup, ...]:
-    """One group for each kind of Growth."""
+def make_scenes(catalog: AssetCatalog, plants: Plants) -> tuple[SceneGroup, ...]:
+    """One group for each kind of vegetation."""
     flowers = [(plants.grass, 0.9)] * 2 + [(plants.daisies, 0.6), (plants.poppies, 0.4), (plants.lupins, 0.3)]
     mixtures = {
-        Growth.NOTHING: [],
-        Growth.FLOWERS: flowers,
-        Growth.MEADOW: [
+        Vegetation.NOTHING: [],
+        Vegetation.FLOWERS: flowers,
+        Vegetation.MEADOW: [
             (plants.oak, 0.1),
             (plants.birch, 0.08),
             (plants.bush, 0.3),
             (plants.rock, 0.07),
             *flowers,
         ],
-        Growth.BROADLEAF: [(plants.oak, 0.8), (plants.oak, 0.7), (plants.birch, 0.7), (plants.bush, 0.7)],
-        Growth.PINES: [(plants.pine, 0.9), (plants.pine, 0.9), (plants.pine, 0.8), (plants.pine, 0.6)],
-        Growth.BOULDERS: [(plants.rock, 0.45), (plants.rock, 0.25), (plants.pine, 0.12)],
+        Vegetation.BROADLEAF: [(plants.oak, 0.8), (plants.oak, 0.7), (plants.birch, 0.7), (plants.bush, 0.7)],
+        Vegetation.PINES: [(plants.pine, 0.9), (plants.pine, 0.9), (plants.pine, 0.8), (plants.pine, 0.6)],
+        Vegetation.BOULDERS: [(plants.rock, 0.45), (plants.rock, 0.25), (plants.pine, 0.12)],
     }
     groups = []
-    for growth in Growth:
-        objects = tuple(_scattered(k, model, chance) for k, (model, chance) in enumerate(mixtures[growth]))
+    for vegetation in Vegetation:
+        objects = tuple(
+            _scattered(k, model, chance) for k, (model, chance) in enumerate(mixtures[vegetation])
+        )
         scenes = (catalog.add(Scene(catalog.new_id(0x12), objects)),) if objects else ()
         groups.append(SceneGroup(0xFFFFFFFF, scenes))
     return tuple(groups)

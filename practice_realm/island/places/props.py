@@ -7,25 +7,25 @@ from common.dat.models import Cylinder, Light, MotionData, MotionTable, Segment,
 from common.geometry import ZERO, Frame, facing
 from common.motion_commands import NON_COMBAT, OFF, ON
 from practice_realm.island import layout
-from practice_realm.island.craft.catalog import Catalog
-from practice_realm.island.craft.faces import (
-    Face,
-    Look,
+from practice_realm.island.modelling.asset_catalog import AssetCatalog
+from practice_realm.island.modelling.primitives import (
+    FaceMaterial,
+    MeshFace,
     Ring,
     ball,
     beam,
     both_sides,
     box,
+    euler,
     flat,
+    lathe,
     lumpy,
     moved,
     panel,
     prism,
-    turn,
-    turned,
 )
-from practice_realm.island.places import looks
-from practice_realm.island.places.looks import BRASS, IRON, LINEN, PLANKS, ROCK, STONE, TIMBER
+from practice_realm.island.places import materials
+from practice_realm.island.places.materials import BRASS, IRON, LINEN, PLANKS, ROCK, STONE, TIMBER
 
 
 class Props(NamedTuple):
@@ -57,27 +57,27 @@ def _firelight(x: float, y: float, z: float, reach: float) -> dict[int, Light]:
     return {0: Light(Frame((x, y, z)), 0xFFC27A, 100.0, reach, 0.0)}
 
 
-def _flame(x: float, y: float, z: float, size: float) -> list[Face]:
-    card = both_sides([panel((-size / 2, 0.0, 0.0), (size / 2, 0.0, 0.0), 1.5 * size, looks.FLAME)])
+def _flame(x: float, y: float, z: float, size: float) -> list[MeshFace]:
+    card = both_sides([panel((-size / 2, 0.0, 0.0), (size / 2, 0.0, 0.0), 1.5 * size, materials.FLAME)])
     return moved(card, (x, y, z), facing(45.0)) + moved(card, (x, y, z), facing(135.0))
 
 
-def _legs(x: float, y: float, height: float, thickness: float) -> list[Face]:
+def _legs(x: float, y: float, height: float, thickness: float) -> list[MeshFace]:
     corners = ((x, y), (-x, y), (x, -y), (-x, -y))
     return [face for a, b in corners for face in beam((a, b, 0.0), (a, b, height), thickness, TIMBER)]
 
 
-def _table(catalog: Catalog) -> int:
+def _table(catalog: AssetCatalog) -> int:
     faces = box((-0.5, -0.9, 0.74), (0.5, 0.9, 0.82), PLANKS) + _legs(0.4, 0.78, 0.74, 0.1)
     faces += beam((0.0, 0.0, 0.82), (0.0, 0.0, 1.0), 0.05, LINEN) + _flame(0.0, 0.0, 0.99, 0.09)
-    faces += moved(turned([Ring(0.82, 0.08), Ring(0.92, 0.17), Ring(0.921, 0.0)], BRASS), (0.1, 0.5, 0.0))
+    faces += moved(lathe([Ring(0.82, 0.08), Ring(0.92, 0.17), Ring(0.921, 0.0)], BRASS), (0.1, 0.5, 0.0))
     mesh = catalog.mesh(faces, box((-0.5, -0.9, 0.0), (0.5, 0.9, 0.95), PLANKS))
     return catalog.setup([mesh], lights=_firelight(0.0, 0.0, 1.5, 4.0))
 
 
-def _bed(catalog: Catalog) -> int:
+def _bed(catalog: AssetCatalog) -> int:
     solid = box((-0.55, -1.05, 0.0), (0.55, 1.05, 0.35), TIMBER)
-    faces = solid + box((-0.5, -1.0, 0.35), (0.5, 0.45, 0.52), looks.WOOL)
+    faces = solid + box((-0.5, -1.0, 0.35), (0.5, 0.45, 0.52), materials.WOOL)
     faces += box((-0.48, 0.45, 0.35), (0.48, 1.0, 0.5), LINEN) + ball(
         (0.0, 0.75, 0.53), (0.36, 0.2, 0.1), LINEN
     )
@@ -85,7 +85,7 @@ def _bed(catalog: Catalog) -> int:
     return catalog.mesh(faces, box((-0.55, -1.05, 0.0), (0.55, 1.05, 0.45), TIMBER))
 
 
-def _hearth(catalog: Catalog) -> int:
+def _hearth(catalog: AssetCatalog) -> int:
     faces = box((-0.95, 0.0, 1.1), (0.95, 0.7, 1.25), TIMBER) + box(
         (-0.7, 0.0, 1.25), (0.7, 0.45, 3.3), STONE
     )
@@ -97,26 +97,26 @@ def _hearth(catalog: Catalog) -> int:
     return catalog.setup([mesh], lights=_firelight(0.0, 1.0, 0.8, 6.0))
 
 
-def _barrel(catalog: Catalog) -> int:
+def _barrel(catalog: AssetCatalog) -> int:
     staves = [Ring(0.0, 0.34), Ring(0.3, 0.42), Ring(0.7, 0.42), Ring(1.0, 0.34), Ring(1.001, 0.0)]
-    faces = turned(staves, PLANKS._replace(metres=1.2), 10)
+    faces = lathe(staves, PLANKS._replace(metres=1.2), 10)
     for z in (0.27, 0.67):
-        faces += turned([Ring(z, 0.43), Ring(z + 0.06, 0.43)], IRON, 10)
+        faces += lathe([Ring(z, 0.43), Ring(z + 0.06, 0.43)], IRON, 10)
     return catalog.setup([catalog.mesh(faces)], cylinders=_post(0.42, 1.0))
 
 
-def _crate(catalog: Catalog) -> int:
+def _crate(catalog: AssetCatalog) -> int:
     solid = box((-0.5, -0.5, 0.0), (0.5, 0.5, 1.0), PLANKS)
     return catalog.mesh(solid + _legs(0.47, 0.47, 1.02, 0.12), solid)
 
 
-def _torch(catalog: Catalog) -> int:
+def _torch(catalog: AssetCatalog) -> int:
     faces = beam((0.0, 0.0, -0.45), (0.0, 0.26, 0.0), 0.06, TIMBER) + _flame(0.0, 0.26, 0.02, 0.34)
-    faces += moved(turned([Ring(-0.08, 0.04), Ring(0.06, 0.1), Ring(0.061, 0.0)], IRON, 6), (0.0, 0.26, 0.0))
+    faces += moved(lathe([Ring(-0.08, 0.04), Ring(0.06, 0.1), Ring(0.061, 0.0)], IRON, 6), (0.0, 0.26, 0.0))
     return catalog.setup([catalog.mesh(faces)], lights=_firelight(0.0, 0.7, 0.2, 9.0))
 
 
-def _pillar(catalog: Catalog) -> int:
+def _pillar(catalog: AssetCatalog) -> int:
     rings = [
         Ring(0.0, 0.62),
         Ring(0.4, 0.6),
@@ -125,60 +125,62 @@ def _pillar(catalog: Catalog) -> int:
         Ring(4.6, 0.6),
         Ring(5.0, 0.62),
     ]
-    return catalog.setup([catalog.mesh(turned(rings, STONE, 10))], cylinders=_post(0.5, 5.0))
+    return catalog.setup([catalog.mesh(lathe(rings, STONE, 10))], cylinders=_post(0.5, 5.0))
 
 
-def _lamp_post(catalog: Catalog) -> int:
+def _lamp_post(catalog: AssetCatalog) -> int:
     faces = beam((0.0, 0.0, -0.3), (0.0, 0.0, 3.2), 0.16, TIMBER)
     faces += beam((0.0, -0.15, 3.0), (0.0, 0.8, 3.0), 0.1, TIMBER)
     faces += beam((0.0, 0.0, 2.5), (0.0, 0.45, 3.0), 0.07, TIMBER)
-    lantern = turned([Ring(2.38, 0.0), Ring(2.4, 0.12), Ring(2.74, 0.18)], looks.LAMPLIGHT, 4)
-    faces += moved(lantern + turned([Ring(2.72, 0.24), Ring(2.96, 0.0)], IRON, 4), (0.0, 0.66, 0.0))
+    lantern = lathe([Ring(2.38, 0.0), Ring(2.4, 0.12), Ring(2.74, 0.18)], materials.LAMPLIGHT, 4)
+    faces += moved(lantern + lathe([Ring(2.72, 0.24), Ring(2.96, 0.0)], IRON, 4), (0.0, 0.66, 0.0))
     return catalog.setup([catalog.mesh(faces)], cylinders=_post(0.12, 3.2))
 
 
-def _fence(catalog: Catalog) -> int:
+def _fence(catalog: AssetCatalog) -> int:
     """Four metres of it, along y."""
     faces = [face for y in (-1.9, 0.0, 1.9) for face in beam((0.0, y, -0.3), (0.0, y, 1.15), 0.14, PLANKS)]
     faces += [face for z in (0.45, 0.9) for face in beam((0.0, -2.0, z), (0.0, 2.0, z), 0.09, PLANKS)]
     return catalog.mesh(faces, box((-0.07, -2.0, -0.3), (0.07, 2.0, 1.15), PLANKS))
 
 
-def gable_roof(half_width: float, half_depth: float, eaves: float, ridge: float, look: Look) -> list[Face]:
+def gable_roof(
+    half_width: float, half_depth: float, eaves: float, ridge: float, material: FaceMaterial
+) -> list[MeshFace]:
     """Two thick slopes that meet along y."""
     thickness = 0.05 * half_width + 0.05
     base = [(0.0, -half_depth, ridge), (half_width, -half_depth, eaves)]
     base += [(half_width, half_depth, eaves), (0.0, half_depth, ridge)]
-    slope = prism(base, (0.0, 0.0, thickness), TIMBER, top=look)
+    slope = prism(base, (0.0, 0.0, thickness), TIMBER, top=material)
     return slope + moved(slope, rotation=facing(180.0))
 
 
-def _well(catalog: Catalog) -> int:
-    faces = turned(
+def _well(catalog: AssetCatalog) -> int:
+    faces = lathe(
         [Ring(-0.2, 1.1), Ring(0.95, 1.1), Ring(1.0, 1.0), Ring(0.99, 0.8), Ring(0.6, 0.8)], STONE, 12
     )
-    faces += turned([Ring(0.7, 0.85), Ring(0.701, 0.0)], looks.WELL_WATER, 12)
+    faces += lathe([Ring(0.7, 0.85), Ring(0.701, 0.0)], materials.WELL_WATER, 12)
     for y in (-0.95, 0.95):
         faces += beam((0.0, y, 0.9), (0.0, y, 2.9), 0.14, TIMBER)
     faces += beam((0.0, -1.1, 1.8), (0.0, 1.1, 1.8), 0.12, PLANKS) + gable_roof(
-        1.1, 1.3, 2.2, 2.95, looks.RED_TILES
+        1.1, 1.3, 2.2, 2.95, materials.RED_TILES
     )
     return catalog.setup([catalog.mesh(faces)], cylinders=_post(1.1, 2.9))
 
 
-def _stall(catalog: Catalog) -> int:
+def _stall(catalog: AssetCatalog) -> int:
     cloth = [(-1.7, -1.0, 2.7), (1.7, -1.0, 2.7), (1.7, 1.2, 2.2), (-1.7, 1.2, 2.2)]
-    faces = prism(cloth, (0.0, 0.0, 0.04), looks.AWNING) + box(
-        (-1.7, 1.2, 2.0), (1.7, 1.22, 2.24), looks.AWNING
+    faces = prism(cloth, (0.0, 0.0, 0.04), materials.AWNING) + box(
+        (-1.7, 1.2, 2.0), (1.7, 1.22, 2.24), materials.AWNING
     )
     faces += _legs(1.5, 0.8, 2.3, 0.1) + box((-1.5, -0.2, 0.0), (1.5, 0.8, 0.9), PLANKS)
     for x, colour in ((-0.95, 0xD83A2A), (0.0, 0xF0A830), (0.95, 0x86B840)):
         for dx, dy in ((-0.2, 0.15), (0.2, 0.15), (0.0, 0.45), (-0.28, 0.52), (0.28, 0.52)):
-            faces += ball((x + dx, dy, 1.01), (0.13, 0.13, 0.12), Look(colour), 6)
+            faces += ball((x + dx, dy, 1.01), (0.13, 0.13, 0.12), FaceMaterial(colour), 6)
     return catalog.mesh(faces, box((-1.55, -0.85, 0.0), (1.55, 0.85, 2.2), PLANKS))
 
 
-def _menhir(catalog: Catalog) -> int:
+def _menhir(catalog: AssetCatalog) -> int:
     rings = [
         Ring(-0.5, 0.6, 0.42),
         Ring(1.0, 0.66, 0.42),
@@ -186,10 +188,10 @@ def _menhir(catalog: Catalog) -> int:
         Ring(3.0, 0.3, 0.2),
         Ring(3.1, 0.0),
     ]
-    return catalog.setup([catalog.mesh(lumpy(turned(rings, ROCK, 6), 0.07))], cylinders=_post(0.55, 3.0))
+    return catalog.setup([catalog.mesh(lumpy(lathe(rings, ROCK, 6), 0.07))], cylinders=_post(0.55, 3.0))
 
 
-def _campfire(catalog: Catalog) -> int:
+def _campfire(catalog: AssetCatalog) -> int:
     faces = _flame(0.0, 0.0, 0.1, 0.8)
     for k in range(9):
         faces += moved(
@@ -199,15 +201,15 @@ def _campfire(catalog: Catalog) -> int:
     return catalog.setup([catalog.mesh(faces)], lights=_firelight(0.0, 0.0, 1.0, 9.0))
 
 
-def _tent(catalog: Catalog) -> int:
-    faces = turned([Ring(-0.2, 1.9), Ring(1.2, 1.35), Ring(2.8, 0.0)], looks.THATCH, 9)
+def _tent(catalog: AssetCatalog) -> int:
+    faces = lathe([Ring(-0.2, 1.9), Ring(1.2, 1.35), Ring(2.8, 0.0)], materials.THATCH, 9)
     faces.append(flat([(0.55, 1.86, 0.0), (-0.55, 1.86, 0.0), (0.0, 1.36, 1.3)], IRON))
     return catalog.setup([catalog.mesh(faces)], cylinders=_post(1.7, 2.4))
 
 
-def make_props(catalog: Catalog) -> Props:
-    rug = flat([(-1.1, -1.6, 0.02), (1.1, -1.6, 0.02), (1.1, 1.6, 0.02), (-1.1, 1.6, 0.02)], looks.RUG)
-    window = [panel((0.5, 0.03, 1.15), (-0.5, 0.03, 1.15), 1.15, looks.DAYLIGHT)]
+def make_props(catalog: AssetCatalog) -> Props:
+    rug = flat([(-1.1, -1.6, 0.02), (1.1, -1.6, 0.02), (1.1, 1.6, 0.02), (-1.1, 1.6, 0.02)], materials.RUG)
+    window = [panel((0.5, 0.03, 1.15), (-0.5, 0.03, 1.15), 1.15, materials.DAYLIGHT)]
     return Props(
         table=_table(catalog),
         bed=_bed(catalog),
@@ -228,7 +230,7 @@ def make_props(catalog: Catalog) -> Props:
     )
 
 
-def make_objects(catalog: Catalog) -> None:
+def make_objects(catalog: AssetCatalog) -> None:
     """The door, the sword, the portal and the lifestone, under their ids in `layout`."""
     _door(catalog)
     _sword(catalog)
@@ -236,12 +238,12 @@ def make_objects(catalog: Catalog) -> None:
     _lifestone(catalog)
 
 
-def _door(catalog: Catalog) -> None:
+def _door(catalog: AssetCatalog) -> None:
     leaf = box((0.0, -0.05, 0.0), (2.0, 0.05, 2.6), PLANKS)
     fittings = [face for z in (0.5, 2.0) for face in box((0.0, -0.065, z), (1.5, 0.065, z + 0.12), IRON)]
     fittings += ball((1.75, 0.0, 1.2), (0.06, 0.14, 0.06), BRASS, 6)
     angles = [45.0 * (1 - math.cos(math.pi * frame / 15)) for frame in range(16)]
-    poses = [[Frame((-1.0, 0.0, 0.0), turn(yaw=angle))] for angle in angles]
+    poses = [[Frame((-1.0, 0.0, 0.0), euler(yaw=angle))] for angle in angles]
     swing = catalog.animation(poses)
     shut, opened = motion_key(NON_COMBAT, OFF), motion_key(NON_COMBAT, ON)
     cycles = {
@@ -256,24 +258,24 @@ def _door(catalog: Catalog) -> None:
     catalog.setup([catalog.mesh(leaf + fittings, leaf)], poses[0], layout.DOOR)
 
 
-def _sword(catalog: Catalog) -> None:
+def _sword(catalog: AssetCatalog) -> None:
     """Its grip is at the origin, and its blade along z."""
     blade = [Ring(0.08, 0.008, 0.03), Ring(0.68, 0.006, 0.024), Ring(0.8, 0.0)]
-    faces = turned(blade, looks.STEEL, 4) + box((-0.016, -0.1, 0.06), (0.016, 0.1, 0.085), BRASS)
+    faces = lathe(blade, materials.STEEL, 4) + box((-0.016, -0.1, 0.06), (0.016, 0.1, 0.085), BRASS)
     faces += beam((0.0, 0.0, -0.08), (0.0, 0.0, 0.06), 0.028, TIMBER)
     faces += ball((0.0, 0.0, -0.09), (0.025, 0.025, 0.025), BRASS, 6)
     catalog.setup([catalog.mesh(faces)], id=layout.SWORD)
 
 
-def _portal(catalog: Catalog) -> None:
-    def disc(radius: float, y: float, look: Look) -> list[Face]:
-        return both_sides([panel((-radius, y, -radius), (radius, y, -radius), 2 * radius, look)])
+def _portal(catalog: AssetCatalog) -> None:
+    def disc(radius: float, y: float, material: FaceMaterial) -> list[MeshFace]:
+        return both_sides([panel((-radius, y, -radius), (radius, y, -radius), 2 * radius, material)])
 
-    glow = disc(1.2, 0.12, looks.VORTEX_GLOW) + disc(1.2, -0.12, looks.VORTEX_GLOW)
-    parts = [catalog.mesh(disc(1.6, 0.0, looks.VORTEX)), catalog.mesh(glow)]
+    glow = disc(1.2, 0.12, materials.VORTEX_GLOW) + disc(1.2, -0.12, materials.VORTEX_GLOW)
+    parts = [catalog.mesh(disc(1.6, 0.0, materials.VORTEX)), catalog.mesh(glow)]
     # The picture has three arms, so a third of a turn brings it round.
     poses = [
-        [Frame((0.0, 0.0, 1.5), turn(roll=speed * frame)) for speed in (3.0, 6.0)] for frame in range(40)
+        [Frame((0.0, 0.0, 1.5), euler(roll=speed * frame)) for speed in (3.0, 6.0)] for frame in range(40)
     ]
     spin = catalog.animation(poses)
     catalog.setup(
@@ -281,15 +283,15 @@ def _portal(catalog: Catalog) -> None:
     )
 
 
-def _lifestone(catalog: Catalog) -> None:
-    base = turned([Ring(-0.2, 0.95), Ring(0.25, 0.9), Ring(0.4, 0.6), Ring(0.401, 0.0)], ROCK)
-    claw = lumpy(turned([Ring(0.0, 0.2), Ring(0.9, 0.16, forward=0.2), Ring(1.5, 0.0)], ROCK, 5), 0.02)
+def _lifestone(catalog: AssetCatalog) -> None:
+    base = lathe([Ring(-0.2, 0.95), Ring(0.25, 0.9), Ring(0.4, 0.6), Ring(0.401, 0.0)], ROCK)
+    claw = lumpy(lathe([Ring(0.0, 0.2), Ring(0.9, 0.16, forward=0.2), Ring(1.5, 0.0)], ROCK, 5), 0.02)
     for heading in (0.0, 120.0, 240.0):
         base += moved(moved(claw, (0.0, 0.62, 0.1)), ZERO, facing(heading))
-    smooth = turned([Ring(-0.85, 0.0), Ring(0.1, 0.42), Ring(1.0, 0.0)], looks.CRYSTAL, 6)
-    parts = [catalog.mesh(base), catalog.mesh([flat(face.points, face.look) for face in smooth])]
+    smooth = lathe([Ring(-0.85, 0.0), Ring(0.1, 0.42), Ring(1.0, 0.0)], materials.CRYSTAL, 6)
+    parts = [catalog.mesh(base), catalog.mesh([flat(face.points, face.material) for face in smooth])]
     poses = [
-        [Frame(), Frame((0.0, 0.0, 1.5 + 0.06 * math.sin(math.tau * frame / 120)), turn(yaw=3.0 * frame))]
+        [Frame(), Frame((0.0, 0.0, 1.5 + 0.06 * math.sin(math.tau * frame / 120)), euler(yaw=3.0 * frame))]
         for frame in range(120)
     ]
     spin = catalog.animation(poses)

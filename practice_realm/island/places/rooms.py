@@ -7,19 +7,19 @@ from common.dat import cells
 from common.dat.cells import EnvCell, Portal, Static
 from common.dat.meshes import CellStructure, Environment, plane_through, sphere_around
 from common.geometry import Frame, Vec3
-from practice_realm.island.craft.catalog import Catalog, MeshParts
-from practice_realm.island.craft.faces import Face, Look, flat
-from practice_realm.island.craft.partition import cell_tree
+from practice_realm.island.modelling.asset_catalog import AssetCatalog, MeshParts
+from practice_realm.island.modelling.bsp import cell_tree
+from practice_realm.island.modelling.primitives import FaceMaterial, MeshFace, flat
 
 PORTAL_FLAGS: Final = cells.EXACT_MATCH | cells.LEADS_BEHIND  # our portals all face into their own cell
 
 _SOUTH, _EAST, _NORTH, _WEST = range(4)
 
 
-class Finish(NamedTuple):
-    floor: Look
-    walls: Look
-    ceiling: Look
+class RoomMaterials(NamedTuple):
+    floor: FaceMaterial
+    walls: FaceMaterial
+    ceiling: FaceMaterial
 
 
 class Room(NamedTuple):
@@ -29,7 +29,7 @@ class Room(NamedTuple):
     north: float
     floor: float  # at the south end
     height: float
-    finish: Finish
+    materials: RoomMaterials
     furniture: tuple[Static, ...] = ()  # in the plan's frame
     climb: float = 0.0  # from the south end to the north
 
@@ -46,7 +46,7 @@ class Room(NamedTuple):
         return (x, y, self.floor_at(y) + up)
 
 
-class _Way(NamedTuple):
+class _Opening(NamedTuple):
     side: int
     to: int | None  # a room's number; None is outdoors
     left: float
@@ -55,22 +55,25 @@ class _Way(NamedTuple):
 
 
 def make_cells(
-    catalog: Catalog, rooms: Sequence[Room], first_cell: int, frame: Frame, front_door: bool
+    catalog: AssetCatalog, rooms: Sequence[Room], first_cell: int, frame: Frame, front_door: bool
 ) -> list[EnvCell]:
     """With `front_door`, the first room's whole south side is open to the outdoors, as its portal 0."""
-    ways = [list(_ways(rooms, number, front_door)) for number in range(len(rooms))]
+    openings = [list(_openings(rooms, number, front_door)) for number in range(len(rooms))]
     environment, first = catalog.new_id(0x0D), first_cell & 0xFFFF
     structures, made = {}, []
     for number, room in enumerate(rooms):
         parts = MeshParts(catalog)
-        structures[number] = structure = _structure(parts, room, ways[number])
+        structures[number] = structure = _structure(parts, room, openings[number])
         portals = [
             Portal(PORTAL_FLAGS, polygon, cells.OUTDOORS, 0)
-            if way.to is None
+            if opening.to is None
             else Portal(
-                PORTAL_FLAGS, polygon, first + way.to, [back.to for back in ways[way.to]].index(number)
+                PORTAL_FLAGS,
+                polygon,
+                first + opening.to,
+                [back.to for back in openings[opening.to]].index(number),
             )
-            for way, polygon in zip(ways[number], structure.portals, strict=True)
+            for opening, polygon in zip(openings[number], structure.portals, strict=True)
         ]
         made.append(
             EnvCell(
@@ -82,7 +85,7 @@ def make_cells(
                 structure=number,
                 frame=frame,
                 portals=tuple(portals),
-                visible_cells=tuple(first + other for other in _in_sight(ways, number)),
+                visible_cells=tuple(first + other for other in _in_sight(openings, number)),
                 statics=tuple(Static(model, frame.holding(place)) for model, place in room.furniture),
             )
         )
@@ -90,10 +93,10 @@ def make_cells(
     return made
 
 
-def _ways(rooms: Sequence[Room], number: int, front_door: bool) -> Iterator[_Way]:
+def _openings(rooms: Sequence[Room], number: int, front_door: bool) -> Iterator[_Opening]:
     room = rooms[number]
     if front_door and number == 0:
-        yield _Way(_SOUTH, None, room.east, room.west, room.height)
+        yield _Opening(_SOUTH, None, room.east, room.west, room.height)
     for side in range(4):
         line, left, right = room.wall(side)
         for other_number, other in enumerate(rooms):
@@ -102,45 +105,50 @@ def _ways(rooms: Sequence[Room], number: int, front_door: bool) -> Iterator[_Way
             level = room.on_wall(side, low, 0.0)[2] == other.on_wall(side ^ 2, low, 0.0)[2]
             if line == other_line and low < high and level:
                 span = (low, high) if left < right else (high, low)
-                yield _Way(side, other_number, *span, min(room.height, other.height))
+                yield _Opening(side, other_number, *span, min(room.height, other.height))
 
 
-def _in_sight(ways: list[list[_Way]], number: int) -> list[int]:
+def _in_sight(openings: list[list[_Opening]], number: int) -> list[int]:
     """The rooms within five doorways, which is as far as any of our plans lets one see."""
     seen = {number}
     for _ in range(5):
-        seen |= {way.to for room in seen for way in ways[room] if way.to is not None}
+        seen |= {opening.to for room in seen for opening in openings[room] if opening.to is not None}
     return sorted(seen - {number})
 
 
-def _structure(parts: MeshParts, room: Room, ways: list[_Way]) -> CellStructure:
-    def oblong(side: int, left: float, right: float, low: float, high: float) -> Face:
+def _structure(parts: MeshParts, room: Room, openings: list[_Opening]) -> CellStructure:
+    def oblong(side: int, left: float, right: float, low: float, high: float) -> MeshFace:
         corners = ((left, low), (right, low), (right, high), (left, high))
-        return flat([room.on_wall(side, along, up) for along, up in corners], room.finish.walls)
+        return flat([room.on_wall(side, along, up) for along, up in corners], room.materials.walls)
 
     floor = [room.on_wall(side, room.wall(side)[2], 0.0) for side in range(4)]
     ceiling = [(x, y, z + room.height) for x, y, z in reversed(floor)]
-    faces = [flat(floor, room.finish.floor), flat(ceiling, room.finish.ceiling)]
+    faces = [flat(floor, room.materials.floor), flat(ceiling, room.materials.ceiling)]
     hull = [face.points for face in faces]
     for side in range(4):
         _, left, right = room.wall(side)
         hull.append(oblong(side, left, right, 0.0, room.height).points)
         spans = [(left, right, 0.0)]
-        way = next((way for way in ways if way.side == side), None)
-        if way:
-            spans = [(left, way.left, 0.0), (way.left, way.right, way.height), (way.right, right, 0.0)]
+        opening = next((opening for opening in openings if opening.side == side), None)
+        if opening:
+            spans = [
+                (left, opening.left, 0.0),
+                (opening.left, opening.right, opening.height),
+                (opening.right, right, 0.0),
+            ]
         faces += [
-            oblong(side, start, end, low, room.height)._replace(hollow=way is not None)
+            oblong(side, start, end, low, room.height)._replace(hollow=opening is not None)
             for start, end, low in spans
             if start != end and low < room.height
         ]
     polygons = parts.drawn(faces)
-    portals = tuple(range(len(polygons), len(polygons) + len(ways)))
-    for key, way in zip(portals, ways, strict=True):
-        polygons[key] = parts.unseen(oblong(way.side, way.left, way.right, 0.0, way.height))
+    portals = tuple(range(len(polygons), len(polygons) + len(openings)))
+    for key, opening in zip(portals, openings, strict=True):
+        polygons[key] = parts.unseen(oblong(opening.side, opening.left, opening.right, 0.0, opening.height))
     # Beyond an open end the next room may be wider or higher, so nothing behind a passage's walls is solid.
     passage = any(
-        way.height == room.height and (way.left, way.right) == room.wall(way.side)[1:] for way in ways
+        opening.height == room.height and (opening.left, opening.right) == room.wall(opening.side)[1:]
+        for opening in openings
     )
     physics, physics_bsp = parts.solid([face._replace(hollow=face.hollow or passage) for face in faces])
     walls = cell_tree([plane_through(points) for points in hull])

@@ -8,15 +8,15 @@ from typing import Final
 from common.dat.cells import Building, BuildingPortal, EnvCell, LandblockInfo, Static
 from common.position import FIRST_INDOOR_CELL, Position
 from practice_realm.island import layout
-from practice_realm.island.craft.catalog import Catalog
-from practice_realm.island.craft.faces import at
+from practice_realm.island.modelling.asset_catalog import AssetCatalog
+from practice_realm.island.modelling.primitives import at
 from practice_realm.island.places import buildings
 from practice_realm.island.places.buildings import House
-from practice_realm.island.places.land import Land, island_xy
-from practice_realm.island.places.looks import OCHRE, RED_TILES, SLATE, THATCH, WHITEWASH
+from practice_realm.island.places.materials import OCHRE, RED_TILES, SLATE, THATCH, WHITEWASH
 from practice_realm.island.places.plants import Plants
 from practice_realm.island.places.props import Props
 from practice_realm.island.places.rooms import PORTAL_FLAGS, make_cells
+from practice_realm.island.places.terrain import IslandTerrain, island_xy
 
 _LEVEL: Final = layout.VILLAGE_LEVEL
 _HOUSES: Final = (  # the cottage comes first, because `layout` names its cells
@@ -30,7 +30,9 @@ _HOUSES: Final = (  # the cottage comes first, because `layout` names its cells
 _Spot = tuple[int, float, float, float]  # a model, where it stands, and its heading
 
 
-def make_village(catalog: Catalog, land: Land, plants: Plants, props: Props) -> list[LandblockInfo | EnvCell]:
+def make_village(
+    catalog: AssetCatalog, land: IslandTerrain, plants: Plants, props: Props
+) -> list[LandblockInfo | EnvCell]:
     cells: list[EnvCell] = []
     houses = []
     for house in _HOUSES:
@@ -62,7 +64,7 @@ def _around(model: int, middle: Position, radius: float, *bearings: float) -> It
         yield model, x + radius * math.sin(angle), y + radius * math.cos(angle), bearing + 180.0
 
 
-def _landmarks(catalog: Catalog, props: Props) -> Iterator[_Spot]:
+def _landmarks(catalog: AssetCatalog, props: Props) -> Iterator[_Spot]:
     yield buildings.windmill(catalog), 68.0, 134.0, 345.0
     yield from _around(buildings.tower(catalog), layout.HILLTOP, 9.0, 20.0)
     yield from _around(props.menhir, layout.DUNGEON_PORTAL, 4.6, 65.0, 15.0, 315.0, 255.0, 205.0)
@@ -104,9 +106,9 @@ def _green(plants: Plants, props: Props) -> Iterator[_Spot]:
     yield from ((model, x, y, 47.0 * x) for model, spots in trees.items() for x, y in spots)
 
 
-def _flowers(land: Land, plants: Plants) -> Iterator[_Spot]:
+def _flowers(land: IslandTerrain, plants: Plants) -> Iterator[_Spot]:
     """In drifts, thickest over the meadow where everyone starts."""
-    dice = random.Random(80)
+    rng = random.Random(80)
     places = (layout.SPAWN, layout.DUNGEON_PORTAL, layout.LIFESTONE_SPOT)
     keep_clear = [(island_xy(place), 2.5) for place in places]
     keep_clear += [
@@ -114,11 +116,11 @@ def _flowers(land: Land, plants: Plants) -> Iterator[_Spot]:
     ]
     for number in range(130):
         model = (plants.grass, plants.daisies, plants.poppies, plants.daisies, plants.lupins)[number % 5]
-        middle = dice.gauss(84.0, 16.0), dice.triangular(-12.0, 110.0, 12.0)
+        middle = rng.gauss(84.0, 16.0), rng.triangular(-12.0, 110.0, 12.0)
         for _ in range(3):
-            x, y = dice.gauss(middle[0], 1.4), dice.gauss(middle[1], 1.4)
+            x, y = rng.gauss(middle[0], 1.4), rng.gauss(middle[1], 1.4)
             terrain, *within = land.ground(x, y)
             if not terrain.on_road(*within) and all(
                 math.dist((x, y), spot) > gap for spot, gap in keep_clear
             ):
-                yield model, x, y, dice.uniform(0.0, 360.0)
+                yield model, x, y, rng.uniform(0.0, 360.0)

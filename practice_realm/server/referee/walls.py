@@ -14,44 +14,49 @@ from common.position import Position
 from common.world.rays import cast
 from common.world.static_world import StaticWorld
 
-CHEST: Final = 0.9  # above the feet: always inside a human's spheres, and so never inside a wall
+CHEST_HEIGHT: Final = 0.9  # above the feet: always inside a human's spheres, and so never inside a wall
 MAX_SEARCHED: Final = 3000  # points; after that, the client gets the benefit of the doubt
 
-_STRIDE: Final = 0.6  # finer than any gap that a body fits through
+_GRID_STEP: Final = 0.6  # finer than any gap that a body fits through
 _STEPS: Final = ((1, 0, 0), (-1, 0, 0), (0, 1, 0), (0, -1, 0), (0, 0, 1), (0, 0, -1))
-_CLAMBER: Final = (
+_MAX_CLIMB: Final = (
     1.3  # how far over both ends a way may rise without a jump: up some stairs and off their side
 )
-_JAMB: Final = 0.3  # a door's leaf is taken to be this much larger, so that no way leads round it
+_DOOR_MARGIN: Final = 0.3  # a door's leaf is taken to be this much larger, so that no way leads round it
 
 
-class Leaf(NamedTuple):
+class ShutDoor(NamedTuple):
     """A shut door, standing across the y axis of a frame in world coordinates."""
 
     frame: Frame
     half_width: float
     height: float
 
-    def parts(self, a: Vec3, b: Vec3) -> bool:
+    def blocks(self, a: Vec3, b: Vec3) -> bool:
         (ax, ay, az), (bx, by, bz) = self.frame.to_inner(a), self.frame.to_inner(b)
         if (ay < 0.0) == (by < 0.0):
             return False
         along = ay / (ay - by)
         x, z = ax + (bx - ax) * along, az + (bz - az) * along
-        return abs(x) < self.half_width + _JAMB and -_JAMB < z < self.height + _JAMB
+        return abs(x) < self.half_width + _DOOR_MARGIN and -_DOOR_MARGIN < z < self.height + _DOOR_MARGIN
 
 
-def has_way(
-    atlas: StaticWorld, start: Position, end: Position, longest: float, jump: float, doors: Sequence[Leaf]
+def has_path(
+    static_world: StaticWorld,
+    start: Position,
+    end: Position,
+    longest: float,
+    jump: float,
+    doors: Sequence[ShutDoor],
 ) -> bool:
     """`longest` bounds the way's length over the ground, and `jump` is the height that may be added to it."""
-    origin, goal = add(start.world, (0.0, 0.0, CHEST)), add(end.world, (0.0, 0.0, CHEST))
-    lowest, highest = min(origin[2], goal[2]) - _STRIDE, max(origin[2], goal[2]) + _CLAMBER + jump
+    origin, goal = add(start.world, (0.0, 0.0, CHEST_HEIGHT)), add(end.world, (0.0, 0.0, CHEST_HEIGHT))
+    lowest, highest = min(origin[2], goal[2]) - _GRID_STEP, max(origin[2], goal[2]) + _MAX_CLIMB + jump
 
     def clear(a: Vec3, b: Vec3) -> bool:
-        if any(door.parts(a, b) for door in doors):
+        if any(door.blocks(a, b) for door in doors):
             return False
-        return cast(atlas, Position.in_cell(start.cell, a), subtract(b, a), terrain=False) is None
+        return cast(static_world, Position.in_cell(start.cell, a), subtract(b, a), terrain=False) is None
 
     seen = {(0, 0, 0)}
     frontier = [(0.0, (0, 0, 0), origin)]
@@ -61,7 +66,7 @@ def has_way(
             return True
         for di, dj, dk in _STEPS:
             node = (i + di, j + dj, k + dk)
-            beside = add(point, (di * _STRIDE, dj * _STRIDE, dk * _STRIDE))
+            beside = add(point, (di * _GRID_STEP, dj * _GRID_STEP, dk * _GRID_STEP))
             detour = math.dist(origin[:2], beside[:2]) + math.dist(beside[:2], goal[:2])
             if (
                 node not in seen

@@ -6,8 +6,8 @@ import struct
 from common.dat.library import Dats
 from common.dat.region import REGION_ID
 from common.dat.tables import ITERATION_ID, Iteration
-from practice_realm.island.writing.container import write_dat
-from practice_realm.island.writing.records import encode
+from practice_realm.island.dat_writer.container import write_dat
+from practice_realm.island.dat_writer.records import encode
 from tests.reference import WORLD
 
 ITERATION = {ITERATION_ID: Iteration(1, ((1, 1),))}

@@ -9,7 +9,7 @@ from common.binary import Malformed
 from common.dat.container import DatFile
 from common.dat.library import Dats
 from common.errors import DrudgeError
-from practice_realm.island.writing.container import write_dat
+from practice_realm.island.dat_writer.container import write_dat
 from tests.common.dat.making import make_folder, patch, reference, word_at
 from tests.reference import expected
 

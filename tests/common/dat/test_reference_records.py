@@ -9,7 +9,7 @@ from common.binary import Reader
 from common.dat import kinds
 from common.dat.bsp import Tree
 from common.dat.hooks import HookType
-from practice_realm.island.writing.records import encode
+from practice_realm.island.dat_writer.records import encode
 from tests.common.dat.making import reference
 from tests.reference import expected
 

@@ -20,8 +20,8 @@ from common.world.terrain import Water
 from drudge.dat_tools import examine
 from practice_realm import island
 from practice_realm.island import build, ensure_island, layout
-from practice_realm.island.figures.gestures import EMOTES, POSES
-from practice_realm.island.places.climate import Ground
+from practice_realm.island.characters.gestures import EMOTES, POSES
+from practice_realm.island.places.region import GroundType
 
 PLACES = {name: value for name, value in vars(layout).items() if isinstance(value, Position)}
 PLACES |= {f"home {k}": home for k, home in enumerate(layout.DRUDGE_HOMES)}
@@ -77,7 +77,7 @@ def test_an_island_cached_by_another_release_is_not_used(folder, tmp_path, monke
 
 def test_the_ground_textures_repeat_every_few_metres(atlas):
     metres = {each.terrain_type: 24 / each.tiling for each in atlas.dats.region().terrain_textures}
-    assert (metres[Ground.GRASS], min(metres.values()), max(metres.values())) == (4.8, 4.8, 24)
+    assert (metres[GroundType.GRASS], min(metres.values()), max(metres.values())) == (4.8, 4.8, 24)
 
 
 def test_a_cache_that_cannot_be_written(tmp_path):

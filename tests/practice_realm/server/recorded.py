@@ -10,8 +10,8 @@ from common.messages import login, stats
 from common.messages.codec import EVENT_CODE_AT, GameEvent, code_at, decode_server
 from common.messages.movement import UpdatePosition, VectorUpdate
 from common.messages.objects import CreateObject, PlayerTeleport
-from practice_realm.server.connection import OBJECT_OPCODES
-from practice_realm.server.moving import STANDING
+from practice_realm.server.network.connection import OBJECT_OPCODES
+from practice_realm.server.rules.movement import STANDING
 from tests.practice_realm.server.probe import Bench
 from tests.reference import WIRE, json_lines
 
@@ -50,7 +50,7 @@ def replay(scenario, steps=(), **options):
 
     Gives, for each client, what ACE answered and what the realm did.
     """
-    bench = Bench(furnished=False, starter_characters=False, **options)
+    bench = Bench(populated=False, starter_characters=False, **options)
     script = [(when, lambda step=step: step(bench.realm)) for when, step in steps]
     pairs = {}
     for name, recording in recordings(scenario).items():

@@ -13,7 +13,7 @@ from common.messages.use import Use, UseDone
 from common.messages.weenie_errors import WeenieError
 from common.motion_commands import WALK_FORWARD, from_name
 from common.position import Position
-from practice_realm.server.creatures import Mood
+from practice_realm.server.rules.creatures import CreatureState
 from tests.practice_realm.server.probe import Bench
 
 DUNGEON = Position(0x01D90102, 20.0, -44.0, 0.005)
@@ -34,7 +34,7 @@ def created(probe):
 
 
 def thing(bench, name):
-    return bench.realm.things_named(name)[0]
+    return bench.realm.objects_named(name)[0]
 
 
 def test_first_sight_is_within_112_metres_and_then_lasts_for_the_landblocks_around(bench):
@@ -134,7 +134,7 @@ def test_a_creature_hurts_but_never_kills_and_then_goes_all_the_way_home(bench):
     assert min(health) == 1
     probe.teleport(DUNGEON)
     bench.wait(30)
-    assert beast.mood is Mood.RESTING
+    assert beast.ai_state is CreatureState.RESTING
     assert beast.position.distance_to(beast.home) < 10.0
 
 
@@ -181,7 +181,7 @@ def test_recall_spells_need_the_magic_mode_and_somewhere_to_go(bench):
     assert cast(2645) == (0, [0x04A3, 0])
     probe.act(Use(thing(bench, "Dungeon Portal").guid), wait=3)
     assert cast(1635) == (1, [0])
-    assert probe.player.position.distance_to(bench.realm.furnishing.spawn) < 0.1
+    assert probe.player.position.distance_to(bench.realm.spawn_plan.spawn) < 0.1
     assert cast(2645) == (1, [0])
     assert probe.player.position.distance_to(DUNGEON) < 0.1
     probe.act(magic.RecallToLifestone(), wait=1)

@@ -17,7 +17,7 @@ from common.motion_commands import RUN_FORWARD
 from common.position import Position
 from common.wire.packet import write_packet
 from practice_realm.server import process
-from practice_realm.server.config import Config
+from practice_realm.server.config import ServerConfig
 from tests.practice_realm.server.probe import Probe
 from tests.reference import WORLD
 
@@ -25,7 +25,9 @@ from tests.reference import WORLD
 @contextlib.contextmanager
 def serving(**settings):
     stop, ports = threading.Event(), queue.Queue()
-    thread = threading.Thread(target=process.run, args=(Config(dats=str(WORLD), **settings), stop, ports.put))
+    thread = threading.Thread(
+        target=process.run, args=(ServerConfig(dats=str(WORLD), **settings), stop, ports.put)
+    )
     thread.start()
     try:
         yield ports.get(timeout=30)
@@ -75,7 +77,7 @@ def test_a_login_over_both_ports_and_a_foul_in_the_file(tmp_path):
 
 def test_what_keeps_it_from_starting(tmp_path):
     def start(**settings):
-        process.run(Config(**{"dats": str(WORLD), **settings}), threading.Event(), pytest.fail)
+        process.run(ServerConfig(**{"dats": str(WORLD), **settings}), threading.Event(), pytest.fail)
 
     with serving() as port, pytest.raises(DrudgeError, match=f"ports {port + 1} and {port + 2}.*--port"):
         start(port=port + 1)

@@ -72,7 +72,7 @@ def reference_dats():
 
 
 def empty_realm(**options):
-    return Realm(reference_dats(), **{"furnished": False, "seed": 1, **options})
+    return Realm(reference_dats(), **{"populated": False, "seed": 1, **options})
 
 
 class FakeNetwork:

@@ -16,7 +16,7 @@ def logins_in(flights):
 
 
 def server_says(network, message):
-    network.realm.player("Alda").connection.waiting.append(
+    network.realm.player("Alda").connection.send_queue.append(
         (9, message if isinstance(message, bytes) else encode(message))
     )
     network.run(0.1)

@@ -229,7 +229,7 @@ def test_stop_at_any_moment_of_the_login_leaves_no_session_behind():
         network.net.stop(network.now)
         network.run_until(lambda network=network: network.net.ended, 0.3)
         network.run(10.0)
-        assert (network.realm._gate._sessions, network.realm.world.players) == ({}, {})
+        assert (network.realm._listener._sessions, network.realm.world.players) == ({}, {})
 
 
 @pytest.mark.parametrize("dies_after", [0.0, 1.0])

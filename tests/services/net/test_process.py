@@ -16,7 +16,7 @@ from common.messages import chat, login
 from common.messages.chat import Speech
 from common.messages.codec import decode_client
 from practice_realm.server import process as realm
-from practice_realm.server.config import Config as RealmConfig
+from practice_realm.server.config import ServerConfig
 from services.net import errands, process
 from services.net.account import Datagram, Endpoint
 from services.net.capture.reading import read_capture
@@ -35,7 +35,7 @@ HOST = "127.0.0.1"
 @pytest.fixture(scope="module")
 def port():
     stop, ready = threading.Event(), queue.Queue()
-    thread = threading.Thread(target=realm.run, args=(RealmConfig(dats=str(WORLD)), stop, ready.put))
+    thread = threading.Thread(target=realm.run, args=(ServerConfig(dats=str(WORLD)), stop, ready.put))
     thread.start()
     try:
         yield ready.get(timeout=30)

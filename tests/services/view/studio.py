@@ -3,7 +3,7 @@
 import numpy as np
 
 from common.dat.library import Dats
-from practice_realm.island.craft.catalog import Catalog
+from practice_realm.island.modelling.asset_catalog import AssetCatalog
 from services.view.camera import Camera, Mode
 from services.view.config import Config
 from tests.common.dat.making import make_folder
@@ -74,7 +74,7 @@ def changed(a, b):
 
 def new_catalog():
     """One whose ids the reference world has not taken."""
-    return Catalog(first_free=0x3000)
+    return AssetCatalog(first_free=0x3000)
 
 
 def changed_world(folder, catalog, *cell_records):

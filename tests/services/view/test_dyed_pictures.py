@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from common.bus.topics import Appearance
 from common.dat import surfaces
 from common.dat.surfaces import Palette, PixelFormat, Surface, SurfaceTexture, Texture
-from practice_realm.island.craft.faces import Look, box
+from practice_realm.island.modelling.primitives import FaceMaterial, box
 from services.view.art.dyes import PALETTE_ROWS
 from tests.services.view.stage import PLAYER, town
 from tests.services.view.studio import OTHER, Studio, changed_world, new_catalog
@@ -40,7 +40,7 @@ def block(catalog, low, high, indices, format=PixelFormat.INDEX16, kind=surfaces
     texture = catalog.add(Texture(catalog.new_id(6), 0, *indices.shape[::-1], format, data, own))
     image, surface = catalog.add(SurfaceTexture(catalog.new_id(5), 0, 2, (texture,))), catalog.new_id(8)
     catalog.records[surface] = Surface(kind, image, luminosity=1.0)
-    mesh = catalog.mesh(box(low, high, Look(0, metres=metres)))
+    mesh = catalog.mesh(box(low, high, FaceMaterial(0, metres=metres)))
     return catalog.add(replace(catalog.records[mesh], surfaces=(surface,)))
 
 

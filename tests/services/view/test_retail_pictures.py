@@ -10,7 +10,7 @@ from common.dat.meshes import Degrade, DegradeInfo
 from common.dat.models import Cylinder
 from common.geometry import Frame
 from common.position import Position
-from practice_realm.island.craft.faces import Look, box
+from practice_realm.island.modelling.primitives import FaceMaterial, box
 from tests.common.dat.making import reference
 from tests.services.view.stage import PLAYER, TOWN, town
 from tests.services.view.studio import OTHER, Studio, changed, changed_world, new_catalog
@@ -39,13 +39,15 @@ def test_terrain_tiling_counts_repeats_across_a_cell(gpu, tmp_path, tiling):
 def marked_studio(gpu, tmp_path_factory):
     """Markers, which are solid cubes of 2 m that are never drawn, stand in the town and in the dungeon."""
     catalog = new_catalog()
-    cube = box((-1, -1, 0), (1, 1, 2), Look(0xFF0000, luminosity=1.0))
+    cube = box((-1, -1, 0), (1, 1, 2), FaceMaterial(0xFF0000, luminosity=1.0))
     mesh = catalog.mesh(cube, solid=cube)
     levels = (Degrade(mesh, 1, 0.0, 0.0, 0.0), Degrade(0, 1, FARTHEST, FARTHEST, FARTHEST))
     info = catalog.add(DegradeInfo(catalog.new_id(0x11), levels))
     catalog.add(replace(catalog.records[mesh], degrade_info=info))
     catalog.setup([mesh], id=MARKER)
-    speck = catalog.mesh(box((0, 0, 0), (0.001, 0.001, 0.001), Look(0)))  # drawn, but too small to see
+    speck = catalog.mesh(
+        box((0, 0, 0), (0.001, 0.001, 0.001), FaceMaterial(0))
+    )  # drawn, but too small to see
     catalog.setup([speck, mesh], id=MARKED_SPECK)
     hollow = catalog.add(replace(catalog.records[catalog.mesh(cube)], degrade_info=info))
     catalog.setup([hollow], id=PILLAR, cylinders=(Cylinder((0.0, 0.0, 0.0), 1.0, 2.0),))

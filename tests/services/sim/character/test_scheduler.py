@@ -119,7 +119,7 @@ def test_a_key_ends_a_bots_use():
 @pytest.mark.parametrize("start", [BEFORE_THE_DOOR, AT_THE_DOOR], ids=["20 m", "3 m"])
 def test_e_walks_to_the_nearest_usable_object_and_says_nothing_but_its_position(start):
     async def script(game, bot):
-        for greeter in game.realm.things_named("Greeter"):
+        for greeter in game.realm.objects_named("Greeter"):
             game.realm.delete(greeter.guid)
         door = await bot.wait_for_object("Door")
         began = game.now
@@ -156,7 +156,7 @@ def test_use_is_sent_again_only_when_the_server_gave_up_on_a_long_walk():
         await asyncio.sleep(28)
         assert (len(game.actions(use.Use)), far.open) == (2, True)
 
-    play(script, furnished=False, spawn=Position(0xA9B40019, 72.5, 2.0, 94.005))
+    play(script, populated=False, spawn=Position(0xA9B40019, 72.5, 2.0, 94.005))
 
 
 def test_the_run_rate_follows_buffs_and_stamina():

@@ -11,7 +11,7 @@ from common.bus.topics import Heard, Received
 from common.messages import chat, combat, items, questions, use, weenie_errors
 from common.messages.codec import GameEvent, decode_client, decode_server, encode
 from common.messages.layout import Event
-from practice_realm.server.things import pose
+from practice_realm.server.world.objects import pose
 from tests.game import Game
 from tests.reference import GAMEPLAY, json_lines, vectors
 from tests.services.sim.rig import ME, Rig
@@ -98,14 +98,14 @@ def test_every_error_in_aces_recordings_has_words():
 
 
 def test_dying_ends_a_walk_and_says_so():
-    game = Game(furnished=False)
+    game = Game(populated=False)
 
     async def script(bot):
         walk = asyncio.create_task(bot.goto(bot.position.offset(north=30), run=False))
         notice = bot.wait_for(drudge.Chat, lambda line: "wasp" in line.text, timeout=5)
         await asyncio.sleep(1)
-        game.realm.player("Alda").tell(combat.VictimNotice("A wasp stings you to death!"))
-        game.realm.player("Alda").announce_motion(pose(motion_commands.DEAD))
+        game.realm.player("Alda").send_event(combat.VictimNotice("A wasp stings you to death!"))
+        game.realm.player("Alda").broadcast_motion(pose(motion_commands.DEAD))
         with pytest.raises(drudge.OverriddenError, match="has died"):
             await walk
         await notice
@@ -117,12 +117,12 @@ def test_dying_ends_a_walk_and_says_so():
 
 
 def ask(game, kind, context=1, text="Trade your shard?"):
-    game.realm.player("Alda").tell(questions.ConfirmationRequest(kind, context, text))
+    game.realm.player("Alda").send_event(questions.ConfirmationRequest(kind, context, text))
 
 
 @pytest.mark.parametrize("yes", [True, False])
 def test_a_question_is_shown_and_answered_once(yes):
-    game = Game(furnished=False)
+    game = Game(populated=False)
 
     async def script(bot):
         asked = bot.wait_for(drudge.Question, timeout=5)
@@ -133,7 +133,7 @@ def test_a_question_is_shown_and_answered_once(yes):
         await question.answer(yes)
         with pytest.raises(drudge.RefusedError, match="already"):
             await question.answer(True)
-        game.realm.player("Alda").tell(questions.ConfirmationDone(7, 9))  # it crossed our answer
+        game.realm.player("Alda").send_event(questions.ConfirmationDone(7, 9))  # it crossed our answer
         await asyncio.sleep(1)
 
     game.play(script)
@@ -142,13 +142,13 @@ def test_a_question_is_shown_and_answered_once(yes):
 
 @pytest.mark.parametrize(("kind", "answered"), [(7, True), (5, True), (1, False), (4, False)])
 def test_a_question_that_lapses_is_answered_no_unless_ace_closes_it_itself(kind, answered):
-    game = Game(furnished=False)
+    game = Game(populated=False)
 
     async def script(bot):
         asked = bot.wait_for(drudge.Question, timeout=5)
         ask(game, kind)
         question = await asked
-        game.realm.player("Alda").tell(questions.ConfirmationDone(kind, 1))
+        game.realm.player("Alda").send_event(questions.ConfirmationDone(kind, 1))
         await asyncio.sleep(1)
         with pytest.raises(drudge.RefusedError, match="lapsed"):
             await question.answer(True)
@@ -161,7 +161,7 @@ def test_a_question_that_lapses_is_answered_no_unless_ace_closes_it_itself(kind,
 
 
 def test_a_question_from_before_a_new_login_cannot_answer_a_new_one():
-    game = Game(furnished=False)
+    game = Game(populated=False)
 
     async def script(bot):
         asked = bot.events(drudge.Question)

@@ -10,10 +10,10 @@ from common.dat.models import MotionData, MotionTable, Pose, Segment, motion_key
 from common.geometry import Frame
 from common.messages.movement import MotionState, StateMovement
 from common.motion_commands import NON_COMBAT, OFF, ON
-from practice_realm.island.craft.catalog import Catalog
-from practice_realm.island.craft.faces import Look, box, turn
-from practice_realm.island.writing.container import write_dat
-from practice_realm.island.writing.records import encode
+from practice_realm.island.dat_writer.container import write_dat
+from practice_realm.island.dat_writer.records import encode
+from practice_realm.island.modelling.asset_catalog import AssetCatalog
+from practice_realm.island.modelling.primitives import FaceMaterial, box, euler
 from scripts.trace import Door, Trace, play
 from services.sim.physics.body import ETHEREAL
 
@@ -33,7 +33,7 @@ HAS_SCALES, HAS_MESHES = 0x2, 0x8  # flags of a setup
 
 def add_doors(catalog):
     def solid(low, high):
-        faces = box(low, high, Look(0x604020))
+        faces = box(low, high, FaceMaterial(0x604020))
         return catalog.mesh(faces, faces)
 
     def add(build, parts, rest, pose, shut, open, **details):
@@ -52,8 +52,8 @@ def add_doors(catalog):
 
     def leaves(share):
         return [
-            Frame((1.7, 0.0, 0.0), turn(yaw=180 + 90 * share)),
-            Frame((-1.7, 0.0, 0.0), turn(yaw=-90 * share)),
+            Frame((1.7, 0.0, 0.0), euler(yaw=180 + 90 * share)),
+            Frame((-1.7, 0.0, 0.0), euler(yaw=-90 * share)),
         ]
 
     def raised(share):
@@ -79,7 +79,7 @@ def add_doors(catalog):
 
 def write_world(source, folder):
     """Copy a world into the folder, with the doors added."""
-    catalog = Catalog()
+    catalog = AssetCatalog()
     catalog._next = dict.fromkeys(range(0x20), 0x3000)  # clear of the world's own ids
     add_doors(catalog)
     portal = Dats(source).files["portal"]

@@ -1,0 +1,113 @@
+"""Movements that play once and stances that are held, each under the name of its motion command."""
+
+from typing import Final
+
+from practice_realm.island.characters.gaits import ON_GUARD, STANDING
+from practice_realm.island.characters.skeleton import BodyPose
+
+Keys = list[tuple[int, BodyPose]]
+
+
+def _right(arm: tuple[float, float, float], elbow: float) -> BodyPose:
+    return BodyPose(right_arm=arm, elbows=(14.0, elbow, 0.0))
+
+
+def _both(arm: tuple[float, float, float], elbow: float) -> BodyPose:
+    return BodyPose(left_arm=arm, right_arm=arm, elbows=(elbow, elbow, 0.0))
+
+
+def _gesture(beat: int, *stances: BodyPose) -> Keys:
+    """From standing, through the stances a beat of frames apart, and back."""
+    keys = [(10 + beat * number, stance) for number, stance in enumerate(stances)]
+    return [(0, STANDING), *keys, (keys[-1][0] + 12, STANDING)]
+
+
+_WAVING: Final = (_right((0, 115, -90), 25), _right((0, 110, -90), 75))
+_BOWED: Final = _right((35, 5, 75), 90)._replace(
+    hips=(0, -0.1, -0.03), pelvis=(-30, 0, 0), chest=(-28, 0, 0), head=(-10, 0, 0), left_arm=(-25, 12, 10)
+)
+_CHEERING: Final = (_both((165, 22, 0), 10)._replace(head=(15, 0, 0)), _both((125, 30, 0), 65))
+_CLAPPING: Final = (_both((30, 8, 8), 80), _both((34, 4, 42), 80))
+_LAUGHING: Final = tuple(
+    _both((8, 14, 62), 85)._replace(chest=(k, 0, 0), head=(k + 8, 0, 0)) for k in (12, 4)
+)
+_POINTING: Final = _right((88, 4, 0), 4)._replace(chest=(0, 0, 8), head=(0, 0, -8))
+_SALUTING: Final = _right((65, 70, -10), 135)
+_SHRUGGING: Final = _both((5, 18, -45), 95)._replace(head=(0, 10, 0))
+_AKIMBO: Final = _both((-18, 42, 78), 88)
+_KNEELING: Final = BodyPose(
+    hips=(0, 0, -0.44),
+    head=(-15, 0, 0),
+    left_arm=(22, 6, 30),
+    elbows=(45, 14, 0),
+    left_foot=(-0.03, 0.4, 0),
+    right_foot=(0.02, -0.45, 0.08),
+    toes_up=(0, -65, 0),
+)
+_CROUCHING: Final = _both((38, 10, 20), 50)._replace(
+    hips=(0, -0.16, -0.48), pelvis=(-22, 0, 0), chest=(-16, 0, 0), head=(28, 0, 0)
+)
+_SITTING: Final = _both((42, 10, 22), 35)._replace(
+    hips=(0, -0.25, -0.83),
+    pelvis=(10, 0, 0),
+    chest=(-20, 0, 0),
+    left_foot=(-0.06, 0.36, 0),
+    right_foot=(0.06, 0.4, 0),
+)
+_LYING: Final = _both((0, 14, 75), 80)._replace(toppled=(90, 0.12, 0.85), toes_up=(-25, -25, 0))
+
+EMOTES: Final[dict[str, Keys]] = {
+    "Wave": _gesture(6, *_WAVING * 3),
+    "BowDeep": _gesture(14, _BOWED, _BOWED),
+    "Cheer": _gesture(7, *_CHEERING * 2, _CHEERING[0]),
+    "ClapHands": _gesture(4, *_CLAPPING * 5),
+    "Laugh": _gesture(4, *_LAUGHING * 4),
+    "Nod": _gesture(6, *(BodyPose(head=(-20, 0, 0)), BodyPose(head=(5, 0, 0))) * 2),
+    "ShakeHead": _gesture(6, *(BodyPose(head=(0, 0, 28)), BodyPose(head=(0, 0, -28))) * 2),
+    "Point": _gesture(22, _POINTING, _POINTING),
+    "Salute": _gesture(18, _SALUTING, _SALUTING),
+    "Shrug": _gesture(14, _SHRUGGING, _SHRUGGING),
+    "Beckon": _gesture(7, *(_right((55, 8, 5), 30), _right((50, 8, 15), 115)) * 2),
+    "Akimbo": _gesture(30, _AKIMBO, _AKIMBO),
+    "Kneel": _gesture(30, _KNEELING, _KNEELING),
+}
+
+# Each is the way down from standing; its last stance is held.
+POSES: Final[dict[str, Keys]] = {
+    "Crouch": [(0, STANDING), (12, _CROUCHING)],
+    "Sitting": [(0, STANDING), (12, _CROUCHING), (24, _SITTING)],
+    "SitState": [(0, STANDING), (12, _CROUCHING), (24, _SITTING)],
+    "Sleeping": [(0, STANDING), (12, _CROUCHING), (34, _LYING)],
+    "KneelState": [(0, STANDING), (16, _KNEELING)],
+    "AkimboState": [(0, STANDING), (10, _AKIMBO)],
+    "PointState": [(0, STANDING), (10, _POINTING)],
+    "SaluteState": [(0, STANDING), (10, _SALUTING)],
+}
+
+DYING: Final[Keys] = [
+    (0, STANDING),
+    (8, _both((30, 30, 0), 40)._replace(hips=(0, 0, -0.2), chest=(15, 0, 0))),
+    (22, _both((0, 55, 0), 15)._replace(toppled=(90, 0.12, 0.5), head=(0, 0, 35), toes_up=(-25, -25, 0))),
+]
+
+
+def _blow(wound_up: BodyPose, landed: BodyPose) -> Keys:
+    return [(0, ON_GUARD), (8, wound_up), (13, landed), (16, landed), (26, ON_GUARD)]
+
+
+PUNCH: Final = _blow(
+    ON_GUARD._replace(chest=(-4, 0, -22), head=(4, 0, 36), right_arm=(-15, 25, 5), elbows=(95, 115, 0)),
+    ON_GUARD._replace(
+        hips=(0, 0.12, -0.11),
+        chest=(-14, 0, 45),
+        head=(8, 0, -25),
+        right_arm=(100, 22, 0),
+        elbows=(105, 5, 0),
+    ),
+)
+SLASH: Final = _blow(
+    ON_GUARD._replace(chest=(8, 0, -20), head=(0, 0, 34), right_arm=(150, 30, 0), elbows=(70, 60, 0)),
+    ON_GUARD._replace(
+        hips=(0, 0.12, -0.14), chest=(-22, 0, 38), head=(14, 0, -20), right_arm=(55, 5, 10), elbows=(95, 8, 0)
+    ),
+)

@@ -1,0 +1,1 @@
+"""What outlasts a visit to the world: accounts, their characters, and each character's numbers."""

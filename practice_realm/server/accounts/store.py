@@ -1,0 +1,104 @@
+"""Accounts and their characters, which last as long as the realm runs."""
+
+import itertools
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Final
+
+from common.messages import login
+from common.messages.login import CharacterCreate, CharacterList, ListedCharacter
+from common.position import Position
+from practice_realm.server.accounts.character_sheet import JUMP, RUN, TRAINED, CharacterSheet
+
+SLOTS: Final = 11
+MAX_NAME: Final = 32
+
+_FIRST_GUID: Final = 0x50000001
+_ATTRIBUTE_POINTS: Final = 330
+_STARTER: Final = CharacterCreate(
+    "",
+    strength=60,
+    endurance=50,
+    coordination=60,
+    quickness=100,
+    focus=30,
+    willpower=30,
+    training=tuple(TRAINED if skill in (JUMP, RUN) else 0 for skill in range(login.SKILL_COUNT)),
+)
+
+
+@dataclass(slots=True, eq=False)
+class CharacterRecord:
+    guid: int
+    name: str
+    sheet: CharacterSheet
+    position: Position
+    lifestone: Position
+    last_portal: Position | None = None  # where it led
+    logins: int = 0  # into the world
+    possessions: list[int] = field(default_factory=list)  # guids, given out on the first entry
+    armed: bool = False
+
+
+@dataclass(slots=True, eq=False)
+class AccountRecord:
+    name: str
+    password: str = field(repr=False)
+    characters: list[CharacterRecord] = field(default_factory=list)  # the last one played comes first
+
+    def listing(self) -> CharacterList:
+        listed = tuple(ListedCharacter(character.guid, character.name) for character in self.characters)
+        return CharacterList(characters=listed, slots=SLOTS, account=self.name)
+
+
+class AccountStore:
+    def __init__(self, spawn: Position, starter_characters: bool) -> None:
+        self._spawn = spawn
+        self._starter_characters = starter_characters
+        self._accounts: dict[str, AccountRecord] = {}
+        self._names: set[str] = set()  # of characters, in lower case
+        self._guids = itertools.count(_FIRST_GUID)
+
+    def open(self, name: str, password: str) -> AccountRecord | None:
+        """The account of this name, made on the spot if it is new and comes with a password."""
+        name = name.lower()
+        if name not in self._accounts and password:
+            account = self._accounts[name] = AccountRecord(name, password)
+            if self._starter_characters:
+                free = next(title for title in _names_after(name) if title.lower() not in self._names)
+                self._add(account, free, _STARTER)
+        return self._accounts.get(name)
+
+    def create(self, account: AccountRecord, order: CharacterCreate) -> CharacterRecord | int:
+        """The new character, or the code of the refusal."""
+        name = order.name.strip()
+        if name.lower() in self._names:
+            return login.NAME_IN_USE
+        if not (0 < len(name) <= MAX_NAME and name.isprintable()):
+            return login.NAME_BANNED
+        points = CharacterSheet.of(order).attributes.values()
+        within_limits = sum(points) <= _ATTRIBUTE_POINTS and all(10 <= value <= 100 for value in points)
+        if not within_limits or max(order.training) > 3 or len(account.characters) >= SLOTS:
+            return login.INVALID_CHARACTER
+        return self._add(account, name, order)
+
+    def forget_world(self) -> None:
+        """A new world gives out its guids again, and would never end an old spell."""
+        for account in self._accounts.values():
+            for character in account.characters:
+                character.possessions.clear()
+                character.sheet.buffs.clear()
+
+    def _add(self, account: AccountRecord, name: str, order: CharacterCreate) -> CharacterRecord:
+        character = CharacterRecord(
+            next(self._guids), name, CharacterSheet.of(order), self._spawn, lifestone=self._spawn
+        )
+        account.characters.append(character)
+        self._names.add(name.lower())
+        return character
+
+
+def _names_after(account: str) -> Iterator[str]:
+    name = account.capitalize() or "Nameless"
+    yield name
+    yield from (f"{name} {number}" for number in itertools.count(2))

@@ -1,0 +1,207 @@
+"""The server's end of one client's packet stream, with ACE's rules for order, loss and resending."""
+
+import math
+from collections.abc import Iterator
+from operator import itemgetter
+from random import Random
+from typing import Any, Final, NamedTuple
+
+from msgspec.structs import replace
+
+from common.binary import Malformed
+from common.messages.codec import encode
+from common.messages.layout import Message
+from common.wire.fragments import FRAGMENT_DATA, Assembler, Fragment, split
+from common.wire.isaac import ACE_REACH, KeyWindow, key_stream
+from common.wire.packet import (
+    FRAGMENT_HEADER_SIZE,
+    MAX_PAYLOAD,
+    MAX_REQUESTS,
+    ConnectRequest,
+    Packet,
+    write_packet,
+)
+
+SERVER_ID: Final = 0x0B
+ACK_PERIOD: Final = 2.0
+TIME_SYNC_PERIOD: Final = 20.0
+REQUEST_PERIOD: Final = 1.0
+KEEP_SENT_FOR: Final = 120.0
+MAX_EARLY: Final = 4096  # packets held behind a missing one
+
+OBJECT_OPCODES: Final = (0xF625, *range(0xF745, 0xF756))
+
+_DAT_QUEUE, _INTERFACE_QUEUE, _OBJECT_QUEUE = 5, 9, 10
+_QUEUES: Final = {
+    **dict.fromkeys((0xF7E5, 0xF7EA), _DAT_QUEUE),
+    **dict.fromkeys(OBJECT_OPCODES, _OBJECT_QUEUE),
+}
+
+
+class DeliveredPacket(NamedTuple):
+    """What one packet held, once its turn has come."""
+
+    messages: list[bytes]
+    echo: float | None  # the client's clock
+    prompt: bool  # it was neither resent nor held up behind another
+
+
+QueuedMessage = tuple[int, bytes]  # a queue, and a message
+
+
+def queued(message: Message) -> QueuedMessage:
+    return _QUEUES.get(message.opcode, _INTERFACE_QUEUE), encode(message)
+
+
+class ServerConnection:
+    """Its times are the server's clock, which the client is told."""
+
+    def __init__(self, client_id: int, rng: Random, now: float) -> None:
+        seeds = rng.getrandbits(32), rng.getrandbits(32)
+        self.connect_request = ConnectRequest(now, rng.randbytes(8), client_id, *seeds)
+        self.send_queue: list[QueuedMessage] = []
+        self._keys = key_stream(self.connect_request.server_seed)
+        self._client_keys = KeyWindow(self.connect_request.client_seed)
+        self._ready: list[Packet] = []
+        self._sent: dict[int, tuple[float, Packet]] = {}  # oldest first
+        self._sequence = 0
+        self._message_number = 0
+        self._received = 1  # the last packet taken in order
+        self._early: dict[int, Packet] = {}
+        self._assembler = Assembler(first=1)
+        self._echo: float | None = None
+        self._requested_at = -math.inf
+        self._ack_at = now + ACK_PERIOD
+        self._time_sync_at = math.inf
+
+    @property
+    def deadline(self) -> float:
+        if self.send_queue or self._ready or self._echo is not None:
+            return -math.inf
+        return min(self._ack_at, self._time_sync_at)
+
+    def greet(self, now: float) -> None:
+        self._ready.append(Packet(0, SERVER_ID, int(now), connect=self.connect_request))
+        self._sequence = 1
+
+    def refuse_without_greeting(self, message: Message, now: float) -> None:
+        """Answer without a greeting: at number 0, and under a key that the client cannot know."""
+        fragments = tuple(split(encode(message), 0, _INTERFACE_QUEUE))
+        self._ready.append(Packet(0, SERVER_ID, int(now), key=next(self._keys), fragments=fragments))
+
+    def start_time_sync(self, now: float) -> None:
+        self._time_sync_at = now
+
+    def send(self, message: Message) -> None:
+        self.send_queue.append(queued(message))
+
+    def checksum_ok(self, packet: Packet) -> bool:
+        """Whether its checksum is right. A resend may come under its old key only if that was never seen."""
+        return packet.key is None or self._client_keys.accept(packet.key)
+
+    def receive(self, packet: Packet, now: float) -> list[DeliveredPacket]:
+        """Raises Malformed if the stream is beyond repair."""
+        if packet.requests and packet.key is None:
+            self._resend(packet.requests, now)
+            return []
+        repeats = packet.sequence == 0 or (packet.sequence == self._received and _is_bare_ack(packet))
+        if packet.sequence <= self._received and not repeats:
+            return []
+        if packet.sequence > self._received + 1:
+            self._hold(packet, now)
+            return []
+        in_order = [self._take(packet, prompt=not packet.retransmission)]
+        while self._received + 1 in self._early:
+            in_order.append(self._take(self._early.pop(self._received + 1), prompt=False))
+        return in_order
+
+    def flush(self, now: float) -> list[bytes]:
+        self._send_headers(now)
+        for fragments in self._bundles():
+            self._number(now, key=next(self._keys), fragments=fragments)
+        packets, self._ready = self._ready, []
+        return [write_packet(packet) for packet in packets]
+
+    def _take(self, packet: Packet, prompt: bool) -> DeliveredPacket:
+        if packet.echo_request is not None:
+            self._echo = packet.echo_request
+        if packet.ack is not None:
+            while self._sent and (oldest := next(iter(self._sent))) < packet.ack:
+                del self._sent[oldest]
+        if packet.sequence and not _is_bare_ack(packet):
+            self._received = packet.sequence
+        return DeliveredPacket(self._assembler.add(packet.fragments), packet.echo_request, prompt)
+
+    def _hold(self, packet: Packet, now: float) -> None:
+        self._early.setdefault(packet.sequence, packet)
+        wanted = self._received + 1
+        if len(self._early) > MAX_EARLY:
+            raise Malformed(f"more than {MAX_EARLY:,} packets wait for number {wanted}")
+        if packet.sequence >= wanted + 2 and now - self._requested_at > REQUEST_PERIOD:
+            if packet.sequence - wanted > ACE_REACH + 1:
+                raise Malformed(f"its packet number jumped from {self._received} to {packet.sequence}")
+            missing = [number for number in range(wanted, packet.sequence) if number not in self._early]
+            self._requested_at = now
+            self._repeat_number(now, requests=tuple(missing[:MAX_REQUESTS]))
+
+    def _resend(self, numbers: tuple[int, ...], now: float) -> None:
+        kept = [self._sent[number][1] for number in numbers if number in self._sent]
+        self._ready += [replace(packet, retransmission=True) for packet in kept]
+        if gone := tuple(number for number in numbers if number not in self._sent):
+            self._number(now, rejects=gone)
+
+    def _send_headers(self, now: float) -> None:
+        ack = time_sync = echo_response = None
+        if now >= self._ack_at:
+            ack, self._ack_at = self._received, now + ACK_PERIOD
+            while self._sent and now - self._sent[oldest := next(iter(self._sent))][0] > KEEP_SENT_FOR:
+                del self._sent[oldest]
+        if now >= self._time_sync_at:
+            time_sync, self._time_sync_at = now, now + TIME_SYNC_PERIOD
+        if self._echo is not None:
+            echo_response, self._echo = (self._echo, now - self._echo), None
+        if time_sync is not None or echo_response is not None:
+            self._number(now, key=next(self._keys), ack=ack, time_sync=time_sync, echo_response=echo_response)
+        elif ack is not None:
+            self._repeat_number(now, ack=ack)
+
+    def _bundles(self) -> Iterator[tuple[Fragment, ...]]:
+        """The waiting messages, a packet's worth at a time. Queues do not share packets."""
+        send_queue, self.send_queue = self.send_queue, []
+        send_queue.sort(key=itemgetter(0))
+        bundle: list[Fragment] = []
+        room = MAX_PAYLOAD
+        for queue, data in send_queue:
+            fragments = split(data, self._message_number, queue)
+            self._message_number += 1
+            if bundle and bundle[0].queue != queue:
+                room = 0
+            # A long message's tail fills up the packet before it. ACE takes a full tail for an empty one.
+            if bundle and len(fragments) > 1 and FRAGMENT_HEADER_SIZE + len(data) % FRAGMENT_DATA <= room:
+                bundle.append(fragments.pop())
+                room = 0
+            for fragment in fragments:
+                size = FRAGMENT_HEADER_SIZE + len(fragment.data)
+                if size > room:
+                    yield tuple(bundle)
+                    bundle, room = [], MAX_PAYLOAD
+                bundle.append(fragment)
+                room -= size
+        if bundle:
+            yield tuple(bundle)
+
+    def _number(self, now: float, **contents: Any) -> None:
+        self._sequence += 1
+        packet = Packet(self._sequence, SERVER_ID, int(now), **contents)
+        self._sent[self._sequence] = now, packet
+        self._ready.append(packet)
+
+    def _repeat_number(self, now: float, **contents: Any) -> None:
+        sequence = self._sequence if self._sequence > 1 else 0
+        self._ready.append(Packet(sequence, SERVER_ID, int(now), **contents))
+
+
+def _is_bare_ack(packet: Packet) -> bool:
+    return packet.ack is not None and packet == Packet(
+        packet.sequence, packet.id, packet.time, packet.iteration, ack=packet.ack
+    )

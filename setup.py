@@ -16,15 +16,17 @@ WANTED = os.environ.get("DRUDGE_COMPILE") == "1"
 MYPYC = ["mypy>=2.5,<2.6", "msgspec>=0.19"]  # scripts/check_compiled.py passes with these
 
 # The rest of motion runs seldom, or defines a msgspec Struct, which mypyc cannot compile.
-HOT_MOTION = (
-    "actor interpolation interpreter measures moveto playback repertoire sequence stage sticky targets"
-)
+HOT_MOTION = """
+    actor interpolation interpreter measures motion_world moveto playback prepared_table sequence
+    sticky targets
+"""
 
 
 def hot_core():
     motion = [f"services/sim/motion/{name}.py" for name in HOT_MOTION.split()]
     physics = sorted(path.as_posix() for path in Path("services/sim/physics").glob("[!_]*.py"))
-    return [*motion, *physics, "services/sim/navigation/probe.py"]  # which extends a class of the physics
+    probe = "services/sim/navigation/probe.py"  # which extends a class of the physics
+    return [*motion, *physics, probe, "common/world/spatial_hash.py"]
 
 
 def extensions(scratch):

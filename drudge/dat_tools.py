@@ -18,7 +18,7 @@ from rich.table import Table
 from common.binary import Malformed, Reader
 from common.dat import kinds
 from common.dat.bsp import BspNode
-from common.dat.container import DatFile, Entry
+from common.dat.container import DatFile, DirectoryEntry
 from common.dat.folder import open_folder
 from common.dat.kinds import Kind
 from common.dat.models import Animation
@@ -121,14 +121,14 @@ def _kind(role: str, id: int) -> Kind | None:
     return kinds.cell_kind(id) if role == "cell" else kinds.portal_kind(id)
 
 
-def _entries(file: DatFile, report: Report) -> Iterator[Entry]:
+def _entries(file: DatFile, report: Report) -> Iterator[DirectoryEntry]:
     try:
         yield from file.entries()
     except Malformed as error:
         report.fail(file, "Directory", None, error)
 
 
-def _examine_entry(file: DatFile, entry: Entry, kind: Kind | None, report: Report) -> None:
+def _examine_entry(file: DatFile, entry: DirectoryEntry, kind: Kind | None, report: Report) -> None:
     if kind is None or entry.size == 0:
         report.skipped += 1
         return

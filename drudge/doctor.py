@@ -14,8 +14,8 @@ from common.settings import Settings
 from common.text import printable
 from drudge.launch import configs
 from drudge.launch.dat_choice import choose_dats
+from services.net.account_tools import probe
 from services.net.addresses import look_up
-from services.net.errands import probe
 
 _HUMAN: Final = 0x02000001
 _GL_PATIENCE: Final = 30.0

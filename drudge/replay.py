@@ -25,7 +25,7 @@ from drudge.launch import configs
 from drudge.launch.launcher import Launcher
 from drudge.launch.watching import launching
 from services.net.capture.reading import read_capture
-from services.sim.process import Metronome
+from services.sim.process import TickTimer
 from services.sim.simulation import Simulation
 
 LONGEST_SILENCE: Final = 60.0  # seconds; ACE ends a session that is quiet for longer, so more is cut out
@@ -47,10 +47,10 @@ class Playback:
         for message in read_capture(self._recording):
             if message.direction != "s2c":
                 continue
-            now = self.simulation.stage.now
+            now = self.simulation.motion_world.now
             at = message.time if math.isfinite(message.time) else now
             shift = max(at - now if shift is None else shift, at - now - LONGEST_SILENCE)
-            while self.simulation.stage.now < at - shift:
+            while self.simulation.motion_world.now < at - shift:
                 yield self.tick()
             self._deliver(f"session {message.session + 1}", message.data)
         for _ in range(_TICKS_AFTER_THE_END):
@@ -74,7 +74,7 @@ class Playback:
 
     def report(self) -> dict[str, object]:
         """Where each character was last, and a hash of every pose of every tick."""
-        ticks, characters = self.simulation.stage.ticks, list(self._characters.values())
+        ticks, characters = self.simulation.motion_world.ticks, list(self._characters.values())
         return {"ticks": ticks, "characters": characters, "sha256": self._digest.hexdigest()}
 
     def _deliver(self, account: str, data: bytes) -> None:
@@ -105,15 +105,15 @@ def replay(recording: Path, settings: Settings, headless: bool, speed: float | N
 def _publish(
     playback: Playback, launcher: Launcher, stop: threading.Event, period: float, windowed: bool
 ) -> None:
-    ticks, metronome = playback.ticks(), Metronome(time.perf_counter(), period)
+    ticks, timer = playback.ticks(), TickTimer(time.perf_counter(), period)
     with Bus.serve(launcher.instance, "sim") as bus:
         while not (stop.is_set() or launcher.ended or launcher.instance.asked_to_stop("launcher")):
             launcher.poll()
             held = windowed and not bus.has_peers  # until the view is there to see it
-            bus.wait(TICK_SECONDS if held else metronome.due_at - time.perf_counter())
+            bus.wait(TICK_SECONDS if held else timer.due_at - time.perf_counter())
             for sender, message in bus.receive_with_senders(time.perf_counter()):
                 playback.simulation.from_client(sender, message)
-            if not held and metronome.due(time.perf_counter()):
+            if not held and timer.due(time.perf_counter()):
                 if (messages := next(ticks, None)) is None:
                     return
                 for message in messages:

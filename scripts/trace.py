@@ -26,7 +26,7 @@ from common.position import Position
 from services.sim.motion.actor import Actor
 from services.sim.motion.controller import Controller
 from services.sim.motion.formulas import Abilities
-from services.sim.motion.stage import Stage
+from services.sim.motion.motion_world import MotionWorld
 from services.sim.physics.body import EDGE_SLIDE, ETHEREAL, GRAVITY
 from services.sim.physics.space import Space
 
@@ -99,31 +99,31 @@ def play(
     dats: Dats, trace: Trace, setup: int = HUMAN_SETUP, motion_table: int = HUMAN_MOTION_TABLE
 ) -> Iterator[Actor]:
     """Yield the player as it is at each tick."""
-    stage = Stage(dats, Space(dats))
+    motion_world = MotionWorld(dats, Space(dats))
     if trace.door is not None:
-        hang_door(stage, trace.door)
+        hang_door(motion_world, trace.door)
     state = GRAVITY | (EDGE_SLIDE if trace.edge_slide else 0)
-    player = stage.spawn(1, trace.start.position, setup, motion_table, state=state)
+    player = motion_world.spawn(1, trace.start.position, setup, motion_table, state=state)
     player.body.player = True
     controller = Controller(player, lambda report: None, Stamps)
     controller.set_abilities(Abilities(trace.run_rate, trace.jump_skill))
     controller.leave_portal_space()
     if player.body.on_walkable:
         for _ in range(TICKS_AT_REST):
-            stage.tick()
+            motion_world.tick()
     for tick in range(trace.length):
         yield player
         for command in trace.commands:
             if command.tick == tick:
                 apply(controller, command)
-        stage.tick()
+        motion_world.tick()
         controller.tick()
 
 
-def hang_door(stage: Stage, door: Door) -> None:
+def hang_door(motion_world: MotionWorld, door: Door) -> None:
     pose = StateMovement(state=MotionState(forward=(ON if door.open else OFF) & 0xFFFF))
     state = ETHEREAL if door.ethereal else 0
-    actor = stage.spawn(
+    actor = motion_world.spawn(
         2, door.position, door.setup, door.motion_table, state=state, creature=False, movement=pose
     )
     actor.body.door = True

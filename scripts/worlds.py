@@ -7,7 +7,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from common.dat.cells import EnvCell, Landblock, LandblockInfo, Portal, Static
+from common.dat.cells import CellPortal, EnvCell, Landblock, LandblockInfo, Static
 from common.dat.library import Dats
 from common.dat.tables import ITERATION_ID, Iteration
 from common.geometry import Frame, facing
@@ -48,7 +48,7 @@ LOWER_ROOM = Position(0x01D90107, 17.0, -43.5, -5.995)
 
 
 def standing(space: Space, position: Position, setup: int = HUMAN, scale: float = 1.0) -> Body:
-    body = Body(space.atlas.dats.setup(setup), scale)
+    body = Body(space.static_world.dats.setup(setup), scale)
     space.place(body, position)
     space.settle(body)
     return body
@@ -131,7 +131,8 @@ def _write_grid(
             FIRST_INDOOR_CELL + (i + di) * side + j - dj for di, dj in (_SIDES[s] for s in sorted(sides))
         ]
         portals = [
-            Portal(each.flags, each.polygon, to, 0) for each, to in zip(kind.portals, numbers, strict=True)
+            CellPortal(each.flags, each.polygon, to, 0)
+            for each, to in zip(kind.portals, numbers, strict=True)
         ]
         furniture = Static(TREE, frame.holding(Frame((3.0, 3.0, 0.0))))
         cells.append(

@@ -63,7 +63,7 @@ class Game:
     def _new_sim(self):
         sim = Simulation(self._dats, self._report_interval)
         ticks = iter(range(1 << 62))
-        sim.stage.space.land.clock = lambda: next(ticks) * 5e-5  # budgets count slices, not seconds
+        sim.motion_world.space.land.clock = lambda: next(ticks) * 5e-5  # budgets count slices, not seconds
         return sim
 
     @property
@@ -108,7 +108,7 @@ class Game:
         self._collect()
 
     def tick(self):
-        if self.keys and self.sims[0].stage.ticks % 3 == 0:
+        if self.keys and self.sims[0].motion_world.ticks % 3 == 0:
             self.sims[0].from_client(PERSON, self.keys)
         for number, sim in enumerate(self.sims):
             messages = sim.tick()

@@ -6,7 +6,7 @@ import string
 from pathlib import Path
 
 from common.settings import parse_server
-from services.net import errands
+from services.net import account_tools
 from services.net.config import AccountConfig
 from services.net.sockets import resolve
 from tests.reference import WORLD
@@ -29,5 +29,5 @@ def new_name():
 def new_account():
     """An account with one character. ACE gives a new account none."""
     name = new_name()
-    errands.create_character(*live_server(), name.lower(), PASSWORD, name)
+    account_tools.create_character(*live_server(), name.lower(), PASSWORD, name)
     return AccountConfig(name.lower(), PASSWORD, name)

@@ -12,7 +12,7 @@ from common.geometry import Frame
 VERTICES_PER_SIDE: Final = 9
 OUTDOORS: Final = 0xFFFF  # as a portal's other cell
 
-# Portal flags
+# CellPortal flags
 EXACT_MATCH: Final = 1
 LEADS_BEHIND: Final = 2  # the other cell is behind the portal's polygon, not in front
 
@@ -61,7 +61,7 @@ class LandblockInfo(Struct, frozen=True, gc=False):
     restrictions: dict[int, int] = {}  # whole cell id to the object that guards it
 
 
-class Portal(NamedTuple):
+class CellPortal(NamedTuple):
     flags: int
     polygon: int  # a key into the cell structure's drawn polygons
     other_cell: int
@@ -75,7 +75,7 @@ class EnvCell(Struct, frozen=True, gc=False):
     environment: int  # likewise
     structure: int
     frame: Frame
-    portals: tuple[Portal, ...]
+    portals: tuple[CellPortal, ...]
     visible_cells: tuple[int, ...]
     statics: tuple[Static, ...] = ()
     restriction: int = 0
@@ -113,7 +113,7 @@ def read_env_cell(r: Reader) -> EnvCell:
         environment=0x0D000000 | r.u16(),
         structure=r.u16(),
         frame=fields.frame(r),
-        portals=fields.several(r, portal_count, lambda r: Portal(*r.unpack(FOUR_SHORTS))),
+        portals=fields.several(r, portal_count, lambda r: CellPortal(*r.unpack(FOUR_SHORTS))),
         visible_cells=fields.u16s(r, visible_count),
         statics=fields.listed(r, _read_static) if flags & HAS_STATICS else (),
         restriction=r.u32() if flags & RESTRICTED else 0,

@@ -36,7 +36,7 @@ class _Locked(Malformed):
     """Another program has locked a range of the file's bytes, which on Windows keeps readers out."""
 
 
-class Entry(NamedTuple):
+class DirectoryEntry(NamedTuple):
     id: int
     offset: int
     size: int
@@ -50,8 +50,10 @@ class _Node(NamedTuple):
     sizes: tuple[int, ...]
     flags: tuple[int, ...]
 
-    def entry(self, index: int) -> Entry:
-        return Entry(self.ids[index], self.offsets[index], self.sizes[index], self.flags[index] & 0xFFFF)
+    def entry(self, index: int) -> DirectoryEntry:
+        return DirectoryEntry(
+            self.ids[index], self.offsets[index], self.sizes[index], self.flags[index] & 0xFFFF
+        )
 
 
 class DatFile:
@@ -88,7 +90,7 @@ class DatFile:
         if hasattr(self, "_file"):
             self.close()
 
-    def find(self, id: int) -> Entry | None:
+    def find(self, id: int) -> DirectoryEntry | None:
         offset = self._root
         for _ in range(MAX_DIRECTORY_DEPTH):
             node = self._node(offset)
@@ -100,7 +102,7 @@ class DatFile:
             offset = node.children[index]
         raise Malformed(f"the directory loops, or is over {MAX_DIRECTORY_DEPTH} levels deep")
 
-    def entries(self) -> Iterator[Entry]:
+    def entries(self) -> Iterator[DirectoryEntry]:
         """Every entry, in order of id."""
         return self._entries_under(self._root, set(), 1)
 
@@ -108,7 +110,7 @@ class DatFile:
         entry = self.find(id)
         return None if entry is None else self.contents(entry)
 
-    def contents(self, entry: Entry) -> bytes:
+    def contents(self, entry: DirectoryEntry) -> bytes:
         if entry.size > min(MAX_RECORD_SIZE, self._size):
             raise Malformed(f"a size of {entry.size:,} bytes is over the file's own or {MAX_RECORD_SIZE:,}")
         data = self._chain(entry.offset, entry.size)
@@ -135,7 +137,7 @@ class DatFile:
             raise Malformed(f"its blocks are said to be {block_size:,} bytes long")
         return block_size, data_set, root
 
-    def _entries_under(self, offset: int, seen: set[int], depth: int) -> Iterator[Entry]:
+    def _entries_under(self, offset: int, seen: set[int], depth: int) -> Iterator[DirectoryEntry]:
         if offset in seen or depth > MAX_DIRECTORY_DEPTH:
             raise Malformed(f"the directory loops, or is over {MAX_DIRECTORY_DEPTH} levels deep")
         seen.add(offset)

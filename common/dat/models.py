@@ -24,12 +24,12 @@ SEGMENT: Final = struct.Struct("<Iiif")
 _NO_SPHERE: Final = Sphere(ZERO, 0.0)
 
 
-class Pose(NamedTuple):
+class AnimationFrame(NamedTuple):
     parts: tuple[Frame, ...]  # each relative to the object, not to the part's parent
     hooks: tuple[Hook, ...] = ()
 
 
-class Attachment(NamedTuple):
+class AttachmentPoint(NamedTuple):
     part: int  # -1 for the object itself
     frame: Frame
 
@@ -54,9 +54,9 @@ class Setup(Struct, frozen=True, gc=False):
     parts: tuple[int, ...]  # GfxObj ids
     parents: tuple[int, ...] = ()  # one for each part, or none at all
     scales: tuple[Vec3, ...] = ()  # likewise
-    holding_points: dict[int, Attachment] = {}
-    connection_points: dict[int, Attachment] = {}
-    placements: dict[int, Pose] = {}
+    holding_points: dict[int, AttachmentPoint] = {}
+    connection_points: dict[int, AttachmentPoint] = {}
+    placements: dict[int, AnimationFrame] = {}
     cylinders: tuple[Cylinder, ...] = ()
     spheres: tuple[Sphere, ...] = ()
     height: float = 0.0
@@ -131,7 +131,7 @@ def motion_key(style: int, motion: int) -> int:
 def setup_around(mesh: int, tree: BspNode | None) -> Setup:
     """The setup of one part that stands in wherever a bare mesh is named as a model."""
     bounds = tree.sphere if tree else _NO_SPHERE
-    return Setup(mesh, 0, (mesh,), placements={0: Pose((Frame(),))}, sorting_sphere=bounds)
+    return Setup(mesh, 0, (mesh,), placements={0: AnimationFrame((Frame(),))}, sorting_sphere=bounds)
 
 
 def read_setup(r: Reader) -> Setup:
@@ -188,12 +188,12 @@ def read_motion_table(r: Reader) -> MotionTable:
     )
 
 
-def _read_attachment(r: Reader) -> Attachment:
-    return Attachment(r.i32(), fields.frame(r))
+def _read_attachment(r: Reader) -> AttachmentPoint:
+    return AttachmentPoint(r.i32(), fields.frame(r))
 
 
-def _read_pose(r: Reader, parts: int) -> Pose:
-    return Pose(fields.frames(r.take(parts * FRAME.size)), fields.listed(r, read_hook))
+def _read_pose(r: Reader, parts: int) -> AnimationFrame:
+    return AnimationFrame(fields.frames(r.take(parts * FRAME.size)), fields.listed(r, read_hook))
 
 
 def _read_light(r: Reader) -> Light:

@@ -34,7 +34,7 @@ class SkillFormula(NamedTuple):
         return (2 * total + self.divisor) // (2 * self.divisor)
 
 
-class Skill(NamedTuple):
+class SkillDefinition(NamedTuple):
     description: str
     name: str
     icon: int
@@ -51,7 +51,7 @@ class Skill(NamedTuple):
 
 class SkillTable(Struct, frozen=True, gc=False):
     id: int
-    skills: dict[int, Skill]
+    skills: dict[int, SkillDefinition]
 
 
 class Iteration(Struct, frozen=True, gc=False):
@@ -76,6 +76,6 @@ def read_iteration(r: Reader) -> Iteration:
     return Iteration(total, tuple(runs))
 
 
-def _read_skill(r: Reader) -> Skill:
+def _read_skill(r: Reader) -> SkillDefinition:
     head = (fields.string(r), fields.string(r), *fields.u32s(r, 6))
-    return Skill._make((*head, SkillFormula(*fields.u32s(r, 6)), r.f64(), r.f64(), r.f64()))
+    return SkillDefinition._make((*head, SkillFormula(*fields.u32s(r, 6)), r.f64(), r.f64(), r.f64()))

@@ -10,7 +10,7 @@ from common.dat.models import Cylinder
 from common.geometry import Frame, Vec3, add, cross, dot, inverse, length, rotate, scale, subtract, unit
 from common.position import BLOCK_SIZE, CELL_SIZE, LAST_BLOCK, Position, block_corner
 from common.world.shapes import Placed
-from common.world.static_world import Block, StaticWorld
+from common.world.static_world import LandblockContents, StaticWorld
 
 MAX_LENGTH: Final = 5000.0  # a longer ray is followed this far
 
@@ -24,7 +24,7 @@ Filter = Callable[[int, int | None], bool]
 _Found = tuple[float, Vec3]  # the fraction of the ray, and the normal
 
 
-class Hit(NamedTuple):
+class RayHit(NamedTuple):
     fraction: float  # of the offset
     world: Vec3
     normal: Vec3
@@ -48,14 +48,14 @@ class _Ray(NamedTuple):
 
 
 def cast(
-    atlas: StaticWorld,
+    static_world: StaticWorld,
     start: Position,
     offset: Vec3,
     *,
     terrain: bool = True,
-    blocks: Callable[[int], Block | None] | None = None,
+    blocks: Callable[[int], LandblockContents | None] | None = None,
     only: Filter | None = None,
-) -> Hit | None:
+) -> RayHit | None:
     """The first thing in the way: terrain, a building, an indoor wall, a static or scenery.
 
     With `blocks`, only the landblocks that it gives count. None is then loaded, so the call never stalls.
@@ -64,7 +64,7 @@ def cast(
     distance = length(offset)
     if not (start.finite and 1e-9 < distance < math.inf):
         return None
-    get = blocks or atlas.block
+    get = blocks or static_world.block
     home = get(start.landblock) if start.indoors else None
     whole = _Ray(start.world, offset)
     for stride in range(math.ceil(min(distance, MAX_LENGTH) / _STRIDE)):
@@ -77,11 +77,11 @@ def cast(
             hits = [hit for each in near for hit in _outdoors(each, _in_block(piece, each), terrain, only)]
         if hits:
             fraction, normal = min(hits)
-            return Hit(begin + fraction * (end - begin), piece.at(fraction), normal)
+            return RayHit(begin + fraction * (end - begin), piece.at(fraction), normal)
     return None
 
 
-def _in_block(ray: _Ray, block: Block) -> _Ray:
+def _in_block(ray: _Ray, block: LandblockContents) -> _Ray:
     return _Ray(subtract(ray.start, (*block_corner(block.id), 0.0)), ray.offset)
 
 
@@ -100,7 +100,7 @@ def _landblocks_near(ray: _Ray) -> list[int]:
     return [i << 8 | j for i in _span(west, east, BLOCK_SIZE, LAST_BLOCK) for j in rows]
 
 
-def _outdoors(block: Block, ray: _Ray, terrain: bool, only: Filter | None) -> Iterator[_Found]:
+def _outdoors(block: LandblockContents, ray: _Ray, terrain: bool, only: Filter | None) -> Iterator[_Found]:
     if not block.dungeon:
         yield from _things(block, ray, only)
     if terrain and block.terrain:
@@ -117,7 +117,7 @@ def _outdoors(block: Block, ray: _Ray, terrain: bool, only: Filter | None) -> It
                         yield fraction, plane[:3]
 
 
-def _things(block: Block, ray: _Ray, only: Filter | None) -> Iterator[_Found]:
+def _things(block: LandblockContents, ray: _Ray, only: Filter | None) -> Iterator[_Found]:
     extent = _extent(ray)
     for cell in block.cell_grid.within(*extent):
         if ray.nears(cell.bounds):

@@ -19,14 +19,14 @@ class Scenery(NamedTuple):
     scale: float
 
 
-class _Dice(NamedTuple):
+class _SceneryHash(NamedTuple):
     """The luck of one object of a scene, at the vertex in column x and row y of the whole map."""
 
     x: int
     y: int
     number: int
 
-    def roll(self, salt: int) -> float:
+    def fraction(self, salt: int) -> float:
         x, y, number = self
         return chance(1813693831 * y - 1109124029 * x - (number + salt) * (1360117743 * x * y + 1888038839))
 
@@ -35,10 +35,10 @@ def scenery_at(dats: Dats, terrain: Terrain, i: int, j: int, built_on: Container
     """What grows around vertex (i, j). `built_on` holds the outdoor cells that have a building."""
     x, y = 8 * (terrain.landblock >> 8) + i, 8 * (terrain.landblock & 0xFF) + j
     for number, wanted in enumerate(_scene_objects(dats, terrain.words[9 * i + j], x, y)):
-        dice = _Dice(x, y, number)
-        if wanted.server_object == 0 and dice.roll(23399) < wanted.frequency:
-            dx, dy = _offset(wanted, dice)
-            found = _place(dats, terrain, wanted, dice, i * CELL_SIZE + dx, j * CELL_SIZE + dy)
+        hashed = _SceneryHash(x, y, number)
+        if wanted.server_object == 0 and hashed.fraction(23399) < wanted.frequency:
+            dx, dy = _offset(wanted, hashed)
+            found = _place(dats, terrain, wanted, hashed, i * CELL_SIZE + dx, j * CELL_SIZE + dy)
             if found and found.cell not in built_on:
                 yield found
 
@@ -57,15 +57,15 @@ def _scene_objects(dats: Dats, word: int, x: int, y: int) -> tuple[SceneObject, 
     return scene.objects if scene else ()
 
 
-def _offset(wanted: SceneObject, dice: _Dice) -> tuple[float, float]:
-    dx = wanted.frame.origin[0] + dice.roll(45773) * max(wanted.spread_x, 0.0)
-    dy = wanted.frame.origin[1] + dice.roll(72719) * max(wanted.spread_y, 0.0)
-    luck = chance(1813693831 * dice.y - dice.x * (1870387557 * dice.y + 1109124029) - 402451965)
+def _offset(wanted: SceneObject, hashed: _SceneryHash) -> tuple[float, float]:
+    dx = wanted.frame.origin[0] + hashed.fraction(45773) * max(wanted.spread_x, 0.0)
+    dy = wanted.frame.origin[1] + hashed.fraction(72719) * max(wanted.spread_y, 0.0)
+    luck = chance(1813693831 * hashed.y - hashed.x * (1870387557 * hashed.y + 1109124029) - 402451965)
     return ((dx, dy), (-dy, dx), (-dx, -dy), (dy, -dx))[int(4 * luck)]
 
 
 def _place(
-    dats: Dats, terrain: Terrain, wanted: SceneObject, dice: _Dice, x: float, y: float
+    dats: Dats, terrain: Terrain, wanted: SceneObject, hashed: _SceneryHash, x: float, y: float
 ) -> Scenery | None:
     if not _within_block(x, y, 0.0) or terrain.on_road(x, y):
         return None
@@ -75,7 +75,7 @@ def _place(
     if wanted.align:
         rotation = facing(bearing(-nx, -ny))
     elif 0.0 < wanted.greatest_rotation < math.inf:
-        rotation = facing(dice.roll(63127) * wanted.greatest_rotation)
+        rotation = facing(hashed.fraction(63127) * wanted.greatest_rotation)
     else:
         rotation = normalized(wanted.frame.rotation)
     frame = Frame((x, y, terrain.height_at(x, y)), rotation)
@@ -87,7 +87,7 @@ def _place(
     if not (_within_block(centre[0], centre[1], setup.sorting_sphere.radius) and least > 0 and greatest > 0):
         return None
     west, south = block_corner(terrain.landblock)
-    size = least * math.pow(greatest / least, dice.roll(32593))
+    size = least * math.pow(greatest / least, hashed.fraction(32593))
     return Scenery(setup, outdoor_cell(west + x, south + y), frame, size)
 
 

@@ -17,7 +17,7 @@ class Part(NamedTuple):
     number: int  # among the setup's parts
 
 
-class Shape(NamedTuple):
+class CollisionModel(NamedTuple):
     """At most one of the three lists is filled: meshes win over cylinders, and cylinders over spheres."""
 
     parts: tuple[Part, ...] = ()
@@ -37,7 +37,7 @@ class Placed(NamedTuple):
     cell: int  # the indoor cell that lists it, or else the outdoor cell of its origin
     frame: Frame  # within the landblock
     scale: float
-    shape: Shape
+    shape: CollisionModel
 
     @property
     def bounds(self) -> Sphere:
@@ -46,7 +46,7 @@ class Placed(NamedTuple):
         return Sphere(self.frame.to_outer(scale(centre, self.scale)), radius * self.scale)
 
 
-def shape_of(dats: Dats, setup: Setup) -> Shape:
+def shape_of(dats: Dats, setup: Setup) -> CollisionModel:
     parts, balls = [], []
     for number, (id, frame) in enumerate(zip(setup.parts, setup.placement(), strict=True)):
         mesh = dats.solid_mesh(id)
@@ -56,14 +56,18 @@ def shape_of(dats: Dats, setup: Setup) -> Shape:
             centre, radius = mesh.physics_bsp.sphere
             balls.append(Sphere(frame.to_outer(scale(centre, size)), radius * size))
     if parts:
-        return Shape(parts=tuple(parts), bounds=_around(balls))
+        return CollisionModel(parts=tuple(parts), bounds=_around(balls))
     if setup.cylinders:
         balls = [
             Sphere(add(base, (0.0, 0.0, height / 2)), math.hypot(radius, height / 2))
             for base, radius, height in setup.cylinders
         ]
-        return Shape(cylinders=setup.cylinders, bounds=_around(balls))
-    return Shape(spheres=setup.spheres, bounds=_around(list(setup.spheres))) if setup.spheres else Shape()
+        return CollisionModel(cylinders=setup.cylinders, bounds=_around(balls))
+    return (
+        CollisionModel(spheres=setup.spheres, bounds=_around(list(setup.spheres)))
+        if setup.spheres
+        else CollisionModel()
+    )
 
 
 def _around(balls: list[Sphere]) -> Sphere:

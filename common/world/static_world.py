@@ -22,7 +22,7 @@ from common.position import (
 from common.world.grid import Grid
 from common.world.indoors import Cell, place_cell
 from common.world.scenery import scenery_at
-from common.world.shapes import Placed, Shape, shape_of
+from common.world.shapes import CollisionModel, Placed, shape_of
 from common.world.terrain import Terrain
 
 MAX_CELLS: Final = 0xFFFE - FIRST_INDOOR_CELL  # all the ids that a landblock has
@@ -32,7 +32,7 @@ _BARE_BLOCK: Final = 100  # a landblock's terrain weighs about as much as this m
 
 
 @dataclass(slots=True, eq=False)
-class Block:
+class LandblockContents:
     """All that the DAT files put in one landblock, in its own coordinates."""
 
     id: int
@@ -56,16 +56,16 @@ class Block:
 class StaticWorld:
     """Works the world out on demand, and keeps what was used last. Threads may share one.
 
-    Terrain and single cells are quick to get. A Block is not: where time is short, step through `load`.
+    Terrain and single cells are quick to get. For a whole landblock in slices, step through `load`.
     """
 
     def __init__(self, dats: Dats, cached_things: int = CACHED_THINGS) -> None:
         self.dats = dats
         self._heights = dats.region().heights
-        self._blocks: Cache[int, Block] = Cache(cached_things)
+        self._blocks: Cache[int, LandblockContents] = Cache(cached_things)
         self._terrain: Cache[int, Terrain] = Cache(max(cached_things // _BARE_BLOCK, 16))
         self._cells: Cache[int, Cell] = Cache(512)
-        self._shapes: Cache[int, Shape] = Cache(512)
+        self._shapes: Cache[int, CollisionModel] = Cache(512)
 
     def terrain(self, landblock: int) -> Terrain | None:
         terrain = self._terrain.get(landblock)
@@ -82,7 +82,7 @@ class StaticWorld:
         )
         return terrain.height_at(world_x - i * BLOCK_SIZE, world_y - j * BLOCK_SIZE) if terrain else None
 
-    def shape(self, setup: Setup) -> Shape:
+    def shape(self, setup: Setup) -> CollisionModel:
         shape = self._shapes.get(setup.id)
         if shape is None:
             shape = shape_of(self.dats, setup)
@@ -102,20 +102,20 @@ class StaticWorld:
         record = self.dats.env_cell(id)
         return {id, *(id & 0xFFFF0000 | number for number in record.visible_cells)} if record else set()
 
-    def loaded(self, landblock: int) -> Block | None:
+    def loaded(self, landblock: int) -> LandblockContents | None:
         return self._blocks.get(landblock)
 
-    def block(self, landblock: int) -> Block:
+    def block(self, landblock: int) -> LandblockContents:
         block = self.loaded(landblock)
         if block is None:
             *_, block = self.load(landblock)
         return block
 
-    def load(self, landblock: int) -> Iterator[Block]:
-        """Yields one Block over and over, each time with a small piece more, until it is whole."""
+    def load(self, landblock: int) -> Iterator[LandblockContents]:
+        """Yields the same object repeatedly, each time with a small piece more, until it is complete."""
         block = self._blocks.get(landblock)
         if block is None:
-            block = Block(landblock, self.terrain(landblock))
+            block = LandblockContents(landblock, self.terrain(landblock))
             yield block
             for _ in self._fill(block):
                 yield block
@@ -147,7 +147,7 @@ class StaticWorld:
         cell = self.block(outside >> 16).cell_holding(position.x, position.y, position.z + lift)
         return Position.in_cell(cell.id, world, position.rotation) if cell else position
 
-    def _fill(self, block: Block) -> Iterator[None]:
+    def _fill(self, block: LandblockContents) -> Iterator[None]:
         info = self.dats.landblock_info(block.id)
         if info:
             ground = self.dats.landblock(block.id)
@@ -163,7 +163,7 @@ class StaticWorld:
         if block.terrain and not block.dungeon:
             yield from self._fill_scenery(block, block.terrain)
 
-    def _fill_cells(self, block: Block, count: int) -> Iterator[None]:
+    def _fill_cells(self, block: LandblockContents, count: int) -> Iterator[None]:
         if count > MAX_CELLS:
             self.dats.warn(
                 f"Landblock 0x{block.id:04X} claims {count:,} cells, over the limit of {MAX_CELLS:,}"
@@ -179,7 +179,7 @@ class StaticWorld:
                         block.solids.add(static, static.bounds)
             yield
 
-    def _fill_scenery(self, block: Block, terrain: Terrain) -> Iterator[None]:
+    def _fill_scenery(self, block: LandblockContents, terrain: Terrain) -> Iterator[None]:
         built_on = {building.cell for building in block.buildings}
         for i in range(9):
             for j in range(9):
@@ -200,7 +200,7 @@ class StaticWorld:
         statics = [placed for static in record.statics if (placed := self._placed(static, id))]
         return place_cell(id, record, structure, tuple(statics))
 
-    def _outdoors(self, block: Block, static: Static) -> Placed | None:
+    def _outdoors(self, block: LandblockContents, static: Static) -> Placed | None:
         if not _is_finite(static.frame.origin):
             return None
         west, south = block_corner(block.id)
@@ -215,7 +215,7 @@ class StaticWorld:
         return Placed(static.model, cell, frame, 1.0, self.shape(setup))
 
 
-def _add(block: Block, group: list[Placed], placed: Placed | None) -> None:
+def _add(block: LandblockContents, group: list[Placed], placed: Placed | None) -> None:
     if placed:
         group.append(placed)
         if placed.shape.solid:

@@ -32,9 +32,9 @@ def _login(flags: dict[str, Any]) -> tuple[str, int, str, str]:
 @settings_flags(*LOGIN, "dats")
 def list_characters(**flags: Any) -> None:
     """Print the names, one a line."""
-    from services.net import errands
+    from services.net import account_tools
 
-    for name in errands.list_characters(*_login(flags)):
+    for name in account_tools.list_characters(*_login(flags)):
         click.echo(printable(name))
 
 
@@ -44,10 +44,10 @@ def list_characters(**flags: Any) -> None:
 def create(name: str, **flags: Any) -> None:
     """Create a character with this name."""
     from common.settings import check
-    from services.net import errands
+    from services.net import account_tools
 
     check("character", name)
-    click.echo(printable(f"Created {errands.create_character(*_login(flags), name)}."))
+    click.echo(printable(f"Created {account_tools.create_character(*_login(flags), name)}."))
 
 
 @click.command()

@@ -4,7 +4,14 @@ from pathlib import Path
 from typing import Final
 
 from common.dat.cells import LandblockInfo
-from common.dat.tables import ITERATION_ID, SKILL_TABLE_ID, Iteration, Skill, SkillFormula, SkillTable
+from common.dat.tables import (
+    ITERATION_ID,
+    SKILL_TABLE_ID,
+    Iteration,
+    SkillDefinition,
+    SkillFormula,
+    SkillTable,
+)
 from common.position import blocks_around
 from practice_realm.island.characters.bodies import make_figures
 from practice_realm.island.dat_writer.container import write_dat
@@ -47,7 +54,7 @@ def write_island(folder: Path) -> None:
 
 def _skill_table() -> SkillTable:
     skills = {
-        id: Skill(f"How well you {name.lower()}.", name, 0, 0, 4, 2, 1, 1, formula, 0.0, 0.0, 1.0)
+        id: SkillDefinition(f"How well you {name.lower()}.", name, 0, 0, 4, 2, 1, 1, formula, 0.0, 0.0, 1.0)
         for id, (name, formula) in _FORMULAS.items()
     }
     return SkillTable(SKILL_TABLE_ID, skills)

@@ -114,9 +114,9 @@ def landblocks() -> dict[str, float]:
 def _load_all(folder: Path, landblocks: list[int]) -> tuple[float, int]:
     """The seconds it takes, and how many pieces of memory stay in use."""
     before = sys.getallocatedblocks()
-    atlas = StaticWorld(Dats(folder))
-    seconds = _seconds(lambda: all(atlas.block(id) for id in landblocks))
-    atlas.dats.close()
+    static_world = StaticWorld(Dats(folder))
+    seconds = _seconds(lambda: all(static_world.block(id) for id in landblocks))
+    static_world.dats.close()
     return seconds, sys.getallocatedblocks() - before
 
 
@@ -142,26 +142,26 @@ def slices() -> dict[str, float]:
 
 
 def _steps(folder: Path, landblock: int) -> list[float]:
-    atlas = StaticWorld(Dats(folder))
+    static_world = StaticWorld(Dats(folder))
     gc.collect()
     gc.freeze()  # as the sim does, so that a collection walks the land and not the program
-    times = [time.perf_counter(), *(time.perf_counter() for _ in atlas.load(landblock))]
+    times = [time.perf_counter(), *(time.perf_counter() for _ in static_world.load(landblock))]
     gc.unfreeze()
-    atlas.dats.close()
+    static_world.dats.close()
     return [after - before for before, after in pairwise(times)]
 
 
 def questions() -> dict[str, float]:
     """What the camera, a click and the referee ask of a loaded world."""
-    atlas = StaticWorld(Dats(ensure_island()))
+    static_world = StaticWorld(Dats(ensure_island()))
     x, y, _ = layout.SPAWN.world
 
     def ray_us(place: Position, offset: tuple[float, float, float]) -> float:
         start = Position(place.cell, place.x, place.y, place.z + 1.5)
-        return _seconds(lambda: cast(atlas, start, offset), 201) * 1e6
+        return _seconds(lambda: cast(static_world, start, offset), 201) * 1e6
 
     return {
-        "height_us": _seconds(lambda: [atlas.height_at(x, y) for _ in range(1000)], 9) * 1e3,
+        "height_us": _seconds(lambda: [static_world.height_at(x, y) for _ in range(1000)], 9) * 1e3,
         "camera_ray_outdoors_us": ray_us(layout.SPAWN, (0.0, -7.5, 2.7)),
         "camera_ray_indoors_us": ray_us(layout.COTTAGE_FRONT_ROOM, (0.0, -7.5, 2.7)),
         "long_ray_us": ray_us(layout.SPAWN, (0.0, -500.0, 0.0)),

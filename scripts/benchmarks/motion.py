@@ -17,8 +17,8 @@ from common.messages.movement import MoveToObject
 from common.position import BLOCK_SIZE, Position, blocks_around
 from scripts.worlds import write_world
 from services.sim.motion.actor import Actor
+from services.sim.motion.motion_world import MotionWorld
 from services.sim.motion.parameters import FAR
-from services.sim.motion.stage import Stage
 from services.sim.physics.space import Space
 
 WORLD = Path(__file__).resolve().parents[2] / "tests" / "data" / "world"
@@ -34,19 +34,19 @@ LEAD = 45.0  # metres that each quarry has at the start; more than is run in the
 WARM_UP, TIMED = 45, 120
 
 
-def crowd(chasing: int, resting: int, world: Path = WORLD) -> tuple[Stage, list[Actor]]:
+def crowd(chasing: int, resting: int, world: Path = WORLD) -> tuple[MotionWorld, list[Actor]]:
     """Each chaser has its own quarry among those at rest, and has to turn before it can run."""
     dats = Dats(world)
-    stage = Stage(dats, Space(dats))
+    motion_world = MotionWorld(dats, Space(dats))
     chance = random.Random(1)
 
     def spawn(x: float, y: float, creature: bool) -> Actor:
-        height = stage.space.atlas.height_at(WEST + x, SOUTH + y) or 0.0
+        height = motion_world.space.static_world.height_at(WEST + x, SOUTH + y) or 0.0
         place = Position.outdoors(WEST + x, SOUTH + y, height, facing(chance.uniform(0.0, 360.0)))
-        guid = len(stage.actors) + 1
+        guid = len(motion_world.actors) + 1
         if creature:
-            return stage.spawn(guid, place, MONSTER, MONSTER_TABLE)
-        return stage.spawn(guid, place, APPLE, state=ETHEREAL_ITEM, creature=False)
+            return motion_world.spawn(guid, place, MONSTER, MONSTER_TABLE)
+        return motion_world.spawn(guid, place, APPLE, state=ETHEREAL_ITEM, creature=False)
 
     side = int(max(chasing, 1) ** 0.5) + 1
     spots = [(index % side * SPACING, index // side * SPACING) for index in range(chasing)]
@@ -54,20 +54,20 @@ def crowd(chasing: int, resting: int, world: Path = WORLD) -> tuple[Stage, list[
     for chaser, (x, y) in zip(chasers, spots, strict=True):
         quarry = spawn(x + SPACING / 2.0, y + LEAD, False)
         order = (CHASE_FLAGS, 0.6, 0.0, FAR, 1.0, 15.0, 0.0, 1.6)
-        chaser.obey(MoveToObject(0, quarry.position, *order, target=quarry.guid))
+        chaser.apply_movement(MoveToObject(0, quarry.position, *order, target=quarry.guid))
     for _ in range(resting - chasing):
         spawn(chance.uniform(-300.0, -10.0), chance.uniform(0.0, 300.0), True)
     for _ in range(WARM_UP):
-        stage.tick()
-    return stage, chasers
+        motion_world.tick()
+    return motion_world, chasers
 
 
 def tick_seconds(chasing: int, resting: int, world: Path = WORLD) -> list[float]:
-    stage, chasers = crowd(chasing, resting, world)
+    motion_world, chasers = crowd(chasing, resting, world)
     seconds = []
     for _ in range(TIMED):
         start = time.perf_counter()
-        stage.tick()
+        motion_world.tick()
         seconds.append(time.perf_counter() - start)
     running = sum(1 for chaser in chasers if chaser.move_to.active and not chaser.move_to.stalled_ticks)
     if running < 0.9 * chasing:
@@ -105,10 +105,10 @@ def tenfold() -> dict[str, float]:
 
 def calls_in_a_second(count: int, world: Path) -> int:
     """A measure of the work that the processor's caches have no part in."""
-    stage, _ = crowd(count, count, world)
+    motion_world, _ = crowd(count, count, world)
     with cProfile.Profile() as profile:
         for _ in range(30):
-            stage.tick()
+            motion_world.tick()
     return sum(entry.callcount for entry in profile.getstats())
 
 

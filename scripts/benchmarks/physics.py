@@ -65,7 +65,7 @@ def crowd() -> dict[str, float]:
 
     def scatter() -> Body:
         x, y = (0xA7 + chance.uniform(0, 3)) * BLOCK_SIZE, (0xB1 + chance.uniform(0.4, 3)) * BLOCK_SIZE
-        return standing(space, Position.outdoors(x, y, space.atlas.height_at(x, y) or 0.0))
+        return standing(space, Position.outdoors(x, y, space.static_world.height_at(x, y) or 0.0))
 
     for _ in range(5000):
         scatter()

@@ -12,7 +12,7 @@ from common.messages.codec import decode_server
 from common.messages.movement import UpdateMotion, UpdatePosition
 from common.messages.objects import CreateObject
 from services.sim.motion.actor import Actor
-from services.sim.motion.stage import Stage
+from services.sim.motion.motion_world import MotionWorld
 from services.sim.physics.space import Space
 
 DATA = Path(__file__).resolve().parents[2] / "tests" / "data"
@@ -39,31 +39,34 @@ def recorded_messages() -> Iterator[tuple[float, object]]:
 def replay(with_positions: bool) -> Replay:
     """The player has no keys to follow here, so it moves as an observer would see it."""
     dats = Dats(DATA / "world")
-    stage = Stage(dats, Space(dats))
+    motion_world = MotionWorld(dats, Space(dats))
     teleports: dict[int, int] = {}
     result: Replay | None = None
     last = (0.0, 0.0, 0.0)
     for time, message in recorded_messages():
-        while stage.now < time:
-            stage.tick()
+        while motion_world.now < time:
+            motion_world.tick()
             if result:
                 step, last = math.dist(last, result.creature.point), result.creature.point
                 if math.dist(last, result.player.point) < IN_SIGHT:
                     result.steps.append(step)
         match message:
             case CreateObject(guid=guid, physics=physics) if physics.position and physics.setup:
-                actor = stage.spawn(guid, physics.position, physics.setup, physics.motion_table or 0)
+                actor = motion_world.spawn(guid, physics.position, physics.setup, physics.motion_table or 0)
                 teleports[guid] = physics.sequences.teleport
-                if stage.players:
-                    result, last = Replay(actor, next(iter(stage.players.values())), [], [], []), actor.point
+                if motion_world.players:
+                    result, last = (
+                        Replay(actor, next(iter(motion_world.players.values())), [], [], []),
+                        actor.point,
+                    )
                 else:
-                    stage.players[guid] = actor
+                    motion_world.players[guid] = actor
             case UpdateMotion(guid=guid, movement=movement):
-                stage.actors[guid].obey(movement)
+                motion_world.actors[guid].apply_movement(movement)
                 if result and movement.flags and guid == result.creature.guid:
                     result.gaps.append(math.dist(result.creature.point, result.player.point))
             case UpdatePosition(guid=guid, position=position):
-                actor = stage.actors[guid]
+                actor = motion_world.actors[guid]
                 if result and actor is result.creature:
                     result.strays.append(actor.position.distance_to(position))
                     if not with_positions:

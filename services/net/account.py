@@ -10,11 +10,11 @@ from common.bus.topics import LinkChanged, LinkFigures, LinkState, Received
 from common.messages.login import DatResponse
 from common.text import printable
 from common.wire.packet import MAX_ACCOUNT, MAX_PASSWORD, LoginRequest
-from services.net.brake import Brake
+from services.net.auto_stop import AutoStop
 from services.net.config import AccountConfig
 from services.net.connection import Connection, Server
-from services.net.login import Login, Stage, Wish
-from services.net.trouble import POLICIES, Cause, Retries, Trouble
+from services.net.errors import POLICIES, Cause, Retries, SessionError
+from services.net.login import Login, LoginGoal, LoginPhase
 
 log = logging.getLogger(__name__)
 
@@ -23,11 +23,11 @@ CLOSING_SECONDS: Final = 1.5
 HELD_SECONDS: Final = POLICIES[Cause.IN_USE].least_wait  # for which ACE holds an account after a disconnect
 _HURRY_EVERY: Final = 0.25
 
-_STATE_OF: Final[dict[Stage, LinkState]] = {
-    Stage.CHOOSING: "choosing",
-    Stage.ENTERING: "entering",
-    Stage.IN_WORLD: "in_world",
-    Stage.LEAVING: "leaving",
+_STATE_OF: Final[dict[LoginPhase, LinkState]] = {
+    LoginPhase.CHOOSING: "choosing",
+    LoginPhase.ENTERING: "entering",
+    LoginPhase.IN_WORLD: "in_world",
+    LoginPhase.LEAVING: "leaving",
 }
 
 
@@ -56,7 +56,7 @@ class Account:
         news: list[Struct],
         restarted: bool,
     ) -> None:
-        self.wish = Wish(config.character, config.create)
+        self.goal = LoginGoal(config.character, config.create)
         self.endpoint = Endpoint(config.account, 0)
         self.status = LinkChanged(config.account, "connecting", config.character)
         self.login: Login | None = None
@@ -66,7 +66,7 @@ class Account:
         self._server, self._dats, self._datagrams, self._news = server, dats, datagrams, news
         self._connection: Connection | None = None
         self._retries: Retries | None = None
-        self._brake = Brake()
+        self._auto_stop = AutoStop()
         self._close_by = self._hurry_at = math.inf
         self._logins = self._earlier_resends = 0
         self._restarted = restarted
@@ -83,8 +83,8 @@ class Account:
     def deadline(self) -> float:
         if self._connection is None:
             return math.inf
-        stage_ends = self.login.deadline if self.login else math.inf
-        return min(self._connection.deadline, stage_ends, self._hurry_at, self._close_by)
+        phase_ends = self.login.deadline if self.login else math.inf
+        return min(self._connection.deadline, phase_ends, self._hurry_at, self._close_by)
 
     def figures(self) -> LinkFigures:
         link = self._connection and self._connection.link
@@ -103,7 +103,7 @@ class Account:
     def connect(self, now: float) -> None:
         self.connect_at = math.inf
         if fault := _fault_in(self._credentials):
-            self._give_way_to(Trouble(Cause.FINAL, fault), now)
+            self._give_way_to(SessionError(Cause.FINAL, fault), now)
             return
         self.endpoint = Endpoint(self.endpoint.account, self.endpoint.attempt + 1)
         failures = self._retries.failures if self._retries else 0
@@ -115,11 +115,11 @@ class Account:
         try:
             messages = self._connection.receive(datagram, now)
             if self.login is None and self._connection.link:
-                self.login = Login(self.wish, self._dats, self._connection.link.send, now)
+                self.login = Login(self.goal, self._dats, self._connection.link.send, now)
             if messages and self.login:
                 self.login.take(messages, now)
-        except Trouble as trouble:
-            self._give_way_to(trouble, now)
+        except SessionError as error:
+            self._give_way_to(error, now)
 
     def poll(self, now: float) -> None:
         connection = self._connection
@@ -134,8 +134,8 @@ class Account:
                     connection.link.hurry(now)
             if (freed := connection.poll(now)) and self.login:
                 self.login.take(freed, now)
-        except Trouble as trouble:
-            self._give_way_to(trouble, now)
+        except SessionError as error:
+            self._give_way_to(error, now)
             return
         self._flush(connection)
         if self._close_by < math.inf and (now >= self._close_by or self._may_hang_up(connection)):
@@ -146,7 +146,7 @@ class Account:
         """Leave our own pause out of every time limit that the server has."""
         if self._connection:
             self._connection.discount(pause, now)
-        if self.login and self.login.stage is not Stage.PAUSING:
+        if self.login and self.login.phase is not LoginPhase.PAUSING:
             self.login.deadline += pause
         if self._retries:
             self._retries.discount(pause)
@@ -154,47 +154,49 @@ class Account:
     def enter_world(self) -> None:
         """Enter, or if the character is there already, leave and enter again."""
         self._report()
-        self.wish.in_world = self._close_by == math.inf
+        self.goal.in_world = self._close_by == math.inf
         if self.login:
-            self.brake(applied=True)
+            self.auto_stop(applied=True)
             self.login.start_over()
 
     def act(self, action: bytes) -> None:
         if not 4 <= len(action) <= MAX_ACTION:
             log.warning("Dropped an action of %d bytes: the limits are 4 and %d.", len(action), MAX_ACTION)
         elif self.login:
-            self._brake.note(action)
+            self._auto_stop.note(action)
             self.login.act(action)
 
-    def brake(self, *, applied: bool) -> None:
-        if self.login and (action := self._brake.action(applied=applied)):
+    def auto_stop(self, *, applied: bool) -> None:
+        if self.login and (action := self._auto_stop.action(applied=applied)):
             self.login.act(action)
 
     def close(self, now: float) -> None:
         """Log off and disconnect. ACE finishes the log-off by itself, so only its delivery is awaited."""
-        self.brake(applied=True)
-        self.wish.in_world = False
+        self.auto_stop(applied=True)
+        self.goal.in_world = False
         self.connect_at = math.inf
         self._close_by, self._hurry_at = now + CLOSING_SECONDS, now
 
     def _may_hang_up(self, connection: Connection) -> bool:
         if self.login is None or connection.link is None:
             return False  # the server may have made a session, and only its answer lets us end that
-        return self.login.stage not in (Stage.ENTERING, Stage.IN_WORLD) and connection.link.delivered
+        return (
+            self.login.phase not in (LoginPhase.ENTERING, LoginPhase.IN_WORLD) and connection.link.delivered
+        )
 
-    def _give_way_to(self, trouble: Trouble, now: float) -> None:
-        refused = trouble.cause is not Cause.IN_USE and not (self.login and self.login.roster)
+    def _give_way_to(self, error: SessionError, now: float) -> None:
+        refused = error.cause is not Cause.IN_USE and not (self.login and self.login.character_list)
         self._hang_up(now, refused=refused)
         if self._close_by < math.inf:
             self._announce("offline", "Logged off.")
             return
         self._retries = self._retries or Retries(now)
-        wait = self._retries.wait_after(trouble.cause, now, has_logged_in=self._restarted or self._logins > 0)
+        wait = self._retries.wait_after(error.cause, now, has_logged_in=self._restarted or self._logins > 0)
         if wait is None:
-            self._announce("failed", str(trouble))
+            self._announce("failed", str(error))
         else:
             self.connect_at = now + wait
-            cause, _, _ = str(trouble).partition(". ")  # the remedy is not the user's to apply yet
+            cause, _, _ = str(error).partition(". ")  # the remedy is not the user's to apply yet
             self._announce("offline" if self._logins else "connecting", f"{cause.rstrip('.')}. Trying again.")
 
     def _hang_up(self, now: float, *, refused: bool = False) -> None:
@@ -218,21 +220,21 @@ class Account:
         for news in self.login.news:
             if isinstance(news, list):
                 self._news.append(Received(self.status.account, news))
-            elif news is Stage.PAUSING:
+            elif news is LoginPhase.PAUSING:
                 self._announce("connecting", "Waiting for the character to finish leaving the world.")
             elif news in _STATE_OF:
                 self._reach(news)
         self.login.news.clear()
 
-    def _reach(self, stage: Stage) -> None:
-        if stage is Stage.IN_WORLD:
+    def _reach(self, phase: LoginPhase) -> None:
+        if phase is LoginPhase.IN_WORLD:
             self._logins += 1
             self._retries = None
-            self._brake = Brake()
-        self._announce(_STATE_OF[stage])
+            self._auto_stop = AutoStop()
+        self._announce(_STATE_OF[phase])
 
     def _announce(self, state: LinkState, detail: str = "") -> None:
-        status = LinkChanged(self.status.account, state, self.wish.character or "", detail)
+        status = LinkChanged(self.status.account, state, self.goal.character or "", detail)
         if status != self.status:
             self.status = status
             self._news.append(status)

@@ -11,9 +11,9 @@ from common.binary import Malformed
 from common.messages.codec import decode_server
 from common.messages.login import AccountBanned, BootAccount
 from common.wire.packet import ConnectRequest, LoginRequest, Packet, read_packet, write_packet
+from services.net.errors import Cause, SessionError
 from services.net.link import Link
-from services.net.refusals import trouble_in
-from services.net.trouble import Cause, Trouble
+from services.net.refusals import error_in
 
 _ANSWER_SECONDS: Final = (2.0, 2.5, 3.0, 3.5, 4.0)  # by the failures so far: the server may only be slow
 PASSWORD_CHECK_SECONDS: Final = 6.0
@@ -38,7 +38,7 @@ class Server(NamedTuple):
 
 
 class Connection:
-    """`receive` and `poll` may raise Trouble. The caller sends and clears the outbox."""
+    """`receive` and `poll` may raise SessionError. The caller sends and clears the outbox."""
 
     def __init__(self, server: Server, login: LoginRequest, failures: int, now: float) -> None:
         self.link: Link | None = None
@@ -93,7 +93,9 @@ class Connection:
 
     def close(self, now: float) -> None:
         if self.link:
-            self.outbox += [(self._server.port, self.link.farewell(now))] * 2  # nothing says if it was lost
+            self.outbox += [
+                (self._server.port, self.link.disconnect_datagram(now))
+            ] * 2  # nothing says if it was lost
 
     def _begin_link(self, connect: ConnectRequest, now: float) -> list[bytes]:
         self.link = link = Link(connect, now)
@@ -106,7 +108,7 @@ class Connection:
         """ACE ignores a ConnectResponse while it checks the password, so repeat it, briskly at first."""
         waited = now - self._step_began
         if waited > PASSWORD_CHECK_SECONDS:
-            raise Trouble(
+            raise SessionError(
                 Cause.BROKEN,
                 f"The server at {self._server} answered, but did not finish the login. "
                 f"Check that UDP port {self._server.port + 1} is open too.",
@@ -114,17 +116,17 @@ class Connection:
         self.outbox.append((self._server.port + 1, self._response))
         self._handshake_due = now + min(max(waited / 4, 0.015), 0.25)
 
-    def _unanswered(self) -> Trouble:
+    def _unanswered(self) -> SessionError:
         """A server that wants another client version says so under a key that it never sent."""
         for fragment in (fragment for packet in self._early for fragment in packet.fragments):
             with contextlib.suppress(Malformed):
                 if isinstance(message := decode_server(fragment.data), BootAccount | AccountBanned):
-                    return trouble_in(message)
+                    return error_in(message)
         if self._early:
-            return Trouble(
+            return SessionError(
                 Cause.BROKEN, f"The login to {self._server} was lost on the way. Check the network."
             )
-        return Trouble(
+        return SessionError(
             Cause.SILENT,
             f"The server at {self._server} does not answer. Check the address, that the server is running, "
             f"and that UDP ports {self._server.port} and {self._server.port + 1} are open.",

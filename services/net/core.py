@@ -90,7 +90,7 @@ class Net:
                     self._sim_returns(now)
             case Left(peer) | Stalled(peer) if peer == self._sim and self._abandon_at == math.inf:
                 self._abandon_at = now + ABANDONED_SECONDS
-                self._brake_all(now, applied=True)
+                self._auto_stop_all(now, applied=True)
 
     def receive(self, endpoint: Endpoint, datagram: bytes, source: tuple[str, int], now: float) -> None:
         self._discount_pause(now)
@@ -142,21 +142,21 @@ class Net:
             for account in self.accounts.values():
                 account.discount(pause, now)
 
-    def _brake_all(self, now: float, *, applied: bool) -> None:
+    def _auto_stop_all(self, now: float, *, applied: bool) -> None:
         for name, account in self.accounts.items():
-            account.brake(applied=applied)
+            account.auto_stop(applied=applied)
             self._due[name] = now
 
     def _abandon(self, now: float) -> None:
         self._abandon_at = math.inf
-        self._abandoned = [account for account in self.accounts.values() if account.wish.in_world]
+        self._abandoned = [account for account in self.accounts.values() if account.goal.in_world]
         for account in self._abandoned:
-            account.wish.in_world = False
+            account.goal.in_world = False
         self._due = dict.fromkeys(self.accounts, now)
 
     def _sim_returns(self, now: float) -> None:
         """It was only frozen, and takes it that all is as it left it."""
         self._abandon_at = math.inf
-        self._brake_all(now, applied=False)
+        self._auto_stop_all(now, applied=False)
         while self._abandoned:
             self._abandoned.pop().enter_world()

@@ -8,7 +8,7 @@ from common.binary import Malformed
 from common.wire.fragments import COUNTER_MASK, Assembler, unwrap
 from common.wire.isaac import ACE_REACH, KeyWindow
 from common.wire.packet import FIRST_SEQUENCE, MAX_REQUESTS, Packet
-from services.net.trouble import Cause, Trouble
+from services.net.errors import Cause, SessionError
 
 log = logging.getLogger(__name__)
 
@@ -69,7 +69,7 @@ class Inbound:
         try:
             messages = self._assembler.add(packet.fragments)
         except Malformed as error:
-            raise Trouble(Cause.BROKEN, f"The server sent more than Drudge accepts: {error}.") from None
+            raise SessionError(Cause.BROKEN, f"The server sent more than Drudge accepts: {error}.") from None
         if self._assembler.held:
             self.deadline = min(self.deadline, now + _SKIP_GRACE)
         return messages
@@ -85,7 +85,7 @@ class Inbound:
             freed = self._assembler.skip()
             self._may_skip = self._assembler.blocked or not freed
         elif stuck_for > STUCK_SECONDS:
-            raise Trouble(Cause.BROKEN, "The server never sent a lost packet again. Check the network.")
+            raise SessionError(Cause.BROKEN, "The server never sent a lost packet again. Check the network.")
         soonest = min(self._missing.values(), default=now + _SKIP_GRACE if self._assembler.held else math.inf)
         self.deadline = max(soonest, now + _REORDER_GRACE)
         return tuple(sequence & COUNTER_MASK for sequence in requests), freed

@@ -19,8 +19,8 @@ from common.wire.packet import (
     Packet,
     write_packet,
 )
+from services.net.errors import Cause, SessionError
 from services.net.inbound import STUCK_SECONDS, Inbound
-from services.net.trouble import Cause, Trouble
 
 HEARTBEAT_SECONDS: Final = 2.0
 SILENCE_SECONDS: Final = 15.0  # ACE sends something every 2 s
@@ -40,7 +40,7 @@ class _InFlight:
 
 
 class Link:
-    """Every method but `send` may raise Trouble, after which only `farewell` is of use."""
+    """Every method but `send` may raise SessionError, after which only `farewell` is of use."""
 
     def __init__(self, connect: ConnectRequest, now: float) -> None:
         self.ping: float | None = None  # seconds
@@ -127,7 +127,7 @@ class Link:
         for flight in self._in_flight.values():
             flight.first_sent = min(flight.first_sent + pause, now)
 
-    def farewell(self, now: float) -> bytes:
+    def disconnect_datagram(self, now: float) -> bytes:
         """The datagram that ends the session."""
         return write_packet(Packet(self._sequence, self._id, self._time(now), disconnect=True))
 
@@ -141,10 +141,12 @@ class Link:
 
     def _check_health(self, now: float) -> None:
         if now - self._heard > SILENCE_SECONDS:
-            raise Trouble(Cause.BROKEN, "The server has gone silent. Check that it and the network are up.")
+            raise SessionError(
+                Cause.BROKEN, "The server has gone silent. Check that it and the network are up."
+            )
         oldest = next(iter(self._in_flight.values()), None)
         if len(self._queued) > MAX_QUEUED or (oldest and now - oldest.first_sent > STUCK_SECONDS):
-            raise Trouble(
+            raise SessionError(
                 Cause.BROKEN, "The server is not taking in what is sent. Send less, or check the network."
             )
         if oldest and now >= oldest.last_sent + _ACK_OVERDUE:

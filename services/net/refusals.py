@@ -5,7 +5,7 @@ from typing import Final
 from common.messages import login
 from common.messages.login import AccountBanned, BootAccount, CharacterError, DatPatchBegin
 from common.text import printable
-from services.net.trouble import Cause, Trouble
+from services.net.errors import Cause, SessionError
 
 Refusal = AccountBanned | BootAccount | CharacterError | DatPatchBegin
 
@@ -39,30 +39,30 @@ _CREATION_RESULTS: Final = {
 }
 
 
-def trouble_in(message: Refusal) -> Trouble:
+def error_in(message: Refusal) -> SessionError:
     match message:
         case CharacterError(code):
             unknown = (Cause.FINAL, f"The server refused the character with error {code:#x}. {_ASK_OWNER}")
-            return Trouble(*_CHARACTER_ERRORS.get(code, unknown))
+            return SessionError(*_CHARACTER_ERRORS.get(code, unknown))
         case BootAccount(reason):
             remedy = next(
                 (text for word, text in _BOOT_REMEDIES.items() if word in (reason or "")), _ASK_OWNER
             )
-            return Trouble(Cause.FINAL, f"The server ended the session{_quoted(reason)}. {remedy}")
+            return SessionError(Cause.FINAL, f"The server ended the session{_quoted(reason)}. {remedy}")
         case AccountBanned(seconds, reason):
             hours = seconds / 3600
-            return Trouble(
+            return SessionError(
                 Cause.FINAL, f"The account is banned for {hours:.1f} hours{_quoted(reason)}. {_ASK_OWNER}"
             )
         case DatPatchBegin():
-            return Trouble(
+            return SessionError(
                 Cause.FINAL, f"The server wants to patch the DAT files, which Drudge never does. {_GET_DATS}"
             )
 
 
-def creation_refused(name: str, result: int) -> Trouble:
+def creation_refused(name: str, result: int) -> SessionError:
     reason = _CREATION_RESULTS.get(result, f"it gave result {result}. {_ASK_OWNER}")
-    return Trouble(Cause.FINAL, f"The server would not create '{printable(name)}': {reason}")
+    return SessionError(Cause.FINAL, f"The server would not create '{printable(name)}': {reason}")
 
 
 def _quoted(reason: str | None) -> str:

@@ -17,13 +17,13 @@ from common.instance import Instance
 from services.sim.config import Config
 from services.sim.simulation import Simulation
 
-__all__ = ["Config", "Metronome", "run"]
+__all__ = ["Config", "TickTimer", "run"]
 
 MOST_TICKS_BEHIND: Final = 3
 _SLICE_SECONDS: Final = 0.1  # for a burst of the server's messages, between two ticks
 
 
-class Metronome:
+class TickTimer:
     """Says when a tick is due. Time lost beyond a few ticks, as when the machine sleeps, is not made up."""
 
     def __init__(self, now: float, period: float = TICK_SECONDS) -> None:
@@ -43,11 +43,11 @@ def run(config: Config, stop: threading.Event) -> None:
     simulation = Simulation(Dats(config.dats), config.report_interval)
     instance.note("dats", str(Path(config.dats).absolute()))
     gc.freeze()  # the collector need not walk the program itself in the middle of a tick
-    metronome, tick_seconds = Metronome(time.perf_counter()), 0.0
+    timer, tick_seconds = TickTimer(time.perf_counter()), 0.0
     backlog: deque[Struct] = deque()
     with Bus.join(instance, "net") as net, Bus.serve(instance, "sim") as clients:
         while not stop.is_set():
-            net.wait(0.0 if backlog else metronome.due_at - time.perf_counter(), clients)
+            net.wait(0.0 if backlog else timer.due_at - time.perf_counter(), clients)
             now = time.perf_counter()
             for sender, message in clients.receive_with_senders(now):
                 simulation.from_client(sender, message)
@@ -56,7 +56,7 @@ def run(config: Config, stop: threading.Event) -> None:
             while backlog and time.perf_counter() < slice_ends:
                 simulation.from_net(backlog.popleft())
             _pass_to_net(simulation, net)
-            if metronome.due(now):
+            if timer.due(now):
                 began = time.perf_counter()
                 messages = simulation.tick(tick_seconds)
                 tick_seconds = time.perf_counter() - began

@@ -13,7 +13,7 @@ from common.faults import log_fault
 from services.sim.character.account import HostedAccount, SimServices
 from services.sim.character.scheduler import CommandScheduler
 from services.sim.features import FEATURES
-from services.sim.motion.stage import Stage
+from services.sim.motion.motion_world import MotionWorld
 from services.sim.navigation.planner import Planner
 from services.sim.physics.space import Space
 from services.sim.world.game_object import GameObject
@@ -34,9 +34,9 @@ class Simulation:
         Without `stream_land`, land is loaded whole when it is first touched, so that no clock has any say.
         """
         self.for_net: list[Struct] = []  # to be sent at once, and cleared
-        self.stage = Stage(dats, Space(dats))
-        self.table = ObjectTable(self.stage, self._thing_changed)
-        self._planner = Planner(self.stage.space)
+        self.motion_world = MotionWorld(dats, Space(dats))
+        self.table = ObjectTable(self.motion_world, self._thing_changed)
+        self._planner = Planner(self.motion_world.space)
         self.accounts: dict[str, HostedAccount] = {}
         self._stream_land = stream_land
         self._events: list[Struct] = []
@@ -124,10 +124,10 @@ class Simulation:
         for account in self.accounts.values():
             account.tick()
         self._planner.advance(PLANNING_SECONDS)
-        if self.stage.ticks % _HEALTH_TICKS == 0:
+        if self.motion_world.ticks % _HEALTH_TICKS == 0:
             self._events.append(topics.SimHealth(self._links))
         messages = [
-            topics.Snapshot(self.stage.ticks, bytes(self.table.poses), last_tick_seconds),
+            topics.Snapshot(self.motion_world.ticks, bytes(self.table.poses), last_tick_seconds),
             *self._events,
         ]
         self._events.clear()
@@ -141,7 +141,7 @@ class Simulation:
         actors = [c.player.actor for c in characters if c and c.player and c.player.actor]
         waiting = not all(actor.settled for actor in actors)
         budget = _LOADING_SECONDS_IN_PORTAL_SPACE if waiting else LOADING_SECONDS
-        self.stage.space.stream([actor.body.cell for actor in actors], budget)
+        self.motion_world.space.stream([actor.body.cell for actor in actors], budget)
 
     def _meet(self, link: topics.LinkChanged) -> HostedAccount:
         """ACE describes the world only on entering it, so each account that is new to us must enter."""

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Final, NamedTuple
 
 from common.dat.fields import Sphere
-from common.dat.models import FREE_HEADING, HAS_PARENTS, Attachment
+from common.dat.models import FREE_HEADING, HAS_PARENTS, AttachmentPoint
 from common.geometry import Frame
 from practice_realm.island import layout
 from practice_realm.island.characters import skeleton
@@ -235,8 +235,8 @@ def _add_figure(
         flags=HAS_PARENTS | FREE_HEADING,
         parents=skeleton.PARENTS,
         holding_points={
-            layout.RIGHT_HAND: Attachment(skeleton.RIGHT_HAND_PART, grip),
-            layout.LEFT_HAND: Attachment(skeleton.LEFT_HAND_PART, grip),
+            layout.RIGHT_HAND: AttachmentPoint(skeleton.RIGHT_HAND_PART, grip),
+            layout.LEFT_HAND: AttachmentPoint(skeleton.LEFT_HAND_PART, grip),
         },
         spheres=(Sphere((0.0, 0.0, girth - 0.005), girth), Sphere((0.0, 0.0, height - girth - 0.005), girth)),
         height=height,

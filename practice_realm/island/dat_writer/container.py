@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import BinaryIO, Final
 
-from common.dat.container import HEADER, HEADER_AT, MAGIC, NODE_CHILDREN, NODE_SIZE, Entry
+from common.dat.container import HEADER, HEADER_AT, MAGIC, NODE_CHILDREN, NODE_SIZE, DirectoryEntry
 from common.dat.folder import ROLES
 
 _FIRST_BLOCK: Final = 1024
@@ -18,7 +18,7 @@ def write_dat(folder: Path, role: str, records: Iterable[tuple[int, bytes]]) -> 
     block_size = 256 if role == "cell" else 1024
     with path.open("wb") as file:
         blocks = _Blocks(file, block_size)
-        entries = sorted(Entry(id, blocks.chain(data), len(data), 0) for id, data in records)
+        entries = sorted(DirectoryEntry(id, blocks.chain(data), len(data), 0) for id, data in records)
         root = _write_tree(blocks, entries)
         file.seek(HEADER_AT)
         subset = 1 if role == "cell" else 0
@@ -40,7 +40,7 @@ class _Blocks:
         return first
 
 
-def _write_tree(blocks: _Blocks, entries: Sequence[Entry]) -> int:
+def _write_tree(blocks: _Blocks, entries: Sequence[DirectoryEntry]) -> int:
     """Level by level from the leaves: the entry between two nodes moves up to their parent."""
     children: list[int] = []
     while True:
@@ -55,7 +55,7 @@ def _write_tree(blocks: _Blocks, entries: Sequence[Entry]) -> int:
         entries = [entries[cut - 1] for cut in cuts[1:-1]]
 
 
-def _node(children: Sequence[int], entries: Sequence[Entry]) -> bytes:
+def _node(children: Sequence[int], entries: Sequence[DirectoryEntry]) -> bytes:
     unused = [0] * (NODE_CHILDREN - len(children))
     head = struct.pack(f"<{NODE_CHILDREN + 1}I", *children, *unused, len(entries))
     table = b"".join(_ENTRY.pack(flags, 2, id, offset, size, 0, 1) for id, offset, size, flags in entries)

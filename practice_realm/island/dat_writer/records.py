@@ -156,13 +156,13 @@ def _hook(w: Writer, hook: hooks.Hook) -> None:
     w.align()
 
 
-def _pose(w: Writer, pose: models.Pose) -> None:
+def _pose(w: Writer, pose: models.AnimationFrame) -> None:
     for frame in pose.parts:
         _frame(w, frame)
     _listed(w, pose.hooks, _hook)
 
 
-def _attachment(w: Writer, attachment: models.Attachment) -> None:
+def _attachment(w: Writer, attachment: models.AttachmentPoint) -> None:
     w.i32(attachment.part)
     _frame(w, attachment.frame)
 

@@ -11,7 +11,7 @@ from common.dat import meshes, surfaces
 from common.dat.bsp import BspNode
 from common.dat.fields import FRAME
 from common.dat.meshes import Degrade, DegradeInfo, GfxObj, Polygon, Vertex, plane_through, sphere_around
-from common.dat.models import RESTING, Animation, Pose, Setup
+from common.dat.models import RESTING, Animation, AnimationFrame, Setup
 from common.dat.surfaces import PixelFormat, Surface, SurfaceTexture, Texture
 from common.geometry import Frame, Vec3
 from practice_realm.island.modelling.bsp import physics_tree
@@ -103,7 +103,7 @@ class AssetCatalog:
             id or self.new_id(0x02),
             flags=8 if any(self._gfx_obj(part).physics_bsp for part in parts) else 0,
             parts=tuple(parts),
-            placements={0: Pose(pose), RESTING: Pose(pose)},
+            placements={0: AnimationFrame(pose), RESTING: AnimationFrame(pose)},
             height=max(z for _, _, z in points),
             radius=max(math.hypot(x, y) for x, y, _ in points),
             sorting_sphere=bounds,

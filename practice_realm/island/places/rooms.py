@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Final, NamedTuple
 
 from common.dat import cells
-from common.dat.cells import EnvCell, Portal, Static
+from common.dat.cells import CellPortal, EnvCell, Static
 from common.dat.meshes import CellStructure, Environment, plane_through, sphere_around
 from common.geometry import Frame, Vec3
 from practice_realm.island.modelling.asset_catalog import AssetCatalog, MeshParts
@@ -65,9 +65,9 @@ def make_cells(
         parts = MeshParts(catalog)
         structures[number] = structure = _structure(parts, room, openings[number])
         portals = [
-            Portal(PORTAL_FLAGS, polygon, cells.OUTDOORS, 0)
+            CellPortal(PORTAL_FLAGS, polygon, cells.OUTDOORS, 0)
             if opening.to is None
-            else Portal(
+            else CellPortal(
                 PORTAL_FLAGS,
                 polygon,
                 first + opening.to,

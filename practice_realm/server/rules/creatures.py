@@ -21,7 +21,7 @@ from services.sim.motion.parameters import CAN_RUN, DEFAULT_FLAGS, FAR, USE_FINA
 
 if TYPE_CHECKING:
     from services.sim.motion.actor import Actor
-    from services.sim.motion.stage import Stage
+    from services.sim.motion.motion_world import MotionWorld
 
 NOTICES_WITHIN: Final = 18.0  # metres
 CHASES_WITHIN: Final = 96.0  # of itself, and of its home
@@ -76,12 +76,12 @@ class CreatureManager:
         self._turn()
 
     @cached_property
-    def stage(self) -> "Stage":
+    def stage(self) -> "MotionWorld":
         """Made when the first creature wakes, which keeps the start quick."""
-        from services.sim.motion.stage import Stage
+        from services.sim.motion.motion_world import MotionWorld
         from services.sim.physics.space import Space
 
-        return Stage(self.world.dats, Space(self.world.dats))
+        return MotionWorld(self.world.dats, Space(self.world.dats))
 
     def _turn(self) -> None:
         now = self.world.scheduler.now
@@ -233,7 +233,7 @@ class Creature(ServerObject):
     def _become(self, ai_state: CreatureState, seconds: float, movement: Movement) -> None:
         assert ai_state in _NEXT[self.ai_state], f"{self.ai_state} cannot lead to {ai_state}"
         self.ai_state, self._until, self.motion = ai_state, self.world.scheduler.now + seconds, movement
-        self._actor().obey(movement)
+        self._actor().apply_movement(movement)
         self.broadcast_motion(movement)
 
     @staticmethod

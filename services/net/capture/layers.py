@@ -4,7 +4,7 @@ import struct
 from typing import Final, NamedTuple
 
 from common.binary import Malformed
-from services.net.capture.pcap import Frame
+from services.net.capture.pcap import CapturedFrame
 
 Address = tuple[bytes, int]
 
@@ -33,7 +33,7 @@ class Udp(NamedTuple):
     payload: bytes
 
 
-def udp_in(frame: Frame) -> Udp | None:
+def udp_in(frame: CapturedFrame) -> Udp | None:
     """None for other traffic, and for pieces of datagrams: the game's are never split."""
     _, link_type, data = frame
     if link_type not in _IP_STARTS_AT:

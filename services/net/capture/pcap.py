@@ -27,7 +27,7 @@ _MAX_INTERFACES: Final = 4096
 MAGIC_NUMBERS: Final = (*_PCAP_KINDS, _SECTION)
 
 
-class Frame(NamedTuple):
+class CapturedFrame(NamedTuple):
     time: float
     link_type: int
     data: bytes
@@ -37,7 +37,7 @@ class _CutShort(Exception):
     pass
 
 
-def read_frames(file: BinaryIO, magic: bytes) -> Iterator[Frame]:
+def read_frames(file: BinaryIO, magic: bytes) -> Iterator[CapturedFrame]:
     """`magic` is the first four bytes, already read. A file cut off in mid-record just ends there."""
     try:
         yield from _pcapng_frames(file) if magic == _SECTION else _pcap_frames(file, *_PCAP_KINDS[magic])
@@ -56,7 +56,7 @@ def _read(file: BinaryIO, size: int, *, may_end: bool = False) -> bytes:
     return data
 
 
-def _pcap_frames(file: BinaryIO, order: str, tick: float) -> Iterator[Frame]:
+def _pcap_frames(file: BinaryIO, order: str, tick: float) -> Iterator[CapturedFrame]:
     header = file.read(FILE_HEADER_SIZE - 4)
     if len(header) < FILE_HEADER_SIZE - 4:
         raise Malformed("its header is cut short")
@@ -64,7 +64,7 @@ def _pcap_frames(file: BinaryIO, order: str, tick: float) -> Iterator[Frame]:
     record = struct.Struct(order + "3I4x")
     while head := _read(file, record.size, may_end=True):
         seconds, ticks, size = record.unpack(head)
-        yield Frame(seconds + ticks * tick, link_type, _read(file, size))
+        yield CapturedFrame(seconds + ticks * tick, link_type, _read(file, size))
 
 
 def _pcapng_blocks(file: BinaryIO) -> Iterator[tuple[str, int | None, bytes]]:
@@ -81,7 +81,7 @@ def _pcapng_blocks(file: BinaryIO) -> Iterator[tuple[str, int | None, bytes]]:
         kind = _read(file, 4, may_end=True)
 
 
-def _pcapng_frames(file: BinaryIO) -> Iterator[Frame]:
+def _pcapng_frames(file: BinaryIO) -> Iterator[CapturedFrame]:
     interfaces: list[tuple[int, float]] = []  # link type; seconds in a tick
     time = 0.0
     for order, kind, body in _pcapng_blocks(file):
@@ -90,14 +90,14 @@ def _pcapng_frames(file: BinaryIO) -> Iterator[Frame]:
         elif kind == _INTERFACE and len(interfaces) < _MAX_INTERFACES:
             interfaces.append((struct.unpack_from(order + "H", body)[0], _tick_in(body, order)))
         elif kind == _SIMPLE_PACKET and interfaces:
-            yield Frame(time, interfaces[0][0], body[4:])
+            yield CapturedFrame(time, interfaces[0][0], body[4:])
         elif kind in (_PACKET, _OLD_PACKET):
             index, high, low, size = struct.unpack_from(order + ("4I" if kind == _PACKET else "H2x3I"), body)
             if index >= len(interfaces):
                 raise Malformed("a packet names an interface that was never described")
             link_type, tick = interfaces[index]
             time = (high << 32 | low) * tick
-            yield Frame(time, link_type, body[20 : 20 + size])
+            yield CapturedFrame(time, link_type, body[20 : 20 + size])
 
 
 def _tick_in(interface: bytes, order: str) -> float:

@@ -12,7 +12,7 @@ from common.wire.fragments import Assembler, unwrap
 from common.wire.isaac import ACE_REACH, KeyWindow
 from common.wire.packet import ConnectRequest, Packet, read_packet
 from services.net.capture.layers import Address, Udp, udp_in
-from services.net.capture.pcap import Frame
+from services.net.capture.pcap import CapturedFrame
 
 Direction = Literal["c2s", "s2c"]
 
@@ -42,19 +42,19 @@ def direction_of(message: bytes) -> Direction | None:
     return "c2s" if opcode in CLIENT_MESSAGES else "s2c"
 
 
-def messages_in(frames: Iterable[Frame]) -> Iterator[Captured]:
+def messages_in(frames: Iterable[CapturedFrame]) -> Iterator[Captured]:
     """Whatever could be read comes out before a Malformed from the frames does."""
-    bystander = _Bystander()
+    tracker = _SessionTracker()
     start = None
     try:
         for frame in frames:
             start = frame.time if start is None else start
             if udp := udp_in(frame):
-                yield from bystander.see(udp, frame.time - start)
+                yield from tracker.see(udp, frame.time - start)
     except Malformed:
-        yield from bystander.finish()
+        yield from tracker.finish()
         raise
-    yield from bystander.finish()
+    yield from tracker.finish()
 
 
 class _Stream:
@@ -139,7 +139,7 @@ class _Session:
         return [message for stream in self.streams.values() for message in stream.give_up_before(moment)]
 
 
-class _Bystander:
+class _SessionTracker:
     def __init__(self) -> None:
         # By the client's address and the server's host, which has two ports. The longest idle comes first.
         self._sessions: dict[tuple[Address, bytes], _Session] = {}

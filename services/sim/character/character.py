@@ -38,10 +38,10 @@ class Character:
         report_interval: float | None,
     ) -> None:
         """With no `report_interval` the character is only watched, as in a replay: the server moves it."""
-        self.account, self.table, self.stage = account, table, table.stage
+        self.account, self.table, self.motion_world = account, table, table.motion_world
         self.planner, self.states, self.publish = planner, states, publish
         self._transmit, self._report_interval = transmit, report_interval
-        self.known_objects = KnownObjects(account, table, self.stage.dats, publish)
+        self.known_objects = KnownObjects(account, table, self.motion_world.dats, publish)
         self.requests = RequestQueue(self.transmit, lambda: self.now)
         self.guid = 0
         self.player: GameObject | None = None
@@ -55,7 +55,7 @@ class Character:
 
     @property
     def now(self) -> float:
-        return self.stage.now
+        return self.motion_world.now
 
     @property
     def arrived(self) -> bool:
@@ -104,7 +104,7 @@ class Character:
             self.enter(EntryPhase.ARRIVED)
         if self.controller:
             self.controller.tick()
-        if (self.stage.ticks + self.guid) % _REVIEW_TICKS == 0:  # by guid, to spread a fleet's reviews
+        if (self.motion_world.ticks + self.guid) % _REVIEW_TICKS == 0:  # by guid, to spread a fleet's reviews
             self.known_objects.review(self.player.actor.position, self.now)
 
     # To and from the server

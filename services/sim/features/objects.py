@@ -103,7 +103,7 @@ class ObjectsFeature(Feature):
         """Most of these only echo what we sent, a round trip late, and must not move us."""
         if isinstance(message, UpdateMotion):
             if player.sequences.admit_motion(message) and not message.autonomous:
-                controller.obey(message.movement)
+                controller.apply_movement(message.movement)
             return
         verdict = player.sequences.admit_position(message, own=True)
         if verdict is Verdict.FORCED:

@@ -101,7 +101,7 @@ def use(character: Character, controller: Controller, thing: GameObject) -> Task
         try:
             while (yield from _attempt(character, controller, thing, inbox)):
                 yield from _watch_walk(character, controller, thing, lambda: controller.outcome is not None)
-            controller.hushed = False
+            controller.use_pending = False
             if thing.kind in ("door", "portal"):
                 yield from _await_effect(character, thing, was_open, inbox)
         except TaskFailed as failure:
@@ -153,7 +153,7 @@ def _set_off(controller: Controller, thing: GameObject) -> None:
     """Turns or walks at once. The server's own request will replace this."""
     if not thing.actor:
         return
-    controller.hushed = True
+    controller.use_pending = True
     if gap(controller.actor, thing) <= thing.use_radius:
         controller.turn_to_object(thing.guid)
     else:
@@ -165,12 +165,12 @@ def _set_off(controller: Controller, thing: GameObject) -> None:
 def _watch_walk(
     character: Character, controller: Controller, thing: GameObject, over: Callable[[], object]
 ) -> Task[None]:
-    walking = controller.hushed
+    walking = controller.use_pending
     while True:
         character.committed |= gap(controller.actor, thing) <= thing.use_radius + _OUT_OF_REACH
         if over():
             return
-        if walking and not controller.hushed:
+        if walking and not controller.use_pending:
             raise TaskFailed("overridden", f"The walk to {thing.name} was broken off.")
         if walking and controller.outcome in (Outcome.OBJECT_GONE, Outcome.NO_OBJECT):
             raise TaskFailed("target_gone", f"{thing.name} is gone.")

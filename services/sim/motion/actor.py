@@ -8,17 +8,17 @@ from common.geometry import ZERO, Vec3, facing, heading_of, length, multiply, no
 from common.messages.movement import Movement
 from common.position import Position
 from services.sim.motion import orders
-from services.sim.motion.interpolation import Interpolation
-from services.sim.motion.interpreter import Interpreter
+from services.sim.motion.interpolation import InterpolationManager
+from services.sim.motion.interpreter import MotionInterpreter
 from services.sim.motion.moveto import MoveToManager
 from services.sim.motion.outcome import Outcome
-from services.sim.motion.repertoire import Clip, Repertoire
-from services.sim.motion.sticky import Sticky
+from services.sim.motion.prepared_table import MotionClip, PreparedMotionTable
+from services.sim.motion.sticky import StickyManager
 from services.sim.motion.targets import TargetManager, TargetStatus
 from services.sim.physics.body import GRAVITY, INTANGIBLE, MAX_SPEED, Body
 
 if TYPE_CHECKING:
-    from services.sim.motion.stage import Stage
+    from services.sim.motion.motion_world import MotionWorld
 
 log = logging.getLogger(__name__)
 
@@ -26,26 +26,26 @@ _INTERPOLATION_RANGE: Final = 96.0  # metres from a local player; beyond it, pos
 
 
 class Actor:
-    """Made by `Stage.spawn`. The caller sees to it that the server's messages come in order, and once."""
+    """Made by `MotionWorld.spawn`. The caller must pass the server's messages in order, and each once."""
 
-    def __init__(self, stage: "Stage", guid: int, body: Body, repertoire: Repertoire) -> None:
-        self.stage = stage
+    def __init__(self, world: "MotionWorld", guid: int, body: Body, table: PreparedMotionTable) -> None:
+        self.world = world
         self.guid = guid
         self.body = body
         self.targets = TargetManager(self)
-        self.sticky = Sticky(self)
-        self.interpolation = Interpolation(self)
+        self.sticky = StickyManager(self)
+        self.interpolation = InterpolationManager(self)
         self.move_to = MoveToManager(self)
-        self.interpreter = Interpreter(self, repertoire)
+        self.interpreter = MotionInterpreter(self, table)
         self.playback = self.interpreter.playback
         self.sequence = self.playback.sequence
         self.vx = self.vy = self.vz = 0.0  # the velocity that the last step achieved
         self.awake = False
         self.settled = False  # it has a place, and the land there was loaded
-        self._played_until = stage.now  # while asleep
+        self._played_until = world.now  # while asleep
         self._warned = False
-        self._posed: tuple[Clip, int] | None = None  # the frame that its meshes collide in
-        self._has_meshes = body.setup is not None and bool(stage.space.atlas.shape(body.setup).parts)
+        self._posed: tuple[MotionClip, int] | None = None  # the frame that its meshes collide in
+        self._has_meshes = body.setup is not None and bool(world.space.static_world.shape(body.setup).parts)
         body.on_ground_change = self._ground_changed
 
     # What it is doing
@@ -66,7 +66,7 @@ class Actor:
     @property
     def local(self) -> bool:
         """Whether a Controller drives it."""
-        return self.guid in self.stage.players
+        return self.guid in self.world.players
 
     @property
     def animation(self) -> int:
@@ -85,12 +85,12 @@ class Actor:
 
     # What the server says
 
-    def obey(self, movement: Movement) -> None:
+    def apply_movement(self, movement: Movement) -> None:
         self.wake()
         try:
             orders.carry_out(self, movement)
         except orders.BadOrder as fault:
-            self.refuse(str(fault))
+            self.reject(str(fault))
         if not self.settled:
             self.playback.strip_links()  # nobody saw it begin
         self.playback.complete()
@@ -99,12 +99,12 @@ class Actor:
         """Heed a position that is no teleport. Not for a local player, whose positions are only echoes."""
         body = self.body
         if not orders.is_plausible(position):
-            self.refuse("a position that is not a number")
+            self.reject("a position that is not a number")
         elif not self.settled or not (body.contact or body.state & GRAVITY):
             self.place(position)  # it has no ground to be drawn along
         elif not grounded:
             return  # gravity and its jump vector carry it
-        elif self.stage.near_a_player(self, _INTERPOLATION_RANGE):
+        elif self.world.near_a_player(self, _INTERPOLATION_RANGE):
             self.wake()
             self.interpolation.add(position, self.move_to.active)
         else:
@@ -121,7 +121,7 @@ class Actor:
         """Both are in world axes."""
         speed, body = length(velocity), self.body
         if not math.isfinite(speed + length(omega)):
-            self.refuse("a velocity that is not a number")
+            self.reject("a velocity that is not a number")
             return
         self.wake()
         if speed > MAX_SPEED:
@@ -142,7 +142,7 @@ class Actor:
         if changed & GRAVITY and self.body.creature:
             self.interpreter.reapply()
 
-    def refuse(self, what: str) -> None:
+    def reject(self, what: str) -> None:
         """Stand, since the server sent something that makes no sense."""
         if not self._warned:
             self._warned = True
@@ -154,11 +154,11 @@ class Actor:
     def place(self, position: Position) -> None:
         """Put it here at once, on the ground if that is near. Its velocity and motions stay."""
         if not orders.is_plausible(position):
-            self.refuse("a position that is not a number")
+            self.reject("a position that is not a number")
             return
         self.wake()
         self.interpolation.clear()
-        body, space = self.body, self.stage.space
+        body, space = self.body, self.world.space
         stood, was_settled = body.on_walkable, self.settled
         body.on_ground_change = None  # only the sum of the two changes counts
         space.place(body, Position(position.cell, *position.origin, normalized(position.rotation)))
@@ -181,14 +181,14 @@ class Actor:
             frame = min(max(int(self.sequence.frame), clip.low), clip.high)
             if self._posed != (clip, frame):
                 self._posed = (clip, frame)
-                self.stage.space.set_pose(self.body, clip.pose(frame))
+                self.world.space.set_pose(self.body, clip.pose(frame))
 
     def wake(self) -> None:
         """Have it stepped until it is at rest again. Comes before any change to it."""
         if not self.awake:
             self._catch_up()
             self.awake = True
-            self.stage.rouse(self)
+            self.world.mark_awake(self)
 
     def step(self, seconds: float) -> None:
         """One tick. Afterwards `awake` says whether it needs another."""
@@ -213,10 +213,10 @@ class Actor:
 
         x, y, z = body.x, body.y, body.z
         if dx != 0.0 or dy != 0.0 or dz != 0.0 or not body.at_rest:
-            self.stage.space.step(body, dx, dy, dz, seconds)
+            self.world.space.step(body, dx, dy, dz, seconds)
         self.vx, self.vy, self.vz = (body.x - x) / seconds, (body.y - y) / seconds, (body.z - z) / seconds
 
-        now = self.stage.now
+        now = self.world.now
         if now >= self.targets.due:
             self.targets.check()
         if self.move_to.active:
@@ -261,7 +261,7 @@ class Actor:
     def _wait_for_land(self) -> None:
         if not self.body.cell:
             self._sleep()
-        elif self.stage.space.ready(self.body.cell):
+        elif self.world.space.ready(self.body.cell):
             self.place(self.body.position)
 
     def _try_to_sleep(self) -> None:
@@ -278,8 +278,8 @@ class Actor:
     def _sleep(self) -> None:
         self.awake = False
         self.vx = self.vy = self.vz = 0.0
-        self._played_until = self.stage.now
+        self._played_until = self.world.now
 
     def _catch_up(self) -> None:
-        self.sequence.skip(self.stage.now - self._played_until)
-        self._played_until = self.stage.now
+        self.sequence.skip(self.world.now - self._played_until)
+        self._played_until = self.world.now

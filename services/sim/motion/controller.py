@@ -13,7 +13,7 @@ from common.messages.position_reports import Stamps
 from common.position import Position
 from services.sim.motion.actor import Actor
 from services.sim.motion.formulas import Abilities
-from services.sim.motion.interpreter import Intent
+from services.sim.motion.interpreter import RawMotionState
 from services.sim.motion.outcome import Outcome
 from services.sim.motion.parameters import MovementParameters
 from services.sim.motion.reports import Report, Reporter
@@ -56,7 +56,7 @@ class Controller:
         self.driver = Driver.SERVER
         self.in_portal_space = True
         # Set it from a Use until its UseDone: ACE drops the Use on any MoveToState. A key press clears it.
-        self.hushed = False
+        self.use_pending = False
         self._interpreter = actor.interpreter
         self._held: list[Key] = []  # oldest first, without the jump key
         self._run = False
@@ -65,8 +65,8 @@ class Controller:
         self._charging_since: float | None = None
         self._resume_silently = False
         self._released_at = -math.inf  # when the last key went up
-        self._grounded_at = actor.stage.now
-        actor.stage.players[actor.guid] = actor
+        self._grounded_at = actor.world.now
+        actor.world.players[actor.guid] = actor
         actor.move_to.on_arrival = self._arrived
         self._interpreter.abilities = Abilities()
 
@@ -86,7 +86,7 @@ class Controller:
             return None
         dual_wield = self._interpreter.motions.style == motion_commands.DUAL_WIELD_COMBAT
         seconds = _DUAL_WIELD_CHARGE_SECONDS if dual_wield else _CHARGE_SECONDS
-        return min(max((self.actor.stage.now - self._charging_since) / seconds, _LEAST_EXTENT), 1.0)
+        return min(max((self.actor.world.now - self._charging_since) / seconds, _LEAST_EXTENT), 1.0)
 
     def set_abilities(self, abilities: Abilities) -> None:
         faster_or_slower = abilities.run_rate != self._interpreter.run_rate
@@ -103,7 +103,7 @@ class Controller:
         changed, run_changed = keys != self._held, run != self._run
         self._held, self._run = keys, run
         if changed and not keys:
-            self._released_at = self.actor.stage.now
+            self._released_at = self.actor.world.now
         if any(key in _FORWARD_KEYS for key in pressed):
             self._pose = motion_commands.READY
         if pressed and self._take_control():
@@ -111,7 +111,7 @@ class Controller:
         elif self.driver is Driver.KEYS and (changed or run_changed):
             self._follow_keys(changed or not self._interpreter.standing_still)
         elif run_changed:
-            self._interpreter.intent = self._interpreter.intent._replace(run=run)
+            self._interpreter.raw_state = self._interpreter.raw_state._replace(run=run)
         if ("jump" in held) != self._jump_held:
             self._jump_held = not self._jump_held
             if self._jump_held:
@@ -145,7 +145,7 @@ class Controller:
         outcome = self._interpreter.jump(extent)
         self._charging_since = None
         if outcome is Outcome.OK:
-            self.hushed, self._grounded_at = False, -math.inf
+            self.use_pending, self._grounded_at = False, -math.inf
             self.reporter.send_jump(extent)
         elif aiming:
             self._abandon_charge()
@@ -173,7 +173,7 @@ class Controller:
                 self._pose = motion_commands.READY
                 self._follow_keys(False)
             self.reporter.send_state(
-                self._interpreter.intent, command if command & motion_commands.ACTION else 0
+                self._interpreter.raw_state, command if command & motion_commands.ACTION else 0
             )
         return outcome
 
@@ -202,16 +202,16 @@ class Controller:
 
     def stop(self) -> None:
         """End any move or turn, and with it a Use. Held keys stay in force."""
-        if (self.hushed or self.actor.move_to.active) and self._take_control():
-            self._follow_keys(self.reporter.state_owed or self.reporter.told.moving)
+        if (self.use_pending or self.actor.move_to.active) and self._take_control():
+            self._follow_keys(self.reporter.state_owed or self.reporter.last_sent.moving)
 
     # The server's word
 
-    def obey(self, movement: Movement) -> None:
+    def apply_movement(self, movement: Movement) -> None:
         """Not for the echo of the player's own state, which is flagged autonomous."""
         self._yield_to(Driver.SERVER)
-        self._resume_silently = not self.hushed  # as the retail client does
-        self.actor.obey(movement)
+        self._resume_silently = not self.use_pending  # as the retail client does
+        self.actor.apply_movement(movement)
         self.reporter.server_took_over()
 
     def force_position(self, position: Position) -> None:
@@ -234,8 +234,8 @@ class Controller:
 
     def leave_portal_space(self) -> None:
         """Call this after sending LoginComplete, before which ACE ignores all positions."""
-        self.in_portal_space = self.hushed = False
-        self._grounded_at = self.actor.stage.now
+        self.in_portal_space = self.use_pending = False
+        self._grounded_at = self.actor.world.now
         self.reporter.start_afresh()
         if self._held and self._take_control():
             self._follow_keys(False)
@@ -245,18 +245,18 @@ class Controller:
         if self.in_portal_space:
             return
         actor, reporter = self.actor, self.reporter
-        if self.driver is not Driver.KEYS and not (actor.move_to.active or self.hushed):
+        if self.driver is not Driver.KEYS and not (actor.move_to.active or self.use_pending):
             self._resume()
         if actor.body.on_walkable:
-            if actor.stage.now - self._grounded_at > _REBOUND_SECONDS and reporter.told.moving:
+            if actor.world.now - self._grounded_at > _REBOUND_SECONDS and reporter.last_sent.moving:
                 reporter.state_owed = True  # ACE shows a jump as an empty state, and leaves it at that
-            self._grounded_at = actor.stage.now
-        if not self.hushed and self.driver is not Driver.SERVER:
+            self._grounded_at = actor.world.now
+        if not self.use_pending and self.driver is not Driver.SERVER:
             shown = self._shown()
-            if reporter.state_owed or _looks_different(shown, reporter.told):
+            if reporter.state_owed or _looks_different(shown, reporter.last_sent):
                 reporter.send_state(shown)
-        reporter.keep_mouse_known(self._interpreter.intent, self._mouse_shows())
-        reporter.keep_position_known()
+        reporter.report_mouse_turn_if_due(self._interpreter.raw_state, self._mouse_shows())
+        reporter.report_position_if_due()
 
     def _able(self) -> bool:
         return not (self.in_portal_space or self.dead)
@@ -264,9 +264,9 @@ class Controller:
     def _take_control(self) -> bool:
         if not self._able():
             return False
-        if self.hushed or (self.driver is Driver.SERVER and self.actor.move_to.active):
+        if self.use_pending or (self.driver is Driver.SERVER and self.actor.move_to.active):
             self.reporter.state_owed = True  # so that the server gives up its side of the move
-        self.hushed = False
+        self.use_pending = False
         if self.driver is not Driver.KEYS:
             self.driver = Driver.KEYS
             self._interpreter.stop_completely()
@@ -287,40 +287,42 @@ class Controller:
     def _resume(self) -> None:
         """Hand the body back to keys that were held all along, once the last motion has played."""
         # ACE answers exhaustion by ordering the run that it last heard of, which can cross a release.
-        crossed = self.actor.stage.now - self._released_at < _CROSSING_SECONDS
+        crossed = self.actor.world.now - self._released_at < _CROSSING_SECONDS
         runaway = crossed and not self._held and self._interpreter.motions.moving
         if (runaway or (self._held and not self.actor.playback.pending)) and self._take_control():
             self._follow_keys(runaway)
             if self._resume_silently:
-                self.reporter.told = self._interpreter.intent
+                self.reporter.last_sent = self._interpreter.raw_state
 
     def _follow_keys(self, report: bool) -> None:
         forward = self._pose if self._pose != motion_commands.READY else self._newest(_FORWARD_KEYS)
         sidestep, turn = self._newest(_SIDESTEP_KEYS), self._newest(_TURN_KEYS)
-        style = self._interpreter.intent.style
-        self._interpreter.intend(Intent(style, forward or motion_commands.READY, sidestep, turn, self._run))
-        if report and not self.hushed:
-            self.reporter.send_state(self._interpreter.intent)
+        style = self._interpreter.raw_state.style
+        self._interpreter.set_raw_state(
+            RawMotionState(style, forward or motion_commands.READY, sidestep, turn, self._run)
+        )
+        if report and not self.use_pending:
+            self.reporter.send_state(self._interpreter.raw_state)
 
     def _newest(self, axis: dict[str, int]) -> int:
         return next((axis[key] for key in reversed(self._held) if key in axis), 0)
 
-    def _shown(self) -> Intent:
+    def _shown(self) -> RawMotionState:
         """The keys that would make the body do what it is doing."""
-        intent, move_to = self._interpreter.intent, self.actor.move_to
+        raw_state, move_to = self._interpreter.raw_state, self.actor.move_to
         if self.driver is not Driver.PLAN or not move_to.command:
-            return intent
-        run = intent.run if move_to.run is None else move_to.run
+            return raw_state
+        run = raw_state.run if move_to.run is None else move_to.run
         if move_to.command in (motion_commands.TURN_LEFT, motion_commands.TURN_RIGHT):
-            return Intent(intent.style, motion_commands.READY, 0, move_to.command, run)
-        return Intent(intent.style, move_to.command, 0, move_to.steering, run)
+            return RawMotionState(raw_state.style, motion_commands.READY, 0, move_to.command, run)
+        return RawMotionState(raw_state.style, move_to.command, 0, move_to.steering, run)
 
     def _mouse_shows(self) -> bool:
-        return not (self.hushed or self.actor.move_to.active)
+        return not (self.use_pending or self.actor.move_to.active)
 
     def _charge(self) -> None:
         if self._able() and self._interpreter.charge_jump() is Outcome.OK:
-            self._charging_since = self.actor.stage.now
+            self._charging_since = self.actor.world.now
             if self._interpreter.standing_long_jump and self._take_control():
                 self._follow_keys(True)
 
@@ -335,6 +337,6 @@ class Controller:
             self.reporter.send_position()
 
 
-def _looks_different(a: Intent, b: Intent) -> bool:
+def _looks_different(a: RawMotionState, b: RawMotionState) -> bool:
     """The run key makes no difference to someone who stands."""
     return a != b and (a.moving or b.moving or a.forward != b.forward)

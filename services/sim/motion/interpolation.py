@@ -20,7 +20,7 @@ _LEAST_PROGRESS: Final = 0.3  # of what the speed allows
 _MAX_FAILURES: Final = 3
 
 
-class Interpolation:
+class InterpolationManager:
     def __init__(self, actor: "Actor") -> None:
         self._actor = actor
         self.waypoints: list[Position] = []

@@ -26,8 +26,8 @@ from common.motion_commands import (
 )
 from services.sim.motion.formulas import OVERBURDENED, Abilities, jump_height, launch_speed
 from services.sim.motion.outcome import Outcome
-from services.sim.motion.playback import Playback
-from services.sim.motion.repertoire import Repertoire
+from services.sim.motion.playback import MotionPlayback
+from services.sim.motion.prepared_table import PreparedMotionTable
 from services.sim.physics.body import GRAVITY
 
 if TYPE_CHECKING:
@@ -58,7 +58,7 @@ _NO_JUMP_POSES: Final = _LOW_POSES.union(
 )
 
 
-class Intent(NamedTuple):
+class RawMotionState(NamedTuple):
     """The raw state: what the player asks for, and what the client reports."""
 
     style: int = NON_COMBAT
@@ -72,7 +72,7 @@ class Intent(NamedTuple):
         return self.forward in (WALK_FORWARD, WALK_BACKWARDS) or self.sidestep != 0 or self.turn != 0
 
 
-class Motions:
+class InterpretedMotionState:
     """The interpreted state: what the body does, and what the server broadcasts.
 
     Backward and left are forward and right at a negative speed.
@@ -127,13 +127,13 @@ def adjust(command: int, speed: float, run: bool, run_rate: float) -> tuple[int,
     return command, speed
 
 
-class Interpreter:
-    def __init__(self, actor: "Actor", repertoire: Repertoire) -> None:
+class MotionInterpreter:
+    def __init__(self, actor: "Actor", table: PreparedMotionTable) -> None:
         self._actor = actor
         self._body = actor.body
-        self.playback = Playback(repertoire, actor.sticky.release)
-        self.intent = Intent()
-        self.motions = Motions()
+        self.playback = MotionPlayback(table, actor.sticky.release)
+        self.raw_state = RawMotionState()
+        self.motions = InterpretedMotionState()
         self.autonomous = False  # whether the motions follow the intent, or come from elsewhere
         self.standing_long_jump = False  # the keys aim the jump, and do not move the body
         self.abilities: Abilities | None = None  # known only of the local player
@@ -162,14 +162,14 @@ class Interpreter:
         """The interpreted form of a raw motion for this object. `run` overrules its run key."""
         if not self._body.creature:
             return command, speed
-        return adjust(command, speed, self.intent.run if run is None else run, self.run_rate)
+        return adjust(command, speed, self.raw_state.run if run is None else run, self.run_rate)
 
     # Raw requests
 
-    def intend(self, intent: Intent) -> None:
+    def set_raw_state(self, raw_state: RawMotionState) -> None:
         """Do what the player's keys ask, in place of whatever moved the body before."""
         self._actor.move_to.cancel()
-        self.intent, self.autonomous = intent, True
+        self.raw_state, self.autonomous = raw_state, True
         self._apply(self.motions.forward in _NO_JUMP_POSES)
         self.playback.complete()
 
@@ -186,9 +186,9 @@ class Interpreter:
             return Outcome.TOO_MANY_ACTIONS
         outcome = self.start(command, 1.0)
         if outcome is Outcome.OK and command & SUBSTATE:
-            self.intent = self.intent._replace(forward=command)
-        elif outcome is Outcome.OK and command & STYLE and command != self.intent.style:
-            self.intent = self.intent._replace(style=command, forward=READY)
+            self.raw_state = self.raw_state._replace(forward=command)
+        elif outcome is Outcome.OK and command & STYLE and command != self.raw_state.style:
+            self.raw_state = self.raw_state._replace(style=command, forward=READY)
         self.playback.complete()
         return outcome
 
@@ -196,8 +196,8 @@ class Interpreter:
         self._actor.wake()
         self._actor.move_to.cancel()
         forbids_jump = self.motions.forward in _NO_JUMP_POSES
-        self.intent = Intent(self.intent.style, run=self.intent.run)
-        self.motions = Motions(self.motions.style)
+        self.raw_state = RawMotionState(self.raw_state.style, run=self.raw_state.run)
+        self.motions = InterpretedMotionState(self.motions.style)
         self.playback.stop_completely(forbids_jump)
         self.playback.complete()
 
@@ -214,9 +214,9 @@ class Interpreter:
         if not self._allows(command) or self._held_for_jump(command) or self.playback.stop(command):
             self.motions.record_stop(command)
 
-    def adopt(self, motions: Motions) -> None:
+    def adopt(self, motions: InterpretedMotionState) -> None:
         """Do as the server says."""
-        self.intent = self.intent._replace(style=motions.style)
+        self.raw_state = self.raw_state._replace(style=motions.style)
         self._actor.move_to.cancel()
         forbids_jump = self.motions.forward in _NO_JUMP_POSES
         self.motions = motions
@@ -246,8 +246,8 @@ class Interpreter:
         if outcome is not Outcome.OK:
             self.standing_long_jump = False
             return outcome
-        sheet = self.abilities or Abilities()
-        height = jump_height(sheet.jump_skill, extent, sheet.burden, sheet.stamina)
+        abilities = self.abilities or Abilities()
+        height = jump_height(abilities.jump_skill, extent, abilities.burden, abilities.stamina)
         self._body.launch(self._body.velocity)
         self.leave_ground(launch_speed(height) if extent >= EPSILON else 0.0)
         return Outcome.OK
@@ -316,8 +316,8 @@ class Interpreter:
     def _apply(self, forbids_jump: bool) -> None:
         """Give the table the whole state afresh."""
         if self.autonomous:
-            self.motions = Motions(self.intent.style)
-            for command in (self.intent.forward, self.intent.sidestep, self.intent.turn):
+            self.motions = InterpretedMotionState(self.raw_state.style)
+            for command in (self.raw_state.forward, self.raw_state.sidestep, self.raw_state.turn):
                 if command:
                     self.motions.record_start(*self.adjusted(command, 1.0))
         motions = self.motions

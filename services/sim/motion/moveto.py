@@ -146,7 +146,7 @@ class MoveToManager:
         self._start = actor.point
 
     def _pursue(self, guid: int, turn_only: bool) -> None:
-        target = self._actor.stage.find(guid)
+        target = self._actor.world.find(guid)
         if target is self._actor:
             self._finish(Outcome.CANCELLED)
             return
@@ -202,7 +202,7 @@ class MoveToManager:
         gap = clockwise_gap(self.nodes[0], self._actor.heading)
         if gap <= EPSILON or gap >= 360.0 - EPSILON:
             self._next_node()
-        elif self._take_up(TURN_RIGHT if gap <= 180.0 else TURN_LEFT):
+        elif self._start_motion(TURN_RIGHT if gap <= 180.0 else TURN_LEFT):
             self.previous_heading = gap  # not a heading, but what the retail client stores
 
     def _turn(self) -> None:
@@ -230,7 +230,7 @@ class MoveToManager:
             self._next_node()
             return
         self.run = should_run(self.parameters, distance)
-        if self._take_up(command):
+        if self._start_motion(command):
             self.moving_away = moving_away
             self._backs_to_goal = heading_offset(command, moving_away) != 0.0
             self._record_progress(distance)
@@ -243,7 +243,7 @@ class MoveToManager:
         if turn != self.steering:
             self._steer(turn)
         distance = self._measure(dx, dy, goal_z - body.z, parameters.flags & USE_SPHERES != 0)
-        if actor.stage.now - self._last_time > _PROGRESS_SECONDS and not self._making_progress(distance):
+        if actor.world.now - self._last_time > _PROGRESS_SECONDS and not self._making_progress(distance):
             self._count_stall()
         else:
             self.stalled_ticks = 0
@@ -272,11 +272,11 @@ class MoveToManager:
         if turn:
             self._dispatch(turn)
         else:
-            self._withdraw(self.steering)
+            self._stop_motion(self.steering)
         self.steering = turn
 
     def _making_progress(self, distance: float) -> bool:
-        now, sign = self._actor.stage.now, -1.0 if self.moving_away else 1.0
+        now, sign = self._actor.world.now, -1.0 if self.moving_away else 1.0
         if sign * (self.last_distance - distance) < _LEAST_PROGRESS * (now - self._last_time):
             return False
         self.last_distance, self._last_time = distance, now
@@ -284,7 +284,7 @@ class MoveToManager:
 
     def _record_progress(self, distance: float) -> None:
         self.first_distance = self.last_distance = distance
-        self._first_time = self._last_time = self._actor.stage.now
+        self._first_time = self._last_time = self._actor.world.now
 
     def _count_stall(self) -> None:
         if not (self._actor.interpolation.waypoints or self._actor.playback.pending):
@@ -309,7 +309,7 @@ class MoveToManager:
 
     # Motions
 
-    def _take_up(self, command: int) -> bool:
+    def _start_motion(self, command: int) -> bool:
         """Make this the motion of the first node. A mover that cannot gives up."""
         outcome = self._dispatch(command)
         if outcome is Outcome.OK:
@@ -323,12 +323,12 @@ class MoveToManager:
         motion, speed = interpreter.adjusted(command, self.parameters.speed, self.run)
         return interpreter.start(motion, speed)
 
-    def _withdraw(self, command: int) -> None:
+    def _stop_motion(self, command: int) -> None:
         interpreter = self._actor.interpreter
         interpreter.stop(interpreter.adjusted(command, self.parameters.speed, self.run)[0])
 
     def _stop_motions(self) -> None:
         for command in (self.command, self.steering):
             if command:
-                self._withdraw(command)
+                self._stop_motion(command)
         self.command = self.steering = 0

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Final
 from common.messages import movement as wire
 from common.motion_commands import NON_COMBAT, READY, SIDESTEP_LEFT, TURN_LEFT, from_index
 from common.position import Position
-from services.sim.motion.interpreter import Motions
+from services.sim.motion.interpreter import InterpretedMotionState
 from services.sim.motion.parameters import MovementParameters
 
 if TYPE_CHECKING:
@@ -42,7 +42,7 @@ def carry_out(actor: "Actor", movement: wire.Movement) -> None:
 
 def _adopt(actor: "Actor", movement: wire.StateMovement, stance: int) -> None:
     state, interpreter = movement.state, actor.interpreter
-    motions = Motions(_command(state.style, stance or NON_COMBAT))
+    motions = InterpretedMotionState(_command(state.style, stance or NON_COMBAT))
     motions.forward, motions.forward_speed = _command(state.forward, READY), _speed(state.forward_speed)
     motions.sidestep, motions.sidestep_speed = _command(state.sidestep, 0), _speed(state.sidestep_speed)
     motions.turn, motions.turn_speed = _command(state.turn, 0), _speed(state.turn_speed)
@@ -73,7 +73,7 @@ def _move(actor: "Actor", order: wire.MoveTo) -> None:
         _number(order.heading),
     )
     actor.interpreter.remembered_run_rate = _speed(order.run_rate)
-    if isinstance(order, wire.MoveToObject) and actor.stage.find(order.target) is not None:
+    if isinstance(order, wire.MoveToObject) and actor.world.find(order.target) is not None:
         actor.move_to.to_object(order.target, parameters)
     else:
         actor.move_to.to_position(order.destination, parameters)
@@ -86,7 +86,7 @@ def _turn(actor: "Actor", order: wire.TurnTo) -> None:
     parameters = MovementParameters(
         order.options, speed=_speed(order.speed), desired_heading=_number(heading)
     )
-    if actor.stage.find(target) is not None:
+    if actor.world.find(target) is not None:
         actor.move_to.turn_to_object(target, parameters)
     else:
         actor.move_to.turn_to_heading(parameters)

@@ -5,15 +5,15 @@ from typing import Final
 
 from common.geometry import ZERO, add, scale
 from common.motion_commands import ACTION, MODIFIER, READY, STYLE, SUBSTATE
-from services.sim.motion.repertoire import Entry, Repertoire
+from services.sim.motion.prepared_table import PreparedMotionTable, TableEntry
 from services.sim.motion.sequence import Sequence
 
-_Links = list[tuple[Entry | None, float]]  # each with its speed
+_Links = list[tuple[TableEntry | None, float]]  # each with its speed
 
 MAX_PENDING: Final = 256  # when requests come faster than they can be played, the backlog is skipped
 
 
-class Pending:
+class PendingMotion:
     """An accepted request that has not finished playing."""
 
     def __init__(self, command: int, links: int, forbids_jump: bool) -> None:
@@ -22,19 +22,19 @@ class Pending:
         self.forbids_jump = forbids_jump
 
 
-class Playback:
+class MotionPlayback:
     """A style, one substate with its cycle, and modifiers on top. Links lead from each to the next."""
 
-    def __init__(self, repertoire: Repertoire, on_action_done: Callable[[], None]) -> None:
-        self.repertoire = repertoire
+    def __init__(self, table: PreparedMotionTable, on_action_done: Callable[[], None]) -> None:
+        self.table = table
         self.sequence = Sequence()
-        self.pending: list[Pending] = []  # oldest first
-        self.style = repertoire.default_style
-        self.substate = repertoire.idle(self.style)
+        self.pending: list[PendingMotion] = []  # oldest first
+        self.style = table.default_style
+        self.substate = table.idle(self.style)
         self.speed = 1.0
         self.modifiers: dict[int, float] = {}  # each with its speed
         self._on_action_done = on_action_done
-        self._cycle = repertoire.cycle(self.style, self.substate) or repertoire.default_animation
+        self._cycle = table.cycle(self.style, self.substate) or table.default_animation
         self._rebuild([])
         self.sequence.drop_links(len(self.sequence.links))
 
@@ -42,7 +42,7 @@ class Playback:
         """Whether the table has what this takes. If not, nothing changes."""
         waiting = len(self.sequence.links)
         accepted = (
-            (command == self.repertoire.idle(self.style) and self.substate & MODIFIER != 0)
+            (command == self.table.idle(self.style) and self.substate & MODIFIER != 0)
             or (command & STYLE != 0 and self._change_style(command, speed))
             or (command & SUBSTATE != 0 and self._change_substate(command, speed))
             or (command & ACTION != 0 and self._act(command, speed))
@@ -56,7 +56,7 @@ class Playback:
         """Whether it was under way."""
         waiting = len(self.sequence.links)
         if command == self.substate:
-            self._change_substate(self.repertoire.idle(self.style), 1.0)
+            self._change_substate(self.table.idle(self.style), 1.0)
         elif command in self.modifiers:
             del self.modifiers[command]
             self._add_up_drift()
@@ -69,7 +69,7 @@ class Playback:
         waiting = len(self.sequence.links)
         self.modifiers.clear()
         self._add_up_drift()
-        self._change_substate(self.repertoire.idle(self.style), 1.0)
+        self._change_substate(self.table.idle(self.style), 1.0)
         self._await(READY, waiting, forbids_jump)
 
     def complete(self, links_ended: int = 0) -> None:
@@ -93,7 +93,7 @@ class Playback:
     def _change_style(self, style: int, speed: float) -> bool:
         if style == self.style:
             return True
-        table = self.repertoire
+        table = self.table
         idle, new_idle = table.idle(self.style), table.idle(style)
         cycle = table.own_cycle(style, new_idle)
         if cycle is None:
@@ -113,8 +113,8 @@ class Playback:
         return True
 
     def _change_substate(self, substate: int, speed: float) -> bool:
-        cycle = self.repertoire.cycle(self.style, substate)
-        idle = self.repertoire.idle(self.style)
+        cycle = self.table.cycle(self.style, substate)
+        idle = self.table.idle(self.style)
         if cycle is None or (cycle.only_from_idle and self.substate not in (idle, substate)):
             return False
         reverses = (speed < 0.0) != (self.speed < 0.0)
@@ -127,7 +127,7 @@ class Playback:
         way_in = None
         if way_out is None or reverses:
             way_out = self._link_from_here(idle, 1.0)
-            way_in = self.repertoire.link(self.style, idle, substate, speed < 0.0)
+            way_in = self.table.link(self.style, idle, substate, speed < 0.0)
         links: _Links = [(way_out, self.speed), (way_in, speed)]
         if way_in is None:
             links = [(way_out, -speed if self.speed < 0.0 < speed else speed)]
@@ -142,32 +142,32 @@ class Playback:
         if direct is not None:
             self._rebuild([(direct, speed)])
             return True
-        idle = self.repertoire.idle(self.style)
-        from_idle = self.repertoire.link(self.style, idle, action, speed < 0.0)
+        idle = self.table.idle(self.style)
+        from_idle = self.table.link(self.style, idle, action, speed < 0.0)
         if from_idle is None:
             return False
-        back = self.repertoire.link(self.style, idle, self.substate, self.speed < 0.0)
+        back = self.table.link(self.style, idle, self.substate, self.speed < 0.0)
         self._rebuild([(self._link_from_here(idle, 1.0), 1.0), (from_idle, speed), (back, 1.0)])
         return True
 
     def _modify(self, modifier: int, speed: float) -> bool:
         if self._cycle is None or self._cycle.refuses_modifiers:
             return False
-        if self.repertoire.modifier(self.style, modifier) is None:
+        if self.table.modifier(self.style, modifier) is None:
             return False
         self.modifiers[modifier] = speed
         self._add_up_drift()
         return True
 
-    def _link_from_here(self, command: int, speed: float) -> Entry | None:
-        return self.repertoire.link(self.style, self.substate, command, speed < 0.0 or self.speed < 0.0)
+    def _link_from_here(self, command: int, speed: float) -> TableEntry | None:
+        return self.table.link(self.style, self.substate, command, speed < 0.0 or self.speed < 0.0)
 
-    def _enter(self, substate: int, speed: float, cycle: Entry, links: _Links) -> None:
+    def _enter(self, substate: int, speed: float, cycle: TableEntry, links: _Links) -> None:
         self.substate, self.speed, self._cycle = substate, speed, cycle
         if cycle.refuses_modifiers:
             self.modifiers.clear()
         self._rebuild(links)
-        if substate == self.repertoire.idle(self.style):
+        if substate == self.table.idle(self.style):
             # A turn or sidestep that rode on the old cycle can now play its own.
             for modifier, its_speed in reversed(list(self.modifiers.items())):
                 if self._change_substate(modifier, its_speed):
@@ -190,21 +190,21 @@ class Playback:
         if self._cycle is not None and self._cycle.drifts:
             velocity, omega = scale(self._cycle.velocity, self.speed), scale(self._cycle.omega, self.speed)
         for modifier, speed in self.modifiers.items():
-            entry = self.repertoire.modifier(self.style, modifier)
+            entry = self.table.modifier(self.style, modifier)
             if entry is not None:
                 velocity = add(velocity, scale(entry.velocity, speed))
                 omega = add(omega, scale(entry.omega, speed))
         self.sequence.set_drift(velocity, omega)
 
     def _await(self, command: int, links_before: int, forbids_jump: bool) -> None:
-        request = Pending(command, len(self.sequence.links) - links_before, forbids_jump)
+        request = PendingMotion(command, len(self.sequence.links) - links_before, forbids_jump)
         self.pending.append(request)
         if request.links:
-            self._cut_detour(command)
+            self._remove_redundant_links(command)
         if len(self.pending) > MAX_PENDING:
             self.strip_links()
 
-    def _cut_detour(self, command: int) -> None:
+    def _remove_redundant_links(self, command: int) -> None:
         """If the newest request returns to where an earlier one is still heading, skip what lies between."""
         if command & STYLE:
             barriers = SUBSTATE | MODIFIER | ACTION

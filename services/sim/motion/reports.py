@@ -9,7 +9,7 @@ from common.messages.movement import MotionAction
 from common.messages.position_reports import HOLD_RUN, AutonomousPosition, Jump, MoveToState, RawState, Stamps
 from common.motion_commands import NON_COMBAT, READY, TURN_LEFT, TURN_RIGHT
 from services.sim.motion.actor import Actor
-from services.sim.motion.interpreter import RUN_TURN_FACTOR, Intent
+from services.sim.motion.interpreter import RUN_TURN_FACTOR, RawMotionState
 
 Report = MoveToState | AutonomousPosition | Jump
 
@@ -26,39 +26,39 @@ class Reporter:
         self._send = send
         self._stamps = stamps
         self.interval = interval
-        self.told = Intent()  # the motions that observers are playing, the mouse aside
+        self.last_sent = RawMotionState()  # the motions that observers are playing, the mouse aside
         self._reported = actor.position
-        self._reported_at = actor.stage.now  # a state counts too
+        self._reported_at = actor.world.now  # a state counts too
         self.state_owed = False  # the server must hear a state, even the same one again
         self._position_owed = False  # likewise
         self._was_moving = False
         self._action_stamp = 0
         self._mouse_degrees = 0.0  # since `_mouse_since`
-        self._mouse_since = actor.stage.now
+        self._mouse_since = actor.world.now
         self._mouse_reported_at = -math.inf
         self._mouse_speed = 0.0  # as observers were told; to the right is positive
 
-    def send_state(self, intent: Intent, action: int = 0) -> None:
+    def send_state(self, raw_state: RawMotionState, action: int = 0) -> None:
         """The retail client leaves out every field that has its default, and so does this."""
         actor = self._actor
-        if intent.turn:
+        if raw_state.turn:
             self._mouse_speed = 0.0
         mouse = self._mouse_speed
         if action:
             self._action_stamp = (self._action_stamp + 1) & 0x7FFF
         state = RawState(
-            hold_key=HOLD_RUN if intent.run else None,
-            style=None if intent.style == NON_COMBAT else intent.style,
-            forward=None if intent.forward == READY else intent.forward,
-            sidestep=intent.sidestep or None,
-            turn=(TURN_RIGHT if mouse > 0.0 else TURN_LEFT) if mouse else intent.turn or None,
+            hold_key=HOLD_RUN if raw_state.run else None,
+            style=None if raw_state.style == NON_COMBAT else raw_state.style,
+            forward=None if raw_state.forward == READY else raw_state.forward,
+            sidestep=raw_state.sidestep or None,
+            turn=(TURN_RIGHT if mouse > 0.0 else TURN_LEFT) if mouse else raw_state.turn or None,
             turn_hold_key=HOLD_RUN if mouse else None,
             turn_speed=abs(mouse) or None,
             actions=(MotionAction(action & 0xFFFF, self._action_stamp, True),) if action else (),
         )
-        if self.told.moving and not intent.moving:
+        if self.last_sent.moving and not raw_state.moving:
             self._position_owed = True  # observers overshoot, and ACE seldom passes on a state's position
-        self.told, self._reported_at, self.state_owed = intent, actor.stage.now, False
+        self.last_sent, self._reported_at, self.state_owed = raw_state, actor.world.now, False
         long_jump = actor.interpreter.standing_long_jump
         self._send(MoveToState(state, actor.position, self._stamps(), actor.body.on_walkable, long_jump))
 
@@ -66,7 +66,7 @@ class Reporter:
         """Nothing is sent from the air."""
         actor = self._actor
         if actor.body.on_walkable:
-            self._reported, self._reported_at, self._position_owed = actor.position, actor.stage.now, False
+            self._reported, self._reported_at, self._position_owed = actor.position, actor.world.now, False
             self._send(AutonomousPosition(self._reported, self._stamps()))
 
     def send_jump(self, extent: float) -> None:
@@ -75,7 +75,7 @@ class Reporter:
 
     def server_took_over(self) -> None:
         """Observers now play what the server told them to."""
-        self.told = Intent(self._actor.interpreter.motions.style, run=self.told.run)
+        self.last_sent = RawMotionState(self._actor.interpreter.motions.style, run=self.last_sent.run)
         self._mouse_speed, self.state_owed = 0.0, False
 
     def start_afresh(self) -> None:
@@ -86,20 +86,20 @@ class Reporter:
     def note_mouse_turn(self, degrees: float) -> None:
         self._mouse_degrees += degrees
 
-    def keep_position_known(self) -> None:
+    def report_position_if_due(self) -> None:
         """Once a tick: report at the interval while it changes, in a new cell, and on coming to rest."""
         actor, body, last = self._actor, self._actor.body, self._reported
         came_to_rest = self._was_moving and not actor.awake
         self._was_moving = actor.awake
-        overdue = actor.stage.now - self._reported_at >= self.interval - _ROUNDING
+        overdue = actor.world.now - self._reported_at >= self.interval - _ROUNDING
         if body.cell != last.cell or (
             (overdue or came_to_rest) and (self._position_owed or self._has_moved())
         ):
             self.send_position()
 
-    def keep_mouse_known(self, intent: Intent, allowed: bool) -> None:
+    def report_mouse_turn_if_due(self, raw_state: RawMotionState, allowed: bool) -> None:
         """Once a tick: let observers see the mouse's turn as a turn, at its mean rate of late."""
-        now = self._actor.stage.now
+        now = self._actor.world.now
         if now - self._mouse_reported_at < _MOUSE_SECONDS - _ROUNDING:
             return
         degrees, seconds = self._mouse_degrees, now - self._mouse_since
@@ -107,17 +107,17 @@ class Reporter:
             self._mouse_since = now
         elif seconds >= _MOUSE_SECONDS / 2.0:  # enough to tell a turn from a twitch
             self._mouse_degrees, self._mouse_since = 0.0, now
-            if allowed and not intent.turn:
-                self._show_mouse_turn(intent, degrees / seconds)
+            if allowed and not raw_state.turn:
+                self._show_mouse_turn(raw_state, degrees / seconds)
 
-    def _show_mouse_turn(self, intent: Intent, degrees_a_second: float) -> None:
-        key_rate = self._actor.playback.repertoire.turn_rate
+    def _show_mouse_turn(self, raw_state: RawMotionState, degrees_a_second: float) -> None:
+        key_rate = self._actor.playback.table.turn_rate
         speed = min(max(degrees_a_second / key_rate, -RUN_TURN_FACTOR), RUN_TURN_FACTOR) if key_rate else 0.0
         if abs(speed) < _SLOWEST_MOUSE_TURN:
             speed = 0.0
         if abs(speed - self._mouse_speed) >= _SLOWEST_MOUSE_TURN:
-            self._mouse_speed, self._mouse_reported_at = speed, self._actor.stage.now
-            self.send_state(intent)
+            self._mouse_speed, self._mouse_reported_at = speed, self._actor.world.now
+            self.send_state(raw_state)
             self.send_position()  # ACE seldom passes on the heading that comes with a state
 
     def _has_moved(self) -> bool:

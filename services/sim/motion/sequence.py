@@ -4,7 +4,7 @@ import math
 from typing import Final
 
 from common.geometry import EPSILON, IDENTITY, ZERO, Quat, Vec3, inverse, length, multiply, rotate
-from services.sim.motion.repertoire import Clip
+from services.sim.motion.prepared_table import MotionClip
 
 _MAX_FRAME_RATE: Final = 3000.0  # bounds the work of one tick, whatever the files and the server say
 
@@ -13,10 +13,10 @@ class Sequence:
     """Links, each played once, and then a loop. All but the loop may be absent, and so may that."""
 
     def __init__(self) -> None:
-        self.links: list[tuple[Clip, float]] = []  # each with its frame rate; the first is playing
-        self.loop: Clip | None = None
+        self.links: list[tuple[MotionClip, float]] = []  # each with its frame rate; the first is playing
+        self.loop: MotionClip | None = None
         self._loop_rate = 0.0
-        self.clip: Clip | None = None  # what is playing, or else what played last
+        self.clip: MotionClip | None = None  # what is playing, or else what played last
         self.rate = 0.0  # frames a second
         self.frame = 0.0
         self.velocity: Vec3 = ZERO
@@ -37,7 +37,7 @@ class Sequence:
             return False
         return self.loop is None or self.rate == 0.0 or self.loop.idle
 
-    def add_link(self, clip: Clip, speed: float) -> None:
+    def add_link(self, clip: MotionClip, speed: float) -> None:
         rate = _frame_rate(clip, speed)
         if rate != 0.0:  # it would never end
             self.links.append((clip, rate))
@@ -51,7 +51,7 @@ class Sequence:
             if not self.links:
                 self._begin_next()
 
-    def set_loop(self, clip: Clip | None, speed: float) -> None:
+    def set_loop(self, clip: MotionClip | None, speed: float) -> None:
         self.loop = clip
         self.set_loop_speed(speed)
         if not self.links:
@@ -132,12 +132,12 @@ class Sequence:
         self.clip = clip
         self.frame = float(clip.low) if self.rate >= 0.0 else clip.high + 1 - EPSILON
 
-    def _play_forward(self, clip: Clip, start: int, stop: int) -> None:
+    def _play_forward(self, clip: MotionClip, start: int, stop: int) -> None:
         for frame in range(start, stop):
             self._step_forward(clip, frame)
         self._fire_hooks(clip, start, stop, 1)
 
-    def _play_backward(self, clip: Clip, start: int, stop: int) -> None:
+    def _play_backward(self, clip: MotionClip, start: int, stop: int) -> None:
         for frame in range(start, stop, -1):
             (x, y, z), rotation = clip.steps[frame]
             if rotation != IDENTITY:
@@ -147,7 +147,7 @@ class Sequence:
                 self._drift(-1.0 / self.rate)
         self._fire_hooks(clip, stop + 1, start + 1, -1)
 
-    def _step_forward(self, clip: Clip, frame: int) -> None:
+    def _step_forward(self, clip: MotionClip, frame: int) -> None:
         (x, y, z), rotation = clip.steps[frame]
         self._translate(x, y, z)
         if rotation != IDENTITY:
@@ -178,12 +178,12 @@ class Sequence:
             x, y, z = self.omega
             self._rotate((math.cos(half), x * axis, y * axis, z * axis))
 
-    def _fire_hooks(self, clip: Clip, start: int, stop: int, direction: int) -> None:
+    def _fire_hooks(self, clip: MotionClip, start: int, stop: int, direction: int) -> None:
         for frame, wanted, omega in clip.spins:
             if start <= frame < stop and wanted in (0, direction):
                 self.spin = omega
 
 
-def _frame_rate(clip: Clip, speed: float) -> float:
+def _frame_rate(clip: MotionClip, speed: float) -> float:
     rate = clip.rate * speed
     return 0.0 if abs(rate) <= EPSILON else min(max(rate, -_MAX_FRAME_RATE), _MAX_FRAME_RATE)

@@ -15,7 +15,7 @@ _SPEED_FACTOR: Final = 5.0
 _FALLBACK_SPEED: Final = 15.0
 
 
-class Sticky:
+class StickyManager:
     def __init__(self, actor: "Actor") -> None:
         self._actor = actor
         self.guid = 0
@@ -24,11 +24,11 @@ class Sticky:
     def stick_to(self, guid: int) -> None:
         """Does nothing if the object is unknown."""
         actor = self._actor
-        target = actor.stage.find(guid)
+        target = actor.world.find(guid)
         if target is not None and target is not actor:
             self.release()
             actor.wake()
-            self.guid, self.until = target.guid, actor.stage.now + _SECONDS
+            self.guid, self.until = target.guid, actor.world.now + _SECONDS
             actor.targets.watch(target.guid, _LOOK_AHEAD)
 
     def release(self) -> None:

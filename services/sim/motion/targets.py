@@ -40,15 +40,15 @@ class TargetManager:
     def watch(self, guid: int, look_ahead: float) -> None:
         """A known target answers before this returns."""
         self.unwatch()
-        stage = self._actor.stage
+        world = self._actor.world
         self.guid, self.look_ahead = guid, look_ahead
-        self.target = target = stage.actors.get(guid)
+        self.target = target = world.actors.get(guid)
         if target is not None:
             target.targets.watchers.append(self)
-            self.due = stage.now + _CHECK_SECONDS
+            self.due = world.now + _CHECK_SECONDS
             self._pass_on(target, self._predict(target))
         elif guid:
-            self.due = stage.now + _UNKNOWN_TARGET_SECONDS
+            self.due = world.now + _UNKNOWN_TARGET_SECONDS
         else:
             self._tell(TargetStatus.TIMED_OUT)
 
@@ -61,7 +61,7 @@ class TargetManager:
         if self.target is None:
             self._tell(TargetStatus.TIMED_OUT)
             return
-        self.due = self._actor.stage.now + _CHECK_SECONDS
+        self.due = self._actor.world.now + _CHECK_SECONDS
         predicted = self._predict(self.target)
         if math.dist(predicted, self.predicted) > _NOTICED_METRES:
             self._pass_on(self.target, predicted)

@@ -10,7 +10,7 @@ from services.sim.navigation.goal import Goal, Target
 NEAREST: Final = 0.3  # metres; a body cannot be stopped more exactly
 
 _STRAY: Final = 12.0
-_BERTH: Final = 0.4  # metres of air that count as touching a solid object
+_TOUCHING: Final = 0.4  # metres of air that count as touching a solid object
 
 
 class Destination:
@@ -23,18 +23,18 @@ class Destination:
         self.target: Target | None = None  # what the last plan took it to mean
 
     @property
-    def quarry(self) -> Actor | None:
-        return self._walker.stage.find(self._goal) if isinstance(self._goal, int) else None
+    def target_actor(self) -> Actor | None:
+        return self._walker.world.find(self._goal) if isinstance(self._goal, int) else None
 
     @property
     def gone(self) -> bool:
-        return isinstance(self._goal, int) and self.quarry is None
+        return isinstance(self._goal, int) and self.target_actor is None
 
     @property
     def position(self) -> Position:
         if isinstance(self._goal, Position):
             return self._goal
-        return (self.quarry or self._walker).position
+        return (self.target_actor or self._walker).position
 
     @property
     def gap(self) -> float:
@@ -47,9 +47,16 @@ class Destination:
     @property
     def reach(self) -> float:
         """How near is near enough. One cannot come nearer to a solid object than to touch it."""
-        quarry, body = self.quarry, self._walker.body
-        if quarry and body.figure and quarry.body.bulk and quarry.body.blocks(body):
-            return max(self._within, body.figure.girth + quarry.body.bulk + _BERTH)
+        target_actor, body = self.target_actor, self._walker.body
+        if (
+            target_actor
+            and body.collider
+            and target_actor.body.bounding_radius
+            and target_actor.body.blocks(body)
+        ):
+            return max(
+                self._within, body.collider.outer_radius + target_actor.body.bounding_radius + _TOUCHING
+            )
         return self._within
 
     @property
@@ -69,9 +76,9 @@ class Destination:
         return Goal(position, self.reach, self._on_ground)
 
     def reached(self, slack: float = 0.0) -> bool:
-        gap, quarry, target = self.gap, self.quarry, self.target
-        if quarry and (target is None or self.moved):
-            body = quarry.body
+        gap, target_actor, target = self.gap, self.target_actor, self.target
+        if target_actor and (target is None or self.moved):
+            body = target_actor.body
             target = Target(body.cell, body.x, body.y, body.z if body.contact else None)
         return (
             target is not None and gap <= self.reach + slack and target.level_with(self._walker.body.z, gap)

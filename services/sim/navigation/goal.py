@@ -6,9 +6,9 @@ from typing import Final, NamedTuple
 
 from common.position import Position, block_corner, is_indoors, outdoor_cell
 from common.world.indoors import Cell
-from common.world.static_world import Block
-from services.sim.navigation.probe import Probe, Spot
-from services.sim.physics.land import landblock_at
+from common.world.static_world import LandblockContents
+from services.sim.navigation.probe import GroundPoint, Probe
+from services.sim.physics.landblock_manager import landblock_at
 
 _WAIST: Final = 0.5  # rooms are looked for this far above the feet
 _NEAR_ROOM: Final = 2.0  # a point that misses all rooms by no more than this means the nearest
@@ -38,7 +38,7 @@ class Target(NamedTuple):
         return self.z is None or abs(z - self.z) <= _STOREY + distance
 
 
-def resolve(goal: Goal, start: Spot, probe: Probe) -> Generator[None, None, Target | None]:
+def resolve(goal: Goal, start: GroundPoint, probe: Probe) -> Generator[None, None, Target | None]:
     """None if there is nothing there at all. Yields while land is being loaded."""
     if not goal.position.finite:
         return None
@@ -51,15 +51,15 @@ def resolve(goal: Goal, start: Spot, probe: Probe) -> Generator[None, None, Targ
         if landblock is None:
             continue
         yield from land.fetch(landblock)
-        block = land.plots[landblock].block
-        if block.dungeon and landblock not in homes:
+        contents = land.loaded[landblock].contents
+        if contents.dungeon and landblock not in homes:
             return None
-        if room := _room_meant(block, goal, start):
+        if room := _room_meant(contents, goal, start):
             floor = yield from _floor_below(probe, room.id, x, y, start.z if goal.on_ground else z)
             return Target(room.id, x, y, None if goal.on_ground else floor.z if floor else z)
-        if block.dungeon and landblock == goal.position.landblock:
+        if contents.dungeon and landblock == goal.position.landblock:
             return None
-    ground = land.atlas.height_at(x, y)
+    ground = land.static_world.height_at(x, y)
     if ground is None:
         return None
     cell = outdoor_cell(x, y)
@@ -69,28 +69,34 @@ def resolve(goal: Goal, start: Spot, probe: Probe) -> Generator[None, None, Targ
     return Target(floor.cell, x, y, floor.z) if floor else Target(cell, x, y, ground)
 
 
-def _room_meant(block: Block, goal: Goal, start: Spot) -> Cell | None:
-    west, south = block_corner(block.id)
+def _room_meant(contents: LandblockContents, goal: Goal, start: GroundPoint) -> Cell | None:
+    west, south = block_corner(contents.id)
     x, y, z = goal.position.world
     x, y = x - west, y - south
-    if goal.on_ground and block.dungeon:
+    if goal.on_ground and contents.dungeon:
         stack = [
-            room for room in block.cell_grid.within(x, y, x, y) if room.holds(x, y, room.bounds.centre[2])
+            room for room in contents.cell_grid.within(x, y, x, y) if room.holds(x, y, room.bounds.centre[2])
         ]
         return min(stack, key=lambda room: abs(room.bounds.centre[2] - _WAIST - start.z), default=None)
     if goal.on_ground:
-        return block.cell_holding(x, y, block.terrain.height_at(x, y) + 2 * _WAIST) if block.terrain else None
-    named = block.cells.get(goal.position.cell)
-    room = named if named and named.holds(x, y, z + _WAIST) else block.cell_holding(x, y, z + _WAIST)
-    if room is None and block.dungeon:
-        near = block.cells_touching(x, y, z + _WAIST, _NEAR_ROOM)
+        return (
+            contents.cell_holding(x, y, contents.terrain.height_at(x, y) + 2 * _WAIST)
+            if contents.terrain
+            else None
+        )
+    named = contents.cells.get(goal.position.cell)
+    room = named if named and named.holds(x, y, z + _WAIST) else contents.cell_holding(x, y, z + _WAIST)
+    if room is None and contents.dungeon:
+        near = contents.cells_touching(x, y, z + _WAIST, _NEAR_ROOM)
         room = min(near, key=lambda room: math.dist(room.bounds.centre, (x, y, z)), default=None)
     return room
 
 
-def _floor_below(probe: Probe, cell: int, x: float, y: float, z: float) -> Generator[None, None, Spot | None]:
+def _floor_below(
+    probe: Probe, cell: int, x: float, y: float, z: float
+) -> Generator[None, None, GroundPoint | None]:
     for drops in range(_FURTHEST_DROP if not is_indoors(cell) else 6):
-        if spot := probe.drop(cell, x, y, z - drops * _DROP):
-            return spot
+        if point := probe.drop(cell, x, y, z - drops * _DROP):
+            return point
         yield
     return None

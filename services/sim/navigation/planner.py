@@ -5,17 +5,17 @@ from collections.abc import Collection, Generator, Iterator
 from typing import Final
 
 from common.position import is_indoors
-from services.sim.navigation.corners import corners_to
 from services.sim.navigation.goal import Goal, Target, resolve
-from services.sim.navigation.probe import Probe, Spot
+from services.sim.navigation.portal_heuristic import PortalHeuristic
+from services.sim.navigation.probe import GroundPoint, Probe
 from services.sim.navigation.search import Search
-from services.sim.navigation.signposts import Signposts
+from services.sim.navigation.smoothing import smooth_path
 from services.sim.physics.body import Body
 from services.sim.physics.space import Space
 
-_PATIENCE: Final = 750_000
+_WORK_LIMIT: Final = 750_000
 _TURN: Final = 0.002  # seconds that a plan may run before the next has its turn
-_SLOPPINESS: Final = 0.15  # of `within`, kept back for a body that stops short
+_STOP_MARGIN: Final = 0.15  # of `within`, kept back for a body that stops short
 
 
 class Plan:
@@ -25,21 +25,21 @@ class Plan:
         probe.goal = goal.position.world[:2]
         self.done = False
         self.fault: Exception | None = None  # for whoever waits for the plan to raise
-        self.corners: list[Spot] | None = None
+        self.corners: list[GroundPoint] | None = None
         self.target: Target | None = None
         self.steps = self._run(probe, goal, probe.here())
 
-    def _run(self, probe: Probe, goal: Goal, start: Spot) -> Iterator[None]:
+    def _run(self, probe: Probe, goal: Goal, start: GroundPoint) -> Iterator[None]:
         self.target = target = yield from resolve(goal, start, probe)
-        signposts = (yield from _chart(probe.space, start, target)) if target else None
-        if target and signposts:
-            within = goal.within * (1.0 - _SLOPPINESS)
-            last = yield from Search(probe, signposts, target, within).run(start, _PATIENCE)
+        heuristic = (yield from _build_heuristic(probe.space, start, target)) if target else None
+        if target and heuristic:
+            within = goal.within * (1.0 - _STOP_MARGIN)
+            last = yield from Search(probe, heuristic, target, within).run(start, _WORK_LIMIT)
             if last is None and probe.met_creature:  # which may well have made way by the time it is reached
-                probe.heeds_creatures = False
-                last = yield from Search(probe, signposts, target, within).run(start, _PATIENCE // 4)
+                probe.avoids_creatures = False
+                last = yield from Search(probe, heuristic, target, within).run(start, _WORK_LIMIT // 4)
             if last:
-                self.corners = yield from corners_to(last, probe)
+                self.corners = yield from smooth_path(last, probe)
         self.done = True
 
 
@@ -78,15 +78,17 @@ class Planner:
                 return
 
 
-def _chart(space: Space, start: Spot, target: Target) -> Generator[None, None, Signposts | None]:
+def _build_heuristic(
+    space: Space, start: GroundPoint, target: Target
+) -> Generator[None, None, PortalHeuristic | None]:
     """None if the portals alone show that there is no way."""
-    land, signposts = space.land, Signposts(target)
+    land, heuristic = space.land, PortalHeuristic(target)
     if is_indoors(target.cell):
         yield from land.fetch(target.cell >> 16)
-        yield from signposts.chart_goal(land.plots[target.cell >> 16])
-    if is_indoors(start.cell) and not signposts.leads_from(start.cell):
+        yield from heuristic.measure_from_goal(land.loaded[target.cell >> 16])
+    if is_indoors(start.cell) and not heuristic.leads_from(start.cell):
         yield from land.fetch(start.cell >> 16)
-        plot = land.plots[start.cell >> 16]
-        if not plot.block.dungeon:
-            yield from signposts.chart_start(plot)
-    return signposts if signposts.leads_from(start.cell) else None
+        block = land.loaded[start.cell >> 16]
+        if not block.contents.dungeon:
+            yield from heuristic.measure_from_exits(block)
+    return heuristic if heuristic.leads_from(start.cell) else None

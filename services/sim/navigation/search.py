@@ -13,11 +13,11 @@ from typing import Final, NamedTuple
 
 from common.position import is_indoors
 from common.world.indoors import Cell
-from services.sim.navigation.country import hopeless
 from services.sim.navigation.goal import Target
-from services.sim.navigation.probe import ROOMY, TIGHT, Probe, Spot
-from services.sim.navigation.signposts import Signposts, threshold
-from services.sim.physics.plot import Plot
+from services.sim.navigation.portal_heuristic import PortalHeuristic, threshold
+from services.sim.navigation.probe import ROOMY, TIGHT, GroundPoint, Probe
+from services.sim.navigation.terrain_checks import nothing_to_stand_on
+from services.sim.physics.loaded_landblock import LoadedLandblock
 
 _STRIDES: Final = (24.0, 6.0, 1.5, 0.5)
 _SHARES: Final = (4.0, 2.0, 2.0, 1.0)
@@ -26,17 +26,17 @@ _FINEST: Final = len(_STRIDES) - 1
 _LATTICE_X: Final = 6.0  # these keep the coarse lattice off the edges of the terrain's triangles
 _LATTICE_Y: Final = 12.0
 
-_GREED: Final = 1.3
+_HEURISTIC_WEIGHT: Final = 1.3
 _SQUEEZE: Final = 1.5  # metres that a tight step counts extra
 _GOAL_SIGHT: Final = 30.0
 _ENTRANCE_SIGHT: Final = 20.0
-_APRON: Final = 0.5  # metres between a doorway and a body that is about to go through
+_DOORWAY_GAP: Final = 0.5  # metres between a doorway and a body that is about to go through
 _SAME_FLOOR: Final = 1.0
 _STEP_WORK: Final = 6
 
 
 class Node(NamedTuple):
-    spot: Spot
+    point: GroundPoint
     cost: float = 0.0
     scale: int = 0  # of the step that led here
     tight: bool = False  # that step has no room to spare
@@ -53,30 +53,32 @@ class _Aim(NamedTuple):
 
 
 class Search:
-    def __init__(self, probe: Probe, signposts: Signposts, target: Target, within: float) -> None:
+    def __init__(self, probe: Probe, heuristic: PortalHeuristic, target: Target, within: float) -> None:
         self._probe = probe
-        self._signposts = signposts
+        self._heuristic = heuristic
         self._target = target
         self._within = within
         self._goal = _Aim(target.x, target.y, target.cell, target.z, goal=True)
         self._queues: list[list[tuple[float, int, Node, _Aim]]] = [[] for _ in _STRIDES]
         self._spent = [0.0 for _ in _STRIDES]
         self._steps = 0
-        self._reached: dict[tuple[int, int], list[Spot]] = {}
+        self._reached: dict[tuple[int, int], list[GroundPoint]] = {}
         self._refined: set[tuple[int, float, float, float]] = set()
         self._failed: set[tuple[float, ...]] = set()
 
-    def run(self, start: Spot, patience: int) -> Generator[None, None, Node | None]:
+    def run(self, start: GroundPoint, work_limit: int) -> Generator[None, None, Node | None]:
         """The last node of a path. None after `patience` of the probe's work that got it little nearer."""
         probe, target, first = self._probe, self._target, Node(start)
         if self._is_there(start):
             return first
-        if not is_indoors(target.cell) and hopeless(probe.space.land, target.x, target.y, self._within):
+        if not is_indoors(target.cell) and nothing_to_stand_on(
+            probe.space.land, target.x, target.y, self._within
+        ):
             return None
         self._propose(first, self._goal)
         self._expand(first)
         nearest, nearest_at = math.inf, probe.work
-        while probe.work - nearest_at < patience and (busy := self._busy()):
+        while probe.work - nearest_at < work_limit and (busy := self._busy()):
             queue, work = min(busy, key=self._spent.__getitem__), probe.work
             _, _, source, aim = heapq.heappop(self._queues[queue])
             node = yield from self._take(source, aim)
@@ -84,7 +86,7 @@ class Search:
                 return node
             if node:
                 self._expand(node)
-                left = self._signposts.estimate(*node.spot[:4])
+                left = self._heuristic.estimate(*node.point[:4])
                 if left < max(nearest * 0.8, nearest - 100.0):
                     nearest, nearest_at = left, probe.work
             probe.work += _STEP_WORK
@@ -93,7 +95,7 @@ class Search:
         return None
 
     def _take(self, source: Node, aim: _Aim) -> Generator[None, None, Node | None]:
-        start = source.spot
+        start = source.point
         distance = start.distance_to(aim.x, aim.y)
         attempt = _attempt(start, aim, distance)
         if attempt in self._failed or (not aim.goal and self._seen(aim.x, aim.y, aim.z, start)):
@@ -113,58 +115,58 @@ class Search:
         return None
 
     def _expand(self, node: Node) -> None:
-        spot, target = node.spot, self._target
-        inside = is_indoors(spot.cell)
-        if node.parent and spot.distance_to(target.x, target.y) < _GOAL_SIGHT and self._adjoins(spot.cell):
+        point, target = node.point, self._target
+        inside = is_indoors(point.cell)
+        if node.parent and point.distance_to(target.x, target.y) < _GOAL_SIGHT and self._adjoins(point.cell):
             self._propose(node, self._goal)
-        for plot, room in self._rooms_with_doorways(spot):
-            self._propose_doorways(node, plot, room)
+        for block, room in self._rooms_with_doorways(point):
+            self._propose_doorways(node, block, room)
         if not inside:
             self._propose_lattice(node, 0)
         for scale in range(_INDOOR_SCALE if inside else 1, _FINEST + 1):
-            wanted = scale <= node.scale or (scale == _INDOOR_SCALE and not spot.on_terrain)
-            if wanted and not self._probe.in_the_open(spot, 2.0 * _STRIDES[scale]):
+            wanted = scale <= node.scale or (scale == _INDOOR_SCALE and not point.on_terrain)
+            if wanted and not self._probe.in_the_open(point, 2.0 * _STRIDES[scale]):
                 self._propose_lattice(node, scale)
 
-    def _rooms_with_doorways(self, spot: Spot) -> Iterator[tuple[Plot, Cell]]:
+    def _rooms_with_doorways(self, point: GroundPoint) -> Iterator[tuple[LoadedLandblock, Cell]]:
         land = self._probe.space.land
-        if is_indoors(spot.cell):
-            plot = land.plots.get(spot.cell >> 16)
-            if plot and (room := plot.block.cells.get(spot.cell)):
-                yield plot, room
-        elif is_indoors(self._target.cell) or not spot.on_terrain:
-            for fixture in land.fixtures.near(spot.x, spot.y, _ENTRANCE_SIGHT) or ():
-                if isinstance(fixture.thing, Cell):
-                    yield fixture.plot, fixture.thing
+        if is_indoors(point.cell):
+            block = land.loaded.get(point.cell >> 16)
+            if block and (room := block.contents.cells.get(point.cell)):
+                yield block, room
+        elif is_indoors(self._target.cell) or not point.on_terrain:
+            for static in land.statics.near(point.x, point.y, _ENTRANCE_SIGHT) or ():
+                if isinstance(static.source, Cell):
+                    yield static.block, static.source
 
-    def _propose_doorways(self, node: Node, plot: Plot, room: Cell) -> None:
+    def _propose_doorways(self, node: Node, block: LoadedLandblock, room: Cell) -> None:
         """A spot before each and one beyond it, so that it is crossed squarely."""
-        inside = is_indoors(node.spot.cell)
-        apron = self._probe.girth + _APRON
+        inside = is_indoors(node.point.cell)
+        gap = self._probe.outer_radius + _DOORWAY_GAP
         for opening in room.openings:
             nx, ny, nz, _ = opening.plane
             if abs(nz) < 0.7 and (inside or opening.to is None):
-                x, y, z = threshold(plot, room, opening)
-                self._propose(node, _Aim(x - nx * apron, y - ny * apron, room.id, z))
-                self._propose(node, _Aim(x + nx * apron, y + ny * apron, opening.to or 0, z))
+                x, y, z = threshold(block, room, opening)
+                self._propose(node, _Aim(x - nx * gap, y - ny * gap, room.id, z))
+                self._propose(node, _Aim(x + nx * gap, y + ny * gap, opening.to or 0, z))
 
     def _propose_lattice(self, node: Node, scale: int) -> None:
-        spot, stride = node.spot, _STRIDES[scale]
-        if (scale, spot.x, spot.y, spot.z) in self._refined:
+        point, stride = node.point, _STRIDES[scale]
+        if (scale, point.x, point.y, point.z) in self._refined:
             return
-        self._refined.add((scale, spot.x, spot.y, spot.z))
-        i, j = round((spot.x - _LATTICE_X) / stride), round((spot.y - _LATTICE_Y) / stride)
+        self._refined.add((scale, point.x, point.y, point.z))
+        i, j = round((point.x - _LATTICE_X) / stride), round((point.y - _LATTICE_Y) / stride)
         for x in (i - 1, i, i + 1):
             for y in (j - 1, j, j + 1):
                 self._propose(
-                    node, _Aim(x * stride + _LATTICE_X, y * stride + _LATTICE_Y, spot.cell, None, scale)
+                    node, _Aim(x * stride + _LATTICE_X, y * stride + _LATTICE_Y, point.cell, None, scale)
                 )
 
     def _propose(self, node: Node, aim: _Aim) -> None:
-        spot, (x, y, cell, z, scale, goal) = node.spot, aim
-        if not goal and self._seen(x, y, z, spot):
+        point, (x, y, cell, z, scale, goal) = node.point, aim
+        if not goal and self._seen(x, y, z, point):
             return
-        left = 0.0 if goal else self._signposts.estimate(cell, x, y, spot.z if z is None else z)
+        left = 0.0 if goal else self._heuristic.estimate(cell, x, y, point.z if z is None else z)
         # Long steps from fine nodes are at the fine queue's expense, or they would swamp the coarse one.
         queue = max(scale, node.scale)
         if not self._queues[queue]:  # an idle queue saves up no credit
@@ -172,27 +174,27 @@ class Search:
             self._spent[queue] = max(self._spent[queue], least)
         self._steps += 1
         self._probe.work += _STEP_WORK
-        promise = node.cost + spot.distance_to(x, y) + _GREED * left
-        heapq.heappush(self._queues[queue], (promise, self._steps, node, aim))
+        priority = node.cost + point.distance_to(x, y) + _HEURISTIC_WEIGHT * left
+        heapq.heappush(self._queues[queue], (priority, self._steps, node, aim))
 
     def _busy(self) -> list[int]:
         return [number for number, queue in enumerate(self._queues) if queue]
 
-    def _seen(self, x: float, y: float, z: float | None, source: Spot) -> bool:
+    def _seen(self, x: float, y: float, z: float | None, source: GroundPoint) -> bool:
         """Whether the search has stood here before, on the floor that a step from `source` would reach."""
-        for spot in self._reached.get(_key(x, y), ()):
-            if z is None and spot.on_terrain and source.on_terrain:
+        for point in self._reached.get(_key(x, y), ()):
+            if z is None and point.on_terrain and source.on_terrain:
                 return True
-            if abs(spot.z - (source.z if z is None else z)) < _SAME_FLOOR:
+            if abs(point.z - (source.z if z is None else z)) < _SAME_FLOOR:
                 return True
         return False
 
-    def _is_there(self, spot: Spot) -> bool:
+    def _is_there(self, point: GroundPoint) -> bool:
         target = self._target
-        distance = spot.distance_to(target.x, target.y)
-        if distance > self._within or not target.level_with(spot.z, distance):
+        distance = point.distance_to(target.x, target.y)
+        if distance > self._within or not target.level_with(point.z, distance):
             return False
-        return distance < self._probe.girth or self._adjoins(spot.cell)  # or a wall might be between
+        return distance < self._probe.outer_radius or self._adjoins(point.cell)  # or a wall might be between
 
     def _adjoins(self, cell: int) -> bool:
         """Whether it is the goal's cell or opens onto it. All outdoors counts as one."""
@@ -200,7 +202,7 @@ class Search:
         inner, outer = (cell, goal) if is_indoors(cell) else (goal, cell)
         if cell == goal or not is_indoors(inner):
             return True
-        room = self._probe.space.atlas.cell(inner)
+        room = self._probe.space.static_world.cell(inner)
         wanted = outer if is_indoors(outer) else None
         return room is not None and any(opening.to == wanted for opening in room.openings)
 
@@ -209,7 +211,7 @@ def _key(x: float, y: float) -> tuple[int, int]:
     return round(x * 4.0), round(y * 4.0)
 
 
-def _attempt(start: Spot, aim: _Aim, distance: float) -> tuple[float, ...]:
+def _attempt(start: GroundPoint, aim: _Aim, distance: float) -> tuple[float, ...]:
     """The same for steps to one point from so nearly the same place that they would fail alike."""
     blur = 2.0 ** math.floor(math.log2(max(distance / 5.0, 0.25)))
     return aim.x, aim.y, aim.scale, blur, start.x // blur, start.y // blur, start.z // max(blur, 1.0)

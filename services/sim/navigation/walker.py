@@ -18,7 +18,7 @@ from services.sim.motion.outcome import Outcome
 from services.sim.motion.parameters import CAN_CHARGE, CAN_WALK, MOVE_TOWARDS, MovementParameters
 from services.sim.navigation.destination import NEAREST, Destination
 from services.sim.navigation.planner import Plan, Planner
-from services.sim.navigation.probe import Probe, Spot, Walk
+from services.sim.navigation.probe import GroundPoint, Probe, WalkResult
 from services.sim.physics.body import INTANGIBLE, Body
 
 _TRIES: Final = 5  # plans in a row that leave no less of the way than an earlier one
@@ -81,9 +81,9 @@ class Walker:
         self._follow = follow
 
         self._phase: Callable[[], Ending | None] = self._stand
-        self._deadline = self._actor.stage.now + _PATIENCE
+        self._deadline = self._actor.world.now + _PATIENCE
         self._plan: Plan | None = None
-        self._path: list[Spot] = []
+        self._path: list[GroundPoint] = []
         self._path_is_fresh = False
         self._shortest = math.inf
         self._tries = 0
@@ -91,7 +91,7 @@ class Walker:
 
         self._locked: set[Body] = set()
         self._door: Body | None = None
-        self._knocks = 0
+        self._door_tries = 0
         self._probe = Probe(planner.space, self._body, self._locked)
 
         self._running = False  # the present leg
@@ -120,7 +120,12 @@ class Walker:
     def _stand(self) -> Ending | None:
         """Come to rest, then choose what to do next."""
         actor, body, destination = self._actor, self._body, self._destination
-        if actor.playback.pending or actor.move_to.active or self._controller.hushed or not body.on_walkable:
+        if (
+            actor.playback.pending
+            or actor.move_to.active
+            or self._controller.use_pending
+            or not body.on_walkable
+        ):
             return Ending.STUCK if self._overdue() else None
         if self._braked_at:
             self._coast[self._running], self._braked_at = math.dist(self._braked_at, (body.x, body.y)), None
@@ -136,7 +141,7 @@ class Walker:
             self._replan()
         return None
 
-    def _think(self) -> Ending | None:
+    def _wait_for_plan(self) -> Ending | None:
         plan = self._plan
         if plan is None or not plan.done:
             return None
@@ -198,15 +203,15 @@ class Walker:
         door = self._door
         if door is None or not door.cell or door.state & INTANGIBLE:
             self._pause()
-        elif self._overdue() and self._knocks < _DOOR_TRIES:
-            self._knock(door)
+        elif self._overdue() and self._door_tries < _DOOR_TRIES:
+            self._try_door(door)
         elif self._overdue():
             self._locked.add(door)
             self._shortest = math.inf
             self._pause([])
         return None
 
-    def _keep_company(self) -> Ending | None:
+    def _wait_beside_target(self) -> Ending | None:
         if not self._destination.reached(_FOLLOW_SLACK):
             self._pause()
         return None
@@ -214,9 +219,9 @@ class Walker:
     # Changes of phase
 
     def _enter(self, phase: Callable[[], Ending | None], seconds: float = math.inf) -> None:
-        self._phase, self._deadline = phase, self._actor.stage.now + seconds
+        self._phase, self._deadline = phase, self._actor.world.now + seconds
 
-    def _pause(self, path: list[Spot] | None = None) -> None:
+    def _pause(self, path: list[GroundPoint] | None = None) -> None:
         if path is not None:
             self._set_path(path)
         if self._controller.driver is Driver.PLAN and self._actor.move_to.active:
@@ -228,7 +233,7 @@ class Walker:
             return Ending.ARRIVED
         self._pause()
         self._shortest, self._tries, self._may_chase = math.inf, 0, True
-        self._enter(self._keep_company)
+        self._enter(self._wait_beside_target)
         return None
 
     def _replan(self) -> None:
@@ -238,13 +243,13 @@ class Walker:
         goal = self._destination.pin()
         self._probe.goal = goal.position.world[:2]
         self._plan = self._planner.plan(self._body, goal, self._locked)
-        self._enter(self._think)
+        self._enter(self._wait_for_plan)
 
     def _set_off(self) -> None:
         body, corner, destination = self._body, self._path[0], self._destination
         if door := self._door_ahead(corner):
-            self._knocks = 0
-            self._knock(door)
+            self._door_tries = 0
+            self._try_door(door)
             return
         # It may have stopped a little off the last corner, from where the leg is not clear.
         ahead = None if self._path_is_fresh else self._look_ahead(corner)
@@ -265,24 +270,24 @@ class Walker:
         flags = MOVE_TOWARDS | (CAN_CHARGE if running else CAN_WALK)
         self._controller.move_to(position, MovementParameters(flags, distance_to_object=short, run=True))
 
-    def _knock(self, door: Body) -> None:
-        self._door, self._knocks = door, self._knocks + 1
+    def _try_door(self, door: Body) -> None:
+        self._door, self._door_tries = door, self._door_tries + 1
         self._enter(self._wait_for_door, _DOOR_WAIT)
-        for guid in [actor.guid for actor in self._actor.stage.actors.values() if actor.body is door]:
+        for guid in [actor.guid for actor in self._actor.world.actors.values() if actor.body is door]:
             self._open_door(guid)
 
-    def _set_path(self, path: list[Spot]) -> None:
+    def _set_path(self, path: list[GroundPoint]) -> None:
         if path != self._path:
             self._path, self.corners = path, [corner.position for corner in path]
 
     # Measures
 
     def _overdue(self) -> bool:
-        return self._actor.stage.now > self._deadline
+        return self._actor.world.now > self._deadline
 
     def _every(self, ticks: int) -> bool:
         """A crowd of walkers takes turns."""
-        return (self._actor.stage.ticks + self._actor.guid) % ticks == 0
+        return (self._actor.world.ticks + self._actor.guid) % ticks == 0
 
     def _hindered(self) -> bool:
         """Whether the move is blocked, has been refused, or has been replaced by one of the server's."""
@@ -296,14 +301,14 @@ class Walker:
             return 0.0
         return abs(heading_gap(bearing(x - self._body.x, y - self._body.y), self._actor.heading))
 
-    def _sees_reason_to_stop(self, corner: Spot) -> bool:
+    def _sees_reason_to_stop(self, corner: GroundPoint) -> bool:
         if self._every(_LOOK_EVERY) and (self._destination.strayed or self._door_ahead(corner)):
             return True
         return self._every(_CHASE_LOOK_EVERY) and self._in_plain_reach()
 
     def _in_plain_reach(self) -> bool:
-        quarry, destination = self._destination.quarry, self._destination
-        moving = quarry is not None and math.hypot(quarry.vx, quarry.vy) > 0.0
+        target_actor, destination = self._destination.target_actor, self._destination
+        moving = target_actor is not None and math.hypot(target_actor.vx, target_actor.vy) > 0.0
         return (
             moving
             and self._may_chase
@@ -314,22 +319,24 @@ class Walker:
     def _clear_to_destination(self) -> bool:
         destination = self._destination
         there = destination.position.world
-        walk = self._probe.glance(there[0], there[1]) if destination.gap < _CHASE_RANGE else None
+        walk = self._probe.quick_walk(there[0], there[1]) if destination.gap < _CHASE_RANGE else None
         return walk is not None and walk.door is None and math.dist(walk.end[1:4], there) <= destination.reach
 
-    def _door_ahead(self, corner: Spot) -> Body | None:
+    def _door_ahead(self, corner: GroundPoint) -> Body | None:
         """A shut door that the body would run into before it next looks."""
         body = self._body
-        if any(other.door for other in self._planner.space.crowd.blockers(body, body.x, body.y, _LOOK_AHEAD)):
+        if any(
+            other.door for other in self._planner.space.body_index.blockers(body, body.x, body.y, _LOOK_AHEAD)
+        ):
             ahead = self._look_ahead(corner)
             if ahead and ahead.door_distance < self._braking(self._run, _LOOK_EVERY) + _DOOR_GAP:
                 return ahead.door
         return None
 
-    def _look_ahead(self, corner: Spot) -> Walk | None:
+    def _look_ahead(self, corner: GroundPoint) -> WalkResult | None:
         x, y = self._body.x, self._body.y
         share = _LOOK_AHEAD / max(corner.distance_to(x, y), _LOOK_AHEAD)
-        return self._probe.glance(x + (corner.x - x) * share, y + (corner.y - y) * share)
+        return self._probe.quick_walk(x + (corner.x - x) * share, y + (corner.y - y) * share)
 
     def _braking(self, running: bool, ticks: float) -> float:
         """How far the body goes on if it is told to stop in this many ticks."""

@@ -9,8 +9,8 @@ from common.dat.models import Setup
 from common.geometry import IDENTITY, ZERO, Frame, Quat, Vec3
 from common.messages.flags import PhysicsState
 from common.position import Position
-from common.world import shapes as models
-from services.sim.physics.figure import figure_of
+from common.world.shapes import CollisionModel
+from services.sim.physics.collider import collider_of
 from services.sim.physics.solids import Solid
 
 # The bits that movement heeds, as plain ints, since every step tests them.
@@ -33,11 +33,11 @@ class Body:
     """
 
     __slots__ = (
-        "bulk", "cell", "contact", "creature", "door", "elasticity", "figure", "filed_x", "filed_y",
-        "friction", "ground", "height", "impenetrable", "in_water", "jostlers", "model", "omega",
-        "on_ground_change", "on_walkable", "player", "player_killer", "player_killer_lite", "portal",
-        "pose", "radius", "rotation", "scale", "setup", "solid", "solid_at", "state", "velocity", "wall",
-        "wedged", "x", "y", "z",
+        "bounding_radius", "cell", "collider", "contact", "creature", "door", "elasticity", "friction",
+        "ground", "height", "impenetrable", "in_water", "indexed_x", "indexed_y", "model", "neighbours",
+        "omega", "on_ground_change", "on_walkable", "player", "player_killer", "player_killer_lite",
+        "portal", "pose", "radius", "rotation", "scale", "setup", "solid", "solid_at", "state", "velocity",
+        "wall", "wedged", "x", "y", "z",
     )  # fmt: skip
 
     def __init__(self, setup: Setup | None, scale: float = 1.0, state: int = GRAVITY | EDGE_SLIDE) -> None:
@@ -46,7 +46,7 @@ class Body:
         self.state = state
         self.radius = setup.radius * self.scale if setup else 0.0
         self.height = setup.height * self.scale if setup else 0.0
-        self.figure = figure_of(setup, self.scale)
+        self.collider = collider_of(setup, self.scale)
         self.friction = 0.95
         self.elasticity = 0.05
 
@@ -72,12 +72,14 @@ class Body:
 
         # What its space remembers from step to step.
         self.wall: Vec3 | None = None  # the level normal of what it slid along
-        self.jostlers: list[tuple[Body, Solid]] = []  # the bodies that this may have been, as they stood
+        self.neighbours: list[tuple[Body, Solid]] = []  # the bodies that this may have been, as they stood
         self.wedged = 0  # steps for which it has been blocked in the air
         self.pose: tuple[Frame, ...] = ()  # of its first parts; the others are at rest
-        self.model = models.Shape()  # what it blocks others with
-        self.bulk = 0.0  # how far that reaches from its origin; 0 while it is not filed in the crowd
-        self.filed_x = self.filed_y = 0.0
+        self.model = CollisionModel()  # what it blocks others with
+        self.bounding_radius = (
+            0.0  # how far that reaches from its origin; 0 while it is not filed in the crowd
+        )
+        self.indexed_x = self.indexed_y = 0.0
         self.solid: Solid | None = None
         self.solid_at: tuple[float, float, float, Quat] | None = None
 
@@ -90,7 +92,7 @@ class Body:
         """Whether a step without an offset would leave it as it is."""
         if self.omega != ZERO:
             return False
-        if self.figure is None:
+        if self.collider is None:
             return True
         return self.velocity == ZERO and (self.on_walkable or not self.state & GRAVITY)
 

@@ -16,7 +16,7 @@ Support = tuple[float, Plane]  # the share of a retreat that frees a sphere, and
 _Side = tuple[float, float, float, float, float, float, float, float, float]
 
 
-class Shape:  # no ABC, whose isinstance is too slow for the sweep
+class WorldShape:  # no ABC, whose isinstance is too slow for the sweep
     """Spheres that merely rest against a shape do not touch it."""
 
     __slots__ = ("bottom", "east", "north", "room", "south", "top", "west")
@@ -55,7 +55,7 @@ class Shape:  # no ABC, whose isinstance is too slow for the sweep
         return True
 
 
-class Face(Shape):
+class WorldPolygon(WorldShape):
     """A convex polygon. It pushes along its normal even at its sides, so corners stop and do not deflect."""
 
     __slots__ = ("plane", "sides")
@@ -141,7 +141,7 @@ class Face(Shape):
         return None
 
 
-class Post(Shape):
+class WorldCylinder(WorldShape):
     """An upright cylinder. Its rim is square to a sphere, which can therefore stand at the very edge."""
 
     __slots__ = ("radius", "x", "y")
@@ -180,7 +180,7 @@ class Post(Shape):
         return dx * dx + dy * dy <= reach * reach
 
 
-class Ball(Shape):
+class WorldSphere(WorldShape):
     __slots__ = ("alive", "radius", "x", "y", "z")
 
     def __init__(self, centre: Vec3, radius: float, alive: bool = False) -> None:

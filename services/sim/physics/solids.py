@@ -7,8 +7,8 @@ from common.dat.bsp import BspNode
 from common.dat.fields import Sphere
 from common.dat.meshes import Polygon
 from common.geometry import ZERO, Frame, Vec3, dot, length, normalized, rotate, scale
-from common.world import shapes as models
-from services.sim.physics.shapes import Ball, Face, Post, Shape
+from common.world.shapes import CollisionModel, Part
+from services.sim.physics.shapes import WorldCylinder, WorldPolygon, WorldShape, WorldSphere
 
 _FARTHEST_PART: Final = 200.0  # from its model's origin; a body is filed under all the ground that it spans
 
@@ -22,7 +22,7 @@ class Box(NamedTuple):
     half_width: float  # in both x and y
     half_height: float
 
-    def overlaps(self, shape: Shape) -> bool:
+    def overlaps(self, shape: WorldShape) -> bool:
         x, y, z, wide, high = self
         return (
             shape.west <= x + wide
@@ -38,7 +38,7 @@ class Box(NamedTuple):
         return self.half_width * (abs(nx) + abs(ny)) + self.half_height * abs(nz)
 
 
-class Mesh:
+class WorldMesh:
     """A physics BSP set into the world. Its polygons become faces only when something comes near them."""
 
     def __init__(
@@ -49,11 +49,11 @@ class Mesh:
         self._frame = frame
         self._size = size
         self._room = room
-        self._faces: dict[int, Face | None] = {}
+        self._faces: dict[int, WorldPolygon | None] = {}
 
-    def faces_in(self, box: Box) -> list[Shape]:
+    def faces_in(self, box: Box) -> list[WorldShape]:
         """Front before back, which is the order in which the game meets them."""
-        found: list[Shape] = []
+        found: list[WorldShape] = []
         for key in self._keys_near(box):
             if key not in self._faces:
                 self._faces[key] = self._face(key)
@@ -84,31 +84,33 @@ class Mesh:
                 stack.append(node.front)
         return keys
 
-    def _face(self, key: int) -> Face | None:
+    def _face(self, key: int) -> WorldPolygon | None:
         polygon = self._polygons.get(key)
         if polygon is None or not any(polygon.plane):
             return None
         frame, size = self._frame, self._size
         normal = rotate(frame.rotation, polygon.plane[:3])
         plane = (*normal, polygon.plane[3] * size - dot(normal, frame.origin))
-        return Face([frame.to_outer(scale(point, size)) for point in polygon.points], plane, self._room)
+        return WorldPolygon(
+            [frame.to_outer(scale(point, size)) for point in polygon.points], plane, self._room
+        )
 
 
 class Solid:
     """What a model or a room collides as, once it stands in the world."""
 
-    def __init__(self, meshes: list[Mesh], rounds: list[Shape]) -> None:
+    def __init__(self, meshes: list[WorldMesh], rounds: list[WorldShape]) -> None:
         self._meshes = meshes
         self._rounds = rounds
 
-    def shapes_in(self, box: Box) -> list[Shape]:
+    def shapes_in(self, box: Box) -> list[WorldShape]:
         found = [shape for shape in self._rounds if box.overlaps(shape)]
         for mesh in self._meshes:
             found += mesh.faces_in(box)
         return found
 
 
-def posed(model: models.Shape, pose: tuple[Frame, ...]) -> models.Shape:
+def posed(model: CollisionModel, pose: tuple[Frame, ...]) -> CollisionModel:
     """The model with its meshes in these frames. Parts that have none, or none that is sane, stay at rest."""
     if not (pose and model.parts):
         return model
@@ -117,18 +119,18 @@ def posed(model: models.Shape, pose: tuple[Frame, ...]) -> models.Shape:
         frame = part.frame
         if part.number < len(pose) and length(pose[part.number].origin) < _FARTHEST_PART:
             frame = Frame(pose[part.number].origin, normalized(pose[part.number].rotation))
-        parts.append(models.Part(part.mesh, frame, part.scale, part.number))
+        parts.append(Part(part.mesh, frame, part.scale, part.number))
         centre, radius = part.mesh.physics_bsp.sphere
         reach = max(reach, length(frame.to_outer(scale(centre, part.scale))) + radius * part.scale)
-    return models.Shape(parts=tuple(parts), bounds=Sphere(ZERO, reach))
+    return CollisionModel(parts=tuple(parts), bounds=Sphere(ZERO, reach))
 
 
-def solid_model(model: models.Shape, frame: Frame, size: float, alive: bool = False) -> Solid:
+def solid_model(model: CollisionModel, frame: Frame, size: float, alive: bool = False) -> Solid:
     def outer(point: Vec3) -> Vec3:
         return frame.to_outer(scale(point, size))
 
     meshes = [
-        Mesh(
+        WorldMesh(
             part.mesh.physics_bsp,
             part.mesh.physics_polygons,
             frame.holding(Frame(scale(part.frame.origin, size), part.frame.rotation)),
@@ -136,8 +138,10 @@ def solid_model(model: models.Shape, frame: Frame, size: float, alive: bool = Fa
         )
         for part in model.parts
     ]
-    rounds: list[Shape] = [
-        Post(outer(base), radius * size, height * size) for base, radius, height in model.cylinders
+    rounds: list[WorldShape] = [
+        WorldCylinder(outer(base), radius * size, height * size) for base, radius, height in model.cylinders
     ]
-    rounds += [Ball(outer(centre), radius * size, alive) for centre, radius in model.spheres if radius > 0.0]
+    rounds += [
+        WorldSphere(outer(centre), radius * size, alive) for centre, radius in model.spheres if radius > 0.0
+    ]
     return Solid(meshes, rounds)

@@ -23,19 +23,19 @@ from common.geometry import (
 from common.position import BLOCK_SIZE, Position, is_indoors, outdoor_cell
 from common.world.static_world import StaticWorld
 from services.sim.physics.body import GRAVITY, INELASTIC, MAX_SPEED, Body
-from services.sim.physics.crowd import Crowd, made_way
-from services.sim.physics.figure import Figure
-from services.sim.physics.land import FARTHEST, Land
-from services.sim.physics.plot import WALKABLE
+from services.sim.physics.body_index import BodyIndex, made_way
+from services.sim.physics.collider import Collider
+from services.sim.physics.landblock_manager import FARTHEST, LandblockManager
+from services.sim.physics.loaded_landblock import WALKABLE
+from services.sim.physics.nearby_shapes import NearbyShapeCache
 from services.sim.physics.solids import posed
-from services.sim.physics.stroll import stroll
 from services.sim.physics.sweep import STUCK, Sweep
-from services.sim.physics.vicinity import Vicinities
+from services.sim.physics.terrain_fast_path import step_on_open_terrain
 
 FALL: Final = 9.8
 MIN_SPEED: Final = 0.25
 
-_LEFT_BEHIND: Final = 3000  # models and cells that the atlas keeps; the land holds on to what is in use
+_CACHED_MODELS: Final = 3000  # models and cells that the atlas keeps; the land holds on to what is in use
 _ANKLE: Final = 0.1  # where a body without spheres is looked for, since its origin lies in the floor
 
 
@@ -43,10 +43,10 @@ class Space:
     """`clock` only measures slices of work; no result depends on it."""
 
     def __init__(self, dats: Dats, clock: Callable[[], float] = time.perf_counter) -> None:
-        self.atlas = StaticWorld(dats, _LEFT_BEHIND)
-        self.land = Land(self.atlas, clock)
-        self.vicinities = Vicinities(self.land)
-        self.crowd = Crowd()
+        self.static_world = StaticWorld(dats, _CACHED_MODELS)
+        self.land = LandblockManager(self.static_world, clock)
+        self.shape_cache = NearbyShapeCache(self.land)
+        self.body_index = BodyIndex()
 
     def stream(self, cells: Iterable[int], budget: float) -> None:
         """Load the land around these cells for about `budget` seconds, and drop what is far from them all.
@@ -57,7 +57,7 @@ class Space:
 
     def ready(self, cell: int) -> bool:
         """Whether all that the DAT files have for this cell's landblock is loaded, be it nothing."""
-        return self.land.plot(cell >> 16) is not None
+        return self.land.block(cell >> 16) is not None
 
     def place(self, body: Body, position: Position) -> None:
         """Put a body exactly here, in the cell that really holds it, touching nothing.
@@ -72,21 +72,21 @@ class Space:
         body.contact = body.on_walkable = body.in_water = False
         body.wall, body.wedged = None, 0
         self._repair_cell(body)
-        self._file(body)
+        self._index(body)
 
     def set_pose(self, body: Body, pose: tuple[Frame, ...]) -> None:
         """Have a body's meshes collide in these frames, one for each part from the first on."""
         if pose != body.pose:
             body.pose = pose
-            self._file(body)
+            self._index(body)
 
     def settle(self, body: Body) -> None:
         """Stand a body on the ground, if there is any within a step of its feet.
 
         Where there is no land to ask, it is taken to be standing.
         """
-        if body.figure and self._has_land(body):
-            sweep = Sweep(self.land, self.vicinities, self.crowd, body, body.figure)
+        if body.collider and self._has_land(body):
+            sweep = Sweep(self.land, self.shape_cache, self.body_index, body, body.collider)
             sweep.settle()
             self._adopt(body, sweep)
         elif body.cell:
@@ -94,29 +94,29 @@ class Space:
             _set_walkable(body, True)
 
     def remove(self, body: Body) -> None:
-        self.crowd.remove(body)
-        body.cell, body.jostlers = 0, []
+        self.body_index.remove(body)
+        body.cell, body.neighbours = 0, []
 
     def step(self, body: Body, dx: float, dy: float, dz: float, dt: float) -> bool:
         """Move a body by this offset and by its velocity, as far as the world lets it. True if it moved."""
-        figure = body.figure
-        if figure and body.on_walkable and body.velocity == ZERO and body.omega == ZERO:
+        collider = body.collider
+        if collider and body.on_walkable and body.velocity == ZERO and body.omega == ZERO:
             if not (dx or dy or dz):
                 return False
-            if stroll(self.land, self.crowd, body, figure, dx, dy, dz):
+            if step_on_open_terrain(self.land, self.body_index, body, collider, dx, dy, dz):
                 return True
         before = (body.cell, body.x, body.y, body.z, body.rotation)
         _spin(body, dt)
-        if figure and self._has_land(body):
-            self._sweep(body, figure, add((dx, dy, dz), _coast(body, dt)))
+        if collider and self._has_land(body):
+            self._sweep(body, collider, add((dx, dy, dz), _integrate(body, dt)))
         else:
             body.velocity = ZERO
         return before != (body.cell, body.x, body.y, body.z, body.rotation)
 
-    def _sweep(self, body: Body, figure: Figure, offset: Vec3) -> None:
+    def _sweep(self, body: Body, collider: Collider, offset: Vec3) -> None:
         if not length(offset) < BLOCK_SIZE:
             return
-        sweep = Sweep(self.land, self.vicinities, self.crowd, body, figure)
+        sweep = Sweep(self.land, self.shape_cache, self.body_index, body, collider)
         if not sweep.run(*offset):
             # A body that presses squarely on a wall stays where it first stopped, and does not creep closer
             # as its strides shorten. So the wall is forgotten only if it may really be gone.
@@ -128,7 +128,7 @@ class Space:
             body.velocity = ZERO
         self._adopt(body, sweep)
         body.wall = unit(sweep.wall) if sweep.wall and length(sweep.wall) > EPSILON else None
-        body.jostlers = sweep.jostlers
+        body.neighbours = sweep.neighbours
         body.wedged = sweep.wedged % STUCK
         if sweep.wedged > 1:
             body.velocity = ZERO
@@ -136,37 +136,37 @@ class Space:
             _bounce(body, sweep.hit)
 
     def _adopt(self, body: Body, sweep: Sweep) -> None:
-        ground = sweep.trial.ground
+        ground = sweep.test.ground
         body.cell = sweep.cell
         body.x, body.y, body.z = sweep.origin
-        self.crowd.follow(body)
+        self.body_index.follow(body)
         body.contact = ground is not None
-        body.in_water = body.contact and sweep.trial.water
+        body.in_water = body.contact and sweep.test.water
         if ground:
             body.ground = ground
         _set_walkable(body, ground is not None and ground[2] >= WALKABLE)
 
-    def _file(self, body: Body) -> None:
+    def _index(self, body: Body) -> None:
         if body.setup and body.cell:
-            self.crowd.add(body, posed(self.atlas.shape(body.setup), body.pose))
+            self.body_index.add(body, posed(self.static_world.shape(body.setup), body.pose))
 
     def _has_land(self, body: Body) -> bool:
-        plot = self.land.plot(body.cell >> 16) if body.cell else None
-        if plot is None:
+        block = self.land.block(body.cell >> 16) if body.cell else None
+        if block is None:
             return False
-        return body.cell in plot.block.cells if is_indoors(body.cell) else bool(plot.squares)
+        return body.cell in block.contents.cells if is_indoors(body.cell) else bool(block.squares)
 
     def _repair_cell(self, body: Body) -> None:
-        lift = rotate(body.rotation, body.figure.lower.centre) if body.figure else (0.0, 0.0, _ANKLE)
+        lift = rotate(body.rotation, body.collider.lower.centre) if body.collider else (0.0, 0.0, _ANKLE)
         x, y, z = add((body.x, body.y, body.z), lift)
         if not is_indoors(body.cell):
             body.cell = outdoor_cell(x, y)
-        plot = self.land.plot(body.cell >> 16)
-        if plot is None:
+        block = self.land.block(body.cell >> 16)
+        if block is None:
             return
-        block, local = plot.block, (x - plot.west, y - plot.south, z)
-        claimed = block.cells.get(body.cell)
-        room = claimed if claimed and claimed.holds(*local) else block.cell_holding(*local)
+        contents, local = block.contents, (x - block.west, y - block.south, z)
+        claimed = contents.cells.get(body.cell)
+        room = claimed if claimed and claimed.holds(*local) else contents.cell_holding(*local)
         if room:
             body.cell = room.id
         elif claimed and claimed.record.seen_outside:
@@ -182,7 +182,7 @@ def _set_walkable(body: Body, on_walkable: bool) -> None:
             body.on_ground_change(on_walkable)
 
 
-def _coast(body: Body, dt: float) -> Vec3:
+def _integrate(body: Body, dt: float) -> Vec3:
     """How far its velocity carries the body, after friction. Gravity then changes that velocity."""
     pull = FALL if body.state & GRAVITY and not body.on_walkable else 0.0
     velocity, offset = body.velocity, ZERO

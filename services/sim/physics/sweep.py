@@ -12,14 +12,14 @@ from common.dat.fields import Plane
 from common.geometry import EPSILON, ZERO, Vec3, cross, dot, scale, unit
 from common.position import is_indoors, outdoor_cell
 from services.sim.physics.body import EDGE_SLIDE, GRAVITY, MISSILE, Body
-from services.sim.physics.crowd import Crowd, solid_of
-from services.sim.physics.figure import Figure
-from services.sim.physics.land import Land
-from services.sim.physics.plot import WALKABLE
-from services.sim.physics.shapes import Face, Shape
+from services.sim.physics.body_index import BodyIndex, solid_of
+from services.sim.physics.collider import Collider
+from services.sim.physics.contacts import LANDABLE, SLIP, ContactTest
+from services.sim.physics.landblock_manager import LandblockManager
+from services.sim.physics.loaded_landblock import WALKABLE
+from services.sim.physics.nearby_shapes import NearbyShapeCache
+from services.sim.physics.shapes import WorldPolygon, WorldShape
 from services.sim.physics.solids import Box, Solid
-from services.sim.physics.trial import LANDABLE, SLIP, Trial
-from services.sim.physics.vicinity import Vicinities
 
 MOST_PIECES: Final = 1000
 STUCK: Final = 3  # steps blocked in mid-air, after which a body is taken to stand on what holds it
@@ -43,35 +43,42 @@ _BLOCKED: Final = _Verdict.BLOCKED
 class Sweep:
     """It reads the body and never changes it. `x`, `y` and `z` are the lower sphere's centre so far."""
 
-    def __init__(self, land: Land, vicinities: Vicinities, crowd: Crowd, body: Body, figure: Figure) -> None:
-        self._vicinities = vicinities
-        self._vicinity = vicinities.nothing
-        self._crowd = crowd
+    def __init__(
+        self,
+        land: LandblockManager,
+        shape_cache: NearbyShapeCache,
+        body_index: BodyIndex,
+        body: Body,
+        collider: Collider,
+    ) -> None:
+        self._shape_cache = shape_cache
+        self._nearby = shape_cache.nothing
+        self._body_index = body_index
         self._body = body
-        self._wary = bool(body.state & EDGE_SLIDE)
-        self.trial = trial = Trial(land, figure, body.rotation, swims=bool(body.state & MISSILE))
+        self._edge_slide = bool(body.state & EDGE_SLIDE)
+        self.test = test = ContactTest(land, collider, body.rotation, swims=bool(body.state & MISSILE))
         self.cell = body.cell
-        self.x, self.y, self.z = body.x + trial.foot[0], body.y + trial.foot[1], body.z + trial.foot[2]
+        self.x, self.y, self.z = body.x + test.foot[0], body.y + test.foot[1], body.z + test.foot[2]
         self._last_ground = body.ground if body.contact else None
         self._last_water = body.in_water
         self.grounded = body.contact and dot(body.velocity, body.ground[:3]) <= EPSILON
         self.walking = self.grounded and body.on_walkable
         if self.grounded:
-            trial.ground, trial.water = body.ground, body.in_water
+            test.ground, test.water = body.ground, body.in_water
         self.wall = body.wall
         self.wedged = body.wedged
         self.hit: Vec3 | None = None  # the normal of the last thing that turned it
-        self.jostlers: list[tuple[Body, Solid]] = []  # the other bodies that were within reach
+        self.neighbours: list[tuple[Body, Solid]] = []  # the other bodies that were within reach
         self.halted = False  # its velocity is spent
 
     @property
     def origin(self) -> Vec3:
-        foot = self.trial.foot
+        foot = self.test.foot
         return self.x - foot[0], self.y - foot[1], self.z - foot[2]
 
     def run(self, dx: float, dy: float, dz: float) -> bool:
         """False if the move came to nothing before anything was tried, which leaves no result to adopt."""
-        pieces = math.ceil(math.hypot(dx, dy, dz) / self.trial.radius)
+        pieces = math.ceil(math.hypot(dx, dy, dz) / self.test.radius)
         if not 0 < pieces <= MOST_PIECES:
             return False
         for done in range(pieces):
@@ -87,42 +94,42 @@ class Sweep:
         stride = math.hypot(dx, dy, dz)
         if stride < EPSILON:
             return False
-        trial = self.trial
+        test = self.test
         aim = (self.x + dx, self.y + dy, self.z + dz + self._clearance())
         self.wall = None
-        self._survey(aim, stride)
+        self._gather_shapes(aim, stride)
         passed = self._resolve(aim)
-        if not passed and trial.let_out((self.x, self.y, self.z), (dx, dy, dz)):
+        if not passed and test.ignore_overlaps((self.x, self.y, self.z), (dx, dy, dz)):
             passed = self._resolve_afresh(aim)
         if passed and self._enter_cell():
-            moved = max(abs(trial.x - self.x), abs(trial.y - self.y), abs(trial.z - self.z)) >= EPSILON
-            self.x, self.y, self.z = trial.x, trial.y, trial.z
+            moved = max(abs(test.x - self.x), abs(test.y - self.y), abs(test.z - self.z)) >= EPSILON
+            self.x, self.y, self.z = test.x, test.y, test.z
             self._note_progress(moved)
         else:
             self._stay()
         if self.hit:
             self.wall = (self.hit[0], self.hit[1], 0.0)
-        self._last_ground, self._last_water = trial.ground, trial.water
-        self.grounded = trial.ground is not None
-        self.walking = trial.ground is not None and trial.ground[2] >= WALKABLE
+        self._last_ground, self._last_water = test.ground, test.water
+        self.grounded = test.ground is not None
+        self.walking = test.ground is not None and test.ground[2] >= WALKABLE
         return True
 
     def settle(self) -> None:
         """Raise the foot out of the ground, or else lower it to the ground within a step."""
-        trial = self.trial
-        self._survey((self.x, self.y, self.z), 0.0)
-        trial.begin_at((self.x, self.y, self.z))
-        terrain = None if is_indoors(self.cell) else trial.terrain()
+        test = self.test
+        self._gather_shapes((self.x, self.y, self.z), 0.0)
+        test.begin_at((self.x, self.y, self.z))
+        terrain = None if is_indoors(self.cell) else test.terrain()
         if terrain and terrain[0] < 0.0:
-            self.z = trial.z = trial.z - terrain[0] / terrain[1][2]
-        if trial.stand() and self._enter_cell():
-            self.z = trial.z
+            self.z = test.z = test.z - terrain[0] / terrain[1][2]
+        if test.stand() and self._enter_cell():
+            self.z = test.z
         else:
-            trial.ground = None
+            test.ground = None
 
     def _conform(self, dx: float, dy: float, dz: float) -> Vec3:
         """Bend a piece along the ground, and along the wall if it still heads into it."""
-        ground, wall = self.trial.ground, self.wall
+        ground, wall = self.test.ground, self.wall
         if wall:
             into = dx * wall[0] + dy * wall[1]
             if into >= 0.0:
@@ -143,42 +150,42 @@ class Sweep:
 
     def _clearance(self) -> float:
         """The foot's lowest point stands on terrain, so on a slope each piece starts by lifting it free."""
-        trial = self.trial
-        if trial.ground is None or trial.water:
+        test = self.test
+        if test.ground is None or test.water:
             return 0.0
-        nx, ny, nz, d = trial.ground
-        sunk = trial.radius - (nx * self.x + ny * self.y + nz * self.z + d)
-        return sunk / nz if EPSILON < sunk < trial.radius * nz else 0.0
+        nx, ny, nz, d = test.ground
+        sunk = test.radius - (nx * self.x + ny * self.y + nz * self.z + d)
+        return sunk / nz if EPSILON < sunk < test.radius * nz else 0.0
 
-    def _survey(self, aim: Vec3, stride: float) -> None:
+    def _gather_shapes(self, aim: Vec3, stride: float) -> None:
         """Give the trial the shapes that this piece could meet."""
-        trial, x, y = self.trial, self.x, self.y
-        self._vicinity = vicinity = self._vicinities.around(self.cell, x, y, self.z, trial.figure)
-        trial.open_air = not is_indoors(self.cell)
-        if vicinity.exits and not trial.open_air:
-            trial.open_air = any(vicinity.in_exit(*centre, size) for centre, size in trial.spheres_at(aim))
-        reach = stride + trial.figure.girth + abs(trial.foot[0]) + abs(trial.foot[1])
+        test, x, y = self.test, self.x, self.y
+        self._nearby = nearby = self._shape_cache.around(self.cell, x, y, self.z, test.collider)
+        test.open_air = not is_indoors(self.cell)
+        if nearby.exits and not test.open_air:
+            test.open_air = any(nearby.in_exit(*centre, size) for centre, size in test.spheres_at(aim))
+        reach = stride + test.collider.outer_radius + abs(test.foot[0]) + abs(test.foot[1])
         west, east, south, north = x - reach, x + reach, y - reach, y + reach
-        trial.shapes = [
+        test.shapes = [
             shape
-            for shape in (vicinity.all_shapes if trial.open_air else vicinity.indoor_shapes)
+            for shape in (nearby.all_shapes if test.open_air else nearby.indoor_shapes)
             if shape.west <= east and shape.east >= west and shape.south <= north and shape.north >= south
         ]
-        for body in self._crowd.blockers(self._body, x, y, reach):
-            if self.heeds(body):
+        for body in self._body_index.blockers(self._body, x, y, reach):
+            if self.collides_with(body):
                 solid = solid_of(body)
-                shapes = solid.shapes_in(Box(x, y, self.z, reach, trial.figure.span))
-                if not any(shape.touches(x, y, self.z, trial.radius * _CORE) for shape in shapes):
-                    trial.shapes += shapes
-                    self.jostlers.append((body, solid))
+                shapes = solid.shapes_in(Box(x, y, self.z, reach, test.collider.span))
+                if not any(shape.touches(x, y, self.z, test.radius * _CORE) for shape in shapes):
+                    test.shapes += shapes
+                    self.neighbours.append((body, solid))
 
-    def heeds(self, body: Body) -> bool:
+    def collides_with(self, body: Body) -> bool:
         """Whether a body that could block this one is to count."""
         return True
 
     def _resolve(self, aim: Vec3) -> bool:
-        trial = self.trial
-        trial.begin_at(aim)
+        test = self.test
+        test.begin_at(aim)
         if not self.grounded:
             return self._meet_terrain() and self._fly()
         for _ in range(_TRIES):
@@ -187,7 +194,7 @@ class Sweep:
                 verdict = self._walk() if self._meet_terrain() else _BLOCKED
                 if verdict is not _BENT:
                     break
-            if verdict is _CLEAR and trial.ground is None:
+            if verdict is _CLEAR and test.ground is None:
                 verdict = self._find_ground()
             if verdict is not _BENT:
                 return verdict is _CLEAR
@@ -199,10 +206,10 @@ class Sweep:
 
     def _meet_terrain(self) -> bool:
         """Lift the trial out of the terrain. False where it may not go."""
-        trial = self.trial
-        if not trial.open_air:
+        test = self.test
+        if not test.open_air:
             return True
-        terrain = trial.terrain()
+        terrain = test.terrain()
         if terrain is None:
             return False
         gap, plane, wet = terrain
@@ -211,80 +218,80 @@ class Sweep:
         if self.walking and plane[2] < WALKABLE:
             return gap >= -EPSILON
         if gap < -EPSILON:
-            trial.z -= gap / plane[2]
-        trial.ground, trial.water = plane, wet
+            test.z -= gap / plane[2]
+        test.ground, test.water = plane, wet
         if not self.grounded:
             self.hit = plane[:3]
         return True
 
     def _walk(self) -> _Verdict:
         """The foot tries to climb what it meets; otherwise the body slides along it."""
-        trial = self.trial
-        if not trial.shapes:
+        test = self.test
+        if not test.shapes:
             return _CLEAR
-        at_foot, at_head = trial.at_foot(), trial.at_head()
+        at_foot, at_head = test.at_foot(), test.at_head()
         if not (at_foot or at_head):
             return _CLEAR
         if shape := self._facing(at_foot):
             return self._climb(shape, self._normal(shape))
         if shape := self._facing(at_head):
-            return self._slide(self._normal(shape, trial.head))
+            return self._slide(self._normal(shape, test.head))
         # It has run into the side or the back of a face.
         normal = scale(self._normal((at_head or at_foot)[-1]), -1.0)
         return self._slide(normal) if at_head else self._climb(at_foot[-1], normal)
 
-    def _climb(self, shape: Shape, normal: Vec3) -> _Verdict:
-        trial = self.trial
-        if shape.climb(trial.z, trial.radius) <= trial.figure.step_up:
-            height, slope = (trial.figure.step_up, WALKABLE) if self.walking else (SLIP, LANDABLE)
-            if trial.step_up(height, slope):
+    def _climb(self, shape: WorldShape, normal: Vec3) -> _Verdict:
+        test = self.test
+        if shape.climb(test.z, test.radius) <= test.collider.step_up:
+            height, slope = (test.collider.step_up, WALKABLE) if self.walking else (SLIP, LANDABLE)
+            if test.step_up(height, slope):
                 return _CLEAR
         return self._slide(normal)
 
     def _slide(self, normal: Vec3) -> _Verdict:
         """Keep only that part of the piece which runs along both the obstacle and the ground."""
-        trial = self.trial
+        test = self.test
         self.hit = normal
-        ground = trial.ground or self._last_ground
-        trial.ground = None
+        ground = test.ground or self._last_ground
+        test.ground = None
         x, y, z = cross(normal, ground[:3]) if ground else ZERO
         square = x * x + y * y + z * z
         if square < EPSILON:
             return _BLOCKED
-        along = (x * (trial.x - self.x) + y * (trial.y - self.y) + z * (trial.z - self.z)) / square
+        along = (x * (test.x - self.x) + y * (test.y - self.y) + z * (test.z - self.z)) / square
         if along * along * square < EPSILON:
             return _BLOCKED
-        trial.x, trial.y, trial.z = self.x + x * along, self.y + y * along, self.z + z * along
+        test.x, test.y, test.z = self.x + x * along, self.y + y * along, self.z + z * along
         return _BENT
 
     def _find_ground(self) -> _Verdict:
         """Follow the ground down. Where there is none, the wary keep to the edge and the others fall."""
-        trial, z = self.trial, self.trial.z
+        test, z = self.test, self.test.z
         if self._body.state & MISSILE:
             return _CLEAR
-        if self._vicinity.rooms:
+        if self._nearby.rooms:
             # Where floors meet at an angle, that of the cell being entered is tried first.
-            room = self._vicinity.room_holding(trial.x, trial.y, z)
+            room = self._nearby.room_holding(test.x, test.y, z)
             ahead = room.id if room else 0
             if ahead != self.cell:
-                trial.shapes.sort(key=lambda shape: shape.room != ahead)
-        depth, slope = (trial.figure.step_down, WALKABLE) if self.walking else (SLIP, LANDABLE)
-        wary = self._wary and self.walking
-        if trial.step_down(depth, slope, wary):
+                test.shapes.sort(key=lambda shape: shape.room != ahead)
+        depth, slope = (test.collider.step_down, WALKABLE) if self.walking else (SLIP, LANDABLE)
+        edge_slide = self._edge_slide and self.walking
+        if test.step_down(depth, slope, edge_slide):
             return _CLEAR
-        found, trial.ground, trial.z = trial.ground, None, z
-        if not wary:
+        found, test.ground, test.z = test.ground, None, z
+        if not edge_slide:
             return _CLEAR
         if found and found[2] < slope:
             self.hit = self._crease_normal(found)
             return _BLOCKED
-        if trial.ledge:
+        if test.ledge:
             # Like the crease, the brink takes effect from the next piece on, which halves the speed along it.
-            self.hit = self._brink_normal(trial.ledge) or self.hit
+            self.hit = self._brink_normal(test.ledge) or self.hit
             return _BLOCKED
         if found:
             return _CLEAR
-        ledge = trial.face_under(self.x, self.y, self.z)
+        ledge = test.face_under(self.x, self.y, self.z)
         normal = self._brink_normal(ledge) if ledge else None
         return self._slide(normal) if normal else _BLOCKED
 
@@ -293,8 +300,8 @@ class Sweep:
         x, y, _ = cross(steep[:3], (self._last_ground or steep)[:3])
         return self._opposing(unit((-y, x, 0.0)))
 
-    def _brink_normal(self, ledge: Face) -> Vec3 | None:
-        inward = ledge.brink(self.trial.x, self.trial.y)
+    def _brink_normal(self, ledge: WorldPolygon) -> Vec3 | None:
+        inward = ledge.brink(self.test.x, self.test.y)
         return self._opposing(inward) if inward else None
 
     def _opposing(self, normal: Vec3) -> Vec3:
@@ -302,76 +309,76 @@ class Sweep:
 
     def _fly(self) -> bool:
         """The foot lands on what it meets if it can. Anything else stops the piece."""
-        trial = self.trial
-        if at_foot := trial.at_foot():
+        test = self.test
+        if at_foot := test.at_foot():
             normal = self._normal(self._struck(at_foot))
             x, y, z = self._piece()
-            if trial.rest((-x, -y, -z), LANDABLE) and trial.ground and trial.clear():
+            if test.rest((-x, -y, -z), LANDABLE) and test.ground and test.clear():
                 return True
-            trial.ground = None
+            test.ground = None
             if self._last_ground:
                 self._last_ground, self.halted = None, True
             else:
                 self.hit = normal
             return False
-        if at_head := trial.at_head():
-            self.hit = self._normal(self._struck(at_head), trial.head)
+        if at_head := test.at_head():
+            self.hit = self._normal(self._struck(at_head), test.head)
             return False
         return True
 
     def _enter_cell(self) -> bool:
         """A body is in the cell that holds its lower centre. False if none does."""
-        trial = self.trial
-        room = self._vicinity.room_holding(trial.x, trial.y, trial.z)
+        test = self.test
+        room = self._nearby.room_holding(test.x, test.y, test.z)
         if room:
             self.cell = room.id
-        elif trial.open_air:
-            self.cell = outdoor_cell(trial.x, trial.y)
+        elif test.open_air:
+            self.cell = outdoor_cell(test.x, test.y)
         else:
             return False
         return True
 
     def _stay(self) -> None:
         """The piece is dropped. The body keeps its footing if it had one."""
-        trial, last = self.trial, self._last_ground
+        test, last = self.test, self._last_ground
         self.hit = self.hit or (0.0, 0.0, 1.0)
         footing = False
         if last:
             self.halted = True
             nx, ny, nz, d = last
             footing = (
-                self._last_water or abs(nx * self.x + ny * self.y + nz * self.z + d) < trial.radius + EPSILON
+                self._last_water or abs(nx * self.x + ny * self.y + nz * self.z + d) < test.radius + EPSILON
             )
             if footing:
-                trial.ground, trial.water = last, self._last_water
+                test.ground, test.water = last, self._last_water
         self._note_progress(footing and self.walking)
 
     def _note_progress(self, made: bool) -> None:
-        trial = self.trial
+        test = self.test
         if made:
             self.wedged = 0
         elif self._body.state & GRAVITY:
             self.wedged += 1
             if self.wedged >= STUCK:
-                trial.ground, trial.water = (0.0, 0.0, 1.0, trial.radius - self.z), False
+                test.ground, test.water = (0.0, 0.0, 1.0, test.radius - self.z), False
 
     def _piece(self) -> Vec3:
-        trial = self.trial
-        return trial.x - self.x, trial.y - self.y, trial.z - self.z
+        test = self.test
+        return test.x - self.x, test.y - self.y, test.z - self.z
 
-    def _facing(self, touched: list[Shape]) -> Shape | None:
+    def _facing(self, touched: list[WorldShape]) -> WorldShape | None:
         """The first that the piece heads into. Round shapes face every way."""
         piece = self._piece()
         for shape in touched:
-            if not isinstance(shape, Face) or dot(shape.plane[:3], piece) < -_NOISE:
+            if not isinstance(shape, WorldPolygon) or dot(shape.plane[:3], piece) < -_NOISE:
                 return shape
         return None
 
-    def _struck(self, touched: list[Shape]) -> Shape:
+    def _struck(self, touched: list[WorldShape]) -> WorldShape:
         """In the air even the back of a face counts, and the first room that is touched has its say."""
         touched = [shape for shape in touched if shape.room == touched[0].room]
         return self._facing(touched) or touched[-1]
 
-    def _normal(self, shape: Shape, offset: Vec3 = ZERO) -> Vec3:
+    def _normal(self, shape: WorldShape, offset: Vec3 = ZERO) -> Vec3:
         x, y, z = self.x + offset[0], self.y + offset[1], self.z + offset[2]
-        return shape.normal(x, y, z, self.trial.radius, self.trial.z - self.z)
+        return shape.normal(x, y, z, self.test.radius, self.test.z - self.z)

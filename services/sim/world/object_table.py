@@ -12,7 +12,7 @@ from common.geometry import ZERO
 from common.messages import objects
 from common.messages.movement import UpdateMotion, UpdatePosition, VectorUpdate
 from common.messages.objects import CreateObject, Physics
-from services.sim.motion.stage import Stage
+from services.sim.motion.motion_world import MotionWorld
 from services.sim.world.game_object import GameObject
 from services.sim.world.pose_buffer import PoseBuffer
 from services.sim.world.sequence_filter import Verdict, is_newer
@@ -23,9 +23,9 @@ MAX_OBJECTS: Final = 20_000
 
 
 class ObjectTable:
-    def __init__(self, stage: Stage, changed: Callable[[GameObject], None]) -> None:
+    def __init__(self, motion_world: MotionWorld, changed: Callable[[GameObject], None]) -> None:
         """`changed` hears of each change to what a thing is; how it moves goes into `poses`."""
-        self.stage = stage
+        self.motion_world = motion_world
         self.things: dict[int, GameObject] = {}
         self.poses = PoseBuffer()
         self._changed = changed
@@ -34,7 +34,7 @@ class ObjectTable:
 
     def tick(self) -> None:
         write, held = self.poses.write, self._held
-        for actor in self.stage.tick():
+        for actor in self.motion_world.tick():
             write(actor)
             if actor.guid in held:
                 for child in held[actor.guid]:
@@ -83,7 +83,7 @@ class ObjectTable:
         thing.known_by.discard(account)
         if not thing.known_by:
             del self.things[thing.guid]
-            self.stage.remove(thing.guid)
+            self.motion_world.remove(thing.guid)
 
     def give_up_hosting(self, thing: GameObject) -> None:
         """For the neighbours who still see it, it becomes an object like any other."""
@@ -113,7 +113,7 @@ class ObjectTable:
         if thing.sequences.admit_motion(message):
             thing.movement = message.movement
             if thing.actor:
-                thing.actor.obey(message.movement)
+                thing.actor.apply_movement(message.movement)
 
     def launch(self, thing: GameObject, message: VectorUpdate) -> None:
         if thing.sequences.admit("vector", message.vector_sequence) and thing.actor and not thing.hosted:
@@ -185,7 +185,7 @@ class ObjectTable:
             return
         if thing.in_world and thing.last_position:
             physics = thing.description.physics
-            actor = thing.actor = self.stage.spawn(
+            actor = thing.actor = self.motion_world.spawn(
                 thing.guid,
                 thing.last_position,
                 physics.setup or 0,
@@ -200,16 +200,16 @@ class ObjectTable:
             if (physics.velocity or physics.omega) and thing.sequences.position == physics.sequences.position:
                 actor.set_vector(physics.velocity or ZERO, physics.omega or ZERO)
             return
-        self.stage.remove(thing.guid, holder=thing.keeper)
+        self.motion_world.remove(thing.guid, holder=thing.keeper)
         if thing.parent:
             self._held[thing.parent].add(thing.guid)
-            if holder := self.stage.actors.get(thing.parent):
+            if holder := self.motion_world.actors.get(thing.parent):
                 self.poses.write_held(thing.guid, holder)
 
     def _withdraw(self, thing: GameObject) -> None:
         if thing.actor:
             thing.last_position, thing.actor = thing.actor.position, None
-            self.stage.remove(thing.guid)
+            self.motion_world.remove(thing.guid)
         self.poses.erase(thing.guid)
         if thing.parent in self._held:
             self._held[thing.parent].discard(thing.guid)

@@ -10,7 +10,7 @@ import numpy as np
 from common.geometry import ZERO, Vec3, subtract
 from common.position import BLOCK_SIZE, Position, block_corner, blocks_apart, blocks_around, outdoor_cell
 from common.world.indoors import Cell
-from common.world.static_world import Block, StaticWorld
+from common.world.static_world import LandblockContents, StaticWorld
 from services.view.art import ground, meshes
 from services.view.art.fixtures import Fixture, bake
 from services.view.art.meshes import Mesh
@@ -31,7 +31,7 @@ _SWAY: Final = 10.0  # metres added to a landblock's bounds, for meshes that tur
 class Plot:
     """A landblock as it is drawn."""
 
-    block: Block
+    block: LandblockContents
     corner: Vec3
     bounds: tuple[float, ...]  # a sphere in world coordinates
     ground: Mesh
@@ -94,7 +94,7 @@ class Land:
         if self._work and next(self._work, self) is self:
             self._work = None
 
-    def block(self, landblock: int) -> Block | None:
+    def block(self, landblock: int) -> LandblockContents | None:
         """If it is here. The atlas may have forgotten it, since one large dungeon fills its cache."""
         plot = self.plots.get(landblock)
         return plot.block if plot else None
@@ -200,7 +200,7 @@ class Land:
         self.version += 1
         return self.plots[landblock]
 
-    def _fixtures(self, block: Block) -> list[Fixture]:
+    def _fixtures(self, block: LandblockContents) -> list[Fixture]:
         # From the record, since the block leaves out what has no model, and that is to get a placeholder.
         info = self._atlas.dats.landblock_info(block.id)
         return [
@@ -210,7 +210,7 @@ class Land:
         ]
 
 
-def _bounds(block: Block, fixtures: Mesh) -> tuple[float, ...]:
+def _bounds(block: LandblockContents, fixtures: Mesh) -> tuple[float, ...]:
     heights = block.terrain.heights if block.terrain else (0.0,)
     square = [(0.0, 0.0, min(heights)), (BLOCK_SIZE, BLOCK_SIZE, max(heights))]
     points = np.concatenate([square, fixtures.vertices[:, meshes.POSITION]]).T.copy()

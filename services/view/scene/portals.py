@@ -10,7 +10,7 @@ import numpy as np
 from common.geometry import Vec3, dot, subtract
 from common.position import block_corner
 from common.world.indoors import Cell
-from common.world.static_world import Block
+from common.world.static_world import LandblockContents
 from services.view.arrays import Array
 from services.view.camera import Viewpoint
 
@@ -28,7 +28,7 @@ class _Window(NamedTuple):
 
 
 class Portals:
-    def __init__(self, block: Block) -> None:
+    def __init__(self, block: LandblockContents) -> None:
         self._cells = block.cells
         self._origin = (*block_corner(block.id), 0.0)
         self._corners: dict[int, Array] = {}  # of each cell's portals, within the landblock

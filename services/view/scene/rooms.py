@@ -10,7 +10,7 @@ import numpy as np
 from common.geometry import Vec3, subtract
 from common.position import block_corner
 from common.world.indoors import Cell
-from common.world.static_world import Block
+from common.world.static_world import LandblockContents
 from services.view import arrays
 from services.view.arrays import Array
 from services.view.art import meshes
@@ -30,7 +30,7 @@ _LAMP_REACH: Final = 1.6  # times a light's falloff
 
 
 class Rooms:
-    def __init__(self, gpu: Gpu, models: Models, block: Block) -> None:
+    def __init__(self, gpu: Gpu, models: Models, block: LandblockContents) -> None:
         self._gpu, self._models = gpu, models
         self.portals = Portals(block)
         self.batches: list[Batch] = []  # the sections with something to show

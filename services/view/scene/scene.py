@@ -145,7 +145,7 @@ class Scene:
         hit = self._cast(start, offset)  # the camera collides as a body does, so with invisible walls too
         return min(hit.fraction if hit else 1.0, self.crowd.first_hit(start, offset, self._doors)[0])
 
-    def _cast(self, start: Vec3, offset: Vec3, only: rays.Filter | None = None) -> rays.Hit | None:
+    def _cast(self, start: Vec3, offset: Vec3, only: rays.Filter | None = None) -> rays.RayHit | None:
         place = Position.in_cell(self._focus.cell, start)
         return rays.cast(self._atlas, place, offset, blocks=self.land.block, only=only)
 

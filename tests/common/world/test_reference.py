@@ -10,18 +10,20 @@ from tests.reference import WORLD, expected
 
 
 @pytest.fixture(scope="module")
-def atlas():
+def static_world():
     return StaticWorld(Dats(WORLD))
 
 
-def test_terrain_points(atlas):
+def test_terrain_points(static_world):
     points = expected("terrain")["points"]
     assert len(points) == 2005
     for point in points:
         cell, x, y = point["cell"], point["x"], point["y"]
-        terrain = atlas.terrain(cell >> 16)
+        terrain = static_world.terrain(cell >> 16)
         assert terrain.height_at(x, y) == pytest.approx(point["z"], abs=0.001), point
-        assert atlas.height_at(*Position(cell, x, y, 0).world[:2]) == pytest.approx(point["z"], abs=0.001)
+        assert static_world.height_at(*Position(cell, x, y, 0).world[:2]) == pytest.approx(
+            point["z"], abs=0.001
+        )
         assert terrain.sw_ne[(cell & 0xFFFF) - 1] == (point["split"] == "sw_ne"), point
         assert terrain.water_depth(x, y) == pytest.approx(point["water_depth"], abs=1e-6), point
         # On an edge either triangle is right, so look to both sides of it.
@@ -33,25 +35,25 @@ def test_terrain_points(atlas):
 _NUDGES = (-0.002, -0.001, 0.001, 0.002)
 
 
-def test_terrain_splits_and_water(atlas):
+def test_terrain_splits_and_water(static_world):
     for wanted in expected("terrain")["landblocks"]:
-        terrain = atlas.terrain(wanted["landblock"])
+        terrain = static_world.terrain(wanted["landblock"])
         assert "".join(str(int(cut)) for cut in terrain.sw_ne) == wanted["sw_ne"]
         assert "".join(str(int(water)) for water in terrain.cell_water) == wanted["cell_water"]
         assert terrain.water == wanted["water"]
 
 
 @pytest.mark.parametrize("wanted", expected("scenery")["landblocks"], ids=lambda w: f"{w['landblock']:04X}")
-def test_scenery(atlas, wanted):
+def test_scenery(static_world, wanted):
     """Retail drops whatever overhangs its landblock by its sorting sphere. ACE goes by a tree's trunk."""
 
     def overhangs(other):
-        radius = atlas.dats.setup(other["setup"]).sorting_sphere.radius
+        radius = static_world.dats.setup(other["setup"]).sorting_sphere.radius
         return not all(radius <= other[axis] < 192 - radius for axis in "xy")
 
     kept = [other for other in wanted["objects"] if not overhangs(other)]
     assert len(kept) >= 0.7 * len(wanted["objects"])
-    scenery = atlas.block(wanted["landblock"]).scenery
+    scenery = static_world.block(wanted["landblock"]).scenery
     assert [(s.model, s.cell) for s in scenery] == [(o["setup"], o["cell"]) for o in kept]
     for placed, other in zip(scenery, kept, strict=True):
         assert placed.frame.origin == pytest.approx((other["x"], other["y"], other["z"]), abs=0.001)
@@ -59,10 +61,10 @@ def test_scenery(atlas, wanted):
         assert placed.scale == pytest.approx(other["scale"], abs=1e-5)
 
 
-def test_point_in_cell(atlas):
+def test_point_in_cell(static_world):
     answers = expected("point_in_cell")
     for query in answers["queries"]:
-        block, point = atlas.block(query["landblock"]), (query["x"], query["y"], query["z"])
+        block, point = static_world.block(query["landblock"]), (query["x"], query["y"], query["z"])
         cell = block.cell_holding(*point)
         assert (cell and cell.id) == query["cell"], query
         touched = block.cells_touching(*point, answers["sphere_radius"])

@@ -16,7 +16,7 @@ WALL, DUNGEON_SHAPES = 0x01000116, 0x0D000101
 
 
 @pytest.fixture(scope="module")
-def atlas():
+def static_world():
     return StaticWorld(reference())
 
 
@@ -24,47 +24,49 @@ def plain(id, words=(4,) * 81):
     return Landblock(id << 16 | 0xFFFF, False, tuple(words), bytes([10] * 81))
 
 
-def test_a_town_and_a_dungeon(atlas):
-    town, dungeon = atlas.block(TOWN), atlas.block(DUNGEON)
+def test_a_town_and_a_dungeon(static_world):
+    town, dungeon = static_world.block(TOWN), static_world.block(DUNGEON)
     assert (len(town.buildings), len(town.statics), len(town.cells), town.dungeon) == (1, 12, 4, False)
     assert (len(dungeon.cells), dungeon.dungeon, dungeon.scenery) == (9, True, [])
     assert town.buildings[0].cell == 0xA9B40023
-    assert atlas.visible_cells(0xA9B40100) == set(town.cells)
+    assert static_world.visible_cells(0xA9B40100) == set(town.cells)
 
 
-def test_what_models_collide_as(atlas):
-    shapes = [atlas.shape(atlas.dats.setup(id)) for id in (WALL, 0x02000040, 0x02000042, 0x0100011D)]
+def test_what_models_collide_as(static_world):
+    shapes = [
+        static_world.shape(static_world.dats.setup(id)) for id in (WALL, 0x02000040, 0x02000042, 0x0100011D)
+    ]
     counts = [(len(shape.parts), len(shape.cylinders), len(shape.spheres)) for shape in shapes]
     assert counts == [(1, 0, 0), (0, 1, 0), (0, 0, 1), (0, 0, 0)]  # wall, tree, rock, fence
 
 
-def test_openings_face_away_from_their_cell(atlas):
-    for cell in (*atlas.block(TOWN).cells.values(), *atlas.block(DUNGEON).cells.values()):
+def test_openings_face_away_from_their_cell(static_world):
+    for cell in (*static_world.block(TOWN).cells.values(), *static_world.block(DUNGEON).cells.values()):
         assert len(cell.openings) == len(cell.record.portals) > 0
         assert all(dot(way.plane[:3], cell.bounds.centre) + way.plane[3] < 0 for way in cell.openings)
 
 
 def test_loading_goes_a_piece_at_a_time():
-    atlas, sizes = StaticWorld(reference()), [0]
-    for block in atlas.load(FOREST):
+    static_world, sizes = StaticWorld(reference()), [0]
+    for block in static_world.load(FOREST):
         sizes.append(len(block.scenery) + len(block.cells) + len(block.buildings) + len(block.statics))
         assert sizes[-1] - sizes[-2] <= 1
     assert sizes[-1] > 80
-    assert atlas.loaded(FOREST) is block
+    assert static_world.loaded(FOREST) is block
 
 
 def test_a_half_loaded_block_is_not_handed_out():
-    atlas = StaticWorld(reference())
-    next(atlas.load(FOREST))
-    assert atlas.loaded(FOREST) is None
+    static_world = StaticWorld(reference())
+    next(static_world.load(FOREST))
+    assert static_world.loaded(FOREST) is None
 
 
 def test_old_blocks_are_dropped():
-    atlas = StaticWorld(reference(), cached_things=500)
+    static_world = StaticWorld(reference(), cached_things=500)
     for landblock in range(0xA9B0, 0xA9B8):
-        atlas.block(landblock)
-    assert atlas.loaded(0xA9B0) is None
-    assert atlas.loaded(0xA9B7)
+        static_world.block(landblock)
+    assert static_world.loaded(0xA9B0) is None
+    assert static_world.loaded(0xA9B7)
 
 
 @pytest.mark.parametrize(
@@ -77,14 +79,14 @@ def test_old_blocks_are_dropped():
         (Position(0x01D90102, 500, 500, 500), 0x01D90102),
     ],
 )
-def test_locate(atlas, claimed, cell):
-    found = atlas.locate(claimed)
+def test_locate(static_world, claimed, cell):
+    found = static_world.locate(claimed)
     assert (found.cell, found.world) == (cell, claimed.world)
 
 
 @pytest.mark.parametrize("x", [-1.0, 10.0, 1e30, math.inf, math.nan])
-def test_no_height_off_the_land(atlas, x):
-    assert atlas.height_at(x, 10.0) is None
+def test_no_height_off_the_land(static_world, x):
+    assert static_world.height_at(x, 10.0) is None
 
 
 @pytest.mark.parametrize(
@@ -121,9 +123,9 @@ def test_missing_and_absurd_contents_are_skipped(tmp_path, caplog):
         0x01010103: good,
         0x0202FFFE: LandblockInfo(0x0202FFFE, 4_000_000_000),
     }
-    atlas = StaticWorld(make_dats(tmp_path, copied(WALL, DUNGEON_SHAPES), cells))
-    block = atlas.block(0x0101)
-    assert (len(block.statics), list(block.cells), atlas.block(0x0202).cells) == (1, [0x01010103], {})
+    static_world = StaticWorld(make_dats(tmp_path, copied(WALL, DUNGEON_SHAPES), cells))
+    block = static_world.block(0x0101)
+    assert (len(block.statics), list(block.cells), static_world.block(0x0202).cells) == (1, [0x01010103], {})
     assert len(caplog.messages) == 5
 
 
@@ -135,6 +137,8 @@ def test_retail_scenery_numbers_and_a_bare_mesh(tmp_path):
     region = replace(region, terrain_types=types, scene_groups=(SceneGroup(0xFFFFFFFF, (0x12000001,)),))
     portal = {REGION_ID: region, 0x12000001: Scene(0x12000001, (wall,))} | copied(WALL)
     cells = {k << 16 | 0xFFFF: plain(k, [k << 11] * 81) for k in range(3)}
-    atlas = StaticWorld(make_dats(tmp_path, portal, cells))
-    assert [bool(atlas.block(k).scenery) for k in range(3)] == [True, False, False]
-    assert all(8 < value < 184 for placed in atlas.block(0).scenery for value in placed.frame.origin[:2])
+    static_world = StaticWorld(make_dats(tmp_path, portal, cells))
+    assert [bool(static_world.block(k).scenery) for k in range(3)] == [True, False, False]
+    assert all(
+        8 < value < 184 for placed in static_world.block(0).scenery for value in placed.frame.origin[:2]
+    )

@@ -6,9 +6,9 @@ from msgspec.structs import replace
 from common.wire.fragments import COUNTER_MASK, Assembler, Fragment, split
 from common.wire.isaac import KeyWindow, key_stream
 from common.wire.packet import MAX_REQUESTS, ConnectRequest, Packet, read_packet, write_packet
+from services.net.errors import SessionError
 from services.net.inbound import MAX_AHEAD
 from services.net.link import MAX_IN_FLIGHT, MAX_QUEUED, Link
-from services.net.trouble import Trouble
 
 CONNECT = ConnectRequest(3e8, bytes(8), 5, server_seed=11, client_seed=22)
 
@@ -206,12 +206,12 @@ def test_forged_packets_change_nothing(script):
 
 def test_silence_ends_the_link(script):
     script.wait(14.0)
-    with pytest.raises(Trouble, match="silent"):
+    with pytest.raises(SessionError, match="silent"):
         script.wait(4.0)
 
 
 def test_a_server_that_talks_but_does_not_hear_ends_the_link(script):
-    with pytest.raises(Trouble, match="not taking in"):
+    with pytest.raises(SessionError, match="not taking in"):
         while script.now < 35.0:
             script.ack(1)
             script.wait(2.0)
@@ -219,13 +219,13 @@ def test_a_server_that_talks_but_does_not_hear_ends_the_link(script):
 
 def test_a_packet_that_is_neither_resent_nor_rejected_ends_the_link(script):
     script.packet(b"lost")
-    with pytest.raises(Trouble, match="never sent"):
+    with pytest.raises(SessionError, match="never sent"):
         script.play(35)
 
 
 def test_limits_end_the_link_rather_than_fill_memory(script):
-    with pytest.raises(Trouble, match="1 MiB"):
+    with pytest.raises(SessionError, match="1 MiB"):
         script.give(replace(script.packet(), fragments=(Fragment(0, 60_000, 0, 9, b"huge"),)))
     script.link.send(bytes(448 * (MAX_QUEUED + 1)), 3)
-    with pytest.raises(Trouble, match="Send less"):
+    with pytest.raises(SessionError, match="Send less"):
         script.wait()

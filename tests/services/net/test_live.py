@@ -19,7 +19,7 @@ from common.messages import chat, position_reports
 from common.messages.chat import Speech
 from common.messages.movement import UpdatePosition
 from common.messages.objects import CreateObject, PlayerCreate, SetState
-from services.net import errands
+from services.net import account_tools
 from services.net.config import AccountConfig, Config
 from services.net.connection import KEEP_ALIVE_SECONDS
 from tests.live import LIVE_SERVER, PASSWORD, live_server, new_name
@@ -164,15 +164,15 @@ def test_a_quick_stop_saves_the_character_and_the_next_start_gets_in(home, serve
     assert "in_world" in caplog.text and "in use" not in caplog.text
 
 
-def test_errands_leave_the_account_free(home, server, account, caplog):
+def test_the_account_tools_leave_the_account_free(home, server, account, caplog):
     caplog.set_level("INFO")
     name = new_name()
-    assert errands.probe(*server) is not None
-    assert errands.list_characters(*server, account.account, account.password) == []
-    assert errands.create_character(*server, account.account, account.password, name) == name
-    assert name in errands.list_characters(*server, account.account, account.password)
+    assert account_tools.probe(*server) is not None
+    assert account_tools.list_characters(*server, account.account, account.password) == []
+    assert account_tools.create_character(*server, account.account, account.password, name) == name
+    assert name in account_tools.list_characters(*server, account.account, account.password)
     with pytest.raises(DrudgeError, match="password"):
-        errands.list_characters(*server, account.account, "password")
+        account_tools.list_characters(*server, account.account, "password")
     with running_net(Config("live", *server, [account])) as sim:
         sim.enter()
     assert "in_world" in caplog.text and "in use" not in caplog.text

@@ -126,9 +126,9 @@ def test_logins_are_staggered_and_one_failure_leaves_the_others_alone():
 
 
 def test_a_missing_character_is_created_once_and_then_found():
-    wish = AccountConfig("alda", "secret", "Zoë d'Or", create=True)
-    network = FakeNetwork(accounts=[wish]).enter()
-    network.restart_net([replace(wish, character=" zoë D'OR", create=False)])
+    goal = AccountConfig("alda", "secret", "Zoë d'Or", create=True)
+    network = FakeNetwork(accounts=[goal]).enter()
+    network.restart_net([replace(goal, character=" zoë D'OR", create=False)])
     network.enter()
     assert network.figures().name == "Zoë d'Or"
 

@@ -1,4 +1,4 @@
-"""Net and the errands on real sockets, against a realm in a thread."""
+"""Net and the account tools on real sockets, against a realm in a thread."""
 
 import functools
 import queue
@@ -17,7 +17,7 @@ from common.messages.chat import Speech
 from common.messages.codec import decode_client
 from practice_realm.server import process as realm
 from practice_realm.server.config import ServerConfig
-from services.net import errands, process
+from services.net import account_tools, process
 from services.net.account import Datagram, Endpoint
 from services.net.capture.reading import read_capture
 from services.net.config import AccountConfig, Config
@@ -121,21 +121,23 @@ def test_bad_settings_are_refused_before_anything_is_sent(home, config, words):
 
 
 def test_listing_and_creating_characters(port):
-    assert errands.list_characters(HOST, port, "dara", "secret") == ["Dara"]
-    assert errands.create_character(HOST, port, "egon", "secret", " Egon the Second ") == "Egon the Second"
+    assert account_tools.list_characters(HOST, port, "dara", "secret") == ["Dara"]
+    assert (
+        account_tools.create_character(HOST, port, "egon", "secret", " Egon the Second ") == "Egon the Second"
+    )
     with pytest.raises(DrudgeError, match="already has 'Fina'"):
-        errands.create_character(HOST, port, "fina", "secret", "fina")
+        account_tools.create_character(HOST, port, "fina", "secret", "fina")
     with pytest.raises(DrudgeError, match="password"):
-        errands.list_characters(HOST, port, "dara", "wrong")
+        account_tools.list_characters(HOST, port, "dara", "wrong")
     with pytest.raises(DrudgeError, match="needs a name"):
-        errands.create_character(HOST, port, "dara", "secret", " ")
+        account_tools.create_character(HOST, port, "dara", "secret", " ")
 
 
 def test_the_probe(port):
-    assert errands.probe(HOST, port, timeout=15.0) > 0.0
+    assert account_tools.probe(HOST, port, timeout=15.0) > 0.0
     with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as deaf:
         deaf.bind((HOST, 0))
-        assert errands.probe(*deaf.getsockname(), timeout=0.03) is None
+        assert account_tools.probe(*deaf.getsockname(), timeout=0.03) is None
 
 
 def test_net_imports_no_heavy_library():

@@ -1,13 +1,13 @@
-from services.sim.process import MOST_TICKS_BEHIND, Metronome
+from services.sim.process import MOST_TICKS_BEHIND, TickTimer
 
 
-def ticks_at(metronome, now):
-    return len(list(iter(lambda: metronome.due(now), False)))
+def ticks_at(timer, now):
+    return len(list(iter(lambda: timer.due(now), False)))
 
 
 def test_a_late_tick_is_made_up():
-    metronome = Metronome(0.0, period=1.0)
-    assert [ticks_at(metronome, now) for now in (0, 0.5, 1, 1 + MOST_TICKS_BEHIND)] == [
+    timer = TickTimer(0.0, period=1.0)
+    assert [ticks_at(timer, now) for now in (0, 0.5, 1, 1 + MOST_TICKS_BEHIND)] == [
         1,
         0,
         1,
@@ -16,5 +16,5 @@ def test_a_late_tick_is_made_up():
 
 
 def test_waking_from_sleep_brings_no_burst():
-    metronome = Metronome(0.0, period=1.0)
-    assert [ticks_at(metronome, now) for now in (0, 3600, 3600.5, 3601)] == [1, 1, 0, 1]
+    timer = TickTimer(0.0, period=1.0)
+    assert [ticks_at(timer, now) for now in (0, 3600, 3600.5, 3601)] == [1, 1, 0, 1]

@@ -1,6 +1,6 @@
 import pytest
 
-from common.dat.tables import Skill, SkillFormula, SkillTable
+from common.dat.tables import SkillDefinition, SkillFormula, SkillTable
 from common.messages import stats
 from common.messages.codec import decode_server
 from common.messages.flags import SkillId
@@ -58,5 +58,7 @@ def test_burden_and_stamina_slow_the_run():
 
 
 def test_the_worlds_skill_table_gives_the_attribute_part():
-    by_strength = Skill("", "Run", 0, 0, 0, 0, 0, 0, SkillFormula(0, 1, 0, 1, stats.STRENGTH, 0), 0, 0, 0)
+    by_strength = SkillDefinition(
+        "", "Run", 0, 0, 0, 0, 0, 0, SkillFormula(0, 1, 0, 1, stats.STRENGTH, 0), 0, 0, 0
+    )
     assert sheet_of("plain", SkillTable(0, {SkillId.RUN: by_strength})).skill(SkillId.RUN) == 361 - 184 + 149

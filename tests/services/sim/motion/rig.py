@@ -13,8 +13,8 @@ from common.messages.position_reports import AutonomousPosition, Jump, MoveToSta
 from common.position import Position
 from services.sim.motion.controller import Controller
 from services.sim.motion.formulas import Abilities
+from services.sim.motion.motion_world import MotionWorld
 from services.sim.motion.parameters import DEFAULT_FLAGS, FAR
-from services.sim.motion.stage import Stage
 from services.sim.physics.space import Space
 from tests.reference import WORLD
 
@@ -131,17 +131,17 @@ class Rig:
         plain = replace(reference_dats().setup(HUMAN), id=PLAIN, radius=0.5, height=2.0)
         stride = animation(STRIDE, 10, Frame((0.0, 0.1, 0.0)))
         dats = ExtraDats(plain, plain_table(), animation(STILL, 10), stride, animation(LINK, 5), *records)
-        self.stage = Stage(dats, _space())
+        self.world = MotionWorld(dats, _space())
         self.controllers = []
         self.sent = []  # each report with its time
 
     def close(self):
-        for guid in list(self.stage.actors):
-            self.stage.remove(guid)
+        for guid in list(self.world.actors):
+            self.world.remove(guid)
 
     def spawn(self, place=None, setup=PLAIN, table=PLAIN_TABLE, guid=None, **options):
-        guid = guid or max(self.stage.actors, default=0) + 1
-        return self.stage.spawn(guid, place or at(), setup, table, **options)
+        guid = guid or max(self.world.actors, default=0) + 1
+        return self.world.spawn(guid, place or at(), setup, table, **options)
 
     def player(self, place=None, setup=PLAIN, table=PLAIN_TABLE, interval=0.2, run_rate=2.375):
         """A player that has entered the world and said all that it has to say about that."""
@@ -160,7 +160,7 @@ class Rig:
 
     def tick(self, count=1):
         for _ in range(count):
-            self.stage.tick()
+            self.world.tick()
             for controller in self.controllers:
                 controller.tick()
 
@@ -193,4 +193,4 @@ class Rig:
         return self.reports(Jump)
 
     def _record(self, report):
-        self.sent.append((self.stage.now, report))
+        self.sent.append((self.world.now, report))

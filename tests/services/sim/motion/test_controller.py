@@ -121,7 +121,7 @@ def test_an_emote_is_reported_once_and_its_echo_is_not_played(rig, player):
     player.set_keys(["turn_left"])
     action = MotionAction(WAVE & 0xFFFF, 1, autonomous=True)
     assert [s.actions for s in raw_states(rig)] == [(action,), ()]
-    player.obey(state(actions=(action,)))
+    player.apply_movement(state(actions=(action,)))
     assert sum(request.command == WAVE for request in player.actor.playback.pending) == 1
 
 
@@ -137,7 +137,7 @@ def test_emotes_that_cannot_be_made(rig, player):
     with pytest.raises(DrudgeError, match="no emote called 'dead'"):
         player.emote("dead")
     assert player.emote("cheer") is Outcome.NOT_IN_MOTION_TABLE
-    player.obey(StateMovement(0x3C, MotionState(style=0x3C)))
+    player.apply_movement(StateMovement(0x3C, MotionState(style=0x3C)))
     assert player.emote("wave") is Outcome.CANNOT_EMOTE_IN_COMBAT
     assert player.emote("sitting") is Outcome.CANNOT_SIT_IN_COMBAT
     assert not rig.states
@@ -198,10 +198,10 @@ def test_a_position_follows_the_stop_since_observers_turn_on_until_they_hear_it(
 
 def begin_use(rig, player):
     door = rig.spawn(at(8, 8))
-    player.hushed = True
+    player.use_pending = True
     player.move_to(door.guid, CHARGE)
     rig.tick(3)
-    player.obey(chase(door, DEFAULT_FLAGS))
+    player.apply_movement(chase(door, DEFAULT_FLAGS))
     rig.run(1)
 
 
@@ -211,9 +211,9 @@ def test_a_use_sends_positions_alone_with_one_on_arrival(rig):
     player.turn_by(5)
     player.set_keys([], run=True)
     rig.run_until(lambda: player.outcome is Outcome.OK)
-    assert rig.sent == [(rig.stage.now, AutonomousPosition(player.actor.position, STAMPS))]
+    assert rig.sent == [(rig.world.now, AutonomousPosition(player.actor.position, STAMPS))]
     rig.run(1)
-    player.hushed = False
+    player.use_pending = False
     rig.run(1)
     assert not rig.states
 
@@ -223,7 +223,7 @@ def test_a_key_held_through_a_use_waits_for_its_end(rig, player):
     begin_use(rig, player)
     rig.run(8)
     assert (raw_states(rig), playing(player.actor)) == ([RUNNING], STANDING)
-    player.hushed = False
+    player.use_pending = False
     rig.tick()
     assert (raw_states(rig), playing(player.actor)) == ([RUNNING] * 2, {c.RUN_FORWARD: 2.375})
 
@@ -249,13 +249,13 @@ def test_the_server_hears_once_of_whatever_ends_a_use(rig, player, interrupt):
     begin_use(rig, player)
     interrupt(player)
     rig.run(2)
-    assert (player.outcome, player.hushed) == (Outcome.CANCELLED, False)
+    assert (player.outcome, player.use_pending) == (Outcome.CANCELLED, False)
     assert len(rig.states + rig.jumps) == 1
 
 
 def test_a_held_key_takes_over_silently_after_a_change_of_stance(rig, player):
     player.set_keys(["forward"], run=True)
-    player.obey(StateMovement(0x3C, MotionState(style=0x3C)))
+    player.apply_movement(StateMovement(0x3C, MotionState(style=0x3C)))
     assert playing(player.actor) == STANDING
     rig.run(2)
     assert (playing(player.actor), raw_states(rig)) == ({c.RUN_FORWARD: 2.375}, [RUNNING])
@@ -267,13 +267,13 @@ def test_an_order_to_run_that_crosses_a_release_does_not_run_away(rig, player):
     player.set_keys(["forward"], run=True)
     player.set_keys([], run=True)
     rig.tick(3)
-    player.obey(state(c.RUN_FORWARD))
+    player.apply_movement(state(c.RUN_FORWARD))
     rig.run(1)
     assert (playing(player.actor), raw_states(rig)[-1]) == (STANDING, RawState(hold_key=2))
 
 
 def test_the_dead_do_not_move(rig, player):
-    player.obey(state(c.DEAD))
+    player.apply_movement(state(c.DEAD))
     player.set_keys(["forward", "jump"])
     player.turn_by(30)
     player.move_to(at(0, 9), CHARGE)
@@ -282,7 +282,7 @@ def test_the_dead_do_not_move(rig, player):
 
 
 def test_the_player_runs_at_its_own_rate_whatever_a_move_says(rig, player):
-    player.obey(go(at(0, 30), run_rate=0.0))
+    player.apply_movement(go(at(0, 30), run_rate=0.0))
     assert playing(player.actor) == {c.RUN_FORWARD: 2.375}
 
 
@@ -307,7 +307,7 @@ def test_portal_space_is_silent_and_heeds_the_keys(rig, player, keys, afterwards
 
 
 def test_a_run_that_the_server_ordered_ends_in_portal_space(rig, player):
-    player.obey(state(c.RUN_FORWARD))
+    player.apply_movement(state(c.RUN_FORWARD))
     player.teleport(at(20, 0))
     rig.run(1)
     assert offset(player.actor) == approx((20, 0))
@@ -335,13 +335,13 @@ def test_reports_equal_the_retail_clients_byte_for_byte(rig):
         body.rotation = retail.position.rotation
         if isinstance(retail, MoveToState):
             raw, body.on_walkable = retail.state, retail.contact
-            player.obey(StateMovement(0, MotionState(style=raw.style and raw.style & 0xFFFF)))
+            player.apply_movement(StateMovement(0, MotionState(style=raw.style and raw.style & 0xFFFF)))
             keys = [keys_for[command] for command in (raw.forward, raw.turn) if command]
             player.set_keys(["back"], raw.hold_key == 2)
             player.set_keys(keys + ["jump"] * retail.standing_long_jump, raw.hold_key == 2)
         elif isinstance(retail, AutonomousPosition):
             player.tick()
-            rig.stage.now += 1.0
+            rig.world.now += 1.0
             player.tick()
         else:
             player.set_abilities(Abilities(jump_skill=75))

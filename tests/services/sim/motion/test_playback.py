@@ -83,7 +83,7 @@ def test_an_action_between_two_requests_is_not_cut(human):
 
 
 def test_an_action_while_running_goes_by_way_of_standing(rig, human):
-    human.obey(state(c.RUN_FORWARD))
+    human.apply_movement(state(c.RUN_FORWARD))
     rig.run(1)
     human.playback.start(WAVE, 2.0)
     assert links(human) == [(STOP_RUNNING, 30), (WAVING, 60), (START_RUNNING, 30)]
@@ -99,12 +99,12 @@ def test_one_stance_leads_to_another_by_way_of_peace(rig, human):
 
 def test_a_stance_that_the_table_lacks_is_refused(human):
     assert human.interpreter.perform(c.from_name("BowCombat")) is Outcome.NOT_IN_MOTION_TABLE
-    assert human.interpreter.intent.style == human.playback.style == c.NON_COMBAT
+    assert human.interpreter.raw_state.style == human.playback.style == c.NON_COMBAT
 
 
 def test_death_does_not_wait_for_an_emote(rig, human):
     human.interpreter.perform(WAVE)
-    human.obey(state(c.DEAD))
+    human.apply_movement(state(c.DEAD))
     assert links(human) == [(DYING, 30)]
     rig.run(2)
     assert (human.animation, human.frame, human.frame_rate, human.awake) == (DYING, 19, 0, False)
@@ -117,16 +117,16 @@ def test_a_seventh_action_is_refused(human):
 
 def test_a_flood_of_actions_is_skipped(human):
     for stamp in range(1000):
-        human.obey(state(actions=(MotionAction(WAVE & 0xFFFF, stamp),)))
+        human.apply_movement(state(actions=(MotionAction(WAVE & 0xFFFF, stamp),)))
     assert len(human.playback.pending) <= MAX_PENDING
 
 
 def test_every_known_command_can_be_ordered(rig, human, caplog):
     for command in c.NAMES:
-        human.obey(state(command))
+        human.apply_movement(state(command))
         rig.tick()
-        human.obey(state(actions=(MotionAction(command & 0xFFFF, command & 0xFFF),)))
-    human.obey(state())
+        human.apply_movement(state(actions=(MotionAction(command & 0xFFFF, command & 0xFFF),)))
+    human.apply_movement(state())
     rig.run_until(lambda: not human.awake)
     assert (playing(human), caplog.records) == (STANDING, [])
 
@@ -134,7 +134,7 @@ def test_every_known_command_can_be_ordered(rig, human, caplog):
 def test_a_door_swings_only_when_it_is_seen_to_open(rig):
     door = rig.spawn(setup=DOOR, table=DOOR_TABLE, state=ETHEREAL, creature=False, movement=state(c.ON))
     assert (door.frame, door.frame_rate) == (15, 0)
-    door.obey(state(c.OFF))
+    door.apply_movement(state(c.OFF))
     rig.tick(5)
     assert (door.frame, door.frame_rate) == (approx(11, abs=0.001), -30)
     rig.run(1)
@@ -145,7 +145,7 @@ def test_a_cycle_without_clips_moves_by_its_velocity(make_rig):
     cycle, link = MotionData(velocity=(0.0, 2.0, 0.0)), (c.READY, c.WALK_FORWARD, plays(LINK))
     rig = make_rig(plain_table([link], [(c.WALK_FORWARD, cycle)]))
     actor = rig.spawn()
-    actor.obey(state(c.WALK_FORWARD))
+    actor.apply_movement(state(c.WALK_FORWARD))
     rig.run(2)
     assert offset(actor) == approx((0, 4), abs=0.07)
     assert not actor.playback.pending
@@ -154,7 +154,7 @@ def test_a_cycle_without_clips_moves_by_its_velocity(make_rig):
 def test_only_the_last_clip_of_a_cycle_loops(make_rig):
     rig = make_rig(plain_table(cycles=[(c.WALK_FORWARD, plays(LINK, STRIDE))]))
     actor = rig.spawn()
-    actor.obey(state(c.WALK_FORWARD))
+    actor.apply_movement(state(c.WALK_FORWARD))
     seen = []
     for _ in range(30):
         seen.append(actor.animation)
@@ -169,7 +169,7 @@ def test_frames_that_turn_the_body_are_undone_in_reverse(make_rig):
     rig.tick(10)
     radius = 0.1 / math.radians(3)
     assert (actor.heading, offset(actor)) == (approx(90), approx((radius, radius), abs=0.06))
-    actor.obey(state(c.WALK_FORWARD, forward_speed=-3.0))
+    actor.apply_movement(state(c.WALK_FORWARD, forward_speed=-3.0))
     rig.tick(10)
     assert offset(actor) == approx((0, 0), abs=1e-6)
 
@@ -180,7 +180,7 @@ def test_frames_are_clamped_to_the_animation(make_rig):
     frames = []
     for _ in range(6):
         frames.append(actor.frame)
-        assert rig.stage.tick() == [actor]  # a reader could not tell where a part of an animation loops
+        assert rig.world.tick() == [actor]  # a reader could not tell where a part of an animation loops
     assert frames == approx([7, 8, 9, 7, 8, 9])
 
 

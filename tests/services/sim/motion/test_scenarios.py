@@ -67,7 +67,7 @@ def tick_at(actor, x=None, y=0.0, heading=None):
 def step(rig, actor, seconds):
     """Take one step of any length, and give its size."""
     before = actor.position
-    rig.stage.now += seconds
+    rig.world.now += seconds
     actor.step(seconds)
     return math.hypot(*before.offset_to(actor.position)[:2])
 
@@ -157,10 +157,12 @@ def test_08_in_the_air(rig):
 
 def test_09_action_stamps_wrap(rig):
     actor = rig.spawn()
-    actor.obey(state(actions=(MotionAction(WAVE & 0xFFFF, 0x7FFE),)))
+    actor.apply_movement(state(actions=(MotionAction(WAVE & 0xFFFF, 0x7FFE),)))
     rig.run(1)
     stamps_and_speeds = ((0x7FFE, 1.0), (0x7FFF, 2.0), (0, 3.0))
-    actor.obey(state(actions=tuple(MotionAction(WAVE & 0xFFFF, s, False, v) for s, v in stamps_and_speeds)))
+    actor.apply_movement(
+        state(actions=tuple(MotionAction(WAVE & 0xFFFF, s, False, v) for s, v in stamps_and_speeds))
+    )
     assert [rate for _, rate in actor.sequence.links] == [60, 90]
 
 
@@ -198,7 +200,7 @@ def test_12_walk_or_run():
 
 def test_13_turn_then_run(rig):
     actor = rig.spawn()
-    actor.obey(go(at(30, 0)))
+    actor.apply_movement(go(at(30, 0)))
     assert (actor.move_to.nodes, playing(actor)) == ([90, MOVE], {TURN_RIGHT: 1})
     tick_at(actor, heading=90 - 1e-9)  # no quaternion holds 90 exactly
     assert playing(actor) == {TURN_RIGHT: 1}
@@ -213,7 +215,7 @@ def test_13_turn_then_run(rig):
 
 def test_14_only_the_final_heading(rig):
     actor = rig.spawn()
-    actor.obey(go(at(0, 0.3), DEFAULT_FLAGS | USE_FINAL_HEADING, heading=270))
+    actor.apply_movement(go(at(0, 0.3), DEFAULT_FLAGS | USE_FINAL_HEADING, heading=270))
     move_to = actor.move_to
     assert (move_to.nodes, playing(actor), move_to.previous_heading) == ([270], {TURN_RIGHT: -1}, 270)
     tick_at(actor, heading=357)
@@ -224,7 +226,7 @@ def test_14_only_the_final_heading(rig):
 
 def test_15_planned_by_centres_but_walked_by_cylinders(rig):
     actor = rig.spawn(at(heading=90))
-    actor.obey(go(at(0, 0.9)))
+    actor.apply_movement(go(at(0, 0.9)))
     assert actor.move_to.nodes == [0, MOVE]
     rig.run(2)
     assert (actor.move_to.outcome, offset(actor)) == (Outcome.OK, approx((0, 0)))
@@ -235,14 +237,14 @@ def test_15_planned_by_centres_but_walked_by_cylinders(rig):
 )
 def test_16_which_way_to_turn(rig, goal, motion):
     actor = rig.spawn()
-    actor.obey(turn_to(goal))
+    actor.apply_movement(turn_to(goal))
     assert (playing(actor), actor.move_to.active) == (motion, goal != 0)
 
 
 def test_16_a_turn_waits_for_links(make_rig):
     rig = make_rig(plain_table(links=[(WALK_FORWARD, READY, plays(LINK))]))
     actor = rig.spawn(movement=state(WALK_FORWARD))
-    actor.obey(turn_to(90))
+    actor.apply_movement(turn_to(90))
     rig.tick(4)
     assert playing(actor) == STANDING
     rig.tick(2)
@@ -251,7 +253,7 @@ def test_16_a_turn_waits_for_links(make_rig):
 
 def test_17_steering(rig):
     actor = rig.spawn()
-    actor.obey(go(at(0, 30)))
+    actor.apply_movement(go(at(0, 30)))
     seen = []
     for bearing in map(math.radians, (19, 25, 30, 335, 10)):
         actor.playback.complete()
@@ -264,7 +266,7 @@ def test_17_steering(rig):
 
 def test_18_chase_and_stick(rig):
     actor, target = rig.spawn(), rig.spawn(at(0, 10))
-    actor.obey(chase(target))
+    actor.apply_movement(chase(target))
     assert (actor.move_to.nodes, playing(actor)) == ([MOVE, 0], {RUN_FORWARD: 1.5})
     tick_at(actor, 0, 10 - 1.65)
     assert actor.move_to.nodes == [MOVE, 0]
@@ -276,7 +278,7 @@ def test_18_chase_and_stick(rig):
 
 def test_19_backing_out_of_an_overlap(rig):
     actor, target = rig.spawn(), rig.spawn(at(0, 0.6))
-    actor.obey(chase(target))
+    actor.apply_movement(chase(target))
     assert (actor.move_to.command, actor.move_to.moving_away) == (WALK_BACKWARDS, True)
     assert playing(actor) == {WALK_FORWARD: -0.975}
     tick_at(actor, 0, -0.39)
@@ -287,7 +289,7 @@ def test_19_backing_out_of_an_overlap(rig):
 
 def test_20_fleeing(rig):
     actor = rig.spawn()
-    actor.obey(go(at(0, 3), 0x1ED0F, min_distance=5))
+    actor.apply_movement(go(at(0, 3), 0x1ED0F, min_distance=5))
     assert (playing(actor), actor.move_to.moving_away) == ({WALK_FORWARD: 1}, True)
     tick_at(actor)
     assert playing(actor) == {WALK_FORWARD: 1, TURN_RIGHT: -1}
@@ -299,7 +301,7 @@ def test_20_fleeing(rig):
 
 def test_21_fail_distance(rig):
     actor = rig.spawn()
-    actor.obey(go(at(0, 40), fail_distance=15))
+    actor.apply_movement(go(at(0, 40), fail_distance=15))
     tick_at(actor, 0, 15)
     assert actor.move_to.active
     tick_at(actor, 0, 15.25)
@@ -308,18 +310,18 @@ def test_21_fail_distance(rig):
 
 def test_22_no_arrival_without_progress(rig):
     actor = rig.spawn()
-    actor.obey(go(at(0, 10.5)))
-    rig.stage.now = 1.5
+    actor.apply_movement(go(at(0, 10.5)))
+    rig.world.now = 1.5
     tick_at(actor, 0, 0.1)
     assert (actor.move_to.stalled_ticks, playing(actor)) == (1, {WALK_FORWARD: 1})
-    rig.stage.now = 60.0
+    rig.world.now = 60.0
     tick_at(actor, 0, 9.5)
     assert actor.move_to.active
 
 
 def test_23_target_updates(rig):
     actor, target = rig.spawn(), rig.spawn(at(0, 10))
-    actor.obey(chase(target))
+    actor.apply_movement(chase(target))
     move_to, nodes = actor.move_to, list(actor.move_to.nodes)
     target.place(at(0.4, 10))
     actor.targets.check()
@@ -328,7 +330,7 @@ def test_23_target_updates(rig):
     actor.targets.check()
     assert actor.targets.position == approx(at(0.6, 10).world)
     assert (move_to.first_distance, move_to.last_distance, move_to.nodes) == (FAR, FAR, nodes)
-    rig.stage.remove(target.guid)
+    rig.world.remove(target.guid)
     assert move_to.outcome is Outcome.OBJECT_GONE
 
 
@@ -336,7 +338,9 @@ def test_23_target_updates(rig):
 def test_24_turn_to_object(rig, guid, goal):
     actor = rig.spawn()
     rig.spawn(at(10, 0), guid=guid)
-    actor.obey(read_movement(Reader(bytes.fromhex("08003d00 23010080 00003442 0fee0100 0000803f 00002041"))))
+    actor.apply_movement(
+        read_movement(Reader(bytes.fromhex("08003d00 23010080 00003442 0fee0100 0000803f 00002041")))
+    )
     assert actor.move_to.nodes == [goal]
 
 
@@ -344,7 +348,7 @@ def test_25_a_jump_cancels_a_move(rig):
     player = rig.player()
     move_to, arrivals = player.actor.move_to, []
     move_to.on_arrival = lambda: arrivals.append(True)
-    player.obey(go(at(0, 30)))
+    player.apply_movement(go(at(0, 30)))
     player.set_keys(["jump"])
     rig.run(0.5)
     assert move_to.active
@@ -355,18 +359,18 @@ def test_25_a_jump_cancels_a_move(rig):
 
 def test_26_a_message_that_passes_the_gate_replaces_all_before_it(rig):
     actor, target = rig.spawn(), rig.spawn(at(0, 3))
-    actor.obey(state(flags=1, sticky_to=target.guid))
+    actor.apply_movement(state(flags=1, sticky_to=target.guid))
     assert actor.sticky.guid == target.guid
-    actor.obey(go(at(9, 0)))
+    actor.apply_movement(go(at(9, 0)))
     assert (actor.sticky.guid, actor.move_to.active) == (0, True)
 
 
 def test_27_the_server_moves_the_player(rig):
     player, target = rig.player(), rig.spawn(at(0, 30))
-    player.obey(chase(target))
+    player.apply_movement(chase(target))
     rig.run(1)
     assert player.actor.move_to.active
-    player.obey(state(SITTING))
+    player.apply_movement(state(SITTING))
     rig.run(1)
     assert (player.outcome, playing(player.actor)) == (Outcome.CANCELLED, {SITTING: 1})
     assert rig.positions
@@ -387,7 +391,7 @@ def test_28_forced_position_and_teleport(rig):
 def test_29_when_reports_go_out(rig):
     """The retail client's third position comes a second after the release. Ours comes on coming to rest."""
     player = rig.player(at(0, 20 - 4.15), interval=1.0)
-    start = rig.stage.now
+    start = rig.world.now
     player.set_keys(["forward"])
     rig.run(2)
     player.set_keys([])

@@ -82,7 +82,7 @@ def test_a_creature_finds_the_player_and_its_home_without_positions():
     )  # the first attack finds it a stride short
     assert result.gaps[0] < touching + 1.5
     for _ in range(300):
-        creature.stage.tick()
+        creature.world.tick()
     assert creature.move_to.outcome is Outcome.OK
     assert creature.position.distance_to(Position(0xA9B30010, 46.0, 177.0, 94.0)) < creature.body.radius + 0.6
 

@@ -57,7 +57,7 @@ def test_between_the_floors_of_the_dungeon(dats, run_rate):
 def test_obstacles(dats, start, goal, longest):
     trip = Trip(dats, start)
     if goal.landblock != TOWN_SPAWN.landblock:
-        trip.player.place(replace(start, z=trip.space.atlas.height_at(*start.world[:2])))
+        trip.player.place(replace(start, z=trip.space.static_world.height_at(*start.world[:2])))
     arrives(trip, goal, on_ground=goal.landblock != TOWN_SPAWN.landblock)
     assert trip.walked < longest
 
@@ -117,13 +117,13 @@ def test_it_plans_again_round_what_appears_in_its_way(dats):
     trip.begin(town(70, 30))
     trip.finish(seconds=0.5)
     for guid, x in enumerate((68.0, 70.0, 72.0), 20):
-        trip.stage.spawn(guid, town(x, 20), ROCK, state=0, creature=False)
+        trip.world.spawn(guid, town(x, 20), ROCK, state=0, creature=False)
     assert trip.finish() is Ending.ARRIVED
 
 
 def test_a_portal_is_given_a_wide_berth_unless_it_is_the_goal(dats):
     trip = Trip(dats, town(70, 5))
-    portal = trip.stage.spawn(QUARRY, town(70, 15), ROCK, state=ETHEREAL, creature=False)
+    portal = trip.world.spawn(QUARRY, town(70, 15), ROCK, state=ETHEREAL, creature=False)
     portal.body.portal = True
     trip.begin(town(70, 30))
     while (ending := trip.tick()) is None:
@@ -137,11 +137,11 @@ def test_a_portal_is_given_a_wide_berth_unless_it_is_the_goal(dats):
 @pytest.mark.parametrize(("leaves", "ending"), [(True, Ending.ARRIVED), (False, Ending.STUCK)])
 def test_a_creature_in_the_only_doorway_is_given_time_to_leave(dats, leaves, ending):
     trip = Trip(dats, town(100, 48))
-    trip.stage.spawn(QUARRY, HUT_DOOR, HUMAN, HUMAN_MOTIONS)
+    trip.world.spawn(QUARRY, HUT_DOOR, HUMAN, HUMAN_MOTIONS)
     trip.begin(HUT_BACK_ROOM)
     assert trip.finish(seconds=6) is None
     if leaves:
-        trip.stage.remove(QUARRY)
+        trip.world.remove(QUARRY)
     assert trip.finish(seconds=60) is ending
 
 
@@ -179,7 +179,7 @@ def test_keys_a_teleport_and_cancelling_end_the_walk(dats):
 @pytest.mark.parametrize(("player", "nearest", "furthest"), [(True, 0.0, 1.0), (False, 0.95, 1.4)])
 def test_an_object_is_approached_as_near_as_it_allows(dats, player, nearest, furthest):
     trip = Trip(dats, town(26, 78))
-    quarry = trip.stage.spawn(QUARRY, town(26, 86), HUMAN, HUMAN_MOTIONS)
+    quarry = trip.world.spawn(QUARRY, town(26, 86), HUMAN, HUMAN_MOTIONS)
     quarry.body.player = player
     assert trip.go(QUARRY) is Ending.ARRIVED
     assert nearest <= trip.player.position.distance_to(quarry.position) <= furthest
@@ -187,10 +187,10 @@ def test_an_object_is_approached_as_near_as_it_allows(dats, player, nearest, fur
 
 def test_an_object_that_leaves_is_gone(dats):
     trip = Trip(dats, TOWN_SPAWN)
-    trip.stage.spawn(QUARRY, town(84, 30), HUMAN, HUMAN_MOTIONS)
+    trip.world.spawn(QUARRY, town(84, 30), HUMAN, HUMAN_MOTIONS)
     trip.begin(QUARRY)
     trip.finish(seconds=1)
-    trip.stage.remove(QUARRY)
+    trip.world.remove(QUARRY)
     assert trip.tick() is Ending.TARGET_GONE
     assert not trip.player.move_to.active
 

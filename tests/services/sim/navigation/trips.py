@@ -7,7 +7,7 @@ from common.messages.position_reports import Stamps
 from scripts.worlds import DOOR, HUMAN
 from services.sim.motion.controller import Controller
 from services.sim.motion.formulas import Abilities
-from services.sim.motion.stage import Stage
+from services.sim.motion.motion_world import MotionWorld
 from services.sim.navigation.planner import Planner
 from services.sim.navigation.walker import Walker
 from services.sim.physics.body import ETHEREAL
@@ -25,7 +25,7 @@ def counting_clock():
 class Trip:
     def __init__(self, dats, start, run_rate=2.0):
         self.space = Space(dats, counting_clock())
-        self.stage = Stage(dats, self.space)
+        self.world = MotionWorld(dats, self.space)
         self.planner = Planner(self.space)
         self.controller = self.add_player(1, start, run_rate)
         self.player = self.controller.actor
@@ -36,7 +36,7 @@ class Trip:
         self.walker = None
 
     def add_player(self, guid, position, run_rate=2.0):
-        actor = self.stage.spawn(guid, position, HUMAN, HUMAN_MOTIONS)
+        actor = self.world.spawn(guid, position, HUMAN, HUMAN_MOTIONS)
         actor.body.player = True
         controller = Controller(actor, lambda report: None, Stamps)
         controller.set_abilities(Abilities(run_rate, 100))
@@ -44,19 +44,19 @@ class Trip:
         return controller
 
     def hang_door(self, guid, position):
-        door = self.stage.spawn(guid, position, DOOR, state=0, creature=False)
+        door = self.world.spawn(guid, position, DOOR, state=0, creature=False)
         door.body.door = True
         return door
 
     def begin(self, goal, **options):
         self.walker = Walker(self.controller, self.planner, goal, self._knock, **options)
-        self.began = self.stage.now
+        self.began = self.world.now
 
     def tick(self):
         body = self.player.body
         x, y = body.x, body.y
         self.space.stream([body.cell], 0.003)
-        self.stage.tick()
+        self.world.tick()
         for controller in (self.controller, *self.others):
             controller.tick()
         self.planner.advance(0.01)
@@ -75,9 +75,9 @@ class Trip:
 
     @property
     def seconds(self):
-        return self.stage.now - self.began
+        return self.world.now - self.began
 
     def _knock(self, guid):
         self.knocks.append(guid)
         if self.doors_open:
-            self.stage.actors[guid].set_state(ETHEREAL)
+            self.world.actors[guid].set_state(ETHEREAL)

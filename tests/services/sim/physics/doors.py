@@ -6,7 +6,7 @@ import msgspec
 from msgspec.structs import replace
 
 from common.dat.library import Dats
-from common.dat.models import MotionData, MotionTable, Pose, Segment, motion_key
+from common.dat.models import AnimationFrame, MotionData, MotionTable, Segment, motion_key
 from common.geometry import Frame
 from common.messages.movement import MotionState, StateMovement
 from common.motion_commands import NON_COMBAT, OFF, ON
@@ -70,7 +70,11 @@ def add_doors(catalog):
     scaled = {"flags": HAS_SCALES | HAS_MESHES, "scales": ((1.2, 1.2, 1.2), (1.0, 1.0, 1.0))}
     add("framed", [leaf, post], slid(0.5), slid, 0, FRAMES - 1, **scaled)
 
-    catalog.setup([slab], id=LIFT[0], placements={0: Pose((*raised(0.0),)), RAISED: Pose((*raised(1.0),))})
+    catalog.setup(
+        [slab],
+        id=LIFT[0],
+        placements={0: AnimationFrame((*raised(0.0),)), RAISED: AnimationFrame((*raised(1.0),))},
+    )
     loop = MotionData((Segment(catalog.animation([raised(0.0), raised(1.0)]), frame_rate=1.0),))
     catalog.add(
         MotionTable(LIFT[1], NON_COMBAT, {NON_COMBAT: ON}, {motion_key(NON_COMBAT, ON): loop}, {}, {})
@@ -100,7 +104,7 @@ def run_into_door(dats, trace):
     door, scale = msgspec.convert(trace["door"], Door), trace["door"].get("scale", 1.0)
     for tick, player in enumerate(play(dats, replace(msgspec.convert(trace, Trace), door=None))):
         if tick == 0:
-            player.stage.spawn(
+            player.world.spawn(
                 2,
                 door.position,
                 door.setup,

@@ -10,7 +10,7 @@ from common.dat.library import Dats
 from common.geometry import Frame, facing
 from common.motion_commands import OFF, ON
 from common.position import Position
-from services.sim.motion.stage import Stage
+from services.sim.motion.motion_world import MotionWorld
 from services.sim.physics.body import ETHEREAL
 from services.sim.physics.space import Space
 from tests.reference import ROOT, WORLD
@@ -33,28 +33,28 @@ def dats(tmp_path_factory):
 
 
 @pytest.fixture
-def stage(dats):
-    return Stage(dats, Space(dats))
+def world(dats):
+    return MotionWorld(dats, Space(dats))
 
 
-def hang(stage, setup, motion_table=0, **options):
-    return stage.spawn(2, DOORWAY, setup, motion_table, state=0, creature=False, **options)
+def hang(world, setup, motion_table=0, **options):
+    return world.spawn(2, DOORWAY, setup, motion_table, state=0, creature=False, **options)
 
 
-def walker(stage, east=0.0):
-    return stage.spawn(1, Position(DOORWAY.cell, DOORWAY.x + east, 10.01, 94.005, facing(0)), HUMAN).body
+def walker(world, east=0.0):
+    return world.spawn(1, Position(DOORWAY.cell, DOORWAY.x + east, 10.01, 94.005, facing(0)), HUMAN).body
 
 
-def walk_north(stage, body, stride=STRIDE):
+def walk_north(world, body, stride=STRIDE):
     """How far north of the doorway 100 strides bring it. No time passes for the door."""
     for _ in range(100):
-        stage.space.step(body, 0.0, stride, 0.0, 1 / 30)
+        world.space.step(body, 0.0, stride, 0.0, 1 / 30)
     return body.position.y - DOORWAY.y
 
 
-def wait(stage, ticks):
+def wait(world, ticks):
     for _ in range(ticks):
-        stage.tick()
+        world.tick()
 
 
 @pytest.mark.parametrize("name", TRACES)
@@ -63,67 +63,67 @@ def test_a_run_into_a_door_stays_within_a_millimetre_of_aces(dats, name):
         assert math.dist(player.position.origin, theirs) < 0.001
 
 
-def test_a_body_that_presses_on_a_door_does_not_creep_closer_with_shorter_strides(stage):
-    hang(stage, *BUILDS["gate"], movement=showing(OFF))
-    body = walker(stage)
-    stopped = walk_north(stage, body, 0.4)
+def test_a_body_that_presses_on_a_door_does_not_creep_closer_with_shorter_strides(world):
+    hang(world, *BUILDS["gate"], movement=showing(OFF))
+    body = walker(world)
+    stopped = walk_north(world, body, 0.4)
     assert stopped == pytest.approx(-0.99, abs=0.001)
-    assert walk_north(stage, body, 0.01) == stopped
+    assert walk_north(world, body, 0.01) == stopped
 
 
 @pytest.mark.parametrize(
     "make_way",
     [
         lambda door: door.set_state(ETHEREAL),
-        lambda door: door.obey(showing(ON)),
+        lambda door: door.apply_movement(showing(ON)),
         lambda door: door.place(Position(DOORWAY.cell, 115.0, 13.0, 94.0, facing(0))),
-        lambda door: door.stage.remove(door.guid),
+        lambda door: door.world.remove(door.guid),
     ],
     ids=["ethereal", "raised", "moved", "gone"],
 )
-def test_but_walks_on_once_the_door_has_made_way(stage, make_way):
-    door, body = hang(stage, *BUILDS["gate"], movement=showing(OFF)), walker(stage)
-    assert walk_north(stage, body) == AT_THE_GATE
+def test_but_walks_on_once_the_door_has_made_way(world, make_way):
+    door, body = hang(world, *BUILDS["gate"], movement=showing(OFF)), walker(world)
+    assert walk_north(world, body) == AT_THE_GATE
     make_way(door)
-    wait(stage, 30)
-    assert walk_north(stage, body) > 3
+    wait(world, 30)
+    assert walk_north(world, body) > 3
 
 
-def test_a_door_that_shuts_while_ethereal_is_solid_where_it_ends_up(stage):
-    door = hang(stage, *BUILDS["gate"], movement=showing(ON))
+def test_a_door_that_shuts_while_ethereal_is_solid_where_it_ends_up(world):
+    door = hang(world, *BUILDS["gate"], movement=showing(ON))
     door.set_state(ETHEREAL)
-    door.obey(showing(OFF))
-    wait(stage, 30)
+    door.apply_movement(showing(OFF))
+    wait(world, 30)
     door.set_state(0)
-    assert walk_north(stage, walker(stage)) == AT_THE_GATE
-    wait(stage, 1)
+    assert walk_north(world, walker(world)) == AT_THE_GATE
+    wait(world, 1)
     assert not door.awake
 
 
-def test_a_door_keeps_its_pose_when_it_is_put_down_again(stage):
-    hang(stage, *BUILDS["gate"], movement=showing(OFF)).place(DOORWAY)
-    assert walk_north(stage, walker(stage)) == AT_THE_GATE
+def test_a_door_keeps_its_pose_when_it_is_put_down_again(world):
+    hang(world, *BUILDS["gate"], movement=showing(OFF)).place(DOORWAY)
+    assert walk_north(world, walker(world)) == AT_THE_GATE
 
 
-def test_a_mesh_follows_an_animation_that_loops(stage):
-    hang(stage, *LIFT)
-    wait(stage, 15)
+def test_a_mesh_follows_an_animation_that_loops(world):
+    hang(world, *LIFT)
+    wait(world, 15)
     for _ in range(2):
-        assert walk_north(stage, walker(stage)) == AT_THE_GATE
-        wait(stage, 30)
-        assert walk_north(stage, walker(stage)) > 1
-        wait(stage, 30)
+        assert walk_north(world, walker(world)) == AT_THE_GATE
+        wait(world, 30)
+        assert walk_north(world, walker(world)) > 1
+        wait(world, 30)
 
 
 @pytest.mark.parametrize(("placement", "passes"), [(0, False), (RAISED, True), (RAISED + 1, False)])
-def test_without_an_animation_it_lies_in_the_placement_that_the_server_names(stage, placement, passes):
-    hang(stage, LIFT[0], placement=placement)
-    assert (walk_north(stage, walker(stage)) > 1) == passes
+def test_without_an_animation_it_lies_in_the_placement_that_the_server_names(world, placement, passes):
+    hang(world, LIFT[0], placement=placement)
+    assert (walk_north(world, walker(world)) > 1) == passes
 
 
 @pytest.mark.parametrize("origin", [(math.nan, 0.0, 0.0), (1e30, 0.0, 0.0)])
-def test_parts_with_no_frame_or_an_absurd_one_stay_at_rest(stage, origin):
-    door = hang(stage, BUILDS["framed"][0])
-    stage.space.set_pose(door.body, (Frame(origin),))
-    assert walk_north(stage, walker(stage, east=-1.0)) == pytest.approx(-0.54, abs=STRIDE)
-    assert walk_north(stage, walker(stage, east=1.3)) == pytest.approx(-0.68, abs=STRIDE)
+def test_parts_with_no_frame_or_an_absurd_one_stay_at_rest(world, origin):
+    door = hang(world, BUILDS["framed"][0])
+    world.space.set_pose(door.body, (Frame(origin),))
+    assert walk_north(world, walker(world, east=-1.0)) == pytest.approx(-0.54, abs=STRIDE)
+    assert walk_north(world, walker(world, east=1.3)) == pytest.approx(-0.68, abs=STRIDE)

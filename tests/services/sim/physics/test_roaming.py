@@ -60,11 +60,11 @@ def test_never_through_a_wall_out_of_the_world_in_the_wrong_cell_or_stuck(space,
     before, travelled = centre_of(body), 0.0
     for _ in roam(space, body, random.Random(seed), home):
         after = centre_of(body)
-        assert cast(space.atlas, before, subtract(after.world, before.world)) is None
+        assert cast(space.static_world, before, subtract(after.world, before.world)) is None
         assert body.z > lowest - 0.01
-        assert space.atlas.locate(after).cell == body.cell
+        assert space.static_world.locate(after).cell == body.cell
         if after.indoors:
-            assert space.atlas.cell(body.cell).holds(*after.origin)
+            assert space.static_world.cell(body.cell).holds(*after.origin)
         travelled += before.distance_to(after)
         before = after
     assert travelled > 30.0

@@ -202,10 +202,10 @@ def test_numbers_that_are_none_move_nothing(space, bad):
 
 @pytest.mark.parametrize(("setup", "scale"), [(HUMAN, 1.0), (HUMAN, 0.5), (MONSTER, 1.0), (MONSTER, 2.5)])
 def test_the_short_way_over_open_ground_gives_what_the_sweep_gives(dats, monkeypatch, setup, scale):
-    stroll, taken = space_module.stroll, []
+    step_on_open_terrain, taken = space_module.step_on_open_terrain, []
 
     def track(shortcut):
-        monkeypatch.setattr(space_module, "stroll", shortcut)
+        monkeypatch.setattr(space_module, "step_on_open_terrain", shortcut)
         space, chance, places = Space(dats), random.Random(4), []
         for x, y in (
             (72, 204),
@@ -214,7 +214,9 @@ def test_the_short_way_over_open_ground_gives_what_the_sweep_gives(dats, monkeyp
             (-90, 40),
             (160, 30),
         ):  # hill, forest, slopes, pond, cliff
-            body = standing(space, town(x, y, space.atlas.height_at(*town(x, y).world[:2])), setup, scale)
+            body = standing(
+                space, town(x, y, space.static_world.height_at(*town(x, y).world[:2])), setup, scale
+            )
             for _ in range(12):
                 heading = chance.uniform(0, 360)
                 body.rotation = facing(heading)
@@ -222,6 +224,6 @@ def test_the_short_way_over_open_ground_gives_what_the_sweep_gives(dats, monkeyp
                 places += [body.cell, body.x, body.y, body.z]
         return places
 
-    quick = track(lambda *arguments: taken.append(stroll(*arguments)) or taken[-1])
+    quick = track(lambda *arguments: taken.append(step_on_open_terrain(*arguments)) or taken[-1])
     assert quick == pytest.approx(track(lambda *arguments: False), rel=0, abs=1e-3)
     assert taken.count(True) > 500

@@ -141,7 +141,11 @@ def test_out_of_sight_indoors_is_dormant_until_a_message_names_it():
     rig = Rig(UPPER_ROOM)
     rig.feed(creation(THING, LOWER_ROOM), creation(THING + 1, replace(UPPER_ROOM, x=22.0)))
     rig.run(FORGET_AFTER + 1)
-    assert (rig.knows(THING), THING in rig.sim.stage.actors, rig.knows(THING + 1)) == (False, False, True)
+    assert (rig.knows(THING), THING in rig.sim.motion_world.actors, rig.knows(THING + 1)) == (
+        False,
+        False,
+        True,
+    )
     rig.feed(objects.SetState(THING, 0x400408, 0, 1))
     assert rig.knows(THING)
     assert rig.place(THING).cell == LOWER_ROOM.cell
@@ -168,9 +172,13 @@ def test_neighbours_share_one_body_but_each_knows_its_own_set():
     rig.enter("b", NEIGHBOUR, NEARBY)
     for account in "ab":
         rig.feed(creation(THING), to=account)
-    actor = rig.sim.stage.actors[THING]
+    actor = rig.sim.motion_world.actors[THING]
     rig.feed(objects.DeleteObject(THING, 0))
-    assert (rig.knows(THING), rig.knows(THING, "b"), rig.sim.stage.actors[THING]) == (False, True, actor)
+    assert (rig.knows(THING), rig.knows(THING, "b"), rig.sim.motion_world.actors[THING]) == (
+        False,
+        True,
+        actor,
+    )
 
 
 def test_a_hosted_character_is_not_moved_by_what_its_neighbour_is_told():

@@ -4,7 +4,7 @@ from collections.abc import Generator
 from typing import Final
 
 from common.position import is_indoors
-from services.sim.navigation.probe import ROOMY, TIGHT, Probe, Spot
+from services.sim.navigation.probe import ROOMY, TIGHT, GroundPoint, Probe
 from services.sim.navigation.search import Node
 
 _DETOUR: Final = 4.0  # metres that a corner must add to the way for it to be worth drawing in
@@ -14,17 +14,17 @@ _MISSES: Final = 3
 _SAME_FLOOR: Final = 0.5
 
 
-def corners_to(last: Node, probe: Probe) -> Generator[None, None, list[Spot]]:
+def smooth_path(last: Node, probe: Probe) -> Generator[None, None, list[GroundPoint]]:
     """Without the start."""
     nodes = [last]
     while parent := nodes[-1].parent:
         nodes.append(parent)
     nodes = yield from _straighten(probe, nodes[::-1])
     for _ in range(_ROUNDS):
-        if not (yield from _draw_in(probe, nodes)):
+        if not (yield from _tighten_corners(probe, nodes)):
             break
         nodes = yield from _straighten(probe, nodes)
-    return [node.spot for node in nodes[1:]]
+    return [node.point for node in nodes[1:]]
 
 
 def _straighten(probe: Probe, nodes: list[Node]) -> Generator[None, None, list[Node]]:
@@ -50,7 +50,7 @@ def _furthest(
     reach, leap, misses = at + 1, 1, 0
     while reach < last and misses < _MISSES:
         aim = min(reach + leap + misses, last)
-        if (yield from _joins(probe, nodes[at].spot, nodes[aim].spot, margin)):
+        if (yield from _joins(probe, nodes[at].point, nodes[aim].point, margin)):
             reach, leap, misses = aim, leap * 2, 0
         elif leap > 1:
             leap = 1
@@ -61,13 +61,13 @@ def _furthest(
     return reach
 
 
-def _draw_in(probe: Probe, nodes: list[Node]) -> Generator[None, None, bool]:
+def _tighten_corners(probe: Probe, nodes: list[Node]) -> Generator[None, None, bool]:
     """Slide the wide corners of the coarse lattice along their legs. True if any moved."""
     moved = False
     for number in range(1, len(nodes) - 1):
-        before, after = nodes[number - 1].spot, nodes[number + 1].spot
+        before, after = nodes[number - 1].point, nodes[number + 1].point
         for towards in (after, before):
-            corner = nodes[number].spot
+            corner = nodes[number].point
             legs = corner.distance_to(before.x, before.y) + corner.distance_to(after.x, after.y)
             if is_indoors(corner.cell) or legs < before.distance_to(after.x, after.y) + _DETOUR:
                 break
@@ -84,6 +84,8 @@ def _draw_in(probe: Probe, nodes: list[Node]) -> Generator[None, None, bool]:
     return moved
 
 
-def _joins(probe: Probe, start: Spot, wanted: Spot, margin: float) -> Generator[None, None, bool]:
+def _joins(
+    probe: Probe, start: GroundPoint, wanted: GroundPoint, margin: float
+) -> Generator[None, None, bool]:
     end, complete, _, _ = yield from probe.walk(start, wanted.x, wanted.y, margin)
     return complete and abs(end.z - wanted.z) < _SAME_FLOOR

@@ -5,44 +5,44 @@ from typing import Final
 
 from common.geometry import Frame, length
 from common.position import is_indoors
-from common.world import shapes as models
+from common.world.shapes import CollisionModel
+from common.world.spatial_hash import SpatialHash
 from services.sim.physics.body import Body
-from services.sim.physics.shapes import Shape
+from services.sim.physics.shapes import WorldShape
 from services.sim.physics.solids import Box, Solid, solid_model
-from services.sim.physics.tiles import Tiles
 
 SLACK: Final = 1.5  # how far a body may stray from where it is filed
 
 
-class Crowd:
+class BodyIndex:
     def __init__(self) -> None:
-        self.tiles: Tiles[Body] = Tiles()
+        self.grid: SpatialHash[Body] = SpatialHash()
 
-    def add(self, body: Body, model: models.Shape) -> None:
+    def add(self, body: Body, model: CollisionModel) -> None:
         self.remove(body)
-        bulk = _bulk(model) * body.scale
-        if 0.0 < bulk < math.inf:
-            body.model, body.bulk, body.solid_at = model, bulk, None
-            self._file(body)
+        bounding_radius = _bounding_radius(model) * body.scale
+        if 0.0 < bounding_radius < math.inf:
+            body.model, body.bounding_radius, body.solid_at = model, bounding_radius, None
+            self._index(body)
 
     def remove(self, body: Body) -> None:
-        if body.bulk:
-            self.tiles.remove(body, body.filed_x, body.filed_y, body.bulk + SLACK)
-            body.bulk = 0.0
+        if body.bounding_radius:
+            self.grid.remove(body, body.indexed_x, body.indexed_y, body.bounding_radius + SLACK)
+            body.bounding_radius = 0.0
 
     def follow(self, body: Body) -> None:
         """Call it whenever the body has moved."""
-        if body.bulk and not (
-            -SLACK < body.x - body.filed_x < SLACK and -SLACK < body.y - body.filed_y < SLACK
+        if body.bounding_radius and not (
+            -SLACK < body.x - body.indexed_x < SLACK and -SLACK < body.y - body.indexed_y < SLACK
         ):
-            self.tiles.remove(body, body.filed_x, body.filed_y, body.bulk + SLACK)
-            self._file(body)
+            self.grid.remove(body, body.indexed_x, body.indexed_y, body.bounding_radius + SLACK)
+            self._index(body)
 
     def blockers(self, mover: Body, x: float, y: float, reach: float) -> list[Body]:
         """Those that would stop the mover, and come within `reach` of a spot on the ground plan."""
         found = []
-        for body in self.tiles.near(x, y, reach) or ():
-            gap = reach + body.bulk
+        for body in self.grid.near(x, y, reach) or ():
+            gap = reach + body.bounding_radius
             if (
                 body is not mover
                 and -gap < body.x - x < gap
@@ -55,9 +55,9 @@ class Crowd:
                     found.append(body)
         return found
 
-    def _file(self, body: Body) -> None:
-        body.filed_x, body.filed_y = body.x, body.y
-        self.tiles.add(body, body.x, body.y, body.bulk + SLACK)
+    def _index(self, body: Body) -> None:
+        body.indexed_x, body.indexed_y = body.x, body.y
+        self.grid.add(body, body.x, body.y, body.bounding_radius + SLACK)
 
 
 def solid_of(body: Body) -> Solid:
@@ -69,18 +69,19 @@ def solid_of(body: Body) -> Solid:
     return body.solid
 
 
-def shapes_of(body: Body, box: Box) -> list[Shape]:
+def shapes_of(body: Body, box: Box) -> list[WorldShape]:
     return solid_of(body).shapes_in(box)
 
 
 def made_way(mover: Body) -> bool:
     """Whether a body that was within the mover's reach at its last move has since moved, opened or gone."""
     return any(
-        not (body.bulk and body.blocks(mover) and solid_of(body) is solid) for body, solid in mover.jostlers
+        not (body.bounding_radius and body.blocks(mover) and solid_of(body) is solid)
+        for body, solid in mover.neighbours
     )
 
 
-def _bulk(model: models.Shape) -> float:
+def _bounding_radius(model: CollisionModel) -> float:
     """How far it reaches sideways from its origin. Round models are taken to stand upright."""
     if model.parts:
         return length(model.bounds.centre) + model.bounds.radius

@@ -5,22 +5,22 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Final
 
 from common.position import BLOCK_SIZE, LAST_BLOCK, blocks_around, is_indoors
+from common.world.spatial_hash import SpatialHash
 from common.world.static_world import StaticWorld
-from services.sim.physics.plot import Fixture, Plot
-from services.sim.physics.tiles import Tiles
+from services.sim.physics.loaded_landblock import LoadedLandblock, OutdoorStatic
 
 FARTHEST: Final = 1e6  # metres from the corner of the map; anything beyond is a fault in the data
 GRACE: Final = 150  # calls of `stream` for which land outlives the need for it, so that borders cost nothing
 
 
-class Land:
+class LandblockManager:
     """Until `stream` is first called, land is loaded at once when it is asked for, and kept."""
 
-    def __init__(self, atlas: StaticWorld, clock: Callable[[], float] = time.perf_counter) -> None:
-        self.atlas = atlas
+    def __init__(self, static_world: StaticWorld, clock: Callable[[], float] = time.perf_counter) -> None:
+        self.static_world = static_world
         self.clock = clock
-        self.plots: dict[int, Plot] = {}
-        self.fixtures: Tiles[Fixture] = Tiles()
+        self.loaded: dict[int, LoadedLandblock] = {}
+        self.statics: SpatialHash[OutdoorStatic] = SpatialHash()
         self.on_change: Callable[[int], None] = lambda landblock: None
         self._loads: dict[int, Iterator[None]] = {}
         self._needed_at: dict[int, int] = {}
@@ -28,23 +28,23 @@ class Land:
         self._anchors: set[tuple[int, bool]] = set()
         self._wanted: list[int] = []
 
-    def plot(self, landblock: int) -> Plot | None:
+    def block(self, landblock: int) -> LoadedLandblock | None:
         """None while it is not loaded."""
-        plot = self.plots.get(landblock)
-        if plot is None and not self._round:
+        block = self.loaded.get(landblock)
+        if block is None and not self._round:
             for _ in self.fetch(landblock):
                 pass
-            plot = self.plots[landblock]
-        return plot
+            block = self.loaded[landblock]
+        return block
 
-    def plot_at(self, x: float, y: float) -> Plot | None:
+    def block_at(self, x: float, y: float) -> LoadedLandblock | None:
         landblock = landblock_at(x, y)
-        return None if landblock is None else self.plot(landblock)
+        return None if landblock is None else self.block(landblock)
 
     def fetch(self, landblock: int) -> Iterator[None]:
         """Load a landblock, one small piece for each item taken. Several takers share the work."""
         self.keep(landblock)
-        while landblock not in self.plots:
+        while landblock not in self.loaded:
             if landblock not in self._loads:
                 self._loads[landblock] = self._load(landblock)
             next(self._loads[landblock], None)
@@ -65,7 +65,7 @@ class Land:
         for landblock in self._wanted:
             self._needed_at[landblock] = self._round
         for landblock in self._wanted:
-            if landblock not in self.plots:
+            if landblock not in self.loaded:
                 for _ in self.fetch(landblock):
                     if self.clock() >= deadline:
                         return
@@ -75,25 +75,25 @@ class Land:
         """First what the characters stand in, then what lies around them. Dungeons have no neighbours."""
         wanted = dict.fromkeys(landblock for landblock, _ in sorted(self._anchors))
         for landblock, indoors in sorted(self._anchors):
-            plot = self.plots.get(landblock)
-            if not indoors or (plot and not plot.block.dungeon):
+            block = self.loaded.get(landblock)
+            if not indoors or (block and not block.contents.dungeon):
                 wanted.update(dict.fromkeys(blocks_around(landblock, 1)))
         self._wanted = list(wanted)
 
     def _load(self, landblock: int) -> Iterator[None]:
-        pieces = self.atlas.load(landblock)
-        block = next(pieces)
+        pieces = self.static_world.load(landblock)
+        contents = next(pieces)
         for _ in pieces:
             yield
-        plot = Plot(block)
-        for thing in plot.outdoor_things():
-            fixture = Fixture(plot, thing)
-            if abs(fixture.x) + abs(fixture.y) + abs(fixture.radius) < FARTHEST:
-                plot.fixtures.append(fixture)
+        block = LoadedLandblock(contents)
+        for source in block.outdoor_sources():
+            static = OutdoorStatic(block, source)
+            if abs(static.x) + abs(static.y) + abs(static.radius) < FARTHEST:
+                block.statics.append(static)
             yield
-        for fixture in plot.fixtures:
-            self.fixtures.add(fixture, fixture.x, fixture.y, fixture.radius)
-        self.plots[landblock] = plot
+        for static in block.statics:
+            self.statics.add(static, static.x, static.y, static.radius)
+        self.loaded[landblock] = block
         del self._loads[landblock]
         if (landblock, True) in self._anchors:
             self._want()
@@ -105,10 +105,10 @@ class Land:
             if needed_at < self._round - GRACE:
                 del self._needed_at[landblock]
                 self._loads.pop(landblock, None)
-                if plot := self.plots.pop(landblock, None):
-                    for fixture in plot.fixtures:
-                        self.fixtures.remove(fixture, fixture.x, fixture.y, fixture.radius)
-                    plot.fixtures.clear()  # they point back at it, and would wait for the garbage collector
+                if block := self.loaded.pop(landblock, None):
+                    for static in block.statics:
+                        self.statics.remove(static, static.x, static.y, static.radius)
+                    block.statics.clear()  # they point back at it, and would wait for the garbage collector
                     self.on_change(landblock)
                 return
 

@@ -11,7 +11,7 @@ _SMALLEST: Final = 0.01  # radius; the sweep goes a radius at a time
 _LARGEST: Final = 30.0  # of any measure; the sweep looks that far around
 
 
-class Figure:
+class Collider:
     def __init__(self, lower: Sphere, upper: Sphere | None, step_up: float, step_down: float) -> None:
         self.lower = lower
         self.upper = upper
@@ -21,21 +21,21 @@ class Figure:
         spheres = (lower, upper) if upper else (lower,)
         self.overhang = radius / 2.0  # how far its centre may be beyond an edge
         self.sole = radius - z  # the height of its origin above the ground
-        self.girth = max(math.hypot(cx, cy) + size for (cx, cy, _), size in spheres)
+        self.outer_radius = max(math.hypot(cx, cy) + size for (cx, cy, _), size in spheres)
         self.upright = not any(cx or cy for (cx, cy, _), _ in spheres)  # turning does not move the spheres
         # Whether it finds the ground again after every piece of a walk on one slope, wherever it faces.
-        self.strolls = (
+        self.takes_fast_path = (
             not (x or y) and step_down >= 0.51 * radius and (bool(upper) or step_down <= 2.0 * radius)
         )
 
         # How far one piece of a sweep can feel from the lower centre, sideways and up or down.
         # Both are rounded up, so that figures of about one size share their vicinities.
         head = max(length(subtract(centre, lower.centre)) + size for centre, size in spheres)
-        self.reach = math.ceil(1.5 * (self.girth + math.hypot(x, y) + radius)) / 1.5
+        self.reach = math.ceil(1.5 * (self.outer_radius + math.hypot(x, y) + radius)) / 1.5
         self.span = float(math.ceil(radius + max(head + 1.5 * step_up, radius + 1.5 * step_down)))
 
 
-def figure_of(setup: Setup | None, size: float) -> Figure | None:
+def collider_of(setup: Setup | None, size: float) -> Collider | None:
     """None for a setup without spheres, or with absurd ones."""
     if setup is None or not setup.spheres:
         return None
@@ -45,4 +45,4 @@ def figure_of(setup: Setup | None, size: float) -> Figure | None:
     up, down = (
         min(step * size, _LARGEST) if step > 0.0 else 0.0 for step in (setup.step_up, setup.step_down)
     )
-    return Figure(spheres[0], spheres[1] if len(spheres) > 1 else None, up, down)
+    return Collider(spheres[0], spheres[1] if len(spheres) > 1 else None, up, down)

@@ -13,7 +13,7 @@ class Cause(Enum):
     FINAL = auto()
 
 
-class Trouble(Exception):
+class SessionError(Exception):
     """Ends a connection. The message is for the user: the cause, then the remedy."""
 
     def __init__(self, cause: Cause, message: str) -> None:
@@ -21,7 +21,7 @@ class Trouble(Exception):
         self.cause = cause
 
 
-class Policy(NamedTuple):
+class RetryPolicy(NamedTuple):
     patience_at_first: float  # seconds of retrying, for an account that has yet to log in
     patience_later: float
     least_wait: float
@@ -33,11 +33,11 @@ _LONGEST_WAIT: Final = 30.0
 _FIRST_LOGIN_LIMIT: Final = 60.0
 
 POLICIES: Final = {
-    Cause.SILENT: Policy(12.0, math.inf, 0.1),
-    Cause.BROKEN: Policy(30.0, math.inf, _SESSION_FREED),
-    Cause.IN_USE: Policy(15.0, 15.0, _SESSION_FREED),
-    Cause.FULL: Policy(0.0, math.inf, _SESSION_FREED),
-    Cause.FINAL: Policy(0.0, 0.0, 0.0),
+    Cause.SILENT: RetryPolicy(12.0, math.inf, 0.1),
+    Cause.BROKEN: RetryPolicy(30.0, math.inf, _SESSION_FREED),
+    Cause.IN_USE: RetryPolicy(15.0, 15.0, _SESSION_FREED),
+    Cause.FULL: RetryPolicy(0.0, math.inf, _SESSION_FREED),
+    Cause.FINAL: RetryPolicy(0.0, 0.0, 0.0),
 }
 
 

@@ -5,10 +5,10 @@ from typing import Final
 
 from common.dat.fields import Plane
 from common.geometry import EPSILON, Quat, Vec3, add, dot, rotate
-from services.sim.physics.figure import Figure
-from services.sim.physics.land import Land
-from services.sim.physics.plot import WALKABLE
-from services.sim.physics.shapes import Face, Shape
+from services.sim.physics.collider import Collider
+from services.sim.physics.landblock_manager import LandblockManager
+from services.sim.physics.loaded_landblock import WALKABLE
+from services.sim.physics.shapes import WorldPolygon, WorldShape
 
 LANDABLE: Final = 0.0871557  # ground whose normal has more z than this can be landed on, and slid down
 SLIP: Final = 0.04  # the steps, up and down, of a body on ground too steep to walk
@@ -19,25 +19,25 @@ _LEEWAY: Final = 0.1
 _PASSES: Final = 5
 
 
-class Trial:
+class ContactTest:
     """`x`, `y` and `z` are the lower sphere's centre."""
 
-    def __init__(self, land: Land, figure: Figure, rotation: Quat, swims: bool) -> None:
+    def __init__(self, land: LandblockManager, collider: Collider, rotation: Quat, swims: bool) -> None:
         self.land = land
-        self.figure = figure
+        self.collider = collider
         self.swims = swims  # may cross the open sea
-        foot, self.radius = figure.lower
-        head, self.head_radius = figure.upper or (foot, 0.0)
-        if not figure.upright or rotation[1] or rotation[2]:
+        foot, self.radius = collider.lower
+        head, self.head_radius = collider.upper or (foot, 0.0)
+        if not collider.upright or rotation[1] or rotation[2]:
             foot, head = rotate(rotation, foot), rotate(rotation, head)
         self.foot = foot  # from the body's origin to the lower centre
         self.head = (head[0] - foot[0], head[1] - foot[1], head[2] - foot[2])  # from there to the upper
         self.x = self.y = self.z = 0.0
-        self.shapes: list[Shape] = []
+        self.shapes: list[WorldShape] = []
         self.open_air = True  # whether the terrain counts
         self.ground: Plane | None = None
         self.water = False
-        self.ledge: Face | None = None  # the face that last lifted it
+        self.ledge: WorldPolygon | None = None  # the face that last lifted it
 
     def begin_at(self, centre: Vec3) -> None:
         self.x, self.y, self.z = centre
@@ -53,18 +53,18 @@ class Trial:
         None where one cannot be: at sea, off the map, on land that is not loaded.
         """
         x, y = self.x, self.y
-        plot = self.land.plot_at(x, y)
-        if plot is None or not (plot.passable or (self.swims and plot.squares)):
+        block = self.land.block_at(x, y)
+        if block is None or not (block.passable or (self.swims and block.squares)):
             return None
-        plane, depth = plot.ground(x, y)
+        plane, depth = block.ground(x, y)
         nx, ny, nz, d = plane
         return nx * x + ny * y + nz * (self.z - self.radius) + d + depth, plane, depth > 0.0
 
-    def at_foot(self) -> list[Shape]:
+    def at_foot(self) -> list[WorldShape]:
         x, y, z, radius = self.x, self.y, self.z, self.radius
         return [shape for shape in self.shapes if shape.touches(x, y, z, radius)]
 
-    def at_head(self) -> list[Shape]:
+    def at_head(self) -> list[WorldShape]:
         radius = self.head_radius
         if not radius:
             return []
@@ -74,28 +74,28 @@ class Trial:
     def clear(self) -> bool:
         return not (self.shapes and (self.at_foot() or self.at_head()))
 
-    def face_under(self, x: float, y: float, z: float) -> Face | None:
+    def face_under(self, x: float, y: float, z: float) -> WorldPolygon | None:
         """The walkable face that a foot with that centre stands on."""
         for shape in self.shapes:
             if (
-                isinstance(shape, Face)
+                isinstance(shape, WorldPolygon)
                 and shape.has_top(WALKABLE)
                 and shape.touches(x, y, z - self.radius, self.radius)
             ):
                 return shape
         return None
 
-    def let_out(self, start: Vec3, piece: Vec3) -> bool:
+    def ignore_overlaps(self, start: Vec3, piece: Vec3) -> bool:
         """Forget what the figure was inside at the start, unless it heads further in. True if there was any.
 
         A server may put a body anywhere, and a door may shut on it.
         """
         spheres = self.spheres_at(start)
 
-        def holds_back(shape: Shape) -> bool:
+        def holds_back(shape: WorldShape) -> bool:
             for centre, radius in spheres:
                 if shape.touches(*centre, radius):
-                    behind = isinstance(shape, Face) and shape.height_of(*centre) < 0.0
+                    behind = isinstance(shape, WorldPolygon) and shape.height_of(*centre) < 0.0
                     return not behind and dot(shape.normal(*centre, radius, 0.0), piece) < -EPSILON
             return True
 
@@ -131,7 +131,7 @@ class Trial:
                 if support is None:
                     continue
                 share, plane = support
-                if isinstance(shape, Face):
+                if isinstance(shape, WorldPolygon):
                     if share > left + _FACE_LEEWAY:
                         continue
                     self.ledge = shape
@@ -157,7 +157,7 @@ class Trial:
             self.z, self.ground = z, None
         return climbed
 
-    def step_down(self, depth: float, slope: float, wary: bool) -> bool:
+    def step_down(self, depth: float, slope: float, edge_slide: bool) -> bool:
         """Sink onto the ground within `depth`. The wary refuse to hang far over an edge with nothing below.
 
         If that fails, `ground` and `ledge` tell what it found, and `z` is the caller's to restore.
@@ -168,7 +168,7 @@ class Trial:
             if (
                 self.rest((0.0, 0.0, drop), slope)
                 and self._grounded(slope)
-                and (not wary or self._well_supported(drop, slope))
+                and (not edge_slide or self._well_supported(drop, slope))
                 and self.clear()
             ):
                 self.ledge = None
@@ -177,14 +177,14 @@ class Trial:
 
     def stand(self) -> bool:
         """Step up or down to the ground, heedless of walls and of whatever else it may have been put into."""
-        rise, overhead = max(self.figure.step_up, self.radius), self.at_head()
+        rise, overhead = max(self.collider.step_up, self.radius), self.at_head()
         self.shapes = [
             shape
             for shape in self.shapes
             if shape not in overhead and shape.has_top(LANDABLE) and shape.climb(self.z, self.radius) <= rise
         ]
         return self.step_up(rise, LANDABLE) or self.step_down(
-            max(self.figure.step_down, SLIP), LANDABLE, False
+            max(self.collider.step_down, SLIP), LANDABLE, False
         )
 
     def _drops(self, depth: float) -> tuple[float, int]:
@@ -199,7 +199,7 @@ class Trial:
         return self.ground is not None and self.ground[2] >= slope
 
     def _well_supported(self, drop: float, slope: float) -> bool:
-        x, y, overhang = self.x, self.y, self.figure.overhang
+        x, y, overhang = self.x, self.y, self.collider.overhang
         if self.ledge is None or self.ledge.bears(x, y, overhang):
             return True
         self.z -= drop

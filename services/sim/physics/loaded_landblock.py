@@ -9,9 +9,9 @@ from common.geometry import Frame, add
 from common.position import CELL_SIZE, CELLS_PER_SIDE, block_corner
 from common.world.indoors import Cell
 from common.world.shapes import Placed
-from common.world.static_world import Block
+from common.world.static_world import LandblockContents
 from common.world.terrain import Water
-from services.sim.physics.solids import Box, Mesh, Solid, solid_model
+from services.sim.physics.solids import Box, Solid, WorldMesh, solid_model
 
 WALKABLE: Final = 0.66417415  # the least z of a normal that can be walked on
 
@@ -20,28 +20,28 @@ WALKABLE: Final = 0.66417415  # the least z of a normal that can be walked on
 Square = tuple[Plane, Plane, bool, bool, float, float]
 
 
-class Fixture:
+class OutdoorStatic:
     """A solid outdoors, or a room that opens to the outdoors, with a ball around it."""
 
-    __slots__ = ("plot", "radius", "thing", "x", "y", "z")
+    __slots__ = ("block", "radius", "source", "x", "y", "z")
 
-    def __init__(self, plot: "Plot", thing: Placed | Cell) -> None:
-        self.plot = plot
-        self.thing = thing
-        (x, y, self.z), self.radius = thing.bounds
-        if isinstance(thing, Placed) and thing.shape.cylinders:
-            # The ball around a tall trunk would take a whole clearing off the open ground.
-            circles = [(thing.frame.to_outer(base), radius) for base, radius, _ in thing.shape.cylinders]
-            x, y, _ = thing.frame.origin
-            self.radius = thing.scale * max(math.hypot(bx - x, by - y) + r for (bx, by, _), r in circles)
-        self.x, self.y = plot.west + x, plot.south + y
-
-
-class Plot:
-    def __init__(self, block: Block) -> None:
+    def __init__(self, block: "LoadedLandblock", source: Placed | Cell) -> None:
         self.block = block
-        self.west, self.south = west, south = block_corner(block.id)
-        terrain = block.terrain
+        self.source = source
+        (x, y, self.z), self.radius = source.bounds
+        if isinstance(source, Placed) and source.shape.cylinders:
+            # The ball around a tall trunk would take a whole clearing off the open ground.
+            circles = [(source.frame.to_outer(base), radius) for base, radius, _ in source.shape.cylinders]
+            x, y, _ = source.frame.origin
+            self.radius = source.scale * max(math.hypot(bx - x, by - y) + r for (bx, by, _), r in circles)
+        self.x, self.y = block.west + x, block.south + y
+
+
+class LoadedLandblock:
+    def __init__(self, contents: LandblockContents) -> None:
+        self.contents = contents
+        self.west, self.south = west, south = block_corner(contents.id)
+        terrain = contents.terrain
         self.passable = terrain is not None and terrain.water is not Water.ALL
         self.squares: list[Square] = []
         if terrain:
@@ -50,16 +50,16 @@ class Plot:
                 sw_ne, dry = terrain.sw_ne[number], terrain.cell_water[number] is Water.NONE
                 i, j = divmod(number, CELLS_PER_SIDE)
                 self.squares.append((lower, upper, sw_ne, dry, west + i * CELL_SIZE, south + j * CELL_SIZE))
-        self.fixtures: list[Fixture] = []
+        self.statics: list[OutdoorStatic] = []
         self.solids: dict[int, Solid] = {}  # by the identity of the model or room; made on demand
 
-    def outdoor_things(self) -> Iterator[Placed | Cell]:
-        block = self.block
-        for placed in (*block.buildings, *block.statics, *block.scenery):
+    def outdoor_sources(self) -> Iterator[Placed | Cell]:
+        contents = self.contents
+        for placed in (*contents.buildings, *contents.statics, *contents.scenery):
             if placed.shape.solid:
                 yield placed
-        if block.buildings:
-            yield from (cell for cell in block.cells.values() if has_exit(cell))
+        if contents.buildings:
+            yield from (cell for cell in contents.cells.values() if has_exit(cell))
 
     def ground(self, x: float, y: float) -> tuple[Plane, float]:
         """The triangle at a spot within a passable plot, and how deep a wader sinks into it."""
@@ -68,21 +68,21 @@ class Plot:
         lower, upper, sw_ne, dry, _, _ = self.squares[8 * i + j]
         dx, dy = x - i * CELL_SIZE, y - j * CELL_SIZE
         plane = upper if (dy > dx if sw_ne else dx + dy > CELL_SIZE) else lower
-        terrain = self.block.terrain
+        terrain = self.contents.terrain
         return plane, 0.0 if dry or terrain is None else terrain.water_depth(x, y)
 
-    def solid(self, thing: Placed | Cell) -> Solid:
-        solid = self.solids.get(id(thing))
+    def solid(self, source: Placed | Cell) -> Solid:
+        solid = self.solids.get(id(source))
         if solid is None:
-            frame = Frame(add(thing.frame.origin, (self.west, self.south, 0.0)), thing.frame.rotation)
-            if isinstance(thing, Cell):
-                structure = thing.structure
+            frame = Frame(add(source.frame.origin, (self.west, self.south, 0.0)), source.frame.rotation)
+            if isinstance(source, Cell):
+                structure = source.structure
                 solid = Solid(
-                    [Mesh(structure.physics_bsp, structure.physics_polygons, frame, room=thing.id)], []
+                    [WorldMesh(structure.physics_bsp, structure.physics_polygons, frame, room=source.id)], []
                 )
             else:
-                solid = solid_model(thing.shape, frame, thing.scale)
-            self.solids[id(thing)] = solid
+                solid = solid_model(source.shape, frame, source.scale)
+            self.solids[id(source)] = solid
         return solid
 
     def reaches(self, bounds: Sphere, box: Box) -> bool:

@@ -12,7 +12,7 @@ from common.messages.position_reports import AutonomousPosition, LoginComplete, 
 _REPORTS: Final = (MoveToState.code, AutonomousPosition.code)
 
 
-class Brake:
+class AutoStop:
     def __init__(self) -> None:
         self._state = b""  # the last MoveToState
         self._report = b""  # the last action with a position in it

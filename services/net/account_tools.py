@@ -10,10 +10,10 @@ from common.errors import DrudgeError
 from common.messages.login import CharacterList
 from common.text import printable
 from common.wire.packet import LoginRequest, Packet, read_packet, write_packet
-from services.net import holds, roster
+from services.net import characters, holds
 from services.net.config import AccountConfig
 from services.net.core import Net
-from services.net.login import Wish
+from services.net.login import LoginGoal
 from services.net.sockets import Sockets, resolve
 
 _PROBE_TRIES: Final = 3
@@ -21,16 +21,16 @@ _PROBE_TRIES: Final = 3
 
 def list_characters(host: str, port: int, account: str, password: str) -> list[str]:
     """The names of the characters that can be played, the one played last first."""
-    listed, _ = _visit(host, port, AccountConfig(account, password), Wish(character=None))
-    return [character.name for character in roster.playable(listed)]
+    listed, _ = _visit(host, port, AccountConfig(account, password), LoginGoal(character=None))
+    return [character.name for character in characters.playable(listed)]
 
 
 def create_character(host: str, port: int, account: str, password: str, name: str) -> str:
     """The new character's name, as the server spells it."""
     if not name.strip():
         raise DrudgeError("A character needs a name. Give one after `create`.")
-    before, created = _visit(host, port, AccountConfig(account, password), Wish(name, create=True))
-    if roster.find(before, name):
+    before, created = _visit(host, port, AccountConfig(account, password), LoginGoal(name, create=True))
+    if characters.find(before, name):
         raise DrudgeError(f"The account already has '{printable(created)}'. Play it, or choose another name.")
     return created
 
@@ -56,7 +56,7 @@ def probe(host: str, port: int, timeout: float = 3.0) -> float | None:
     return None
 
 
-def _visit(host: str, port: int, config: AccountConfig, wish: Wish) -> tuple[CharacterList, str]:
+def _visit(host: str, port: int, config: AccountConfig, goal: LoginGoal) -> tuple[CharacterList, str]:
     """Go as far as the character list. Gives the list as the server sent it, and the chosen name.
 
     It ends only once the server has let go of the account, so that any client can log in straight after.
@@ -64,14 +64,14 @@ def _visit(host: str, port: int, config: AccountConfig, wish: Wish) -> tuple[Cha
     net = Net(resolve(host, port), [config])
     holds.heed(net, time.perf_counter(), time.time())
     account = net.accounts[config.account]
-    account.wish = wish
+    account.goal = goal
     listed = None
     with closing(Sockets(net)) as sockets:
         while not net.ended:
             sockets.receive(max(net.deadline - time.perf_counter(), 0.0))
             sockets.send(net.poll(time.perf_counter()).datagrams)
             if listed is None and account.login and account.status.state == "choosing":
-                listed = account.login.roster
+                listed = account.login.character_list
                 net.stop(time.perf_counter())
     time.sleep(max(account.held_until - time.perf_counter(), 0.0))
     if listed is None:

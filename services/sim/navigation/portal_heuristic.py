@@ -9,51 +9,51 @@ from common.geometry import ZERO, Vec3, add, scale
 from common.position import is_indoors
 from common.world.indoors import Cell, Opening
 from services.sim.navigation.goal import Target
-from services.sim.physics.plot import Plot
+from services.sim.physics.loaded_landblock import LoadedLandblock
 
 _ENTRANCES: Final = 6  # of the goal's building that are considered from outside
-_UNCHARTED: Final = 10.0  # metres added within a building that is neither the start's nor the goal's
+_OTHER_BUILDING: Final = 10.0  # metres added within a building that is neither the start's nor the goal's
 
 
-class Signpost(NamedTuple):
+class NextPortal(NamedTuple):
     towards: Vec3  # the next portal, or the goal
     beyond: float  # how far the goal is from there
 
 
-def threshold(plot: Plot, room: Cell, opening: Opening) -> Vec3:
+def threshold(block: LoadedLandblock, room: Cell, opening: Opening) -> Vec3:
     """The middle of a portal's lower edge, in world coordinates."""
     corners = [room.frame.to_outer(point) for point in opening.polygon.points]
     middle = ZERO
     for corner in corners:
         middle = add(middle, scale(corner, 1.0 / len(corners)))
-    return middle[0] + plot.west, middle[1] + plot.south, min(z for _, _, z in corners)
+    return middle[0] + block.west, middle[1] + block.south, min(z for _, _, z in corners)
 
 
-class Signposts:
+class PortalHeuristic:
     def __init__(self, target: Target) -> None:
         self._target = target
-        self._rooms: dict[int, Signpost] = {}
-        self._outdoors: list[Signpost] = []
+        self._rooms: dict[int, NextPortal] = {}
+        self._outdoors: list[NextPortal] = []
 
-    def chart_goal(self, plot: Plot) -> Iterator[None]:
+    def measure_from_goal(self, block: LoadedLandblock) -> Iterator[None]:
         """Call it first, if the goal is indoors, with the goal's plot."""
         target = self._target
-        room = plot.block.cells[target.cell]
+        room = block.contents.cells[target.cell]
         goal = (target.x, target.y, room.bounds.centre[2] if target.z is None else target.z)
-        yield from self._spread(plot, [(0.0, room.id, goal)])
-        self._outdoors = sorted(self._outdoors, key=lambda post: post.beyond)[:_ENTRANCES]
+        yield from self._add_rooms(block, [(0.0, room.id, goal)])
+        self._outdoors = sorted(self._outdoors, key=lambda portal: portal.beyond)[:_ENTRANCES]
 
-    def chart_start(self, plot: Plot) -> Iterator[None]:
+    def measure_from_exits(self, block: LoadedLandblock) -> Iterator[None]:
         """Give the ways out of the rooms of this plot that do not lead to the goal by themselves."""
         exits = []
-        for room in plot.block.cells.values():
+        for room in block.contents.cells.values():
             for opening in room.openings:
                 if opening.to is None and room.id not in self._rooms:
-                    point = threshold(plot, room, opening)
+                    point = threshold(block, room, opening)
                     exits.append((self.estimate(0, *point), room.id, point))
             yield
         outdoors = list(self._outdoors)
-        yield from self._spread(plot, [way for way in exits if way[0] < math.inf])
+        yield from self._add_rooms(block, [way for way in exits if way[0] < math.inf])
         self._outdoors = outdoors
 
     def leads_from(self, cell: int) -> bool:
@@ -64,31 +64,31 @@ class Signposts:
         )
 
     def estimate(self, cell: int, x: float, y: float, z: float) -> float:
-        post = self._rooms.get(cell)
-        if post:
-            return math.dist((x, y, z), post.towards) + post.beyond
+        portal = self._rooms.get(cell)
+        if portal:
+            return math.dist((x, y, z), portal.towards) + portal.beyond
         target = self._target
         if is_indoors(target.cell):
             ways = (math.hypot(x - px, y - py) + beyond for (px, py, _), beyond in self._outdoors)
             distance = min(ways, default=math.inf)
         else:
             distance = math.hypot(x - target.x, y - target.y)
-        return distance + _UNCHARTED if is_indoors(cell) else distance
+        return distance + _OTHER_BUILDING if is_indoors(cell) else distance
 
-    def _spread(self, plot: Plot, queue: list[tuple[float, int, Vec3]]) -> Iterator[None]:
+    def _add_rooms(self, block: LoadedLandblock, queue: list[tuple[float, int, Vec3]]) -> Iterator[None]:
         heapq.heapify(queue)
         while queue:
             beyond, id, towards = heapq.heappop(queue)
-            room = plot.block.cells.get(id)
+            room = block.contents.cells.get(id)
             if room is None or id in self._rooms:
                 continue
-            self._rooms[id] = Signpost(towards, beyond)
+            self._rooms[id] = NextPortal(towards, beyond)
             for opening in room.openings:
                 if opening.to not in self._rooms:
-                    point = threshold(plot, room, opening)
+                    point = threshold(block, room, opening)
                     distance = beyond + math.dist(point, towards)
                     if opening.to is not None:
                         heapq.heappush(queue, (distance, opening.to, point))
-                    elif not plot.block.dungeon:
-                        self._outdoors.append(Signpost(point, distance))
+                    elif not block.contents.dungeon:
+                        self._outdoors.append(NextPortal(point, distance))
             yield

@@ -4,7 +4,7 @@ from typing import Final
 
 from common.messages.login import SKILL_COUNT, CharacterCreate, CharacterList, ListedCharacter
 from common.text import printable
-from services.net.trouble import Cause, Trouble
+from services.net.errors import Cause, SessionError
 
 MAX_NAME: Final = 32
 
@@ -13,48 +13,53 @@ _FREE_SKILLS: Final = frozenset({14, 15, 22, 24, 36, 40})  # Jump and Run among 
 _INACTIVE, _UNTRAINED, _TRAINED = range(3)
 
 
-def playable(roster: CharacterList) -> list[ListedCharacter]:
-    return [character for character in roster.characters if not character.deleting]
+def playable(character_list: CharacterList) -> list[ListedCharacter]:
+    return [character for character in character_list.characters if not character.deleting]
 
 
-def find(roster: CharacterList, name: str) -> ListedCharacter | None:
+def find(character_list: CharacterList, name: str) -> ListedCharacter | None:
     """By name in any case, with or without the + of staff. No name means the first, which was played last."""
     wanted = _plain(name)
-    return next((each for each in playable(roster) if not wanted or _plain(each.name) == wanted), None)
+    return next(
+        (each for each in playable(character_list) if not wanted or _plain(each.name) == wanted), None
+    )
 
 
-def missing(roster: CharacterList, name: str) -> Trouble:
-    names = ", ".join(printable(character.name) for character in playable(roster))
+def missing(character_list: CharacterList, name: str) -> SessionError:
+    names = ", ".join(printable(character.name) for character in playable(character_list))
     if not names:
-        return Trouble(
+        return SessionError(
             Cause.FINAL, "The account has no characters. Make one with `drudge character create NAME`."
         )
-    return Trouble(Cause.FINAL, f"The account has no character '{printable(name)}'. Choose one of: {names}.")
+    return SessionError(
+        Cause.FINAL, f"The account has no character '{printable(name)}'. Choose one of: {names}."
+    )
 
 
-def new_character(roster: CharacterList, name: str) -> CharacterCreate:
+def new_character(character_list: CharacterList, name: str) -> CharacterCreate:
     """A quick Aluvian, with the skills that cost nothing, and every skill credit left to spend."""
     if not (0 < len(name) <= MAX_NAME and name.isprintable()):
-        raise Trouble(
+        raise SessionError(
             Cause.FINAL, f"A character's name has 1 to {MAX_NAME} printable characters. Choose another."
         )
-    if len(roster.characters) >= roster.slots:
-        raise Trouble(
-            Cause.FINAL, f"The account's {roster.slots} character slots are full. Use another account."
+    if len(character_list.characters) >= character_list.slots:
+        raise SessionError(
+            Cause.FINAL,
+            f"The account's {character_list.slots} character slots are full. Use another account.",
         )
     training = tuple(
         _INACTIVE if skill in _RETIRED_SKILLS else _TRAINED if skill in _FREE_SKILLS else _UNTRAINED
         for skill in range(SKILL_COUNT)
     )
     return CharacterCreate(
-        roster.account,
+        character_list.account,
         strength=60,
         endurance=50,
         coordination=60,
         quickness=100,
         focus=30,
         willpower=30,
-        slot=len(roster.characters),
+        slot=len(character_list.characters),
         training=training,
         name=name,
     )

@@ -9,16 +9,16 @@ from common.dat.library import Dats
 from common.messages.movement import Movement
 from common.position import Position
 from services.sim.motion.actor import Actor
-from services.sim.motion.repertoire import Repertoire
+from services.sim.motion.prepared_table import PreparedMotionTable
 from services.sim.motion.targets import TargetStatus
 from services.sim.physics.body import EDGE_SLIDE, GRAVITY, Body
 from services.sim.physics.space import Space
 
-_CACHED_REPERTOIRES: Final = 256
+_CACHED_TABLES: Final = 256
 _MAX_SCALE: Final = 100.0
 
 
-class Stage:
+class MotionWorld:
     """Actors at rest are asleep, and cost nothing until something wakes them."""
 
     def __init__(self, dats: Dats, space: Space) -> None:
@@ -30,7 +30,7 @@ class Stage:
         self.now = 0.0  # simulated seconds
         self._awake: dict[int, Actor] = {}
         self._holders: dict[int, int] = {}
-        self._repertoires: Cache[tuple[int, int], Repertoire] = Cache(_CACHED_REPERTOIRES)
+        self._tables: Cache[tuple[int, int], PreparedMotionTable] = Cache(_CACHED_TABLES)
 
     def spawn(
         self,
@@ -54,16 +54,16 @@ class Stage:
         body = Body(model, scale if 0.0 < scale <= _MAX_SCALE else 1.0, state)
         body.creature = creature
         if model is None:
-            repertoire = self._repertoire(motion_table, 0)
+            table = self._prepared_table(motion_table, 0)
         else:
             body.pose = model.placement(placement) if placement else ()
-            repertoire = self._repertoire(motion_table or model.default_motion_table, model.default_animation)
-        actor = self.actors[guid] = Actor(self, guid, body, repertoire)
+            table = self._prepared_table(motion_table or model.default_motion_table, model.default_animation)
+        actor = self.actors[guid] = Actor(self, guid, body, table)
         if math.isnan(scale):
-            actor.refuse("a scale that is not a number")
+            actor.reject("a scale that is not a number")
         actor.place(position)
         if movement is not None:
-            actor.obey(movement)
+            actor.apply_movement(movement)
             actor.playback.strip_links()  # a door that is open does not swing, nor a corpse fall
         actor.pose()
         return actor
@@ -99,7 +99,7 @@ class Stage:
                 self._awake.pop(actor.guid, None)
         return stepped
 
-    def rouse(self, actor: Actor) -> None:
+    def mark_awake(self, actor: Actor) -> None:
         if self.actors.get(actor.guid) is actor:
             self._awake[actor.guid] = actor
 
@@ -107,10 +107,10 @@ class Stage:
         point = actor.point
         return any(math.dist(player.point, point) < metres for player in self.players.values())
 
-    def _repertoire(self, motion_table: int, default_animation: int) -> Repertoire:
+    def _prepared_table(self, motion_table: int, default_animation: int) -> PreparedMotionTable:
         key = (motion_table, default_animation)
-        repertoire = self._repertoires.get(key)
-        if repertoire is None:
-            repertoire = Repertoire(self.dats, motion_table, default_animation)
-            self._repertoires.put(key, repertoire)
-        return repertoire
+        table = self._tables.get(key)
+        if table is None:
+            table = PreparedMotionTable(self.dats, motion_table, default_animation)
+            self._tables.put(key, table)
+        return table

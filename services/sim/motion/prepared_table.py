@@ -16,7 +16,7 @@ _REFUSES_MODIFIERS: Final = 1
 _ONLY_FROM_IDLE: Final = 2
 
 
-class Clip:
+class MotionClip:
     """A stretch of an animation, with the root motion of each frame."""
 
     def __init__(self, animation: Animation, segment: Segment) -> None:
@@ -45,10 +45,10 @@ class Clip:
         self.idle = whole and self.straight and all(step[0] == ZERO for step in self.steps)
 
 
-class Entry:
+class TableEntry:
     """A cycle, a link or a modifier."""
 
-    def __init__(self, data: MotionData, clips: list[Clip]) -> None:
+    def __init__(self, data: MotionData, clips: list[MotionClip]) -> None:
         self.clips = clips
         self.velocity = data.velocity
         self.omega = data.omega
@@ -57,15 +57,17 @@ class Entry:
         self.only_from_idle = data.bits & _ONLY_FROM_IDLE != 0
 
 
-class Repertoire:
+class PreparedMotionTable:
     """Entries are read when first asked for. One with a missing animation counts as absent."""
 
     def __init__(self, dats: Dats, motion_table: int, default_animation: int) -> None:
         self._dats = dats
         self._table = dats.motion_table(motion_table) or _NO_TABLE
-        self._entries: dict[int, Entry | None] = {}  # by the id() of their data, which the table keeps alive
+        self._entries: dict[
+            int, TableEntry | None
+        ] = {}  # by the id() of their data, which the table keeps alive
         self.default_style = self._table.default_style
-        self.default_animation: Entry | None = None  # what loops where the table has nothing
+        self.default_animation: TableEntry | None = None  # what loops where the table has nothing
         if default_animation:
             self.default_animation = self._read(MotionData((Segment(default_animation),)))
 
@@ -78,27 +80,27 @@ class Repertoire:
     def idle(self, style: int) -> int:
         return self._table.style_defaults.get(style, READY)
 
-    def own_cycle(self, style: int, substate: int) -> Entry | None:
+    def own_cycle(self, style: int, substate: int) -> TableEntry | None:
         return self._entry(self._table.cycles.get(motion_key(style, substate)))
 
-    def cycle(self, style: int, substate: int) -> Entry | None:
+    def cycle(self, style: int, substate: int) -> TableEntry | None:
         return self.own_cycle(style, substate) or self.own_cycle(self.default_style, substate)
 
-    def modifier(self, style: int, command: int) -> Entry | None:
+    def modifier(self, style: int, command: int) -> TableEntry | None:
         modifiers = self._table.modifiers
         return self._entry(modifiers.get(motion_key(style, command)) or modifiers.get(motion_key(0, command)))
 
-    def link(self, style: int, origin: int, target: int, backwards: bool) -> Entry | None:
+    def link(self, style: int, origin: int, target: int, backwards: bool) -> TableEntry | None:
         """What leads from one motion to another: at a negative speed, the way back played in reverse."""
         if backwards:
             return self._link(style, target, origin) or self._link(style, origin, self.idle(style))
         return self._link(style, origin, target) or self._link(style, 0, target)
 
-    def _link(self, style: int, origin: int, target: int) -> Entry | None:
+    def _link(self, style: int, origin: int, target: int) -> TableEntry | None:
         targets = self._table.links.get(motion_key(style, origin))
         return None if targets is None else self._entry(targets.get(target))
 
-    def _entry(self, data: MotionData | None) -> Entry | None:
+    def _entry(self, data: MotionData | None) -> TableEntry | None:
         if data is None:
             return None
         key = id(data)
@@ -106,7 +108,7 @@ class Repertoire:
             self._entries[key] = self._read(data)
         return self._entries[key]
 
-    def _read(self, data: MotionData) -> Entry | None:
+    def _read(self, data: MotionData) -> TableEntry | None:
         clips = []
         numbers = length(data.velocity) + length(data.omega)
         for segment in data.segments:
@@ -116,9 +118,9 @@ class Repertoire:
             if animation.frame_count == 0:
                 self._dats.warn(f"Animation 0x{animation.id:08X} has no frames")
                 return None
-            clips.append(Clip(animation, segment))
+            clips.append(MotionClip(animation, segment))
             numbers += segment.frame_rate + length(clips[-1].travel[-1])
         if not math.isfinite(numbers):
             self._dats.warn(f"MotionTable 0x{self._table.id:08X} has a motion whose numbers are not finite")
             return None
-        return Entry(data, clips)
+        return TableEntry(data, clips)

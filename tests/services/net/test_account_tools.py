@@ -3,7 +3,7 @@
 import pytest
 
 from common.errors import DrudgeError
-from services.net import errands
+from services.net import account_tools
 from services.net.config import AccountConfig, Config
 from tests.services.net.running import running_net
 from tests.services.net.test_process import HOST, port  # noqa: F401
@@ -11,11 +11,11 @@ from tests.services.net.test_process import HOST, port  # noqa: F401
 
 def test_each_errand_leaves_the_account_free_for_the_next_login(home, port, caplog):  # noqa: F811
     caplog.set_level("INFO")
-    assert errands.create_character(HOST, port, "gerd", "secret", "Gerda") == "Gerda"
+    assert account_tools.create_character(HOST, port, "gerd", "secret", "Gerda") == "Gerda"
     with pytest.raises(DrudgeError, match="name"):
-        errands.create_character(HOST, port, "gerd", "secret", "G" * 40)
-    assert errands.probe(HOST, port, timeout=15.0) is not None
-    assert errands.list_characters(HOST, port, "gerd", "secret") == ["Gerd", "Gerda"]
+        account_tools.create_character(HOST, port, "gerd", "secret", "G" * 40)
+    assert account_tools.probe(HOST, port, timeout=15.0) is not None
+    assert account_tools.list_characters(HOST, port, "gerd", "secret") == ["Gerd", "Gerda"]
     assert "gerd: choosing" in caplog.text
     assert "in use" not in caplog.text and "logged in twice" not in caplog.text
 
@@ -24,5 +24,5 @@ def test_an_errand_straight_after_a_stop_waits_for_the_account(home, port, caplo
     caplog.set_level("INFO")
     with running_net(Config("net", HOST, port, [AccountConfig("hild", "secret")])) as sim:
         sim.enter()
-    assert errands.list_characters(HOST, port, "hild", "secret") == ["Hild"]
+    assert account_tools.list_characters(HOST, port, "hild", "secret") == ["Hild"]
     assert "hild: in_world" in caplog.text and "in use" not in caplog.text

@@ -15,7 +15,7 @@ from scripts.worlds import (
     town,
     woodland,
 )
-from services.sim.physics.land import GRACE
+from services.sim.physics.landblock_manager import GRACE
 from services.sim.physics.space import Space
 
 TICK = 1 / 30
@@ -29,19 +29,19 @@ def space(dats):
 
 def test_land_comes_in_slices_and_the_characters_own_first(space):
     rounds = 0
-    while not space.land.plots:
+    while not space.land.loaded:
         space.stream([TOWN_SPAWN.cell], 5)
         rounds += 1
     assert rounds > 5
     assert space.ready(TOWN_SPAWN.cell) and not space.ready(FOREST << 16 | 1)
     space.stream([TOWN_SPAWN.cell], 10_000)
-    assert set(space.land.plots) == set(blocks_around(TOWN, 1))
+    assert set(space.land.loaded) == set(blocks_around(TOWN, 1))
 
 
 def test_a_house_has_neighbours_and_a_dungeon_none(space):
     for _ in range(2):
         space.stream([UPPER_ROOM.cell, HUT_BACK_ROOM.cell], 10_000)
-    assert set(space.land.plots) == {DUNGEON, *blocks_around(TOWN, 1)}
+    assert set(space.land.loaded) == {DUNGEON, *blocks_around(TOWN, 1)}
 
 
 def test_land_that_is_not_there_is_ready_at_once(space):
@@ -77,8 +77,8 @@ def test_all_that_is_left_behind_is_dropped(space):
     assert space.ready(TOWN_SPAWN.cell)
     for _ in range(10):
         space.stream([UPPER_ROOM.cell], 100)
-    assert set(space.land.plots) == {DUNGEON}
-    assert not space.land.fixtures.filed and not space.crowd.tiles.filed
+    assert set(space.land.loaded) == {DUNGEON}
+    assert not space.land.statics.buckets and not space.body_index.grid.buckets
 
 
 def test_a_long_journey_holds_only_the_land_around_it(tmp_path):
@@ -87,5 +87,5 @@ def test_a_long_journey_holds_only_the_land_around_it(tmp_path):
     for north in range(12):
         for _ in range(GRACE + 10):
             space.stream([start.cell + (north << 16)], 50)
-        assert len(space.land.plots) == 9
+        assert len(space.land.loaded) == 9
     dats.close()

@@ -12,10 +12,10 @@ from common.dat.models import MotionData, Segment
 from common.geometry import heading_gap
 from common.messages.movement import MotionAction, MotionState, StateMovement, TurnToHeading, TurnToObject
 from common.position import Position
+from services.sim.motion.motion_world import MotionWorld
 from services.sim.motion.moveto import MOVE
 from services.sim.motion.outcome import Outcome
 from services.sim.motion.parameters import DEFAULT_FLAGS, STOP_COMPLETELY, MovementParameters
-from services.sim.motion.stage import Stage
 from services.sim.physics.space import Space
 from tests.services.sim.motion.rig import (
     HUMAN,
@@ -48,25 +48,25 @@ def remote(rig):
 
 def test_an_actor_at_rest_is_not_stepped_yet_its_frame_goes_on(rig):
     actor = rig.spawn()
-    assert rig.stage.tick() == [actor]
-    assert [rig.stage.tick() for _ in range(12)] == [[]] * 12
+    assert rig.world.tick() == [actor]
+    assert [rig.world.tick() for _ in range(12)] == [[]] * 12
     assert actor.frame == approx(3)
-    actor.obey(state(c.WALK_FORWARD))
-    assert rig.stage.tick() == [actor]
+    actor.apply_movement(state(c.WALK_FORWARD))
+    assert rig.world.tick() == [actor]
 
 
 def test_an_actor_waits_for_its_land():
     dats = reference_dats()
-    stage = Stage(dats, Space(dats))
-    stage.space.stream([], 1.0)
-    actor = stage.spawn(1, at(), HUMAN, HUMAN_TABLE)
-    actor.obey(go(at(0, 5)))
+    world = MotionWorld(dats, Space(dats))
+    world.space.stream([], 1.0)
+    actor = world.spawn(1, at(), HUMAN, HUMAN_TABLE)
+    actor.apply_movement(go(at(0, 5)))
     for _ in range(30):
-        stage.tick()
+        world.tick()
     assert (actor.settled, offset(actor)) == (False, approx((0, 0)))
-    stage.space.stream([at().cell], math.inf)
+    world.space.stream([at().cell], math.inf)
     for _ in range(90):
-        stage.tick()
+        world.tick()
     assert (actor.settled, actor.move_to.outcome) == (True, Outcome.OK)
 
 
@@ -78,7 +78,7 @@ def test_a_move_inside_create_object_is_made(rig):
 
 def test_a_chase_follows_a_target_that_moves(rig):
     actor, target = rig.spawn(), rig.spawn(at(0, 10, heading=90), movement=state(c.WALK_FORWARD))
-    actor.obey(chase(target, run_rate=2.0))
+    actor.apply_movement(chase(target, run_rate=2.0))
     rig.run_until(lambda: not actor.move_to.active)
     assert actor.move_to.outcome is Outcome.OK
     rig.run(0.5)
@@ -88,7 +88,7 @@ def test_a_chase_follows_a_target_that_moves(rig):
 
 def test_a_landing_chooses_the_pace_again(rig):
     actor = rig.spawn()
-    actor.obey(go(at(0, 17)))
+    actor.apply_movement(go(at(0, 17)))
     rig.run(0.5)
     assert playing(actor) == {c.RUN_FORWARD: 2.375}  # although it is within the threshold by now
     actor.set_vector((0, 0, 2))
@@ -98,8 +98,8 @@ def test_a_landing_chooses_the_pace_again(rig):
 
 def test_a_target_that_teleports_ends_the_chase_and_the_stick(rig):
     chaser, attacker, target = rig.spawn(), rig.spawn(at(2, 10)), rig.spawn(at(0, 10))
-    chaser.obey(chase(target))
-    attacker.obey(state(flags=1, sticky_to=target.guid))
+    chaser.apply_movement(chase(target))
+    attacker.apply_movement(state(flags=1, sticky_to=target.guid))
     target.teleport(at(20, 0))
     assert (chaser.move_to.outcome, attacker.sticky.guid) == (Outcome.OBJECT_GONE, 0)
     assert target.targets.watchers == []
@@ -107,14 +107,14 @@ def test_a_target_that_teleports_ends_the_chase_and_the_stick(rig):
 
 def test_a_removed_chaser_lets_go_of_its_target(rig):
     chaser, target = rig.spawn(), rig.spawn(at(0, 10))
-    chaser.obey(chase(target))
-    rig.stage.remove(chaser.guid)
-    assert (target.targets.watchers, rig.stage.tick()) == ([], [target])
+    chaser.apply_movement(chase(target))
+    rig.world.remove(chaser.guid)
+    assert (target.targets.watchers, rig.world.tick()) == ([], [target])
 
 
 def test_a_finished_attack_ends_the_stick(rig):
     actor, target = rig.spawn(), rig.spawn(at(0, 2))
-    actor.obey(state(WAVE, flags=1, sticky_to=target.guid))
+    actor.apply_movement(state(WAVE, flags=1, sticky_to=target.guid))
     rig.tick(4)
     assert actor.sticky.guid
     rig.tick(2)
@@ -123,7 +123,7 @@ def test_a_finished_attack_ends_the_stick(rig):
 
 def test_sticking_backs_off_when_too_near(rig):
     actor, target = rig.spawn(), rig.spawn(at(0, 1.05))
-    actor.obey(state(flags=1, sticky_to=target.guid))
+    actor.apply_movement(state(flags=1, sticky_to=target.guid))
     rig.tick(2)
     assert offset(actor) == approx((0, -0.25), abs=0.001)
 
@@ -131,16 +131,16 @@ def test_sticking_backs_off_when_too_near(rig):
 def test_a_move_to_a_held_object_leads_to_its_holder(rig):
     actor, sword, holder = rig.spawn(), rig.spawn(at(0, 9)), rig.spawn(at(9, 0))
     order = chase(sword)
-    rig.stage.remove(sword.guid, holder=holder.guid)
-    actor.obey(order)
+    rig.world.remove(sword.guid, holder=holder.guid)
+    actor.apply_movement(order)
     assert actor.targets.target is holder
 
 
 def test_a_move_to_an_unknown_object_leads_to_where_it_stood(rig):
     actor, target = rig.spawn(), rig.spawn(at(9, 0))
     order = chase(target)
-    rig.stage.remove(target.guid)
-    actor.obey(order)
+    rig.world.remove(target.guid)
+    actor.apply_movement(order)
     assert actor.move_to.nodes == [90, MOVE, 0]
     rig.run_until(lambda: not actor.move_to.active)
     assert (actor.move_to.outcome, actor.sticky.guid) == (Outcome.OK, 0)
@@ -157,13 +157,13 @@ def test_waiting_for_an_unknown_target_ends_after_ten_seconds(rig):
 
 def test_a_move_to_itself_is_no_move(rig):
     actor = rig.spawn()
-    actor.obey(chase(actor))
+    actor.apply_movement(chase(actor))
     assert (actor.move_to.active, playing(actor)) == (False, STANDING)
 
 
 def test_a_turn_to_an_object_keeps_its_first_goal(rig):
     actor, target = rig.spawn(), rig.spawn(at(9, 0))
-    actor.obey(TurnToObject(0, DEFAULT_FLAGS, 1.0, 0.0, target=target.guid))
+    actor.apply_movement(TurnToObject(0, DEFAULT_FLAGS, 1.0, 0.0, target=target.guid))
     target.place(at(0, 9))
     rig.run(2)
     assert actor.heading == approx(90)
@@ -171,14 +171,14 @@ def test_a_turn_to_an_object_keeps_its_first_goal(rig):
 
 def test_a_turn_need_not_stop_the_body(rig):
     actor = rig.spawn(movement=state(c.WALK_FORWARD))
-    actor.obey(TurnToHeading(0, DEFAULT_FLAGS & ~STOP_COMPLETELY, 1.0, 90.0))
+    actor.apply_movement(TurnToHeading(0, DEFAULT_FLAGS & ~STOP_COMPLETELY, 1.0, 90.0))
     assert playing(actor) == {c.WALK_FORWARD: 1, c.TURN_RIGHT: 1}
 
 
 def test_arrival_is_told_once_and_last(rig):
     actor, seen = rig.spawn(), []
     actor.move_to.on_arrival = lambda: seen.append((actor.move_to.active, playing(actor)))
-    actor.obey(go(at(3, 3)))
+    actor.apply_movement(go(at(3, 3)))
     rig.run(5)
     assert seen == [(False, STANDING)]
 
@@ -192,7 +192,7 @@ def test_a_position_is_approached_and_gives_its_heading(rig, remote):
 
 
 def test_a_move_to_keeps_its_own_heading_under_correction(rig, remote):
-    remote.obey(go(at(0, 30)))
+    remote.apply_movement(go(at(0, 30)))
     remote.correct(at(0, 1, heading=170))
     rig.tick(2)
     assert remote.heading == 0
@@ -238,12 +238,12 @@ def test_only_the_newest_waypoints_are_kept(remote):
 
 @pytest.mark.parametrize("state_cleared", [True, False])
 def test_a_running_jump_follows_its_vector(rig, remote, state_cleared):
-    remote.obey(state(c.RUN_FORWARD, forward_speed=2.0))
+    remote.apply_movement(state(c.RUN_FORWARD, forward_speed=2.0))
     rig.run(1)
     start = offset(remote)[1]
     remote.correct(at(0, start - 1))
     if state_cleared:
-        remote.obey(state())
+        remote.apply_movement(state())
     remote.set_vector((0.0, 8.0, 4.9))
     rig.run(0.5)
     assert (remote.point[2] - at().z, playing(remote)) == (approx(1.225, abs=0.01), {c.FALLING: 1})
@@ -253,27 +253,29 @@ def test_a_running_jump_follows_its_vector(rig, remote, state_cleared):
 
 
 def test_a_charging_player_does_not_step(rig, remote):
-    remote.obey(state(c.WALK_FORWARD, flags=2))
+    remote.apply_movement(state(c.WALK_FORWARD, flags=2))
     rig.run(1)
     assert offset(remote) == approx((0, 0))
 
 
 def test_a_left_turn_from_the_server_turns_left(rig, remote):
-    remote.obey(state(turn=c.TURN_LEFT & 0xFFFF))
+    remote.apply_movement(state(turn=c.TURN_LEFT & 0xFFFF))
     rig.run(1)
     assert heading_gap(remote.heading, 0) == approx(-85.9, abs=0.1)
 
 
 FAULTS = {
-    "unknown forward command": lambda actor: actor.obey(state(0x7777)),
-    "unknown stance": lambda actor: actor.obey(StateMovement(0x7777, MotionState(forward=5))),
-    "unknown action": lambda actor: actor.obey(state(c.WALK_FORWARD, actions=(MotionAction(0x7777, 1),))),
-    "speed": lambda actor: actor.obey(state(c.RUN_FORWARD, forward_speed=NAN)),
-    "endless speed": lambda actor: actor.obey(state(turn=13, turn_speed=math.inf)),
-    "destination": lambda actor: actor.obey(go(Position(at().cell, NAN, 0, 0))),
-    "run rate": lambda actor: actor.obey(go(at(0, 30), run_rate=NAN)),
-    "fail distance": lambda actor: actor.obey(go(at(0, 30), fail_distance=NAN)),
-    "heading": lambda actor: actor.obey(TurnToHeading(0, DEFAULT_FLAGS, 1.0, NAN)),
+    "unknown forward command": lambda actor: actor.apply_movement(state(0x7777)),
+    "unknown stance": lambda actor: actor.apply_movement(StateMovement(0x7777, MotionState(forward=5))),
+    "unknown action": lambda actor: actor.apply_movement(
+        state(c.WALK_FORWARD, actions=(MotionAction(0x7777, 1),))
+    ),
+    "speed": lambda actor: actor.apply_movement(state(c.RUN_FORWARD, forward_speed=NAN)),
+    "endless speed": lambda actor: actor.apply_movement(state(turn=13, turn_speed=math.inf)),
+    "destination": lambda actor: actor.apply_movement(go(Position(at().cell, NAN, 0, 0))),
+    "run rate": lambda actor: actor.apply_movement(go(at(0, 30), run_rate=NAN)),
+    "fail distance": lambda actor: actor.apply_movement(go(at(0, 30), fail_distance=NAN)),
+    "heading": lambda actor: actor.apply_movement(TurnToHeading(0, DEFAULT_FLAGS, 1.0, NAN)),
     "position": lambda actor: actor.correct(replace(at(), z=NAN)),
     "distant position": lambda actor: actor.correct(replace(at(), x=1e30)),
     "rotation": lambda actor: actor.correct(replace(at(), rotation=(NAN, 0, 0, 0))),
@@ -291,7 +293,7 @@ def test_nonsense_from_the_server_leaves_the_object_standing(rig, caplog, fault)
     rig.run(1)
     assert (playing(actor), offset(actor), actor.heading) == (STANDING, approx((0, 0)), 0)
     assert len(caplog.records) == 1
-    actor.obey(state(c.WALK_FORWARD))
+    actor.apply_movement(state(c.WALK_FORWARD))
     rig.run(1)
     assert offset(actor) == approx((0, 3))
 
@@ -328,7 +330,7 @@ def test_a_gap_in_the_files_leaves_the_object_standing(make_rig, caplog, table, 
     rig = make_rig(plain_table(cycles=[(c.RUN_FORWARD, run)]))
     actor = rig.spawn(table=table, movement=state(c.WALK_FORWARD))
     for order in (state(c.RUN_FORWARD), go(at(0, 30))):
-        actor.obey(order)
+        actor.apply_movement(order)
         rig.run(1)
         assert (offset(actor), actor.awake) == (approx((0, 0)), False)
     assert len(caplog.records) == 1
@@ -353,19 +355,21 @@ def test_any_run_of_messages_ends_at_rest(rig, caplog, seed):
         axes = {"style": chance.choice([0x3C, 0x3D, 0x3F]), "turn": chance.choice([None, 13])}
         match chance.randrange(9):
             case 0 | 1:
-                actor.obey(
+                actor.apply_movement(
                     state(
                         chance.choice(forwards), chance.randrange(4), other.guid, forward_speed=speed, **axes
                     )
                 )
             case 2:
-                actor.obey(state(sidestep=15, sidestep_speed=speed, actions=(MotionAction(0x87, stamp),)))
+                actor.apply_movement(
+                    state(sidestep=15, sidestep_speed=speed, actions=(MotionAction(0x87, stamp),))
+                )
             case 3:
-                actor.obey(chase(other, chance.getrandbits(18)))
+                actor.apply_movement(chase(other, chance.getrandbits(18)))
             case 4:
-                actor.obey(go(place, chance.getrandbits(18), min_distance=3.0))
+                actor.apply_movement(go(place, chance.getrandbits(18), min_distance=3.0))
             case 5:
-                actor.obey(TurnToObject(0, chance.getrandbits(18), speed, 0.0, target=other.guid))
+                actor.apply_movement(TurnToObject(0, chance.getrandbits(18), speed, 0.0, target=other.guid))
             case 6:
                 actor.correct(place)
             case 7:
@@ -376,7 +380,7 @@ def test_any_run_of_messages_ends_at_rest(rig, caplog, seed):
         assert sum(request.links for request in actor.playback.pending) == len(actor.sequence.links)
     for index, actor in enumerate(actors):
         actor.teleport(at(3 * index, 0))
-        actor.obey(state())
+        actor.apply_movement(state())
     rig.run_until(lambda: not any(actor.awake for actor in actors))
     assert [(playing(actor), actor.targets.watchers) for actor in actors] == [(STANDING, [])] * 4
     assert not caplog.records

@@ -1,29 +1,33 @@
-"""Finding what is near a point in one look-up."""
+"""A spatial hash of circles on the ground plan, for finding what is near a point."""
 
 from typing import Final, Generic, TypeVar
 
 T = TypeVar("T")
 
+BUCKET_SIZE: Final = 6.0  # metres
 MARGIN: Final = 1.5  # a person and the longest stride fit within this
-BUCKET_SIZE: Final = 6.0
-ROW: Final = 65536.0  # a tile's key is its column times this, plus its row
+ROW: Final = 65536.0  # a bucket's key is its column times this, plus its row
 
-_WIDEST: Final = 200.0  # a larger radius is a fault in the data, and could fill a million tiles
+# Anything beyond these is a fault in the data.
+_WIDEST: Final = 200.0  # a larger radius could fill a million buckets, so it is cut down to this
+_FARTHEST: Final = 1e9  # a circle further from the origin is in no bucket
 
 
 class SpatialHash(Generic[T]):
-    """Circles on the map, each filed under every tile within MARGIN of it, so small queries need but one."""
+    """Each circle is in every bucket within `margin` of it, so a query no wider than that reads only one."""
 
-    def __init__(self) -> None:
+    def __init__(self, bucket_size: float = BUCKET_SIZE, margin: float = MARGIN) -> None:
         self.buckets: dict[float, list[T]] = {}
+        self._size = bucket_size
+        self._margin = margin
 
     def add(self, item: T, x: float, y: float, radius: float) -> None:
-        for key in _keys(x, y, radius + MARGIN):
+        for key in self._keys_around(x, y, radius + self._margin):
             self.buckets.setdefault(key, []).append(item)
 
     def remove(self, item: T, x: float, y: float, radius: float) -> None:
-        """Give the circle that it was added with."""
-        for key in _keys(x, y, radius + MARGIN):
+        """Pass the same circle as to `add`."""
+        for key in self._keys_around(x, y, radius + self._margin):
             bucket = self.buckets[key]
             bucket.remove(item)
             if not bucket:
@@ -31,25 +35,37 @@ class SpatialHash(Generic[T]):
 
     def near(self, x: float, y: float, reach: float) -> list[T] | None:
         """All that comes within `reach` of the point, and perhaps more. Do not change the list."""
-        if reach <= MARGIN:
-            return self.buckets.get(x // BUCKET_SIZE * ROW + y // BUCKET_SIZE)
-        found: dict[T, None] = {}
-        for key in _keys(x, y, reach - MARGIN):
+        if reach <= self._margin:
+            return self.buckets.get(x // self._size * ROW + y // self._size)
+        return self._items(self._keys_around(x, y, reach - self._margin))
+
+    def within(self, west: float, south: float, east: float, north: float) -> list[T]:
+        """All that reaches into a small rectangle, and perhaps more."""
+        return self._items(self._keys(west, south, east, north))
+
+    def _items(self, keys: list[float]) -> list[T]:
+        found: dict[int, T] = {}  # by identity, since not every item can be hashed
+        for key in keys:
             for item in self.buckets.get(key, ()):
-                found[item] = None
-        return list(found)
+                found[id(item)] = item
+        return list(found.values())
 
+    def _keys_around(self, x: float, y: float, reach: float) -> list[float]:
+        if not reach <= _WIDEST:
+            reach = _WIDEST
+        return self._keys(x - reach, y - reach, x + reach, y + reach)
 
-def _keys(x: float, y: float, reach: float) -> list[float]:
-    if reach > _WIDEST:
-        reach = _WIDEST
-    column, last_column = (x - reach) // BUCKET_SIZE, (x + reach) // BUCKET_SIZE
-    first_row, last_row = (y - reach) // BUCKET_SIZE, (y + reach) // BUCKET_SIZE
-    keys = []
-    while column <= last_column:
-        row = first_row
-        while row <= last_row:
-            keys.append(column * ROW + row)
-            row += 1.0
-        column += 1.0
-    return keys
+    def _keys(self, west: float, south: float, east: float, north: float) -> list[float]:
+        keys: list[float] = []
+        if not (-_FARTHEST < west <= east < _FARTHEST and -_FARTHEST < south <= north < _FARTHEST):
+            return keys
+        size = self._size
+        column, last_column = west // size, east // size
+        first_row, last_row = south // size, north // size
+        while column <= last_column:
+            row = first_row
+            while row <= last_row:
+                keys.append(column * ROW + row)
+                row += 1.0
+            column += 1.0
+        return keys

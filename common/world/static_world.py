@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Final
+from typing import Final, TypeVar
 
 from common.cache import Cache
 from common.dat.cells import Static
@@ -19,16 +19,19 @@ from common.position import (
     is_indoors,
     outdoor_cell,
 )
-from common.world.grid import Grid
 from common.world.indoors import Cell, place_cell
 from common.world.scenery import scenery_at
 from common.world.shapes import CollisionModel, Placed, shape_of
+from common.world.spatial_hash import SpatialHash
 from common.world.terrain import Terrain
 
 MAX_CELLS: Final = 0xFFFE - FIRST_INDOOR_CELL  # all the ids that a landblock has
 CACHED_THINGS: Final = 20_000  # cells and placed models, over all landblocks
 
 _BARE_BLOCK: Final = 100  # a landblock's terrain weighs about as much as this many things
+_BUCKET_SIZE: Final = 12.0  # metres; most dungeon cells are 10 across
+
+_Bounded = TypeVar("_Bounded", Placed, Cell)
 
 
 @dataclass(slots=True, eq=False)
@@ -42,8 +45,9 @@ class LandblockContents:
     statics: list[Placed] = field(default_factory=list)  # outdoors; each cell has its own
     scenery: list[Placed] = field(default_factory=list)
     cells: dict[int, Cell] = field(default_factory=dict)
-    solids: Grid[Placed] = field(default_factory=Grid)  # all of the above that collides, indoors too
-    cell_grid: Grid[Cell] = field(default_factory=Grid)
+    # All of the above that collides, indoors too, and the cells again, by their bounding spheres.
+    solids: SpatialHash[Placed] = field(default_factory=lambda: SpatialHash(_BUCKET_SIZE, margin=0.0))
+    cell_grid: SpatialHash[Cell] = field(default_factory=lambda: SpatialHash(_BUCKET_SIZE, margin=0.0))
 
     def cell_holding(self, x: float, y: float, z: float) -> Cell | None:
         return next((cell for cell in self.cell_grid.within(x, y, x, y) if cell.holds(x, y, z)), None)
@@ -173,10 +177,10 @@ class StaticWorld:
         for id in range(first, first + count):
             if cell := self._cells.get(id) or self._read_cell(id):
                 block.cells[id] = cell
-                block.cell_grid.add(cell, cell.bounds)
+                _index(block.cell_grid, cell)
                 for static in cell.statics:
                     if static.shape.solid:
-                        block.solids.add(static, static.bounds)
+                        _index(block.solids, static)
             yield
 
     def _fill_scenery(self, block: LandblockContents, terrain: Terrain) -> Iterator[None]:
@@ -219,7 +223,12 @@ def _add(block: LandblockContents, group: list[Placed], placed: Placed | None) -
     if placed:
         group.append(placed)
         if placed.shape.solid:
-            block.solids.add(placed, placed.bounds)
+            _index(block.solids, placed)
+
+
+def _index(grid: SpatialHash[_Bounded], item: _Bounded) -> None:
+    (x, y, _), radius = item.bounds
+    grid.add(item, x, y, radius)
 
 
 def _is_finite(point: Vec3) -> bool:

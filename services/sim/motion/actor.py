@@ -5,13 +5,14 @@ import math
 from typing import TYPE_CHECKING, Final
 
 from common.geometry import ZERO, Vec3, facing, heading_of, length, multiply, normalized, rotate, scale
-from common.messages.movement import Movement
+from common.messages import movement as wire
 from common.position import Position
-from services.sim.motion import orders
+from services.sim.motion import server_movement
 from services.sim.motion.interpolation import InterpolationManager
 from services.sim.motion.interpreter import MotionInterpreter
 from services.sim.motion.moveto import MoveToManager
 from services.sim.motion.outcome import Outcome
+from services.sim.motion.playback import MotionPlayback
 from services.sim.motion.prepared_table import MotionClip, PreparedMotionTable
 from services.sim.motion.sticky import StickyManager
 from services.sim.motion.targets import TargetManager, TargetStatus
@@ -34,10 +35,10 @@ class Actor:
         self.body = body
         self.targets = TargetManager(self)
         self.sticky = StickyManager(self)
-        self.interpolation = InterpolationManager(self)
+        self.interpolation = InterpolationManager(body)
         self.move_to = MoveToManager(self)
-        self.interpreter = MotionInterpreter(self, table)
-        self.playback = self.interpreter.playback
+        self.playback = MotionPlayback(table, self.sticky.release)
+        self.interpreter = MotionInterpreter(body, self.playback, self.wake, self.move_to.cancel)
         self.sequence = self.playback.sequence
         self.vx = self.vy = self.vz = 0.0  # the velocity that the last step achieved
         self.awake = False
@@ -85,11 +86,11 @@ class Actor:
 
     # What the server says
 
-    def apply_movement(self, movement: Movement) -> None:
+    def apply_movement(self, movement: wire.Movement) -> None:
         self.wake()
         try:
-            orders.carry_out(self, movement)
-        except orders.BadOrder as fault:
+            self._begin_movement(movement)
+        except server_movement.BadMovement as fault:
             self.reject(str(fault))
         if not self.settled:
             self.playback.strip_links()  # nobody saw it begin
@@ -98,7 +99,7 @@ class Actor:
     def correct(self, position: Position, grounded: bool = True) -> None:
         """Heed a position that is no teleport. Not for a local player, whose positions are only echoes."""
         body = self.body
-        if not orders.is_plausible(position):
+        if not server_movement.is_plausible(position):
             self.reject("a position that is not a number")
         elif not self.settled or not (body.contact or body.state & GRAVITY):
             self.place(position)  # it has no ground to be drawn along
@@ -149,11 +150,53 @@ class Actor:
             log.warning("Object 0x%08X stands still: the server sent %s", self.guid, what)
         self.interpreter.stop_completely()
 
+    def _begin_movement(self, movement: wire.Movement) -> None:
+        interpreter = self.interpreter
+        interpreter.autonomous = interpreter.standing_long_jump = False
+        self.move_to.cancel()
+        self.sticky.release()
+        stance = server_movement.command(movement.stance, 0)
+        if stance and stance != interpreter.motions.style:
+            interpreter.perform(stance)
+        if isinstance(movement, wire.StateMovement):
+            self._begin_state(movement, stance)
+        elif isinstance(movement, wire.MoveTo):
+            self._begin_move(movement)
+        else:
+            self._begin_turn(movement)
+
+    def _begin_state(self, movement: wire.StateMovement, stance: int) -> None:
+        motions = server_movement.interpreted_state(movement.state, stance)
+        self.interpreter.standing_long_jump = movement.flags & wire.STANDING_LONG_JUMP != 0
+        self.interpreter.adopt(motions)
+        for action in movement.state.actions:
+            if not (action.autonomous and self.local):  # those were its own doing
+                command = server_movement.command(action.command, 0)
+                self.interpreter.adopt_action(command, action.sequence, server_movement.speed(action.speed))
+        if movement.flags & wire.STICKY:
+            self.sticky.stick_to(movement.sticky_to)
+
+    def _begin_move(self, move: wire.MoveTo) -> None:
+        parameters = server_movement.move_parameters(move)
+        self.interpreter.remembered_run_rate = server_movement.speed(move.run_rate)
+        if isinstance(move, wire.MoveToObject) and self.world.find(move.target) is not None:
+            self.move_to.to_object(move.target, parameters)
+        else:
+            self.move_to.to_position(move.destination, parameters)
+
+    def _begin_turn(self, turn: wire.TurnTo) -> None:
+        parameters = server_movement.turn_parameters(turn)
+        target = turn.target if isinstance(turn, wire.TurnToObject) else 0
+        if self.world.find(target) is not None:
+            self.move_to.turn_to_object(target, parameters)
+        else:
+            self.move_to.turn_to_heading(parameters)
+
     # Moving it
 
     def place(self, position: Position) -> None:
         """Put it here at once, on the ground if that is near. Its velocity and motions stay."""
-        if not orders.is_plausible(position):
+        if not server_movement.is_plausible(position):
             self.reject("a position that is not a number")
             return
         self.wake()
@@ -246,7 +289,9 @@ class Actor:
         """The step that a corrector puts in the place of the animation's."""
         pull = None
         if self.interpolation.waypoints and self.body.contact:
-            pull = self.interpolation.pull(seconds)
+            pull = self.interpolation.pull(
+                seconds, self.interpreter.adjusted_max_speed, self.sticky.guid != 0
+            )
         if self.sticky.guid and self.targets.target is not None:
             pull = self.sticky.pull(self.targets.target, seconds)
         return pull

@@ -1,12 +1,10 @@
 """Draws another object towards the positions that the server reports, instead of snapping it there."""
 
-from typing import TYPE_CHECKING, Final
+from typing import Final
 
-from common.geometry import EPSILON, Vec3, length, normalized, scale, subtract
+from common.geometry import EPSILON, Vec3, facing, length, normalized, scale, subtract
 from common.position import Position
-
-if TYPE_CHECKING:
-    from services.sim.motion.actor import Actor
+from services.sim.physics.body import Body
 
 _REACHED: Final = 0.05  # metres
 _NEARLY_REACHED: Final = 0.2
@@ -21,8 +19,8 @@ _MAX_FAILURES: Final = 3
 
 
 class InterpolationManager:
-    def __init__(self, actor: "Actor") -> None:
-        self._actor = actor
+    def __init__(self, body: Body) -> None:
+        self._body = body
         self.waypoints: list[Position] = []
         self.snap: Position | None = None  # where to put the body at the end of the tick, if it must be
         self._keep_heading = False
@@ -33,7 +31,7 @@ class InterpolationManager:
         self._distance = 0.0
 
     def add(self, position: Position, keep_heading: bool) -> None:
-        here, waypoints = self._actor.body.position, self.waypoints
+        here, waypoints = self._body.position, self.waypoints
         self._keep_heading = keep_heading
         leap = (waypoints[-1] if waypoints else here).distance_to(position)
         if self.snap is not None or leap > (_SNAP_INDOORS if here.indoors else _SNAP_OUTDOORS):
@@ -41,7 +39,7 @@ class InterpolationManager:
         elif here.distance_to(position) <= _REACHED:
             self.clear()
             if not keep_heading:
-                self._actor.set_heading(position.heading)
+                self._body.rotation = facing(position.heading)
         else:
             while waypoints and waypoints[-1].distance_to(position) < _REACHED:
                 waypoints.pop()
@@ -54,24 +52,24 @@ class InterpolationManager:
         self.snap = None
         self._failures = self._ticks = 0
 
-    def pull(self, seconds: float) -> Vec3 | None:
+    def pull(self, seconds: float, max_speed: float, sticking: bool) -> Vec3 | None:
         """The step that replaces the animation's, if any. It also gives the body the waypoint's rotation."""
-        actor, waypoint = self._actor, self.waypoints[0]
-        offset = subtract(waypoint.world, actor.point)
+        body, waypoint = self._body, self.waypoints[0]
+        offset = subtract(waypoint.world, (body.x, body.y, body.z))
         distance = length(offset)
         if distance < _REACHED:
             self._reach_first()
             return None
-        speed = actor.interpreter.adjusted_max_speed * _SPEED_FACTOR
+        speed = max_speed * _SPEED_FACTOR
         stride = (speed if speed >= EPSILON else _FALLBACK_SPEED) * seconds
-        if self._stalled(distance, stride):
+        if self._stalled(distance, stride) and not sticking:
             if distance < _NEARLY_REACHED:
                 self._reach_first()
             else:
                 self._fail_first()
             return None
         if not self._keep_heading:
-            actor.body.rotation = normalized(waypoint.rotation)
+            body.rotation = normalized(waypoint.rotation)
         return offset if distance <= stride else scale(offset, stride / distance)
 
     def _stalled(self, distance: float, stride: float) -> bool:
@@ -82,7 +80,7 @@ class InterpolationManager:
             self._allowed += stride
             return False
         self._ticks = 0
-        return not self._actor.sticky.guid and self._distance - distance < _LEAST_PROGRESS * self._allowed
+        return self._distance - distance < _LEAST_PROGRESS * self._allowed
 
     def _reach_first(self) -> None:
         self._drop_first()

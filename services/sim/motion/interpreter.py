@@ -1,6 +1,7 @@
 """Decides which motions are in force: what was asked for, as far as the ground and the pose allow."""
 
-from typing import TYPE_CHECKING, Final, NamedTuple
+from collections.abc import Callable
+from typing import Final, NamedTuple
 
 from common.geometry import EPSILON, Vec3, length, rotate, scale
 from common.motion_commands import (
@@ -27,11 +28,7 @@ from common.motion_commands import (
 from services.sim.motion.formulas import OVERBURDENED, Abilities, jump_height, launch_speed
 from services.sim.motion.outcome import Outcome
 from services.sim.motion.playback import MotionPlayback
-from services.sim.motion.prepared_table import PreparedMotionTable
-from services.sim.physics.body import GRAVITY
-
-if TYPE_CHECKING:
-    from services.sim.motion.actor import Actor
+from services.sim.physics.body import GRAVITY, Body
 
 # Metres a second at speed 1, as the game assumes on leaving the ground. On it, the animations decide.
 _WALK_SPEED: Final = 3.12
@@ -128,10 +125,19 @@ def adjust(command: int, speed: float, run: bool, run_rate: float) -> tuple[int,
 
 
 class MotionInterpreter:
-    def __init__(self, actor: "Actor", table: PreparedMotionTable) -> None:
-        self._actor = actor
-        self._body = actor.body
-        self.playback = MotionPlayback(table, actor.sticky.release)
+    """Calls `wake` before it changes a motion, and `cancel_move_to` when a request replaces a move-to."""
+
+    def __init__(
+        self,
+        body: Body,
+        playback: MotionPlayback,
+        wake: Callable[[], None],
+        cancel_move_to: Callable[[], None],
+    ) -> None:
+        self._body = body
+        self._wake = wake
+        self._cancel_move_to = cancel_move_to
+        self.playback = playback
         self.raw_state = RawMotionState()
         self.motions = InterpretedMotionState()
         self.autonomous = False  # whether the motions follow the intent, or come from elsewhere
@@ -168,14 +174,14 @@ class MotionInterpreter:
 
     def set_raw_state(self, raw_state: RawMotionState) -> None:
         """Do what the player's keys ask, in place of whatever moved the body before."""
-        self._actor.move_to.cancel()
+        self._cancel_move_to()
         self.raw_state, self.autonomous = raw_state, True
         self._apply(self.motions.forward in _NO_JUMP_POSES)
         self.playback.complete()
 
     def perform(self, command: int) -> Outcome:
         """Take a stance or a pose, or play an action."""
-        self._actor.move_to.cancel()
+        self._cancel_move_to()
         if self.motions.style != NON_COMBAT:
             if command in _PEACEFUL_POSES:
                 return _PEACEFUL_POSES[command]
@@ -193,8 +199,8 @@ class MotionInterpreter:
         return outcome
 
     def stop_completely(self) -> None:
-        self._actor.wake()
-        self._actor.move_to.cancel()
+        self._wake()
+        self._cancel_move_to()
         forbids_jump = self.motions.forward in _NO_JUMP_POSES
         self.raw_state = RawMotionState(self.raw_state.style, run=self.raw_state.run)
         self.motions = InterpretedMotionState(self.motions.style)
@@ -210,14 +216,14 @@ class MotionInterpreter:
         return outcome
 
     def stop(self, command: int) -> None:
-        self._actor.wake()
+        self._wake()
         if not self._allows(command) or self._held_for_jump(command) or self.playback.stop(command):
             self.motions.record_stop(command)
 
     def adopt(self, motions: InterpretedMotionState) -> None:
         """Do as the server says."""
         self.raw_state = self.raw_state._replace(style=motions.style)
-        self._actor.move_to.cancel()
+        self._cancel_move_to()
         forbids_jump = self.motions.forward in _NO_JUMP_POSES
         self.motions = motions
         self._apply(forbids_jump)
@@ -241,7 +247,7 @@ class MotionInterpreter:
         return outcome
 
     def jump(self, extent: float) -> Outcome:
-        self._actor.move_to.cancel()
+        self._cancel_move_to()
         outcome = self._may_jump()
         if outcome is not Outcome.OK:
             self.standing_long_jump = False
@@ -301,7 +307,7 @@ class MotionInterpreter:
 
     def _play(self, command: int, speed: float, forbids_jump: bool) -> Outcome:
         """Hand a motion to the table, or hold it back until the body can make it."""
-        self._actor.wake()
+        self._wake()
         if not self._allows(command):
             return Outcome.AIRBORNE if command & ACTION else Outcome.OK
         if self._held_for_jump(command):

@@ -31,7 +31,7 @@ BOT_REPORT_INTERVAL: Final = 1.0  # the retail client's, which is under a quarte
 _SET_BY_COMMANDS: Final = ("instance", "dats", "character", "screenshot", "keys")
 _VIEW_KINDS: Final = {
     field.name: field.type
-    for field in msgspec.structs.fields(view_config.Config)
+    for field in msgspec.structs.fields(view_config.ViewConfig)
     if field.name not in _SET_BY_COMMANDS
 }
 
@@ -64,7 +64,7 @@ def load_settings(
 
 def _read_view(table: user_toml.Table) -> dict[str, Any]:
     def check(name: str) -> user_toml.Check:
-        return lambda value: view_config.check(view_config.Config(**{name: value}))
+        return lambda value: view_config.check(view_config.ViewConfig(**{name: value}))
 
     bindings = table.take_table("keys")
     keys = bindings.read(dict.fromkeys(view_config.DEFAULT_KEYS, str | list[str]), {})
@@ -122,8 +122,8 @@ def realm(settings: Settings, dats: str | None, port: int, max_sessions: int) ->
     )
 
 
-def view(settings: Settings, dats: str, character: str = "", screenshot: str = "") -> view_config.Config:
-    return view_config.Config(
+def view(settings: Settings, dats: str, character: str = "", screenshot: str = "") -> view_config.ViewConfig:
+    return view_config.ViewConfig(
         instance=settings.instance, dats=dats, character=character, screenshot=screenshot, **settings.view
     )
 

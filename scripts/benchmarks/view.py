@@ -35,10 +35,10 @@ from common.position import Position, block_corner
 from common.world.static_world import StaticWorld
 from practice_realm.island import ensure_island
 from scripts.worlds import great_hall, labyrinth
-from services.view.config import Config
+from services.view.bus_thread import BusThread
+from services.view.config import ViewConfig
 from services.view.gpu import Gpu
-from services.view.link import Link
-from services.view.screenshot import unseen_context
+from services.view.screenshot import offscreen_context
 from services.view.viewer import Viewer
 
 WORLD = Path(__file__).resolve().parents[2] / "tests" / "data" / "world"
@@ -53,12 +53,12 @@ UPLOADING = ("glBufferData", "glBufferSubData", "glTexImage2D", "glTexSubImage2D
 
 
 def description(count: int, dyed: bool = False) -> list[Struct]:
-    things = [topics.ObjectInfo(guid, f"Runner {guid}", "player", HUMAN) for guid in range(1, count + 1)]
+    objects = [topics.ObjectInfo(guid, f"Runner {guid}", "player", HUMAN) for guid in range(1, count + 1)]
     if dyed:  # each over another stretch of the palette
-        dyes = (topics.Appearance(PALETTE, ((OTHER_PALETTE, 0, thing.guid),)) for thing in things)
-        things = [replace(thing, appearance=dye) for thing, dye in zip(things, dyes, strict=True)]
+        dyes = (topics.Appearance(PALETTE, ((OTHER_PALETTE, 0, info.guid),)) for info in objects)
+        objects = [replace(info, appearance=dye) for info, dye in zip(objects, dyes, strict=True)]
     character = topics.CharacterInfo(ACCOUNT, "in_world", "Runner 1", guid=PLAYER)
-    return [character, topics.ObjectsListed(ACCOUNT, things), topics.Described()]
+    return [character, topics.ObjectsListed(ACCOUNT, objects), topics.Described()]
 
 
 class Runners:
@@ -66,8 +66,8 @@ class Runners:
 
     def __init__(self, world: Path, count: int) -> None:
         self.count, self.tick, self.north = count, 0, 7.0
-        self._atlas = StaticWorld(Dats(world))
-        table = self._atlas.dats.motion_table(HUMAN_MOTIONS)
+        self._world = StaticWorld(Dats(world))
+        table = self._world.dats.motion_table(HUMAN_MOTIONS)
         assert table
         self._run = table.cycles[motion_key(table.default_style, RUN_FORWARD)].segments[0].animation
 
@@ -85,11 +85,11 @@ class Runners:
 
     def _pose(self, guid: int, east: float, north: float, heading: float) -> bytes:
         x, y = WEST + 84 + east, SOUTH + self.north + north
-        at = Position.outdoors(x, y, self._atlas.height_at(x, y) or 0.0, facing(heading))
+        at = Position.outdoors(x, y, self._world.height_at(x, y) or 0.0, facing(heading))
         return POSE.pack(guid, at.cell, *at.origin, *at.rotation, self._run, (guid + self.tick) % 16, 30.0)
 
 
-class Show:
+class RunnersView:
     """A viewer of the runners on a fake clock, at two frames a tick."""
 
     def __init__(
@@ -97,8 +97,8 @@ class Show:
     ) -> None:
         world = ensure_island() if island else WORLD
         self.runners, self.frames = Runners(world, count), 0
-        self.viewer = Viewer(gpu, Config(dats=str(world), draw_distance=draw_distance), lambda _: None)
-        self.viewer.hear((message, 0.0) for message in (Joined(1), *description(count, dyed)))
+        self.viewer = Viewer(gpu, ViewConfig(dats=str(world), draw_distance=draw_distance), lambda _: None)
+        self.viewer.receive((message, 0.0) for message in (Joined(1), *description(count, dyed)))
         while not self.viewer.ready:
             self.frame()
 
@@ -107,7 +107,7 @@ class Show:
         now, self.frames = self.frames * FRAME_SECONDS, self.frames + 1
         messages = [(self.runners.snapshot(), now)] if self.frames % 2 else []
         began = time.thread_time()
-        self.viewer.hear(messages)
+        self.viewer.receive(messages)
         self.viewer.frame(now, SIZE, 1.0)
         spent = time.thread_time() - began
         gl.glFinish()  # as showing it in a window would
@@ -116,7 +116,7 @@ class Show:
 
 @contextmanager
 def screen() -> Iterator[Gpu]:
-    with unseen_context():
+    with offscreen_context():
         gpu = Gpu()
         with gpu.offscreen(SIZE):
             yield gpu
@@ -129,9 +129,9 @@ def without_drawing() -> Any:
 def own_frame(island: bool = False, count: int = 50, draw_distance: int = 3) -> dict[str, float]:
     with screen() as gpu, without_drawing():
         began = time.process_time()
-        show = Show(gpu, island, count, draw_distance)
+        view = RunnersView(gpu, island, count, draw_distance)
         loading, calls = time.process_time() - began, gpu.draw_calls
-        times = [show.frame() for _ in range(240)]
+        times = [view.frame() for _ in range(240)]
         return {
             "own_ms": statistics.fmean(times),
             "draw_calls": (gpu.draw_calls - calls) / len(times),
@@ -143,10 +143,10 @@ def own_frame(island: bool = False, count: int = 50, draw_distance: int = 3) -> 
 def landblock_edges(island: bool = False) -> dict[str, float]:
     """Across three edges at 30 m/s, which is faster than anyone runs."""
     with screen() as gpu, without_drawing():
-        show, times = Show(gpu, island), []
+        view, times = RunnersView(gpu, island), []
         for _ in range(int(3 * 192 / 0.5)):
-            show.runners.north += 0.5
-            times.append(show.frame())
+            view.runners.north += 0.5
+            times.append(view.frame())
         return {"worst_own_ms": max(times), "mean_own_ms": statistics.fmean(times)}
 
 
@@ -154,11 +154,11 @@ def dungeon_entry(world: Callable[[Path, int], list[Position]] = labyrinth) -> d
     """From arriving in a dungeon of 2,025 cells until all of it is loaded, and the frames after that."""
     with tempfile.TemporaryDirectory() as folder, screen() as gpu, without_drawing():
         at = world(Path(folder), 45)[0]
-        viewer = Viewer(gpu, Config(dats=folder), lambda _: None)
+        viewer = Viewer(gpu, ViewConfig(dats=folder), lambda _: None)
         assert viewer.scene
         pose = POSE.pack(PLAYER, at.cell, *at.origin, *facing(135.0), 0, 0.0, 0.0)
         arrival = (Joined(1), *description(1), topics.Snapshot(1, pose))
-        viewer.hear((message, 0.0) for message in arrival)
+        viewer.receive((message, 0.0) for message in arrival)
         times: list[float] = []
         now = shown_at = 0.0
 
@@ -194,11 +194,11 @@ def whole_frame(island: bool = False, count: int = 50, dyed: bool = False) -> di
         return (time.perf_counter() - began) / 10
 
     with screen() as gpu:
-        show = Show(gpu, island, count, dyed=dyed)
-        show.frame()
-        calls = recorded(show.frame)
+        view = RunnersView(gpu, island, count, dyed=dyed)
+        view.frame()
+        calls = recorded(view.frame)
         rounds = [
-            (seconds_each(show.frame), seconds_each(lambda: [call() for call in calls])) for _ in range(4)
+            (seconds_each(view.frame), seconds_each(lambda: [call() for call in calls])) for _ in range(4)
         ]
         ours, bare = map(min, zip(*rounds, strict=True))
         return {
@@ -237,13 +237,13 @@ def key_to_frame() -> dict[str, float]:
         sim.start()
         stack.callback(sim.join)
         stack.callback(stop.set)
-        gpu, link = stack.enter_context(screen()), stack.enter_context(Link(Instance()))
+        gpu, bus = stack.enter_context(screen()), stack.enter_context(BusThread(Instance()))
         stack.enter_context(without_drawing())
-        viewer = Viewer(gpu, Config(dats=str(WORLD)), link.send)
+        viewer = Viewer(gpu, ViewConfig(dats=str(WORLD)), bus.send)
 
         def frame() -> float:
             time.sleep(-time.perf_counter() % FRAME_SECONDS)
-            viewer.hear(link.receive())
+            viewer.receive(bus.receive())
             viewer.frame(time.perf_counter(), SIZE, 1.0)
             return viewer.camera.eye[1]
 
@@ -254,12 +254,12 @@ def key_to_frame() -> dict[str, float]:
             time.sleep(random.uniform(0, TICK_SECONDS))
             pressed = time.perf_counter()
             viewer.controls.key_down("w", False, pressed)
-            link.hold(viewer.controls.hands.keys(ACCOUNT))
+            bus.set_keys(viewer.controls.movement.keys(ACCOUNT))
             while frame() < before + 0.002:
                 pass
             whole.append((time.perf_counter() - pressed) * 1000)
             viewer.controls.key_up("w")
-            link.hold(viewer.controls.hands.keys(ACCOUNT))
+            bus.set_keys(viewer.controls.movement.keys(ACCOUNT))
     own = [total - wait * 1000 for total, wait in zip(whole, waits, strict=True)]
     return {
         "view_median_ms": statistics.median(own),

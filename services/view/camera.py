@@ -1,4 +1,4 @@
-"""Where the eye is: behind the character, circling it, or flying free."""
+"""The camera: chasing the character, orbiting it, or flying free."""
 
 import math
 from collections.abc import Callable
@@ -8,7 +8,7 @@ from typing import Final
 import numpy as np
 
 from common.geometry import Vec3, add, cross, scale, unit
-from services.view.arrays import Array
+from services.view.array_math import Array
 
 FIELD_OF_VIEW: Final = math.radians(60)  # from top to bottom
 NEAR: Final = 1.0
@@ -27,20 +27,19 @@ CLEARANCE: Final = 0.3  # from whatever is behind the camera
 _ZOOM_A_NOTCH: Final = 0.87
 _EASE_SECONDS: Final = 0.15
 
-Obstacle = Callable[
-    [Vec3, Vec3], float
-]  # from a start and an offset, the fraction of the offset that is free
+# A ray cast: given a start and an offset, the fraction of the offset that is free.
+Obstacle = Callable[[Vec3, Vec3], float]
 
 
 def axes_of(heading: float, pitch: float) -> tuple[Vec3, Vec3, Vec3]:
-    """Right, forward and up."""
+    """The camera's right, forward and up vectors."""
     east, north = math.sin(math.radians(heading)), math.cos(math.radians(heading))
     right, forward = (north, -east, 0.0), (east * math.cos(pitch), north * math.cos(pitch), -math.sin(pitch))
     return right, forward, cross(right, forward)
 
 
 class Viewpoint:
-    """One frame's camera. Its matrix and its tests take positions relative to the eye."""
+    """One frame's projection matrix and view frustum. Both take positions relative to the eye."""
 
     def __init__(self, eye: Vec3, heading: float, pitch: float, aspect: float, near: float = NEAR) -> None:
         self.eye, self.heading = eye, heading
@@ -56,7 +55,7 @@ class Viewpoint:
         self._sides = sides / np.linalg.norm(sides, axis=0)
 
     def sees(self, centres: Array, radii: Array | float) -> Array:
-        """Which of these spheres reach into the field of view."""
+        """Frustum culling: which of these spheres reach into the field of view."""
         return np.asarray((centres @ self._sides).min(axis=1) > -radii)
 
     def project(self, points: Array) -> Array:
@@ -81,8 +80,8 @@ class Camera:
         self.eye: Vec3 = (0.0, 0.0, 0.0)
         self.heading = 0.0
         self.pitch = PITCH
-        self.distance = DISTANCE  # as the player wants it
-        self.reach = DISTANCE  # as walls allow it
+        self.distance = DISTANCE  # from the character, as the player has zoomed it
+        self.reach = DISTANCE  # the actual distance, which walls may shorten
         self._pitch_behind = PITCH
 
     def set_mode(self, mode: Mode) -> None:
@@ -103,7 +102,7 @@ class Camera:
         self.distance = _within(self.distance * _ZOOM_A_NOTCH**notches, DISTANCES)
 
     def follow(self, feet: Vec3, heading: float, seconds: float, obstacle: Obstacle) -> None:
-        """It comes in at once in front of what is in the way, and eases out again."""
+        """Places the camera behind the character. It jumps in front of an obstacle, and eases out again."""
         if self.mode is Mode.CHASE:
             self.heading = heading
         target = add(feet, (0.0, 0.0, LOOK_HEIGHT))

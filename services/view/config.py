@@ -56,7 +56,7 @@ _RANGES: Final = {
 }
 
 
-class Config(Struct, frozen=True, kw_only=True):
+class ViewConfig(Struct, frozen=True, kw_only=True):
     instance: str = "default"
     dats: str = ""  # empty: the folder that the running instance uses
     character: str = ""  # a character's name or account; empty: the first
@@ -73,7 +73,7 @@ class Config(Struct, frozen=True, kw_only=True):
     keys: dict[str, str | list[str]] = {}  # an action, and the keys that replace its default ones
 
 
-def check(config: Config) -> None:
+def check(config: ViewConfig) -> None:
     """Raises DrudgeError if a setting is out of range or a key binding makes no sense."""
     for name, (least, most) in _RANGES.items():
         value = getattr(config, name)

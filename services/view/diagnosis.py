@@ -1,4 +1,4 @@
-"""Whether the view could run here. `drudge doctor` asks in a process of its own, as a driver may crash."""
+"""The OpenGL check of `drudge doctor`, which runs it in a separate process because a driver may crash."""
 
 import sys
 

@@ -1,4 +1,4 @@
-"""What the view asks of OpenGL, through vispy's gloo. It is all OpenGL 2.1, which is what macOS offers."""
+"""A thin layer over OpenGL and vispy's gloo. It uses only OpenGL 2.1, which is what macOS offers."""
 
 from typing import Any, Final
 
@@ -9,8 +9,8 @@ from vispy.gloo import gl
 from vispy.gloo.context import FakeCanvas
 
 from common.errors import DrudgeError
-from services.view.arrays import Array
-from services.view.programs import Program, Sampling, source_of
+from services.view.array_math import Array
+from services.view.shader_programs import Program, Sampling, source_of
 
 NO_OPENGL_ADVICE: Final = (
     "Install or update the graphics driver (on Linux, Mesa), "
@@ -66,7 +66,7 @@ class Gpu:
         self.software = is_software()
         self.largest_texture = int(gl.glGetParameter(gl.GL_MAX_TEXTURE_SIZE))
         self.largest_picture = int(gl.glGetParameter(gl.GL_MAX_RENDERBUFFER_SIZE))
-        self.draw_calls = 0  # ever
+        self.draw_calls = 0  # since the start
         self._canvas = FakeCanvas()
         self._canvas.flush()
         gl.glEnable(gl.GL_DEPTH_TEST)
@@ -89,8 +89,8 @@ class Gpu:
 
     def upload(self, *objects: Any) -> None:
         """Do now the work that gloo would put off until the first draw."""
-        for thing in objects:
-            self._canvas.context.glir.associate(thing.glir)
+        for each in objects:
+            self._canvas.context.glir.associate(each.glir)
         self._canvas.flush()
 
     def clear(self, size: tuple[int, int], colour: tuple[float, float, float]) -> None:
@@ -165,7 +165,7 @@ class Gpu:
 
 
 def best_sampling(extensions: list[str]) -> Sampling:
-    """A driver may name an extension and yet refuse its function, so each is tried."""
+    """The best way of sampling that compiles. A driver may list an extension yet refuse its function."""
     *better, plain = Sampling.offered(extensions)
     return next((each for each in better if _compiles(source_of(Program.OUTLINE, each).fragment)), plain)
 

@@ -1,4 +1,4 @@
-"""The view process: a window on one of the sim's characters, or one picture of what it sees."""
+"""The view's entry point: opens a window on one of the sim's characters, or saves one screenshot."""
 
 import logging
 import threading
@@ -6,20 +6,22 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from common.errors import DrudgeError
-from services.view.config import Config, check
+from services.view.config import ViewConfig, check
+
+Config = ViewConfig  # the name under which the launcher looks for a process's settings
 
 
-def run(config: Config, stop: threading.Event) -> None:
+def run(config: ViewConfig, stop: threading.Event) -> None:
     check(config)
     with loading_opengl():
-        from services.view.play import play
+        from services.view.main_loop import run_window
         from services.view.screenshot import save_screenshot
-    (save_screenshot if config.screenshot else play)(config, stop)
+    (save_screenshot if config.screenshot else run_window)(config, stop)
 
 
 @contextmanager
 def loading_opengl() -> Iterator[None]:
-    """For importing vispy and glfw, which load their system libraries at once."""
+    """Wraps the import of vispy and glfw, and turns a missing system library into a DrudgeError."""
     try:
         yield
     except (ImportError, OSError, RuntimeError) as error:
@@ -27,6 +29,5 @@ def loading_opengl() -> Iterator[None]:
             f"The view cannot load OpenGL ({error}). Install the graphics driver (on Linux, Mesa's libgl1), "
             "or play without a window: drudge play --headless."
         ) from None
-    logging.getLogger("vispy").setLevel(
-        logging.WARNING
-    )  # it reports each uniform that a shader leaves unused
+    # vispy reports each uniform that a shader leaves unused.
+    logging.getLogger("vispy").setLevel(logging.WARNING)

@@ -14,9 +14,9 @@ from PIL import Image
 
 from common.errors import DrudgeError
 from common.instance import Instance
-from services.view.config import Config
+from services.view.bus_thread import BusThread
+from services.view.config import ViewConfig
 from services.view.gpu import NO_OPENGL_ADVICE, Gpu
-from services.view.link import Link
 from services.view.viewer import Viewer
 from services.view.window import Window
 
@@ -28,7 +28,7 @@ _EGL_OPENGL_BIT: Final = 0x8
 
 
 @contextlib.contextmanager
-def unseen_context() -> Iterator[None]:
+def offscreen_context() -> Iterator[None]:
     """A current OpenGL context: a hidden window's, or EGL's where there is no display."""
     try:
         window: contextlib.AbstractContextManager[object] = Window((64, 64))
@@ -40,22 +40,23 @@ def unseen_context() -> Iterator[None]:
         yield
 
 
-def save_screenshot(config: Config, stop: threading.Event) -> None:
+def save_screenshot(config: ViewConfig, stop: threading.Event) -> None:
     path, instance = Path(config.screenshot), Instance(config.instance)
     if not path.absolute().parent.is_dir():
         raise DrudgeError(f"Cannot save {path}: the folder {path.parent} is not there. Make it first.")
-    with unseen_context(), Link(instance) as link:
+    with offscreen_context(), BusThread(instance) as bus:
         gpu = Gpu()
-        viewer = Viewer(gpu, config, link.send)
-        _wait_until_ready(viewer, link, instance, stop)
-        picture = photograph(gpu, viewer, (config.width, config.height), time.perf_counter())
+        viewer = Viewer(gpu, config, bus.send)
+        _wait_until_ready(viewer, bus, instance, stop)
+        picture = render_image(gpu, viewer, (config.width, config.height), time.perf_counter())
     try:
         picture.save(path, "JPEG" if path.suffix.lower() in (".jpg", ".jpeg") else "PNG")
     except OSError as error:
         raise DrudgeError(f"Cannot save {path}: {error.strerror}. Choose another file.") from None
 
 
-def photograph(gpu: Gpu, viewer: Viewer, size: tuple[int, int], now: float) -> Image.Image:
+def render_image(gpu: Gpu, viewer: Viewer, size: tuple[int, int], now: float) -> Image.Image:
+    """Draws one fully loaded frame off screen, supersampled if it is small enough."""
     unit = 2 if max(size) <= min(_SMOOTH_UP_TO, gpu.largest_picture // 2) else 1
     large = size[0] * unit, size[1] * unit
     viewer.advance(now)
@@ -66,24 +67,24 @@ def photograph(gpu: Gpu, viewer: Viewer, size: tuple[int, int], now: float) -> I
         return Image.fromarray(np.ascontiguousarray(gpu.read_pixels(large))).reduce(unit)
 
 
-def _wait_until_ready(viewer: Viewer, link: Link, instance: Instance, stop: threading.Event) -> None:
+def _wait_until_ready(viewer: Viewer, bus: BusThread, instance: Instance, stop: threading.Event) -> None:
     began = time.perf_counter()
     while not viewer.ready:
-        waited, watch = time.perf_counter() - began, viewer.watch
-        if not watch.ever_connected and waited > SIM_SECONDS:
+        waited, client = time.perf_counter() - began, viewer.client
+        if not client.ever_connected and waited > SIM_SECONDS:
             raise DrudgeError(
                 f"No sim answers in instance '{instance.name}', so there is nothing to take a picture of. "
                 f"Start one with `drudge play{instance.flag}`."
             )
-        failed = watch.character and watch.character.state == "failed"
+        failed = client.character and client.character.state == "failed"
         if failed or (waited > WORLD_SECONDS and not viewer.loading):
             raise DrudgeError(
-                f"No picture was taken, since the character is not in the world. {watch.trouble} "
+                f"No picture was taken, since the character is not in the world. {client.status_message} "
                 f"See `drudge status{instance.flag}`."
             )
         if stop.wait(0.0 if viewer.loading else 0.01):
             raise DrudgeError("Stopped before the scene was loaded, so no picture was taken.")
-        viewer.hear(link.receive())
+        viewer.receive(bus.receive())
         viewer.advance(time.perf_counter())
 
 

@@ -1,4 +1,4 @@
-"""The window, through GLFW: its OpenGL context, and its events handed to the controls."""
+"""The GLFW window. It owns the OpenGL context, and passes input events to the controls."""
 
 import logging
 import os
@@ -24,7 +24,7 @@ def has_display() -> bool:
 
 
 class Window:
-    """Its context is current from the start. Raises DrudgeError if there is no display or no OpenGL."""
+    """A window whose context is current at once. Raises DrudgeError without a display or OpenGL."""
 
     def __init__(self, size: tuple[int, int]) -> None:
         self._last_error = "no reason was given"
@@ -58,12 +58,13 @@ class Window:
 
     @property
     def size(self) -> tuple[int, int]:
-        """In real pixels; nothing while it is minimised."""
+        """The frame buffer's size in pixels, or (0, 0) while the window is minimised."""
         width, height = glfw.get_framebuffer_size(self._handle)
         return (0, 0) if self._minimised else (width, height)
 
     @property
     def unit(self) -> float:
+        """The screen's scale: 2 on a high-DPI screen."""
         return float(glfw.get_window_content_scale(self._handle)[0]) or 1.0
 
     def show(self, controls: Controls) -> None:
@@ -89,7 +90,7 @@ class Window:
             glfw.set_window_title(self._handle, title)
 
     def read_events(self, timeout: float) -> None:
-        """Returns early if any come."""
+        """Waits up to `timeout` seconds for input events, and passes them to the controls."""
         if timeout > 0:
             glfw.wait_events_timeout(timeout)
         else:

@@ -7,11 +7,11 @@ from typing import Final
 from common.bus import topics
 from common.coordinates import loc_text
 from services.view.camera import FLYING_SPEED, Camera, Mode
-from services.view.config import Config, key_bindings
-from services.view.controls import typed
-from services.view.controls.hands import Hands
-from services.view.scene.scene import Pointed
-from services.view.watch import Watch
+from services.view.client_state import ClientState
+from services.view.config import ViewConfig, key_bindings
+from services.view.controls import chat_commands
+from services.view.controls.movement_keys import MovementKeys
+from services.view.scene.world_scene import Pick
 
 DOUBLE_CLICK_SECONDS: Final = 0.4
 
@@ -22,11 +22,11 @@ _FLYING_BOOST: Final = 6.0
 
 class Controls:
     def __init__(
-        self, config: Config, watch: Watch, camera: Camera, point_at: Callable[[float, float], Pointed]
+        self, config: ViewConfig, client: ClientState, camera: Camera, pick: Callable[[float, float], Pick]
     ) -> None:
-        self._config, self._watch, self._camera, self._point_at = config, watch, camera, point_at
+        self._config, self._client, self._camera, self._pick = config, client, camera, pick
         self.bindings = key_bindings(config.keys)
-        self.hands = Hands(config.run_by_default)
+        self.movement = MovementKeys(config.run_by_default)
         self.selected = 0
         self.showing = {"help": False, "panes": True, "figures": False}
         self.mouse_look = False  # the mouse turns the camera with no button held
@@ -40,7 +40,7 @@ class Controls:
         return self.mouse_look or self._dragging
 
     def key_down(self, key: str, repeated: bool, now: float) -> None:
-        chat, action = self._watch.chat, self.bindings.get(key, "")
+        chat, action = self._client.chat, self.bindings.get(key, "")
         self._opened_chat = False
         if chat.draft is not None:
             if not (repeated and action == "chat") and (line := chat.edit(key)):
@@ -49,10 +49,10 @@ class Controls:
             self._act(key, action)
 
     def key_up(self, key: str) -> None:
-        self.hands.release(key)
+        self.movement.release(key)
 
     def letter(self, text: str) -> None:
-        chat = self._watch.chat
+        chat = self._client.chat
         if chat.draft is None and text == "/" and "slash" not in self.bindings:
             self._open_chat()
         elif self._opened_chat:
@@ -61,7 +61,7 @@ class Controls:
         chat.insert(text)
 
     def paste(self, text: str) -> None:
-        self._watch.chat.insert(text.strip())
+        self._client.chat.insert(text.strip())
 
     def mouse_moved(self, right: float, down: float) -> None:
         """In pixels."""
@@ -69,48 +69,48 @@ class Controls:
             degrees = self._config.mouse_sensitivity
             self._camera.look(right * degrees, down * (-degrees if self._config.invert_mouse else degrees))
             if self._camera.mode is Mode.CHASE:
-                self.hands.mouse_turn += right * degrees
+                self.movement.mouse_turn += right * degrees
 
     def drag(self, begins: bool) -> None:
         self._dragging = begins
 
     def wheel(self, notches: float) -> None:
-        if self._watch.chat.draft is None:
+        if self._client.chat.draft is None:
             self._camera.zoom(notches)
         else:
-            self._watch.chat.scroll(round(notches))
+            self._client.chat.scroll(round(notches))
 
     def click(self, across: float, down: float, now: float) -> None:
         """At those fractions of the window."""
         if self.mouse_look:
             self.mouse_look = False
         elif not self._dragging and now - self._focused_at > _FOCUSING_CLICK_SECONDS:
-            guid, place = self._point_at(across, down)
+            guid, place = self._pick(across, down)
             again = guid == self.selected and now - self._clicked_at < DOUBLE_CLICK_SECONDS
             self.selected, self._clicked_at = guid, -math.inf if again else now
             if guid and again:
-                self._watch.command(topics.Use, target=guid)
+                self._client.command(topics.Use, target=guid)
             elif place:
-                self.hands.auto_run = False
-                self._watch.command(topics.GoTo, position=place)
+                self.movement.auto_run = False
+                self._client.command(topics.GoTo, position=place)
 
     def focus(self, gained: bool, now: float) -> None:
         if gained:
             self._focused_at = now
         else:
-            self.hands.release_all()
+            self.movement.release_all()
             self.mouse_look = self._dragging = False
 
     def teleported(self) -> None:
-        self.hands.auto_run = False
+        self.movement.auto_run = False
         if self._camera.mode is Mode.FLY:
             self._set_mode(Mode.CHASE)
 
     def fly(self, seconds: float) -> None:
         def axis(more: str, less: str) -> float:
-            return (self.hands.holds(more) - self.hands.holds(less)) * seconds
+            return (self.movement.holds(more) - self.movement.holds(less)) * seconds
 
-        speed = FLYING_SPEED * (_FLYING_BOOST if self.hands.holds("run") else 1.0)
+        speed = FLYING_SPEED * (_FLYING_BOOST if self.movement.holds("run") else 1.0)
         self._camera.look(axis("turn_right", "turn_left") * _FLYING_TURN, 0.0)
         self._camera.fly(
             axis("step_right", "step_left") * speed,
@@ -129,9 +129,9 @@ class Controls:
             case "orbit":
                 self._set_mode(Mode.CHASE if mode is Mode.ORBIT else Mode.ORBIT)
             case "auto_run":
-                self.hands.auto_run = self.hands.steering and not self.hands.auto_run
+                self.movement.auto_run = self.movement.steering and not self.movement.auto_run
             case "use":
-                self._watch.command(topics.Use, target=self.selected)
+                self._client.command(topics.Use, target=self.selected)
             case "mouse_look":
                 self.mouse_look = not self.mouse_look
             case "chat":
@@ -140,7 +140,7 @@ class Controls:
             case "help" | "panes" | "figures":
                 self.showing[action] = not self.showing[action]
             case _:
-                self.hands.press(key, action)
+                self.movement.press(key, action)
 
     def _escape(self) -> None:
         """One thing at a time, the most pressing first."""
@@ -149,34 +149,34 @@ class Controls:
         elif self.showing["help"]:
             self.showing["help"] = False
         else:
-            self.selected, self.hands.auto_run = 0, False
-            self._watch.command(topics.Cancel)
+            self.selected, self.movement.auto_run = 0, False
+            self._client.command(topics.Cancel)
 
     def _set_mode(self, mode: Mode) -> None:
         if Mode.FLY in (mode, self._camera.mode):
-            self.hands.release_all()
-        self.hands.steering = mode is not Mode.FLY
+            self.movement.release_all()
+        self.movement.steering = mode is not Mode.FLY
         self._camera.set_mode(mode)
 
     def _open_chat(self) -> None:
-        self.hands.release_all(keep_auto_run=True)
-        self._watch.chat.open()
+        self.movement.release_all(keep_auto_run=True)
+        self._client.chat.open()
 
     def _obey(self, line: str, now: float) -> None:
-        watch = self._watch
-        match typed.understand(line, watch.chat.last_teller):
-            case typed.Advice(text):
-                watch.chat.add("note", text, now)
-            case _ if watch.position is None:
-                watch.chat.add("note", "The character is not in the world, so that was not sent.", now)
-            case typed.Speak(text, to, literal):
-                watch.command(topics.Say, text=text, to=to, literal=literal)
-            case typed.Answer(yes) if watch.question:
-                watch.command(topics.Answer, question=watch.question.id, yes=yes)
-            case typed.Answer():
-                watch.chat.add("note", "There is no question to answer.", now)
-            case typed.Gesture(name):
-                watch.command(topics.Emote, name=name)
-            case typed.ShowLocation() if watch.position:
-                self.to_copy = loc_text(watch.position)
-                watch.chat.add("note", f"Your location is: {self.to_copy}", now)
+        client = self._client
+        match chat_commands.understand(line, client.chat.last_teller):
+            case chat_commands.Advice(text):
+                client.chat.add("note", text, now)
+            case _ if client.position is None:
+                client.chat.add("note", "The character is not in the world, so that was not sent.", now)
+            case chat_commands.Speak(text, to, literal):
+                client.command(topics.Say, text=text, to=to, literal=literal)
+            case chat_commands.Reply(yes) if client.question:
+                client.command(topics.Answer, question=client.question.id, yes=yes)
+            case chat_commands.Reply():
+                client.chat.add("note", "There is no question to answer.", now)
+            case chat_commands.Gesture(name):
+                client.command(topics.Emote, name=name)
+            case chat_commands.ShowLocation() if client.position:
+                self.to_copy = loc_text(client.position)
+                client.chat.add("note", f"Your location is: {self.to_copy}", now)

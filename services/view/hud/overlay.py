@@ -7,11 +7,11 @@ from typing import Final
 from common.coordinates import map_text
 from common.text import printable
 from services.view.camera import Camera, Mode
+from services.view.client_state import ClientState
 from services.view.controls.controls import Controls
 from services.view.hud import panes
-from services.view.hud.canvas import Canvas
-from services.view.scene.scene import Scene, Situation
-from services.view.watch import Watch
+from services.view.hud.canvas import HudCanvas
+from services.view.scene.world_scene import FrameState, WorldScene
 
 _LONGEST_QUESTION: Final = 600
 _HELP: Final = (
@@ -44,35 +44,40 @@ _MODE_HINTS: Final = {
 
 
 class Overlay:
-    def __init__(self, canvas: Canvas, watch: Watch, controls: Controls, camera: Camera) -> None:
-        self._canvas, self._watch, self._controls, self._camera = canvas, watch, controls, camera
+    def __init__(self, canvas: HudCanvas, client: ClientState, controls: Controls, camera: Camera) -> None:
+        self._canvas, self._client, self._controls, self._camera = canvas, client, controls, camera
         self._keys = _key_labels(controls.bindings)
 
-    def draw_surroundings(self, scene: Scene, situation: Situation) -> None:
+    def draw_surroundings(self, scene: WorldScene, state: FrameState) -> None:
         """Names, the selection, the radar, and whether something near is still to come."""
         canvas, selected = self._canvas, self._controls.selected
         if scene.loading_nearby:
             panes.banner(canvas, "Loading…", 58 * canvas.unit)
         if not (self._controls.showing["panes"] and scene.view):
             return
-        bodies, player, things = situation.bodies, situation.player, situation.things
+        bodies, player, objects = state.bodies, state.player, state.objects
         own = 0 if self._camera.mode is Mode.FLY else int(bodies.guids[player])
         panes.names(
-            canvas, scene.view, (pair for guid, pair in scene.crowd.posed.items() if guid != own), selected
+            canvas,
+            scene.view,
+            (pair for guid, pair in scene.dynamic_objects.posed.items() if guid != own),
+            selected,
         )
         canvas.end_layer()
         place = map_text(bodies.position(player)) or "Indoors"
-        panes.radar(canvas, situation, scene.view.heading, selected, place)
-        if selected in things:
-            panes.banner(canvas, panes.shown_name(things[selected].name), 19 * canvas.unit, panes.GOLD)
+        panes.radar(canvas, state, scene.view.heading, selected, place)
+        if selected in objects:
+            panes.banner(canvas, panes.shown_name(objects[selected].name), 19 * canvas.unit, panes.GOLD)
 
-    def draw_panes(self, now: float, trouble: str, figures: list[tuple[str, str]], hints: bool) -> None:
-        canvas, controls, character = self._canvas, self._controls, self._watch.character
+    def draw_panes(
+        self, now: float, status_message: str, figures: list[tuple[str, str]], hints: bool
+    ) -> None:
+        canvas, controls, character = self._canvas, self._controls, self._client.character
         top = 0.0
         if controls.showing["panes"] and character and character.name:
             top = panes.vitals(canvas, character)
-        if controls.showing["panes"] or self._watch.chat.draft is not None:
-            panes.chat(canvas, self._watch.chat, now)
+        if controls.showing["panes"] or self._client.chat.draft is not None:
+            panes.chat(canvas, self._client.chat, now)
         if controls.mouse_look:
             panes.hint(canvas, "Esc frees the mouse")
         elif controls.showing["panes"] and hints:
@@ -84,11 +89,11 @@ class Overlay:
             panes.table(
                 canvas, [(keys.format_map(self._keys), does.format_map(self._keys)) for keys, does in _HELP]
             )
-        elif question := self._watch.question:
+        elif question := self._client.question:
             asked = printable(" ".join(question.text.split())[:_LONGEST_QUESTION])
             panes.banner(canvas, f"{asked}  Type /yes or /no.", canvas.height * 0.2, panes.GOLD)
-        elif trouble:
-            panes.banner(canvas, trouble, canvas.height * 0.3)
+        elif status_message:
+            panes.banner(canvas, status_message, canvas.height * 0.3)
 
 
 def _key_labels(bindings: Mapping[str, str]) -> Mapping[str, str]:

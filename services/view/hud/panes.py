@@ -11,11 +11,11 @@ import numpy as np
 from common.bus.topics import CharacterInfo, ObjectInfo
 from common.geometry import Vec3
 from common.text import printable
-from services.view.art.figures import Figure
+from services.view.assets.object_models import ObjectModel
 from services.view.camera import Viewpoint
-from services.view.controls.chat import INDENT, Chat
-from services.view.hud.canvas import Canvas, Colour
-from services.view.scene.scene import Situation
+from services.view.controls.chat_box import INDENT, ChatBox
+from services.view.hud.canvas import Colour, HudCanvas
+from services.view.scene.world_scene import FrameState
 
 NAME_RANGE: Final = 45.0
 RADAR_RANGE: Final = 75.0
@@ -53,25 +53,27 @@ def shown_name(name: str) -> str:
     return printable(name[:LONGEST_NAME])
 
 
-def names(canvas: Canvas, view: Viewpoint, posed: Iterable[tuple[Figure, Vec3]], selected: int) -> None:
+def names(
+    canvas: HudCanvas, view: Viewpoint, posed: Iterable[tuple[ObjectModel, Vec3]], selected: int
+) -> None:
     """Over the heads of nearby characters and portals, and of whatever is selected."""
     named = [
-        (figure.look.thing, (x, y, z + figure.height + 0.12))
-        for figure, (x, y, z) in posed
-        if figure.look.thing.kind in _KIND_COLOURS or figure.look.thing.guid == selected
-        if not figure.look.thing.ui_hidden
+        (model.spec.info, (x, y, z + model.height + 0.12))
+        for model, (x, y, z) in posed
+        if model.spec.info.kind in _KIND_COLOURS or model.spec.info.guid == selected
+        if not model.spec.info.ui_hidden
     ]
     heads = view.project(np.reshape([head for _, head in named], (-1, 3)) - view.eye).tolist()
-    for (thing, _), (x, y, z, distance) in zip(named, heads, strict=True):
-        clearness = 1.0 if thing.guid == selected else min((NAME_RANGE - distance) / 3, 1.0)
+    for (info, _), (x, y, z, distance) in zip(named, heads, strict=True):
+        clearness = 1.0 if info.guid == selected else min((NAME_RANGE - distance) / 3, 1.0)
         if distance > 0.5 and clearness > 0:
-            red, green, blue, _ = GOLD if thing.guid == selected else _KIND_COLOURS[thing.kind]
+            red, green, blue, _ = GOLD if info.guid == selected else _KIND_COLOURS[info.kind]
             across, down = (1 + x / distance) * canvas.width / 2, (1 - y / distance) * canvas.height / 2
             top = down - canvas.glyphs.line_height
-            canvas.text(across, top, shown_name(thing.name), (red, green, blue, clearness), 0.5, z / distance)
+            canvas.text(across, top, shown_name(info.name), (red, green, blue, clearness), 0.5, z / distance)
 
 
-def vitals(canvas: Canvas, character: CharacterInfo) -> float:
+def vitals(canvas: HudCanvas, character: CharacterInfo) -> float:
     """Returns where it ends, from the top."""
     unit, edge = canvas.unit, (_MARGIN + _PADDING) * canvas.unit
     known = [
@@ -80,7 +82,7 @@ def vitals(canvas: Canvas, character: CharacterInfo) -> float:
         if pair[0].maximum > 0
     ]
     name = shown_name(character.name)
-    width = max(150 * unit, canvas.glyphs.line(name).width)
+    width = max(150 * unit, canvas.glyphs.run(name).width)
     top = edge + canvas.glyphs.line_height + 2 * unit
     _panel(canvas, edge, edge, width, top - edge + 9 * unit * len(known) - 2 * unit)
     canvas.text(edge, edge - 2 * unit, name, WHITE)
@@ -91,7 +93,7 @@ def vitals(canvas: Canvas, character: CharacterInfo) -> float:
     return top + _PADDING * unit
 
 
-def radar(canvas: Canvas, situation: Situation, up: float, selected: int, place: str) -> None:
+def radar(canvas: HudCanvas, state: FrameState, up: float, selected: int, place: str) -> None:
     """`up` is the heading at its top. Offsets are complex numbers, so turning is multiplying."""
     unit = canvas.unit
     radius = 62 * unit
@@ -102,26 +104,26 @@ def radar(canvas: Canvas, situation: Situation, up: float, selected: int, place:
     for letter, way, colour in (("N", 1j, GOLD), ("E", 1, FAINT), ("S", -1j, FAINT), ("W", -1, FAINT)):
         at = way * turn * (radius - 10 * unit)
         canvas.text(x + at.real, y - at.imag - canvas.glyphs.line_height / 2, letter, colour, 0.5)
-    for thing, offset in islice(_within_radar_range(situation), _MOST_BLIPS):
+    for info, offset in islice(_within_radar_range(state), _MOST_BLIPS):
         at = offset / RADAR_RANGE * turn * (radius - 3 * unit)
-        size = 4 if thing.guid == selected else 2.5
-        canvas.disc(x + at.real, y - at.imag, size * unit, _KIND_COLOURS[thing.kind])
+        size = 4 if info.guid == selected else 2.5
+        canvas.disc(x + at.real, y - at.imag, size * unit, _KIND_COLOURS[info.kind])
     canvas.disc(x, y, 3 * unit, (0.45, 1.0, 0.5, 1.0))
     canvas.text(x, y + radius + 3 * unit, place, WHITE, 0.5)
 
 
-def _within_radar_range(situation: Situation) -> Iterator[tuple[ObjectInfo, complex]]:
-    bodies, player = situation.bodies, situation.player
+def _within_radar_range(state: FrameState) -> Iterator[tuple[ObjectInfo, complex]]:
+    bodies, player = state.bodies, state.player
     offsets = (bodies.world[:, :2] - bodies.world[player, :2]) @ np.array([1, 1j])
     near = np.abs(offsets) < RADAR_RANGE
     near[player] = False
     for guid, offset in zip(bodies.guids[near].tolist(), offsets[near].tolist(), strict=True):
-        thing = situation.things.get(guid)
-        if thing and thing.on_radar and not thing.hidden and thing.kind in _KIND_COLOURS:
-            yield thing, offset
+        info = state.objects.get(guid)
+        if info and info.on_radar and not info.hidden and info.kind in _KIND_COLOURS:
+            yield info, offset
 
 
-def chat(canvas: Canvas, log: Chat, now: float) -> None:
+def chat(canvas: HudCanvas, log: ChatBox, now: float) -> None:
     """Old lines fade away, and come back while one types or scrolls."""
     unit, step = canvas.unit, canvas.glyphs.line_height
     left = (_MARGIN + _PADDING) * unit
@@ -151,31 +153,31 @@ def chat(canvas: Canvas, log: Chat, now: float) -> None:
         canvas.text(left, bottom - step * number, row, colour)
 
 
-def _with_hanging_indent(canvas: Canvas, text: str, width: float) -> list[str]:
+def _with_hanging_indent(canvas: HudCanvas, text: str, width: float) -> list[str]:
     """Or a line that is padded to the pane's width could go on as if someone else were speaking."""
     indent = INDENT if text.startswith(INDENT) else ""
-    first, *rest = canvas.glyphs.wrap(text.removeprefix(indent), width - canvas.glyphs.line(INDENT).width)
+    first, *rest = canvas.glyphs.wrap(text.removeprefix(indent), width - canvas.glyphs.run(INDENT).width)
     return [indent + first, *(INDENT + row for row in rest)]
 
 
-def banner(canvas: Canvas, text: str, top: float, colour: Colour = WHITE) -> None:
+def banner(canvas: HudCanvas, text: str, top: float, colour: Colour = WHITE) -> None:
     """Centred, on a panel."""
     rows = canvas.glyphs.wrap(text, canvas.width * 0.7)
-    width, step = max(canvas.glyphs.line(row).width for row in rows), canvas.glyphs.line_height
+    width, step = max(canvas.glyphs.run(row).width for row in rows), canvas.glyphs.line_height
     _panel(canvas, (canvas.width - width) / 2, top, width, step * len(rows))
     for number, row in enumerate(rows):
         canvas.text(canvas.width / 2, top + step * number, row, colour, 0.5)
 
 
-def hint(canvas: Canvas, text: str) -> None:
+def hint(canvas: HudCanvas, text: str) -> None:
     edge = _MARGIN * canvas.unit
     canvas.text(canvas.width - edge, canvas.height - edge - canvas.glyphs.line_height, text, GREY, 1.0)
 
 
-def table(canvas: Canvas, rows: Sequence[tuple[str, str]], top: float | None = None) -> None:
+def table(canvas: HudCanvas, rows: Sequence[tuple[str, str]], top: float | None = None) -> None:
     """Two columns: at the left edge from `top` down, or else in the middle of the window."""
     gap, step = 18 * canvas.unit, canvas.glyphs.line_height
-    first, second = (max(canvas.glyphs.line(row[column]).width for row in rows) for column in (0, 1))
+    first, second = (max(canvas.glyphs.run(row[column]).width for row in rows) for column in (0, 1))
     width, height = first + gap + second, step * len(rows)
     if top is None:
         left, top = (canvas.width - width) / 2, max((canvas.height - height) / 2, 0.0)
@@ -187,6 +189,6 @@ def table(canvas: Canvas, rows: Sequence[tuple[str, str]], top: float | None = N
         canvas.text(left + first + gap, top + step * number, value, WHITE)
 
 
-def _panel(canvas: Canvas, x: float, y: float, width: float, height: float, strength: float = 1.0) -> None:
+def _panel(canvas: HudCanvas, x: float, y: float, width: float, height: float, strength: float = 1.0) -> None:
     pad = _PADDING * canvas.unit
     canvas.box(x - pad, y - pad, width + 2 * pad, height + 2 * pad, (*PANEL[:3], PANEL[3] * strength))

@@ -1,1 +1,1 @@
-"""The world in three dimensions: what is loaded, what is in sight, and drawing it."""
+"""The 3D scene: streaming, culling, posing and rendering."""

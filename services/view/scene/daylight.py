@@ -7,7 +7,7 @@ import numpy as np
 
 from common.dat.region import Region, SkyTime
 from common.geometry import Vec3, scale
-from services.view.arrays import Array
+from services.view.array_math import Array
 from services.view.camera import axes_of
 
 _PLAIN_NOON: Final = SkyTime(0.5, 0.8, 120.0, 55.0, 0xFFFAE6, 0.5, 0xE6E6FF, 150.0, 2400.0, 0xC3D7F0, 1, ())
@@ -25,7 +25,7 @@ class Daylight(NamedTuple):
 
 
 def daylight_at(region: Region, time_of_day: float) -> Daylight:
-    """On the likeliest kind of day. Midnight is 0 and 1."""
+    """Interpolates the light of the region's likeliest kind of day. Midnight is 0 and 1."""
     days = [day for day in region.sky.day_groups if day.times] if region.sky else []
     times = max(days, key=lambda day: day.chance).times if days else (_PLAIN_NOON,)
     before = min(times, key=lambda time: (time_of_day - time.begin) % 1)

@@ -1,4 +1,4 @@
-// Images of palette indices, laid out by art/dyes.py. The driver cannot filter indices, so that is done here.
+// Images of palette indices, laid out by assets/dye_atlas.py. The driver cannot filter indices, so that is done here.
 
 uniform sampler2D u_indices;
 uniform sampler2D u_palettes;

@@ -1,4 +1,4 @@
-// One coat of terrain; with MASKED, one that covers only a part of its cell.
+// One layer of terrain; with MASKED, one that covers only a part of its cell.
 
 uniform sampler2D u_noise;
 uniform sampler2D u_shadows;

@@ -3,7 +3,7 @@ from unittest.mock import patch
 
 import pytest
 
-from tests.services.view.studio import Studio
+from tests.services.view.render_harness import RenderHarness
 from tests.windows import display  # noqa: F401
 
 
@@ -19,11 +19,11 @@ def gpu(display):  # noqa: F811
 
 
 @pytest.fixture(scope="module")
-def whole_studio(gpu):
-    return Studio(gpu)
+def shared_harness(gpu):
+    return RenderHarness(gpu)
 
 
 @pytest.fixture
-def studio(whole_studio):
-    whole_studio.reset()
-    return whole_studio
+def harness(shared_harness):
+    shared_harness.reset()
+    return shared_harness

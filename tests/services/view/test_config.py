@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from common.errors import DrudgeError
-from services.view.config import Config, check, key_bindings
+from services.view.config import ViewConfig, check, key_bindings
 
 
 def test_rebinding_replaces_an_actions_keys_and_takes_them_from_others():
@@ -28,7 +28,7 @@ def test_rebinding_replaces_an_actions_keys_and_takes_them_from_others():
 )
 def test_a_bad_setting_is_named(changes, complaint):
     with pytest.raises(DrudgeError, match=complaint):
-        check(Config(**changes))
+        check(ViewConfig(**changes))
 
 
 def test_the_settings_and_the_entry_point_load_no_graphics():

@@ -7,19 +7,19 @@ import numpy as np
 import pytest
 
 from common.errors import DrudgeError
-from services.view.programs import Program, Sampling, Source, source_of
+from services.view.shader_programs import Program, Sampling, Source, source_of
 from tests.reference import ROOT
-from tests.services.view.stage import town
-from tests.services.view.studio import Studio
+from tests.services.view.fake_sim import town
+from tests.services.view.render_harness import RenderHarness
 
 LOD, SHADER4 = "GL_ARB_shader_texture_lod", "GL_EXT_gpu_shader4"
 DRAW_A_FRAME = """
 from services.view.gpu import Gpu
 from services.view.window import Window
-from tests.services.view.studio import Studio
+from tests.services.view.render_harness import RenderHarness
 with Window((64, 64)):
-    studio = Studio(Gpu())
-    print(studio.gpu.sampling.name, studio.shoot().std() > 20)
+    harness = RenderHarness(Gpu())
+    print(harness.gpu.sampling.name, harness.render().std() > 20)
 """
 
 
@@ -36,17 +36,17 @@ def test_a_driver_without_the_extensions_draws_the_world(display, lacking, sampl
 
 
 @pytest.mark.parametrize("sampling", [Sampling.GPU_SHADER4, Sampling.PLAIN])
-def test_each_fallback_gives_the_same_picture_with_no_seams(studio, monkeypatch, sampling):
-    monkeypatch.setattr(studio.gpu, "sampling", sampling)
-    other = Studio(studio.gpu)
+def test_each_fallback_gives_the_same_picture_with_no_seams(harness, monkeypatch, sampling):
+    monkeypatch.setattr(harness.gpu, "sampling", sampling)
+    other = RenderHarness(harness.gpu)
     for at, height, pitch in (
         (town(100, 45, 20), 1.7, 0.1),
         (town(84, 20), 30, 0.5),
         (town(104, 82), 1, 0.2),
     ):
-        for each in (studio, other):
+        for each in (harness, other):
             each.fly_to(at, height, pitch)
-        difference = np.abs(studio.shoot() - other.shoot()).max(axis=2)
+        difference = np.abs(harness.render() - other.render()).max(axis=2)
         assert difference.mean() < 0.5
         assert (difference > 24).mean() < 0.001
 
@@ -86,6 +86,6 @@ def test_a_limit_that_is_too_low_is_named(gpu, monkeypatch, limit, value, named)
         Gpu()
 
 
-def test_a_picture_larger_than_the_driver_draws_is_refused(studio):
+def test_a_picture_larger_than_the_driver_draws_is_refused(harness):
     with pytest.raises(DrudgeError, match="Lower width and height"):
-        studio.gpu.offscreen((studio.gpu.largest_picture + 1, 8))
+        harness.gpu.offscreen((harness.gpu.largest_picture + 1, 8))

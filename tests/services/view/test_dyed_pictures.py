@@ -8,9 +8,9 @@ from common.bus.topics import Appearance
 from common.dat import surfaces
 from common.dat.surfaces import Palette, PixelFormat, Surface, SurfaceTexture, Texture
 from practice_realm.island.modelling.primitives import FaceMaterial, box
-from services.view.art.dyes import PALETTE_ROWS
-from tests.services.view.stage import PLAYER, town
-from tests.services.view.studio import OTHER, Studio, changed_world, new_catalog
+from services.view.assets.dye_atlas import PALETTE_ROWS
+from tests.services.view.fake_sim import PLAYER, town
+from tests.services.view.render_harness import OTHER, RenderHarness, changed_world, new_catalog
 
 BASE, RAMPS, DYES = 0x04003000, 0x04003001, 0x04003100
 PERSON, PANELS = 0x02003F00, 0x02003F10
@@ -66,48 +66,48 @@ def world(tmp_path_factory):
 
 @pytest.fixture(scope="module", params=[True, False], ids=["software", "graphics card"])
 def filtering(request, gpu, world):
-    """A studio with each kind of filter. Mesa's anisotropic one is no model to compare with."""
+    """A harness with each kind of filter. Mesa's anisotropic one is no model to compare with."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(gpu, "software", request.param)
         patch.setattr(gpu, "largest_texture", 2048)
         patch.setattr(gpu, "_extensions", [])
-        return Studio(gpu, world)
+        return RenderHarness(gpu, world)
 
 
-def put_crowd(studio, first_guid=1, length=24):
+def put_crowd(harness, first_guid=1, length=24):
     """Returns the middle of each one's chest. Another length makes every dye a new one."""
-    studio.fly_to(town(84, 12), height=16, pitch=0.9)
+    harness.fly_to(town(84, 12), height=16, pitch=0.9)
     chests = []
     for person in range(PEOPLE):
         at = town(75 + person % 20, 20 + person // 20 * 3)
         dye = Appearance(BASE, ((DYES + person, 0, length),))
-        studio.stage.put(first_guid + person, at, kind="item", setup=PERSON, appearance=dye)
+        harness.sim.put(first_guid + person, at, kind="item", setup=PERSON, appearance=dye)
         chests.append(np.add(at.world, (0, -0.2, 1.2)))
     return chests
 
 
-def worst_colour(studio, chests):
-    picture = studio.shoot()
+def worst_colour(harness, chests):
+    picture = harness.render()
     return max(
-        np.abs(studio.pixel(picture, at) - colour_of(person)).max() for person, at in enumerate(chests)
+        np.abs(harness.pixel(picture, at) - colour_of(person)).max() for person, at in enumerate(chests)
     )
 
 
-def materials_of(studio):
-    return studio.viewer.scene._models.materials
+def materials_of(harness):
+    return harness.viewer.scene._loader.materials
 
 
 @pytest.mark.parametrize("metres", [1.5, 6, 25])
 @pytest.mark.parametrize("pattern", PATTERNS)
 def test_a_dyed_image_is_filtered_as_well_as_one_that_is_not(filtering, pattern, metres):
-    studio, panel = filtering, PANELS + 2 * list(PATTERNS).index(pattern)
-    studio.reset()
-    studio.fly_to(town(84, 45 - metres), height=1)
+    harness, panel = filtering, PANELS + 2 * list(PATTERNS).index(pattern)
+    harness.reset()
+    harness.fly_to(town(84, 45 - metres), height=1)
     pictures = []
     for setup, hidden in ((panel, False), (panel + 1, False), (panel, True)):
         dye = Appearance(BASE, ((RAMPS, 0, 0),))
-        studio.stage.put(OTHER, town(84, 45), kind="item", setup=setup, appearance=dye, hidden=hidden)
-        pictures.append(studio.shoot())
+        harness.sim.put(OTHER, town(84, 45), kind="item", setup=setup, appearance=dye, hidden=hidden)
+        pictures.append(harness.render())
     dyed, plain, nothing = pictures
     shown = (plain != nothing).any(axis=2)
     assert shown.sum() > 100
@@ -115,61 +115,61 @@ def test_a_dyed_image_is_filtered_as_well_as_one_that_is_not(filtering, pattern,
 
 
 def test_a_hundred_people_each_get_their_own_dye_from_one_copy_of_the_images(gpu, world):
-    studio = Studio(gpu, world)
-    studio.shoot()
-    materials = materials_of(studio)
-    before = materials.tiles.packer.fullness
-    assert worst_colour(studio, put_crowd(studio)) <= 2
-    assert materials.tiles.packer.fullness == before
+    harness = RenderHarness(gpu, world)
+    harness.render()
+    materials = materials_of(harness)
+    before = materials.atlas.packer.fullness
+    assert worst_colour(harness, put_crowd(harness)) <= 2
+    assert materials.atlas.packer.fullness == before
     assert materials.dyes.packer.fullness * 4096 * 2048 == IMAGES * 192 * 128
 
 
 def test_people_who_leave_give_their_dyes_room_back(gpu, world):
-    studio = Studio(gpu, world)
-    dyes = materials_of(studio).dyes
+    harness = RenderHarness(gpu, world)
+    dyes = materials_of(harness).dyes
     del dyes.free_rows[2 * PEOPLE + 1 :]  # the last crowd is held until the next is drawn
     for visit in range(4):
-        studio.reset()
-        assert worst_colour(studio, put_crowd(studio, 1000 * visit + 1, 24 + visit)) <= 2
-    studio.reset()
-    studio.shoot()
+        harness.reset()
+        assert worst_colour(harness, put_crowd(harness, 1000 * visit + 1, 24 + visit)) <= 2
+    harness.reset()
+    harness.render()
     assert (len(dyes.free_rows), dyes.packer.fullness) == (2 * PEOPLE + 1, 0)
 
 
 @pytest.mark.parametrize("short_of", ["palettes", "images"])
 def test_with_no_room_a_dyed_image_is_its_average_colour(gpu, world, caplog, short_of):
-    studio = Studio(gpu, world)
-    dyes = materials_of(studio).dyes
+    harness = RenderHarness(gpu, world)
+    dyes = materials_of(harness).dyes
     if short_of == "palettes":
         held = [dyes.palette(row, lambda: np.zeros((2048, 4), np.uint8)) for row in range(PALETTE_ROWS)]
     else:
         held = list(iter(lambda: dyes.packer.add(object(), (512, 512)), None))
     assert held
-    assert worst_colour(studio, put_crowd(studio)) <= 17 / 2 + 2
+    assert worst_colour(harness, put_crowd(harness)) <= 17 / 2 + 2
     assert ["no room" in record.message for record in caplog.records] == [True]
 
 
-def test_with_no_room_the_land_and_people_are_their_average_colours(gpu, studio):
-    cramped = Studio(gpu)
-    packer = materials_of(cramped).tiles.packer
+def test_with_no_room_the_land_and_people_are_their_average_colours(gpu, harness):
+    cramped = RenderHarness(gpu)
+    packer = materials_of(cramped).atlas.packer
     held = list(iter(lambda: packer.add(object(), (512, 512)), None))
     assert held
-    for each in (studio, cramped):
-        each.stage.move(PLAYER, town(100, 45))
-    whole, plain = studio.shoot(), cramped.shoot()
+    for each in (harness, cramped):
+        each.sim.move(PLAYER, town(100, 45))
+    whole, plain = harness.render(), cramped.render()
     grass = [town(x, y).world for x in np.arange(98, 108, 0.2) for y in (49, 50, 51)]
     shirt = [town(100 + x, 44.9, z=z).world for x in (-0.1, 0, 0.1) for z in (95.1, 95.2, 95.3)]
     for spots in (grass, shirt):
-        right, drawn = (np.mean([studio.pixel(each, at) for at in spots], axis=0) for each in (whole, plain))
+        right, drawn = (np.mean([harness.pixel(each, at) for at in spots], axis=0) for each in (whole, plain))
         assert drawn == pytest.approx(right, abs=17)  # a step of the colour chart
     assert not (plain[100:].min(axis=2) > 250).any()
 
 
 def test_a_dyed_image_that_is_broken_is_a_placeholder_with_one_warning(gpu, world, caplog, monkeypatch):
-    studio = Studio(gpu, world)
-    studio.shoot()
+    harness = RenderHarness(gpu, world)
+    harness.render()
     broken = Texture(0x06007777, 0, 2, 2, PixelFormat.INDEX16, b"\xff" * 8, BASE)
-    monkeypatch.setattr(studio.dats, "best_texture", lambda _: broken)
-    picture = studio.portrait(kind="item", setup=PERSON, appearance=Appearance(BASE, ((DYES, 0, 0),)))
+    monkeypatch.setattr(harness.dats, "best_texture", lambda _: broken)
+    picture = harness.close_up(kind="item", setup=PERSON, appearance=Appearance(BASE, ((DYES, 0, 0),)))
     assert ((picture[..., 0] > 100) & (picture[..., 1] < 15)).sum() > 300
     assert ["0x06007777" in record.message for record in caplog.records] == [True]

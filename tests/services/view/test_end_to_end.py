@@ -11,13 +11,13 @@ from common.bus.replica import WorldReplica
 from common.geometry import heading_gap
 from common.instance import Instance
 from tests.processes import eventually, shell  # noqa: F401
-from tests.services.view.stage import WALK
+from tests.services.view.fake_sim import WALK
 from tests.windows import display  # noqa: F401
 
 SMALL = "[view]\nwidth = 400\nheight = 240\nmax_fps = 15\n"
 
 
-class Onlooker:
+class SnapshotReader:
     """Reads the sim's snapshots, whose ticks are a clock that a busy machine does not upset."""
 
     def __init__(self, bus):
@@ -54,24 +54,24 @@ def test_walk_kill_the_view_and_start_another(shell, display):  # noqa: F811
     shell.start("play", "--headless")
     display.focus()
     with Bus.join(Instance(), "sim") as bus:
-        onlooker = Onlooker(bus)
+        reader = SnapshotReader(bus)
         eventually(lambda: shows_the_character(display), "the first view")
         shell.in_world()
-        start = onlooker.wait_for(bool, "the character")[0].position
+        start = reader.wait_for(bool, "the character")[0].position
 
         display.xdotool("keydown", "w")
-        onlooker.wait_for(lambda pose: pose.position.y > start.y + 2, "it to walk north")
+        reader.wait_for(lambda pose: pose.position.y > start.y + 2, "it to walk north")
         display.xdotool("keyup", "w", "keydown", "d")
-        onlooker.wait_for(
+        reader.wait_for(
             lambda pose: heading_gap(pose.position.heading, start.heading) > 20, "it to turn right"
         )
         display.xdotool("keyup", "d", "key", "space")
-        onlooker.wait_for(lambda pose: pose.position.z > start.z + 0.1, "it to jump")
+        reader.wait_for(lambda pose: pose.position.z > start.z + 0.1, "it to jump")
         display.xdotool("keydown", "w")
-        onlooker.wait_for(lambda pose: pose.animation == WALK, "it to walk again")
+        reader.wait_for(lambda pose: pose.animation == WALK, "it to walk again")
         first.kill()
-        _, killed_at = onlooker.wait_for(bool, "the character")
-        _, released_at = onlooker.wait_for(lambda pose: pose.animation != WALK, "the key to be released")
+        _, killed_at = reader.wait_for(bool, "the character")
+        _, released_at = reader.wait_for(lambda pose: pose.animation != WALK, "the key to be released")
         assert released_at - killed_at <= 0.6 + 1e-6
     display.xdotool("keyup", "w")
 

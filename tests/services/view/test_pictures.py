@@ -15,10 +15,10 @@ from common.dat import surfaces
 from common.geometry import Frame, facing
 from common.position import Position
 from common.world.static_world import StaticWorld
-from services.view.art.pixels import decode
-from services.view.config import Config
+from services.view.assets.texture_decoding import decode
+from services.view.config import ViewConfig
 from tests.reference import expected
-from tests.services.view.stage import (
+from tests.services.view.fake_sim import (
     ACCOUNT,
     APPLE,
     DOOR,
@@ -31,7 +31,7 @@ from tests.services.view.stage import (
     WAVE,
     town,
 )
-from tests.services.view.studio import OTHER, SIZE, changed
+from tests.services.view.render_harness import OTHER, SIZE, changed
 
 ROOMY = (640, 420)  # in which the panes have their full size
 HUT = Frame((108.0, 60.0, 94.0), facing(30))
@@ -72,147 +72,151 @@ def hue(pixel):
 
 
 @pytest.mark.parametrize("panel", [0, 2, 4, 5, 9, 10], ids=["rgb", "565", "lscape", "jpeg", "index16", "p8"])
-def test_the_gallerys_colour_cards_are_the_right_way_up(studio, panel):
+def test_the_gallerys_colour_cards_are_the_right_way_up(harness, panel):
     middle = 130 - 7.5 + 1.2 * panel
-    studio.fly_to(town(middle, 82))
-    picture = studio.shoot()
+    harness.fly_to(town(middle, 82))
+    picture = harness.render()
     corners = [town(middle + dx, 84, z=95.25 + dz).world for dz in (0.14, -0.14) for dx in (-0.3, 0.3)]
-    assert [hue(studio.pixel(picture, corner)) for corner in corners] == ["red", "green", "blue", "yellow"]
+    assert [hue(harness.pixel(picture, corner)) for corner in corners] == ["red", "green", "blue", "yellow"]
 
 
 @pytest.mark.parametrize("panel", [1, 3, 6, 7, 8], ids=["argb", "4444", "dxt1", "dxt3", "dxt5"])
-def test_so_are_those_with_alpha_on_their_solid_side(studio, panel):
+def test_so_are_those_with_alpha_on_their_solid_side(harness, panel):
     left = 130 - 8 + 1.2 * panel
-    studio.fly_to(town(left + 0.5, 82))
-    picture = studio.shoot()
+    harness.fly_to(town(left + 0.5, 82))
+    picture = harness.render()
     corners = [town(left + 0.08, 84, z=95.25 + dz).world for dz in (0.14, -0.14)]
-    assert [hue(studio.pixel(picture, corner)) for corner in corners] == ["red", "blue"]
+    assert [hue(harness.pixel(picture, corner)) for corner in corners] == ["red", "blue"]
 
 
-def test_roads_are_drawn_where_the_game_says_they_are(studio):
+def test_roads_are_drawn_where_the_game_says_they_are(harness):
     """ACE's rule for keeping scenery off roads knows nothing of masks, so it checks how they are turned."""
-    atlas, cells = StaticWorld(studio.dats), {}
+    world, cells = StaticWorld(harness.dats), {}
     for case in expected("terrain_blend")["cells"]:
-        if all(is_green(studio.dats, id) for id in (case["base"], *(o["texture"] for o in case["overlays"]))):
+        if all(
+            is_green(harness.dats, id) for id in (case["base"], *(o["texture"] for o in case["overlays"]))
+        ):
             cells[tuple((road["mask"], road["rotation"]) for road in case["roads"])] = case["cell"]
     assert {turns for roads in cells for _, turns in roads} == {0, 1, 2, 3}
     for cell in cells.values():
-        terrain = atlas.terrain(cell >> 16)
+        terrain = world.terrain(cell >> 16)
         i, j = divmod((cell & 0xFFFF) - 1, 8)
         spots = [(24 * i + dx, 24 * j + dy) for dx, dy in ((12, 10), (1, 1), (1, 23), (23, 1), (23, 23))]
         middle, *corners = (Position(cell, x, y, terrain.height_at(x, y)) for x, y in spots)
-        studio.fly_to(middle, height=50, pitch=1.5)
-        picture = studio.shoot()
+        harness.fly_to(middle, height=50, pitch=1.5)
+        picture = harness.render()
         for corner in corners:
-            red, green, _ = studio.pixel(picture, corner.world)
+            red, green, _ = harness.pixel(picture, corner.world)
             assert (red > 0.9 * green) == terrain.on_road(corner.x, corner.y), corner
 
 
-def test_the_pond_is_blue_and_the_far_land_fades_into_the_sky(studio):
-    studio.fly_to(town(-72, 10), height=12, pitch=0.2)
-    picture = studio.shoot()
-    assert hue(studio.pixel(picture, town(-72, 48, z=90).world) - 40) == "blue"
-    studio.fly_to(town(84, 50), height=400)
-    picture = studio.shoot()
+def test_the_pond_is_blue_and_the_far_land_fades_into_the_sky(harness):
+    harness.fly_to(town(-72, 10), height=12, pitch=0.2)
+    picture = harness.render()
+    assert hue(harness.pixel(picture, town(-72, 48, z=90).world) - 40) == "blue"
+    harness.fly_to(town(84, 50), height=400)
+    picture = harness.render()
     assert np.abs(picture[150:] - (0xC3, 0xD7, 0xF0)).max() <= 1
 
 
-def test_the_fence_is_seen_through_and_from_both_sides(studio):
+def test_the_fence_is_seen_through_and_from_both_sides(harness):
     for y, heading in ((82, 0), (90, 180)):
-        studio.fly_to(town(104, y, heading), height=1.5, pitch=0.25)
-        picture = studio.shoot()
+        harness.fly_to(town(104, y, heading), height=1.5, pitch=0.25)
+        picture = harness.render()
         row = np.array(
-            [studio.pixel(picture, town(104 + dx, 86, z=94.5).world) for dx in np.linspace(-2, 2, 60)]
+            [harness.pixel(picture, town(104 + dx, 86, z=94.5).world) for dx in np.linspace(-2, 2, 60)]
         )
         assert 0.15 < (row[:, 0] > row[:, 1]).mean() < 0.85  # brown slats, green grass
 
 
-def test_a_building_throws_a_shadow_away_from_the_sun(studio):
-    studio.fly_to(town(98, 62), height=12, pitch=1.5)
-    picture = studio.shoot()
+def test_a_building_throws_a_shadow_away_from_the_sun(harness):
+    harness.fly_to(town(98, 62), height=12, pitch=1.5)
+    picture = harness.render()
 
     def grass(x):
-        return np.mean([studio.pixel(picture, beside(HUT, x, y).world)[1] for y in np.linspace(-3, 3, 15)])
+        return np.mean([harness.pixel(picture, beside(HUT, x, y).world)[1] for y in np.linspace(-3, 3, 15)])
 
     assert grass(-5.1) < 0.8 * grass(-8.0)
 
 
-def test_a_wall_hides_a_character_and_its_name(studio):
-    studio.viewer.controls.showing["panes"] = True
-    studio.fly_to(beside(WALL, 0, -6))
+def test_a_wall_hides_a_character_and_its_name(harness):
+    harness.viewer.controls.showing["panes"] = True
+    harness.fly_to(beside(WALL, 0, -6))
     middle = np.s_[60:, 150:330]
-    empty = studio.shoot()[middle]
-    studio.stage.put(OTHER, beside(WALL, 0, 2), name="Hider")
-    assert not changed(studio.shoot()[middle], empty).any()
-    studio.stage.move(OTHER, beside(WALL, 0, -2))
-    assert blue(studio.shoot()).sum() > 100
+    empty = harness.render()[middle]
+    harness.sim.put(OTHER, beside(WALL, 0, 2), name="Hider")
+    assert not changed(harness.render()[middle], empty).any()
+    harness.sim.move(OTHER, beside(WALL, 0, -2))
+    assert blue(harness.render()).sum() > 100
 
 
-def test_the_help_covers_the_names_and_the_chat_behind_it(studio):
-    controls = studio.viewer.controls
+def test_the_help_covers_the_names_and_the_chat_behind_it(harness):
+    controls = harness.viewer.controls
     controls.showing["panes"] = True
-    studio.fly_to(town(84, 70))
-    studio.stage.put(OTHER, town(84, 76), name="")
+    harness.fly_to(town(84, 70))
+    harness.sim.put(OTHER, town(84, 76), name="")
     with patch.dict(controls.showing, help=True):
-        bare = studio.shoot(size=ROOMY)
-        studio.stage.put(OTHER, town(84, 76), name="W" * 20)
-        covered = studio.shoot(topics.Heard(ACCOUNT, "speech", "W" * 40, "Bob"), size=ROOMY)
-    studio.viewer.watch.chat.lines.clear()
+        bare = harness.render(size=ROOMY)
+        harness.sim.put(OTHER, town(84, 76), name="W" * 20)
+        covered = harness.render(topics.Heard(ACCOUNT, "speech", "W" * 40, "Bob"), size=ROOMY)
+    harness.viewer.client.chat.lines.clear()
     difference = np.abs(covered - bare)[20:-20, 180:460]
     assert 0 < difference[:200].max() < 60  # the panel lets a fifth through
     assert 0 < difference[200:].max() < 60
 
 
-def test_only_the_dungeon_cells_in_sight_are_drawn(studio):
-    scene = studio.viewer.scene
+def test_only_the_dungeon_cells_in_sight_are_drawn(harness):
+    scene = harness.viewer.scene
     seen = {}
     for heading in (0, 180):
         at = Position(0x01D90102, 20, -44, 0.005, facing(heading))
-        studio.stage.move(PLAYER, at)
-        picture = studio.shoot()
-        sight = scene.land.sight(scene.view, at, scene.land.cell_at(scene.view.eye, at))
-        seen[heading] = {cell & 0xFFF for cell in sight.cells}
-        assert (sight.sky, sight.outdoors) == (False, [])
+        harness.sim.move(PLAYER, at)
+        picture = harness.render()
+        visible = scene.landblocks.cull(scene.view, at, scene.landblocks.cell_at(scene.view.eye, at))
+        seen[heading] = {cell & 0xFFF for cell in visible.cells}
+        assert (visible.sky, visible.outdoors) == (False, [])
         assert (picture.max(axis=2) < 12).mean() < 0.001  # no hole into the dark
         assert blue(picture).sum() > 100
     assert seen == {0: {0x102, 0x108, 0x105, 0x103}, 180: {0x102}}
 
 
-def test_the_camera_stays_in_the_room_and_above_the_hill(studio):
+def test_the_camera_stays_in_the_room_and_above_the_hill(harness):
     x, y, z = HUT.to_outer((0.0, 3.0, 0.1))
     at = Position(0xA9B40103, x, y, z, facing(120))
-    studio.stage.move(PLAYER, at)
-    assert blue(studio.shoot()).sum() > 100
-    assert studio.viewer.scene.land.cell_at(studio.camera.eye, at).id == 0xA9B40103
+    harness.sim.move(PLAYER, at)
+    assert blue(harness.render()).sum() > 100
+    assert harness.viewer.scene.landblocks.cell_at(harness.camera.eye, at).id == 0xA9B40103
 
-    studio.reset()
-    studio.stage.move(PLAYER, town(167, 36, 270))  # with the steep slope behind
-    assert blue(studio.shoot()).sum() > 100
-    assert studio.camera.reach < 4
+    harness.reset()
+    harness.sim.move(PLAYER, town(167, 36, 270))  # with the steep slope behind
+    assert blue(harness.render()).sum() > 100
+    assert harness.camera.reach < 4
 
 
-def test_the_stairs_to_a_cellar_are_not_covered_by_the_terrain(studio, monkeypatch):
-    from services.view.scene.scene import Scene
+def test_the_stairs_to_a_cellar_are_not_covered_by_the_terrain(harness, monkeypatch):
+    from services.view.scene.world_scene import WorldScene
 
-    real = studio.dats.env_cell
+    real = harness.dats.env_cell
 
     def sunk(id):
         cell = real(id)
         x, y, z = cell.frame.origin
         return replace(cell, frame=Frame((x, y, z - 1), cell.frame.rotation))
 
-    monkeypatch.setattr(studio.dats, "env_cell", sunk)
-    monkeypatch.setattr(studio.viewer, "scene", Scene(studio.gpu, studio.dats, Config(draw_distance=1)))
-    studio.fly_to(beside(HUT, 0, -4), pitch=1.0)
-    red, green, _ = studio.pixel(studio.shoot(), beside(HUT, 0, -3).world)
+    monkeypatch.setattr(harness.dats, "env_cell", sunk)
+    monkeypatch.setattr(
+        harness.viewer, "scene", WorldScene(harness.gpu, harness.dats, ViewConfig(draw_distance=1))
+    )
+    harness.fly_to(beside(HUT, 0, -4), pitch=1.0)
+    red, green, _ = harness.pixel(harness.render(), beside(HUT, 0, -3).world)
     assert red > 1.2 * green  # planks, not grass
 
 
-def test_land_is_dropped_behind(studio):
-    studio.shoot()
-    studio.fly_to(town(84, 50 + 192 * 4))
-    studio.shoot()
-    assert sorted(studio.viewer.scene.land.plots) == [
+def test_land_is_dropped_behind(harness):
+    harness.render()
+    harness.fly_to(town(84, 50 + 192 * 4))
+    harness.render()
+    assert sorted(harness.viewer.scene.landblocks.loaded) == [
         x << 8 | y for x in (0xA8, 0xA9, 0xAA) for y in (0xB7, 0xB8, 0xB9)
     ]
 
@@ -220,52 +224,52 @@ def test_land_is_dropped_behind(studio):
 # Characters and objects
 
 
-def test_a_character_faces_its_heading(studio):
+def test_a_character_faces_its_heading(harness):
     """Its face is skin and the back of its head hair. In profile the face is on the side it walks toward."""
     head = town(84, 73, z=95.66).world
 
     def skin(picture, east):
-        return studio.pixel(picture, np.add(head, (east, 0, 0)))[0]
+        return harness.pixel(picture, np.add(head, (east, 0, 0)))[0]
 
-    assert skin(studio.portrait(180), 0) > 1.5 * skin(studio.portrait(0), 0)
+    assert skin(harness.close_up(180), 0) > 1.5 * skin(harness.close_up(0), 0)
     for heading, east in ((135, 1), (225, -1)):
-        picture = studio.portrait(heading + 180)
+        picture = harness.close_up(heading + 180)
         assert skin(picture, -0.07 * east) > 1.3 * skin(picture, 0.07 * east)
 
 
-def test_the_chase_camera_shows_the_back_of_a_moving_character(studio):
-    studio.camera.distance = studio.camera.reach = 3.0
+def test_the_chase_camera_shows_the_back_of_a_moving_character(harness):
+    harness.camera.distance = harness.camera.reach = 3.0
     for heading in (0, 100, 250):
         at = town(84, 50, heading)
-        studio.stage.move(PLAYER, at, WALK, 3.0, 30.0)
-        red, green, _ = studio.pixel(studio.shoot(), (*at.world[:2], 95.68))
+        harness.sim.move(PLAYER, at, WALK, 3.0, 30.0)
+        red, green, _ = harness.pixel(harness.render(), (*at.world[:2], 95.68))
         assert green < red < 125  # hair
 
 
-def test_walking_differs_from_standing_and_frames_are_blended(studio):
-    standing = studio.portrait(90, (READY,))
-    before, between, after = (studio.portrait(90, (WALK, frame, 1e-6)) for frame in (2.0, 2.5, 3.0))
+def test_walking_differs_from_standing_and_frames_are_blended(harness):
+    standing = harness.close_up(90, (READY,))
+    before, between, after = (harness.close_up(90, (WALK, frame, 1e-6)) for frame in (2.0, 2.5, 3.0))
     assert changed(standing, after).sum() > 500
     whole = changed(before, after).sum()
     assert 0.2 * whole < changed(before, between).sum() < 0.8 * whole
     assert 0.2 * whole < changed(between, after).sum() < 0.8 * whole
 
 
-def test_scale_hiding_and_translucency(studio):
-    whole, small = studio.portrait(), studio.portrait(scale=0.5)
+def test_scale_hiding_and_translucency(harness):
+    whole, small = harness.close_up(), harness.close_up(scale=0.5)
     assert blue(small).sum() == pytest.approx(blue(whole).sum() / 4, rel=0.2)
-    nothing, ghost = studio.portrait(hidden=True), studio.portrait(translucency=0.5)
+    nothing, ghost = harness.close_up(hidden=True), harness.close_up(translucency=0.5)
     assert not blue(nothing).any()
     chest = town(84, 73, z=95.2).world
-    assert (studio.pixel(nothing, chest) - studio.pixel(ghost, chest))[1] > 10
-    assert (studio.pixel(ghost, chest) - studio.pixel(whole, chest))[1] > 10
+    assert (harness.pixel(nothing, chest) - harness.pixel(ghost, chest))[1] > 10
+    assert (harness.pixel(ghost, chest) - harness.pixel(whole, chest))[1] > 10
 
 
-def test_the_servers_changes_of_palette_texture_and_part(studio):
-    plain = studio.portrait()
+def test_the_servers_changes_of_palette_texture_and_part(harness):
+    plain = harness.close_up()
 
     def difference(**changes):
-        return changed(studio.portrait(appearance=topics.Appearance(**changes)), plain)
+        return changed(harness.close_up(appearance=topics.Appearance(**changes)), plain)
 
     dye = ((OTHER_PALETTE, 0, 0),)
     assert difference(base_palette=PALETTE, palettes=dye)[blue(plain)].mean() > 0.9
@@ -278,60 +282,60 @@ def test_the_servers_changes_of_palette_texture_and_part(studio):
     assert 0 < rows.min() < rows.max() < np.flatnonzero(blue(plain).any(axis=1)).min() + 8
 
 
-def test_a_held_item_moves_with_the_hand(studio):
+def test_a_held_item_moves_with_the_hand(harness):
     heights = []
     for pose in ((READY,), (WAVE, 15.0)):
-        studio.stage.things.pop(2, None)
-        bare = studio.portrait(pose=pose)
-        studio.stage.put(2, town(84, 73), kind="item", setup=APPLE, parent=OTHER, parent_location=1)
-        rows, _ = np.nonzero(changed(studio.portrait(pose=pose), bare))
+        harness.sim.objects.pop(2, None)
+        bare = harness.close_up(pose=pose)
+        harness.sim.put(2, town(84, 73), kind="item", setup=APPLE, parent=OTHER, parent_location=1)
+        rows, _ = np.nonzero(changed(harness.close_up(pose=pose), bare))
         heights.append(rows.mean())
     assert heights[1] < heights[0] - 50
 
 
-def test_a_door_swings_open_and_shows_the_room(studio):
-    studio.fly_to(beside(HUT, 0, -9))
-    doorless = studio.shoot()
+def test_a_door_swings_open_and_shows_the_room(harness):
+    harness.fly_to(beside(HUT, 0, -9))
+    doorless = harness.render()
     at = Position(0xA9B40100, 105.15, 55.064, 94.1, facing(30))
-    studio.stage.put(OTHER, at, kind="door", setup=DOOR)
+    harness.sim.put(OTHER, at, kind="door", setup=DOOR)
     covered = []
     for frame in (0.0, 8.0, 15.99):
-        studio.stage.move(OTHER, at, SWING, frame)
-        covered.append(changed(studio.shoot(), doorless).sum())
+        harness.sim.move(OTHER, at, SWING, frame)
+        covered.append(changed(harness.render(), doorless).sum())
     assert covered[0] > 1.2 * covered[1] > 2 * covered[2] > 0
 
 
-def test_a_portal_with_no_model_is_plain_to_see(studio):
-    picture = studio.portrait(kind="portal", setup=0)
+def test_a_portal_with_no_model_is_plain_to_see(harness):
+    picture = harness.close_up(kind="portal", setup=0)
     assert ((picture[..., 2] > 180) & (picture[..., 0] > picture[..., 1] + 30)).mean() > 0.1
 
 
-def test_a_missing_model_is_a_placeholder_with_one_warning(studio, caplog):
+def test_a_missing_model_is_a_placeholder_with_one_warning(harness, caplog):
     with caplog.at_level(logging.WARNING):
         for name in ("first", "second"):
-            assert magenta(studio.portrait(name=name, setup=0x02007777)).sum() > 300
+            assert magenta(harness.close_up(name=name, setup=0x02007777)).sum() > 300
     assert ["0x02007777" in record.message for record in caplog.records] == [True]
 
 
 @pytest.mark.parametrize("fault", ["missing", "broken"])
-def test_a_bad_texture_is_a_placeholder_with_one_warning(studio, caplog, monkeypatch, fault):
-    real = studio.dats.best_texture
+def test_a_bad_texture_is_a_placeholder_with_one_warning(harness, caplog, monkeypatch, fault):
+    real = harness.dats.best_texture
     broken = replace(real(SHIRT_IMAGE), id=0x06007777, data=b"short")
     if fault == "broken":
-        monkeypatch.setattr(studio.dats, "best_texture", lambda id: broken if id == 0x05007777 else real(id))
+        monkeypatch.setattr(harness.dats, "best_texture", lambda id: broken if id == 0x05007777 else real(id))
     changes = topics.Appearance(textures=((CHEST, SHIRT_IMAGE, 0x05007777),))
     for name in ("first", "second"):
-        assert magenta(studio.portrait(name=name, appearance=changes)).sum() > 100
+        assert magenta(harness.close_up(name=name, appearance=changes)).sum() > 100
     assert ["007777" in record.message for record in caplog.records] == [True]
 
 
-def test_an_additive_surface_only_brightens(studio, monkeypatch):
-    real = studio.dats.surface
+def test_an_additive_surface_only_brightens(harness, monkeypatch):
+    real = harness.dats.surface
     monkeypatch.setattr(
-        studio.dats, "surface", lambda id: replace(real(id), type=real(id).type | surfaces.ADDITIVE)
+        harness.dats, "surface", lambda id: replace(real(id), type=real(id).type | surfaces.ADDITIVE)
     )
-    nothing = studio.portrait(hidden=True)
-    glow = studio.portrait(kind="item", setup=MONSTER, name="wisp") - nothing
+    nothing = harness.close_up(hidden=True)
+    glow = harness.close_up(kind="item", setup=MONSTER, name="wisp") - nothing
     assert glow.min() >= 0
     assert (glow.max(axis=2) > 30).sum() > 1000
 
@@ -373,40 +377,42 @@ THINGS = st.fixed_dictionaries(
     st.tuples(IDS, NUMBERS, NUMBERS),
     PLACES,
 )
-def test_no_object_pose_or_path_from_a_server_stops_the_view(whole_studio, guid, thing, at, playing, corner):
-    whole_studio.reset()
-    whole_studio.viewer.controls.showing["panes"] = True
-    whole_studio.stage.put(guid, at, **thing)
-    whole_studio.stage.move(guid, at, *playing)
-    assert whole_studio.shoot(topics.PathChanged(ACCOUNT, [corner]), size=(64, 36)).any()
-    whole_studio.viewer.scene.point_at(0.5, 0.6)
+def test_no_object_pose_or_path_from_a_server_stops_the_view(shared_harness, guid, info, at, playing, corner):
+    shared_harness.reset()
+    shared_harness.viewer.controls.showing["panes"] = True
+    shared_harness.sim.put(guid, at, **info)
+    shared_harness.sim.move(guid, at, *playing)
+    assert shared_harness.render(topics.PathChanged(ACCOUNT, [corner]), size=(64, 36)).any()
+    shared_harness.viewer.scene.pick(0.5, 0.6)
 
 
-def test_a_crowd_is_drawn_in_a_few_calls(studio):
-    studio.shoot()
-    calls = studio.gpu.draw_calls
-    studio.shoot()
-    alone = studio.gpu.draw_calls - calls
+def test_a_crowd_is_drawn_in_a_few_calls(harness):
+    harness.render()
+    calls = harness.gpu.draw_calls
+    harness.render()
+    alone = harness.gpu.draw_calls - calls
     for guid in range(1, 51):
-        studio.stage.put(guid, town(64 + 0.7 * guid, 68))
-    calls = studio.gpu.draw_calls
-    picture = studio.shoot()
-    assert studio.gpu.draw_calls - calls <= alone + 2
-    assert all(blue(studio.pixel(picture, town(64 + 0.7 * guid, 68, z=95.25).world)) for guid in range(1, 51))
+        harness.sim.put(guid, town(64 + 0.7 * guid, 68))
+    calls = harness.gpu.draw_calls
+    picture = harness.render()
+    assert harness.gpu.draw_calls - calls <= alone + 2
+    assert all(
+        blue(harness.pixel(picture, town(64 + 0.7 * guid, 68, z=95.25).world)) for guid in range(1, 51)
+    )
 
 
 # The mouse and the panes
 
 
-def test_pointing_finds_the_nearest_object_or_the_ground_and_not_through_walls(studio):
-    studio.fly_to(beside(WALL, 0, -10), height=3, pitch=0.3)
+def test_pointing_finds_the_nearest_object_or_the_ground_and_not_through_walls(harness):
+    harness.fly_to(beside(WALL, 0, -10), height=3, pitch=0.3)
     places = {1: beside(WALL, -2, -4), 2: beside(WALL, 2, 2)}
     for guid, at in places.items():
-        studio.stage.put(guid, at)
-    studio.shoot()
+        harness.sim.put(guid, at)
+    harness.render()
 
     def point(at, height):
-        return studio.viewer.scene.point_at(*studio.screen_place((*at.world[:2], 94 + height)))
+        return harness.viewer.scene.pick(*harness.screen_place((*at.world[:2], 94 + height)))
 
     assert point(places[1], 1.2) == (1, None)
     assert point(places[2], 1.2) == (0, None)
@@ -415,68 +421,68 @@ def test_pointing_finds_the_nearest_object_or_the_ground_and_not_through_walls(s
     assert place.distance_to(beside(WALL, 2, -5)) < 0.01
 
 
-def test_the_path_is_drawn_until_it_ends(studio):
-    before = studio.shoot()
-    with_path = studio.shoot(topics.PathChanged(ACCOUNT, [town(88, 54), town(88, 62)]))
+def test_the_path_is_drawn_until_it_ends(harness):
+    before = harness.render()
+    with_path = harness.render(topics.PathChanged(ACCOUNT, [town(88, 54), town(88, 62)]))
     rows, columns = np.nonzero(changed(with_path, before))
     assert len(rows) > 50
     assert columns.min() > SIZE[0] / 2 - 10
-    assert not changed(studio.shoot(topics.PathChanged(ACCOUNT, [])), before).any()
+    assert not changed(harness.render(topics.PathChanged(ACCOUNT, [])), before).any()
 
 
-def test_the_radar_shows_a_monster_to_the_right_on_the_right(studio):
-    studio.viewer.controls.showing["panes"] = True
-    studio.stage.move(PLAYER, town(84, 50, 90))
-    before = studio.shoot(size=ROOMY)
-    studio.stage.put(OTHER, town(84, 50 - 37.5), kind="monster", setup=MONSTER)
-    rows, columns = np.nonzero(changed(studio.shoot(size=ROOMY), before))
+def test_the_radar_shows_a_monster_to_the_right_on_the_right(harness):
+    harness.viewer.controls.showing["panes"] = True
+    harness.sim.move(PLAYER, town(84, 50, 90))
+    before = harness.render(size=ROOMY)
+    harness.sim.put(OTHER, town(84, 50 - 37.5), kind="monster", setup=MONSTER)
+    rows, columns = np.nonzero(changed(harness.render(size=ROOMY), before))
     assert (columns.mean(), rows.mean()) == pytest.approx((ROOMY[0] - 74 + 29, 74), abs=1.5)
 
 
-def test_panes_grow_with_a_high_dpi_screen(studio):
+def test_panes_grow_with_a_high_dpi_screen(harness):
     heights = []
     for unit in (1, 2):
         size = ROOMY[0] * unit, ROOMY[1] * unit
-        before = studio.shoot(size=size, unit=unit)
-        rows, _ = np.nonzero(changed(studio.shoot(Left(1), size=size, unit=unit), before))
+        before = harness.render(size=size, unit=unit)
+        rows, _ = np.nonzero(changed(harness.render(Left(1), size=size, unit=unit), before))
         heights.append(np.ptp(rows))
     assert heights[1] == pytest.approx(2 * heights[0], abs=3)
 
 
-def test_any_text_from_the_server_is_drawn_within_the_chat_pane(studio):
-    studio.viewer.controls.showing["panes"] = True
-    before = studio.shoot(size=ROOMY)
+def test_any_text_from_the_server_is_drawn_within_the_chat_pane(harness):
+    harness.viewer.controls.showing["panes"] = True
+    before = harness.render(size=ROOMY)
     text = "\0{0}%s<b>\u202e\ud800" + "".join(map(chr, range(0x20, 0x3000))) + "W" * 5000
     rows, columns = np.nonzero(
-        changed(studio.shoot(topics.Heard(ACCOUNT, "speech", text, text), size=ROOMY), before)
+        changed(harness.render(topics.Heard(ACCOUNT, "speech", text, text), size=ROOMY), before)
     )
-    studio.viewer.watch.chat.lines.clear()
+    harness.viewer.client.chat.lines.clear()
     assert rows.min() > 200
     assert 400 < columns.max() < 520
 
 
-def test_what_the_server_hides_has_no_blip_no_name_and_takes_no_click(studio):
-    studio.viewer.controls.showing["panes"] = True
+def test_what_the_server_hides_has_no_blip_no_name_and_takes_no_click(harness):
+    harness.viewer.controls.showing["panes"] = True
     at, pictures = town(84, 54), {}
     for name, flags in {
         "plain": {},
         "off radar": {"on_radar": False},
         "hidden": {"ui_hidden": True, "on_radar": False},
     }.items():
-        studio.stage.put(OTHER, at, **flags)
-        pictures[name] = studio.shoot(size=ROOMY)
-    assert studio.viewer.scene.point_at(*studio.screen_place((*at.world[:2], 95.2))).guid == 0
+        harness.sim.put(OTHER, at, **flags)
+        pictures[name] = harness.render(size=ROOMY)
+    assert harness.viewer.scene.pick(*harness.screen_place((*at.world[:2], 95.2))).guid == 0
     assert np.nonzero(changed(pictures["plain"], pictures["off radar"]))[1].min() > ROOMY[0] - 150
     assert np.nonzero(changed(pictures["off radar"], pictures["hidden"]))[1].mean() == pytest.approx(
         ROOMY[0] / 2, abs=10
     )
 
 
-def test_a_line_that_wraps_does_not_start_again_at_the_margin(studio):
-    studio.viewer.controls.showing["panes"] = True
+def test_a_line_that_wraps_does_not_start_again_at_the_margin(harness):
+    harness.viewer.controls.showing["panes"] = True
     padded = topics.Heard(ACCOUNT, "speech", f'hi"{" " * 200}Greeter says, "W', "Mallory")
-    bright = studio.shoot(padded, size=ROOMY).min(axis=2) > 235
-    studio.viewer.watch.chat.lines.clear()
+    bright = harness.render(padded, size=ROOMY).min(axis=2) > 235
+    harness.viewer.client.chat.lines.clear()
     first, second = (
         np.nonzero(bright[ROOMY[1] - top : ROOMY[1] - top + 12, :200])[1].min() for top in (50, 32)
     )

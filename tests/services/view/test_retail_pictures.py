@@ -12,8 +12,8 @@ from common.geometry import Frame
 from common.position import Position
 from practice_realm.island.modelling.primitives import FaceMaterial, box
 from tests.common.dat.making import reference
-from tests.services.view.stage import PLAYER, TOWN, town
-from tests.services.view.studio import OTHER, Studio, changed, changed_world, new_catalog
+from tests.services.view.fake_sim import PLAYER, TOWN, town
+from tests.services.view.render_harness import OTHER, RenderHarness, changed, changed_world, new_catalog
 
 MARKER, MARKED_SPECK, PILLAR = 0x02003F00, 0x02003F01, 0x02003F02
 UPPER_ROOM = 0x01D90102
@@ -27,16 +27,16 @@ def test_terrain_tiling_counts_repeats_across_a_cell(gpu, tmp_path, tiling):
     image = catalog.image(halves, for_land=True)
     textures = tuple(each._replace(surface_texture=image, tiling=tiling) for each in region.terrain_textures)
     catalog.add(replace(region, terrain_textures=textures))
-    studio = Studio(gpu, changed_world(tmp_path, catalog))
-    studio.fly_to(town(84, 20), height=20, pitch=1.5)
-    picture = studio.shoot()
+    harness = RenderHarness(gpu, changed_world(tmp_path, catalog))
+    harness.fly_to(town(84, 20), height=20, pitch=1.5)
+    picture = harness.render()
     east = np.arange(72.5, 96)
-    red, _, blue = np.transpose([studio.pixel(picture, town(x, 20).world) for x in east])
+    red, _, blue = np.transpose([harness.pixel(picture, town(x, 20).world) for x in east])
     assert (red > blue).tolist() == (east * tiling / 24 % 1 < 0.5).tolist()
 
 
 @pytest.fixture(scope="module")
-def marked_studio(gpu, tmp_path_factory):
+def marked_harness(gpu, tmp_path_factory):
     """Markers, which are solid cubes of 2 m that are never drawn, stand in the town and in the dungeon."""
     catalog = new_catalog()
     cube = box((-1, -1, 0), (1, 1, 2), FaceMaterial(0xFF0000, luminosity=1.0))
@@ -59,7 +59,7 @@ def marked_studio(gpu, tmp_path_factory):
     ]
     statics.append(Static(MARKER, Frame((84.0, 40.0, 200.0))))
     building = block.buildings[0]._replace(model=mesh, frame=Frame((97.0, 49.0, 94.0)), portals=())
-    return Studio(
+    return RenderHarness(
         gpu,
         changed_world(
             tmp_path_factory.mktemp("marked"),
@@ -73,51 +73,51 @@ def marked_studio(gpu, tmp_path_factory):
 
 
 @pytest.fixture
-def marked(marked_studio):
-    marked_studio.reset()
-    return marked_studio
+def marked(marked_harness):
+    marked_harness.reset()
+    return marked_harness
 
 
 @pytest.mark.parametrize("at", [town(82, 25), Position(UPPER_ROOM, 20, -44, 0.005)], ids=["town", "dungeon"])
-def test_placed_markers_and_their_shadows_do_not_show(marked, studio, at):
-    for each in (marked, studio):
-        each.stage.move(PLAYER, at)
-    assert not changed(marked.shoot(), studio.shoot()).any()
+def test_placed_markers_and_their_shadows_do_not_show(marked, harness, at):
+    for each in (marked, harness):
+        each.sim.move(PLAYER, at)
+    assert not changed(marked.render(), harness.render()).any()
 
 
 def test_markers_from_the_server_neither_show_nor_can_be_clicked(marked):
-    nothing = marked.portrait(hidden=True)
-    assert not changed(marked.portrait(setup=MARKER), nothing).any()
-    assert marked.viewer.scene.point_at(0.5, 0.5).guid == 0
+    nothing = marked.close_up(hidden=True)
+    assert not changed(marked.close_up(setup=MARKER), nothing).any()
+    assert marked.viewer.scene.pick(0.5, 0.5).guid == 0
 
-    bare = marked.portrait()
-    marked.stage.put(2, town(84, 73), kind="item", setup=MARKER, parent=OTHER, parent_location=1)
-    assert not changed(marked.portrait(), bare).any()
-    headless = marked.portrait(appearance=Appearance(parts=((16, marked.dats.setup(MARKER).parts[0]),)))
+    bare = marked.close_up()
+    marked.sim.put(2, town(84, 73), kind="item", setup=MARKER, parent=OTHER, parent_location=1)
+    assert not changed(marked.close_up(), bare).any()
+    headless = marked.close_up(appearance=Appearance(parts=((16, marked.dats.setup(MARKER).parts[0]),)))
     assert 0 < changed(headless, bare).sum() < 600
 
 
 @pytest.mark.parametrize("x", [80, 84, 88], ids=["mesh", "part", "cylinder"])
 def test_the_mouse_passes_through_a_solid_marker_and_the_camera_does_not(marked, x):
     marked.fly_to(town(x, 26), height=2.5, pitch=0.2)
-    marked.stage.put(OTHER, town(x, 33))
-    marked.shoot()
+    marked.sim.put(OTHER, town(x, 33))
+    marked.render()
 
     def point(at):
-        return marked.viewer.scene.point_at(*marked.screen_place(at.world))
+        return marked.viewer.scene.pick(*marked.screen_place(at.world))
 
     assert point(town(x, 33, z=95.2)).guid == OTHER
     assert point(town(x + 0.7, 32)).place.distance_to(town(x + 0.7, 32)) < 0.01
 
     marked.reset()
     marked.camera.pitch = 0.05
-    marked.stage.move(PLAYER, town(x, 33))
-    marked.shoot()
+    marked.sim.move(PLAYER, town(x, 33))
+    marked.render()
     assert marked.camera.reach < 2
 
 
 def test_an_invisible_ledge_with_no_floor_behind_it_can_be_clicked(marked):
     marked.fly_to(town(84, 30, z=202.0), height=0.1)
-    marked.shoot()
+    marked.render()
     ledge = town(84, 40, z=202.0)
-    assert marked.viewer.scene.point_at(*marked.screen_place(ledge.world)).place.distance_to(ledge) < 0.1
+    assert marked.viewer.scene.pick(*marked.screen_place(ledge.world)).place.distance_to(ledge) < 0.1

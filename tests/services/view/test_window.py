@@ -1,4 +1,4 @@
-"""The view process under Xvfb, driven with real keys and clicks, against a made-up sim on the real bus."""
+"""The view process under Xvfb, driven with real keys and clicks, against a fake sim on the real bus."""
 
 import contextlib
 import json
@@ -17,7 +17,7 @@ from common.bus.node import Bus
 from common.instance import Instance
 from tests.processes import eventually
 from tests.reference import WORLD
-from tests.services.view.stage import MONSTER, Stage, town
+from tests.services.view.fake_sim import MONSTER, FakeSim, town
 from tests.windows import display, xvfb  # noqa: F401
 
 BEAST = 0x80000001
@@ -33,10 +33,10 @@ except DrudgeError as error:
 """
 
 
-class MadeUpSim:
+class FakeSimServer:
     def __init__(self):
-        self.stage, self.heard, self.keys = Stage(town(84, 50)), deque(), None
-        self.stage.put(BEAST, town(87, 50), "Beast", "monster", MONSTER, scale=2.0)
+        self.scene, self.heard, self.keys = FakeSim(town(84, 50)), deque(), None
+        self.scene.put(BEAST, town(87, 50), "Beast", "monster", MONSTER, scale=2.0)
         self._stop = threading.Event()
         self._thread = threading.Thread(target=self._serve)
 
@@ -61,13 +61,13 @@ class MadeUpSim:
             while not self._stop.wait(1 / 30):
                 for message in bus.receive(time.perf_counter()):
                     if isinstance(message, topics.Describe):
-                        for answer in self.stage.description():
+                        for answer in self.scene.description():
                             bus.send(answer)
                     elif isinstance(message, topics.Keys):
                         self.keys = message
                     elif isinstance(message, topics.Command):
                         self.heard.append(message)
-                bus.send(self.stage.snapshot())
+                bus.send(self.scene.snapshot())
 
 
 def view_command(**settings):
@@ -105,7 +105,7 @@ def test_keys_mouse_chat_and_resizing(display, home):  # noqa: F811
     x = display.xdotool
     with open_view(display):
         window = display.focus()  # before there is any sim
-        with MadeUpSim() as sim:
+        with FakeSimServer() as sim:
             beast = eventually(lambda: purple_middle(display.grab()), "the beast to be drawn")
             assert x("getwindowname", window) == "Drudge: Alice"
 
@@ -143,7 +143,7 @@ def test_keys_mouse_chat_and_resizing(display, home):  # noqa: F811
             x("windowsize", window, 400, 240, "keydown", "s")
             sim.wait_for_keys("back")
 
-        with MadeUpSim() as sim:  # a new one, which is told what is held
+        with FakeSimServer() as sim:  # a new one, which is told what is held
             sim.wait_for_keys("back")
             x("windowfocus", 0)
             sim.wait_for_keys()
@@ -153,7 +153,7 @@ def test_keys_mouse_chat_and_resizing(display, home):  # noqa: F811
 @pytest.mark.posix
 def test_a_screenshot_needs_no_display_and_sends_no_keys(display, home, tmp_path):  # noqa: F811
     env = without_display(display.env)
-    with MadeUpSim() as sim:
+    with FakeSimServer() as sim:
         subprocess.run(view_command(screenshot=str(tmp_path / "scene.png")), env=env, check=True, timeout=60)
     with Image.open(tmp_path / "scene.png") as picture:
         assert picture.size == (400, 240)
@@ -175,7 +175,7 @@ def test_each_fault_is_one_clear_line(display, home, tmp_path):  # noqa: F811
     assert "no display" in complaint(without_display(display.env))
     assert "is not there" in complaint(display.env, screenshot=str(tmp_path / "absent" / "scene.png"))
     assert "No sim answers" in complaint(display.env, screenshot=picture)
-    with MadeUpSim():
+    with FakeSimServer():
         assert "Choose from: Alice" in complaint(display.env, screenshot=picture, character="Bob")
     with xvfb("-extension", "GLX") as bare:
         assert "no OpenGL" in complaint(bare.env)

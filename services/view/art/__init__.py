@@ -1,1 +1,0 @@
-"""From DAT records to pixels and triangles."""

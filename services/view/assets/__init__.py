@@ -1,0 +1,1 @@
+"""Asset loading: turns DAT records into textures, meshes and animation clips."""

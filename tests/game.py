@@ -63,7 +63,7 @@ class Game:
     def _new_sim(self):
         sim = Simulation(self._dats, self._report_interval)
         ticks = iter(range(1 << 62))
-        sim.motion_world.space.land.clock = lambda: next(ticks) * 5e-5  # budgets count slices, not seconds
+        sim.motion_world.space.land.clock = lambda: next(ticks) * 5e-5  # land loads by slices, not by seconds
         return sim
 
     @property

@@ -23,7 +23,7 @@ from services.sim.physics.space import Space
 
 STRIDE = 4.0 * TICK_SECONDS  # a run at run rate 1, as in the figures quoted for ACE
 FAST_STRIDE = 4.5 * STRIDE
-STREAM_BUDGET, PORTAL_BUDGET, PLAN_BUDGET = 0.003, 0.02, 0.012
+STREAM_BUDGET, PORTAL_BUDGET = 0.003, 0.02
 
 WALL = Frame((26.0, 82.0, 94.0), facing(20.0))
 DUNGEON_CORNERS = [(20.0, -28.5), (33.0, -28.5), (33.0, -43.5), (17.0, -43.5)]
@@ -146,7 +146,7 @@ def plan_all(space: Space, trips: list[tuple[Position, Goal]], found: bool = Tru
     while not all(plan.done for plan in plans):
         space.stream([body.cell for body in bodies], STREAM_BUDGET)
         began = time.perf_counter()
-        planner.advance(PLAN_BUDGET)
+        planner.advance()
         ticks.append(time.perf_counter() - began)
     if any((plan.corners is not None) != found for plan in plans):
         raise RuntimeError("a plan came out wrong, so its time means nothing")

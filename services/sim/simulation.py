@@ -22,7 +22,6 @@ from services.sim.world.object_table import ObjectTable
 log = logging.getLogger(__name__)
 
 LOADING_SECONDS: Final = 0.005  # of each tick
-PLANNING_SECONDS: Final = 0.012
 _LOADING_SECONDS_IN_PORTAL_SPACE: Final = 0.02
 _HEALTH_TICKS: Final = 30
 
@@ -123,7 +122,7 @@ class Simulation:
         self.table.tick()
         for account in self.accounts.values():
             account.tick()
-        self._planner.advance(PLANNING_SECONDS)
+        self._planner.advance()
         if self.motion_world.ticks % _HEALTH_TICKS == 0:
             self._events.append(topics.SimHealth(self._links))
         messages = [

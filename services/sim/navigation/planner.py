@@ -1,4 +1,8 @@
-"""Paths, planned a slice at a time."""
+"""Plans paths a slice at a time, so that no tick is held up.
+
+Slices are measured in the probe's units of work, not in seconds. A plan therefore takes the same number of
+ticks on any machine, however busy.
+"""
 
 from collections import deque
 from collections.abc import Collection, Generator, Iterator
@@ -13,8 +17,11 @@ from services.sim.navigation.smoothing import smooth_path
 from services.sim.physics.body import Body
 from services.sim.physics.space import Space
 
-_WORK_LIMIT: Final = 750_000
-_TURN: Final = 0.002  # seconds that a plan may run before the next has its turn
+WORK_PER_TICK: Final = 24_000  # about 12 ms of plain Python; docs/performance.md names the machine
+
+_WORK_LIMIT: Final = 750_000  # a search gives up after this much work that brings it little nearer
+_WORK_PER_TURN: Final = 4_000
+_LEAST_STEP_WORK: Final = 30  # for steps that the probe does not count, such as loading the goal's land
 _STOP_MARGIN: Final = 0.15  # of `within`, kept back for a body that stops short
 
 
@@ -27,7 +34,22 @@ class Plan:
         self.fault: Exception | None = None  # for whoever waits for the plan to raise
         self.corners: list[GroundPoint] | None = None
         self.target: Target | None = None
-        self.steps = self._run(probe, goal, probe.here())
+        self.work = 0  # done so far
+        self._probe = probe
+        self._steps = self._run(probe, goal, probe.here())
+
+    def advance(self, budget: float) -> int:
+        """Work until the budget is spent or the plan is done, and give the amount of work."""
+        probe, spent = self._probe, 0
+        while spent < budget and not self.done:
+            before = probe.work
+            try:
+                next(self._steps, None)
+            except Exception as error:
+                self.fault, self.done = error, True
+            spent += max(probe.work - before, _LEAST_STEP_WORK)
+        self.work += spent
+        return spent
 
     def _run(self, probe: Probe, goal: Goal, start: GroundPoint) -> Iterator[None]:
         self.target = target = yield from resolve(goal, start, probe)
@@ -44,7 +66,7 @@ class Plan:
 
 
 class Planner:
-    """Shares the time that it is given among all the plans of one world."""
+    """Shares each tick's work among all the plans of one world."""
 
     def __init__(self, space: Space) -> None:
         self.space = space
@@ -60,22 +82,13 @@ class Planner:
         if plan in self._plans:
             self._plans.remove(plan)
 
-    def advance(self, budget: float) -> None:
-        """Plan for about this many seconds, if there is anything to plan."""
-        clock = self.space.land.clock
-        deadline = clock() + budget
-        while self._plans:
+    def advance(self, budget: float = WORK_PER_TICK) -> None:
+        """Do about this much work, if there is anything to plan. The plans take turns."""
+        while self._plans and budget > 0:
             plan = self._plans.popleft()
-            turn_ends = min(clock() + _TURN, deadline)
-            try:
-                for _ in plan.steps:
-                    if clock() >= turn_ends:
-                        self._plans.append(plan)
-                        break
-            except Exception as error:
-                plan.fault, plan.done = error, True
-            if clock() >= deadline:
-                return
+            budget -= plan.advance(min(_WORK_PER_TURN, budget))
+            if not plan.done:
+                self._plans.append(plan)
 
 
 def _build_heuristic(

@@ -25,7 +25,7 @@ ROOMY: Final = 0.15  # metres to spare on each side: a body never stops exactly 
 TIGHT: Final = 0.03
 EXACT: Final = 0.0
 
-# What things cost, in units of about a microsecond. Searches are limited by these, never by the clock.
+# What things cost, in units of about half a microsecond. Planning is limited by these, never by the clock.
 _PIECE_WORK: Final = 70
 _HOP_WORK: Final = 30
 _LOAD_WORK: Final = 40

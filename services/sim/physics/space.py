@@ -40,7 +40,10 @@ _ANKLE: Final = 0.1  # where a body without spheres is looked for, since its ori
 
 
 class Space:
-    """`clock` only measures slices of work; no result depends on it."""
+    """Only `stream` reads `clock`, so it decides the tick on which land is ready, and nothing else.
+
+    Bodies wait for their land, and planning has less to do on land that is already loaded.
+    """
 
     def __init__(self, dats: Dats, clock: Callable[[], float] = time.perf_counter) -> None:
         self.static_world = StaticWorld(dats, _CACHED_MODELS)

@@ -22,7 +22,7 @@ from services.sim.navigation.goal import Goal
 from services.sim.navigation.planner import Planner
 from services.sim.navigation.walker import Ending
 from services.sim.physics.space import Space
-from tests.services.sim.navigation.trips import Trip, counting_clock
+from tests.services.sim.navigation.trips import Trip
 
 
 def corners(dats, start, goal):
@@ -94,22 +94,30 @@ def test_an_unreachable_goal_fails_within_five_seconds(dats, start, goal):
 
 
 def test_a_hundred_plans_share_each_ticks_budget(dats):
-    clock = counting_clock()
-    space = Space(dats, clock)
+    space = Space(dats)
     planner, body = Planner(space), standing(space, TOWN_SPAWN)
     hopeless = planner.plan(body, Goal(town(58, 78, 95)))
     plans = [planner.plan(body, Goal(town(10 + number, 100))) for number in range(100)]
     ticks = 0
     while not all(plan.done for plan in plans):
-        began = clock()
-        planner.advance(0.01)
-        assert clock() - began < 0.011
+        before = sum(plan.work for plan in (hopeless, *plans))
+        planner.advance(10_000)
+        assert sum(plan.work for plan in (hopeless, *plans)) - before < 11_000
         ticks += 1
     assert ticks > 5 and all(plan.corners for plan in plans)
     assert not hopeless.done
     planner.abandon(hopeless)
     planner.advance(math.inf)
     assert not hopeless.done
+
+
+def test_planning_reads_no_clock(dats):
+    space = Space(dats, clock=lambda: pytest.fail("the clock was read"))
+    planner = Planner(space)
+    plan = planner.plan(standing(space, TOWN_SPAWN), Goal(town(60, 205), on_ground=True))
+    while not plan.done:
+        planner.advance()
+    assert plan.corners
 
 
 def test_a_kilometre_of_a_thousand_cell_labyrinth(tmp_path):

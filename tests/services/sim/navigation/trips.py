@@ -59,7 +59,7 @@ class Trip:
         self.world.tick()
         for controller in (self.controller, *self.others):
             controller.tick()
-        self.planner.advance(0.01)
+        self.planner.advance()
         self.walked += math.hypot(body.x - x, body.y - y)
         return self.walker.tick()
 

@@ -87,7 +87,7 @@ class Reader:
 
 
 class Writer:
-    """The reader's mirror."""
+    """Builds the bytes that a Reader reads."""
 
     __slots__ = ("data",)
 

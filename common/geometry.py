@@ -105,7 +105,7 @@ def heading_gap(a: float, b: float) -> float:
 
 
 class Frame(NamedTuple):
-    """Where something stands within something else."""
+    """A position and rotation within an outer space."""
 
     origin: Vec3 = ZERO
     rotation: Quat = IDENTITY
@@ -117,5 +117,5 @@ class Frame(NamedTuple):
         return rotate(inverse(self.rotation), subtract(point, self.origin))
 
     def holding(self, inner: "Frame") -> "Frame":
-        """Where a frame within this one stands in the outer space."""
+        """A frame that is given relative to this one, in the outer space."""
         return Frame(self.to_outer(inner.origin), multiply(self.rotation, inner.rotation))

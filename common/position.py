@@ -28,7 +28,7 @@ def block_corner(landblock: int) -> tuple[float, float]:
 
 
 def blocks_apart(a: int, b: int) -> int:
-    """How many king's moves lie between two landblocks."""
+    """The Chebyshev distance between two landblocks: 1 for neighbours, diagonal ones too."""
     return max(abs((a >> 8) - (b >> 8)), abs((a & 0xFF) - (b & 0xFF)))
 
 

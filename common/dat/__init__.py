@@ -1,1 +1,1 @@
-"""The game's data files. `library.Dats` is the way in; the other modules hold the records it returns."""
+"""The game's data files. `library.Dats` is the entry point; the other modules hold the records it returns."""

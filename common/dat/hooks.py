@@ -1,4 +1,4 @@
-"""Hooks: what an animation sets off as it passes a frame."""
+"""Animation hooks: the events, such as sounds and particles, that a frame triggers."""
 
 import struct
 from enum import IntEnum

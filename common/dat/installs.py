@@ -45,7 +45,7 @@ def find_game() -> Path | None:
 
 
 def where_we_look() -> str:
-    """For a message, in a few words."""
+    """The places searched, in a few words for an error message."""
     drives = ", ".join(str(drive / _FOLDERS[0]) for drive in _drives())
     return (
         f"{drives}, Program Files or {'the registry' if sys.platform == 'win32' else 'another Wine prefix'}"

@@ -1,4 +1,4 @@
-"""The way in to a folder of DAT files."""
+"""Dats: reads and caches the records in a folder of DAT files."""
 
 import logging
 from pathlib import Path
@@ -73,7 +73,7 @@ class Dats:
         return cast("GfxObj | None", self._record(kinds.GFX_OBJ, id))
 
     def solid_mesh(self, id: int) -> SolidMesh | None:
-        """What a GfxObj collides as, without the cost of what it looks like. None too if it is not solid."""
+        """A GfxObj's collision mesh, read without its drawn polygons. Also None if it is not solid."""
         return cast("SolidMesh | None", self._record(_SOLID_MESH, id))
 
     def setup(self, id: int) -> Setup | None:

@@ -1,4 +1,4 @@
-"""The single tables: skills, and each file's iteration."""
+"""The records that occur once: the skill table, and each file's iteration (its patch level)."""
 
 from collections.abc import Mapping
 from typing import Final, NamedTuple

@@ -1,4 +1,4 @@
-"""Field types that know their wire form, so that one class both names its fields and lays them out."""
+"""Declarative codecs: a record's annotated fields give both its attributes and its wire layout."""
 
 import functools
 import struct

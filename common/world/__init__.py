@@ -1,1 +1,1 @@
-"""What both the simulation and the view ask of the DAT files. `atlas.Atlas` is the way in."""
+"""The static world that the simulation and the view share. `static_world.StaticWorld` is the entry point."""

@@ -20,7 +20,7 @@ class Scenery(NamedTuple):
 
 
 class _SceneryHash(NamedTuple):
-    """The luck of one object of a scene, at the vertex in column x and row y of the whole map."""
+    """The pseudo-random numbers for one object of a scene, at the map's vertex in column x and row y."""
 
     x: int
     y: int

@@ -1,4 +1,4 @@
-"""What a model collides as, and models that the DAT files place in the world."""
+"""The collision geometry of a model, and the models that the DAT files place in the world."""
 
 import math
 from typing import NamedTuple

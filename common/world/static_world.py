@@ -58,9 +58,10 @@ class LandblockContents:
 
 
 class StaticWorld:
-    """Works the world out on demand, and keeps what was used last. Threads may share one.
+    """Builds landblocks on demand, and caches those used last. Threads may share one.
 
-    Terrain and single cells are quick to get. For a whole landblock in slices, step through `load`.
+    Terrain and single cells are quick to get. A whole landblock is not: where time is short, step through
+    `load`.
     """
 
     def __init__(self, dats: Dats, cached_things: int = CACHED_THINGS) -> None:

@@ -23,7 +23,7 @@ class Water(IntEnum):
 
 
 def chance(n: int) -> float:
-    """The game's way from a hash to a number in [0, 1)."""
+    """Maps a hash to a number in [0, 1), as the game does."""
     return (n & 0xFFFFFFFF) * 2.3283064e-10
 
 

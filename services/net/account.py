@@ -45,7 +45,7 @@ class Datagram(NamedTuple):
 
 
 class Account:
-    """Adds what it has to say to the two lists that it is given."""
+    """Appends its outgoing datagrams and bus messages to the two lists that it is given."""
 
     def __init__(
         self,

@@ -1,4 +1,4 @@
-"""Short visits to a server that block until they are done, and need no bus. Each raises DrudgeError."""
+"""Listing and creating characters, and probing a server. Each blocks, needs no bus and raises DrudgeError."""
 
 import socket
 import time

@@ -1,4 +1,4 @@
-"""Stops a character when its sim cannot. Observers animate its last state until they are told otherwise."""
+"""Stops a character whose sim has gone. Otherwise observers would go on animating its last motion."""
 
 import contextlib
 from typing import Final

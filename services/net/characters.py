@@ -1,4 +1,4 @@
-"""Picking a character from an account's list, or describing a new one."""
+"""Picks a character from an account's list, or builds the request that creates one."""
 
 from typing import Final
 

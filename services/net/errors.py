@@ -1,4 +1,4 @@
-"""Why a connection ends, and whether that is worth another try."""
+"""The errors that end a connection, and the policy for retrying after each."""
 
 import math
 from enum import Enum, auto

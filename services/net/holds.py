@@ -1,4 +1,4 @@
-"""A record, kept from one run to the next, of the accounts that a server still holds.
+"""Remembers from one run to the next which accounts a server has not yet released.
 
 ACE holds an account for 2 s after its client disconnects, and nothing that a client sends shortens that. A
 login within that time is refused, and starts the 2 s again. So that stopping can stay quick, a run records

@@ -1,4 +1,4 @@
-"""The receiving half of a link: which packets are genuine, which are missing, and the messages in them."""
+"""The receiving half of a link: verifies packets, tracks the missing ones and reassembles messages."""
 
 import logging
 import math

@@ -40,7 +40,7 @@ class _InFlight:
 
 
 class Link:
-    """Every method but `send` may raise SessionError, after which only `farewell` is of use."""
+    """Every method but `send` may raise SessionError, after which only `disconnect_datagram` is of use."""
 
     def __init__(self, connect: ConnectRequest, now: float) -> None:
         self.ping: float | None = None  # seconds
@@ -120,7 +120,7 @@ class Link:
         return [write_packet(packet) for packet in packets], freed
 
     def discount(self, pause: float, now: float) -> None:
-        """We did not run for so long, which is not the server's silence."""
+        """Leave a pause of our own process out of the server's time limits."""
         self._heard = min(self._heard + pause, now)
         self._inbound.discount(pause)
         self._echoes.clear()  # or the pause would count as a ping
@@ -133,7 +133,7 @@ class Link:
 
     @property
     def _grace(self) -> float:
-        """How long an answer may take before its question counts as lost."""
+        """How long to wait for an answer before the request counts as lost."""
         return 1.5 * self._round_trip + 0.1
 
     def _time(self, now: float) -> int:

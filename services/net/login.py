@@ -1,4 +1,4 @@
-"""From the character list into the world and back, in game messages alone."""
+"""The login state machine: from the character list into the world and back, in whole game messages."""
 
 import logging
 import math
@@ -44,7 +44,7 @@ class LoginEvent(Enum):
     TIME_UP = auto()
 
 
-# A cue that a stage does not list is ignored, except TIME_UP, which ends the connection.
+# An event that a phase does not list is ignored, except TIME_UP, which ends the connection.
 TRANSITIONS: Final = {
     LoginPhase.LISTING: {LoginEvent.FOUND: LoginPhase.CHOOSING, LoginEvent.MISSING: LoginPhase.CREATING},
     LoginPhase.CREATING: {LoginEvent.FOUND: LoginPhase.CHOOSING},
@@ -85,7 +85,7 @@ _OPCODES: Final = {_PLAYER_CREATE, *(kind.opcode.to_bytes(4, "little") for kind 
 
 @dataclass(slots=True)
 class LoginGoal:
-    """What is asked of an account. It outlives each connection."""
+    """Which character to play, and whether it should be in the world. It outlives each connection."""
 
     character: str | None  # None wants only the list
     create: bool = False
@@ -104,7 +104,7 @@ class Login:
         self.character: wire.ListedCharacter | None = None
         self.news: list[
             LoginPhase | list[bytes]
-        ] = []  # stages reached and the world's messages, in their order
+        ] = []  # phases reached and the world's messages, in their order
         self._goal, self._dats, self._send = goal, dats, send
         self._dats_checked = False
         self._visit_void = False

@@ -1,4 +1,4 @@
-"""What the server's refusals mean, in words that tell the user what to do."""
+"""Turns the server's login refusals into errors whose text tells the user what to do."""
 
 from typing import Final
 

@@ -1,4 +1,4 @@
-"""From a captured frame down to its UDP datagram."""
+"""Strips the link and IP headers from a captured frame, to get at its UDP datagram."""
 
 import struct
 from typing import Final, NamedTuple

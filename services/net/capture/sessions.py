@@ -1,4 +1,4 @@
-"""Following sessions as a bystander, who can ask for nothing again and may have come in late."""
+"""Reassembles game messages from captured packets, where some may be missing and the login not included."""
 
 import heapq
 import itertools

@@ -1,4 +1,5 @@
 """How every object moves: the player, other players and creatures alike.
 
-stage.py ticks the actors, actor.py joins the layers of one object, and controller.py drives the local player.
+motion_world.py steps the actors, actor.py joins the motion layers of one object, and controller.py drives the
+local player. docs/motion.md describes the layers.
 """

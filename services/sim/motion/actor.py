@@ -1,4 +1,4 @@
-"""One object's layers of motion, and the step that runs them in order."""
+"""Actor: one moving object, with its motion layers and the step that runs them in order."""
 
 import logging
 import math
@@ -71,7 +71,7 @@ class Actor:
 
     @property
     def animation(self) -> int:
-        """0 if none plays."""
+        """The id of the animation that is playing, or 0."""
         return 0 if self.sequence.clip is None else self.sequence.clip.animation
 
     @property
@@ -87,6 +87,7 @@ class Actor:
     # What the server says
 
     def apply_movement(self, movement: wire.Movement) -> None:
+        """Start the motion, move-to or turn that the server has sent."""
         self.wake()
         try:
             self._begin_movement(movement)
@@ -97,7 +98,7 @@ class Actor:
         self.playback.complete()
 
     def correct(self, position: Position, grounded: bool = True) -> None:
-        """Heed a position that is no teleport. Not for a local player, whose positions are only echoes."""
+        """Move towards a position from the server. Not for a teleport, nor for a local player's echoes."""
         body = self.body
         if not server_movement.is_plausible(position):
             self.reject("a position that is not a number")
@@ -119,7 +120,7 @@ class Actor:
         self.body.velocity = ZERO
 
     def set_vector(self, velocity: Vec3, omega: Vec3 = ZERO) -> None:
-        """Both are in world axes."""
+        """Set the velocity and the angular velocity, both in world axes."""
         speed, body = length(velocity), self.body
         if not math.isfinite(speed + length(omega)):
             self.reject("a velocity that is not a number")
@@ -135,7 +136,7 @@ class Actor:
         body.velocity, body.omega = velocity, omega
 
     def set_state(self, state: int) -> None:
-        """Take the physics-state bits."""
+        """Set the physics-state bits."""
         changed = self.body.state ^ state
         self.body.state = state
         self.wake()
@@ -144,7 +145,7 @@ class Actor:
             self.interpreter.reapply()
 
     def reject(self, what: str) -> None:
-        """Stand, since the server sent something that makes no sense."""
+        """Stop and warn once, because the server has sent something invalid."""
         if not self._warned:
             self._warned = True
             log.warning("Object 0x%08X stands still: the server sent %s", self.guid, what)
@@ -218,7 +219,7 @@ class Actor:
         self.body.rotation = facing(heading)
 
     def pose(self) -> None:
-        """Have its meshes collide as they are drawn: in the frame that is playing."""
+        """Move its collision meshes into the animation frame that is playing."""
         clip = self.sequence.clip
         if self._has_meshes and clip is not None and not self.body.state & INTANGIBLE:
             frame = min(max(int(self.sequence.frame), clip.low), clip.high)
@@ -227,7 +228,7 @@ class Actor:
                 self.world.space.set_pose(self.body, clip.pose(frame))
 
     def wake(self) -> None:
-        """Have it stepped until it is at rest again. Comes before any change to it."""
+        """Have the world step it until it is at rest again. Call this before changing it."""
         if not self.awake:
             self._catch_up()
             self.awake = True
@@ -286,7 +287,7 @@ class Actor:
         return (right * cos - ahead * sin, right * sin + ahead * cos, up)
 
     def _pull(self, seconds: float) -> Vec3 | None:
-        """The step that a corrector puts in the place of the animation's."""
+        """The offset from interpolation or sticking that replaces the animation's, if there is one."""
         pull = None
         if self.interpolation.waypoints and self.body.contact:
             pull = self.interpolation.pull(

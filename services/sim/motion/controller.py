@@ -33,15 +33,18 @@ _REBOUND_SECONDS: Final = 0.15  # less time in the air than this is the bounce a
 
 
 class Driver(Enum):
+    """What is in control of the player's movement."""
+
     KEYS = "keys"
     PLAN = "plan"  # a move or turn that this client began
     SERVER = "server"
 
 
 class Controller:
-    """Starts in portal space. Reports go to `send` the moment that they arise.
+    """Starts in portal space. It passes each report for the server to `send` as soon as it arises.
 
-    `stamps` gives the server's latest sequence numbers for the player. Call `tick` after each of the stage's.
+    `stamps` gives the server's latest sequence numbers for the player. Call `tick` after each
+    `MotionWorld.tick`.
     """
 
     def __init__(
@@ -94,7 +97,7 @@ class Controller:
         if faster_or_slower and self.driver is Driver.KEYS:
             self._interpreter.reapply()
 
-    # The player's hands
+    # Keys and mouse
 
     def set_keys(self, held: Sequence[Key], run: bool = False) -> None:
         """Take the keys that are down now, oldest first. On each axis the newest wins."""
@@ -120,7 +123,7 @@ class Controller:
                 self.jump(extent)
 
     def release_keys(self) -> None:
-        """Let go of everything because the hands are gone: a jump that is charging is not made."""
+        """Release every key because its sender has gone. A jump that is charging is abandoned."""
         if self._charging_since is not None:
             self._abandon_charge()
         self.set_keys((), self._run)
@@ -177,7 +180,7 @@ class Controller:
             )
         return outcome
 
-    # Moves of the client's own. Unless it is hushed, observers see them as if keys were being pressed.
+    # The client's own moves. Unless a Use is pending, observers see them as if keys were being pressed.
 
     def move_to(self, target: Position | int, parameters: MovementParameters) -> None:
         """Walk or run straight to a position, or to the object with this guid."""
@@ -205,10 +208,10 @@ class Controller:
         if (self.use_pending or self.actor.move_to.active) and self._take_control():
             self._follow_keys(self.reporter.state_owed or self.reporter.last_sent.moving)
 
-    # The server's word
+    # Messages from the server
 
     def apply_movement(self, movement: Movement) -> None:
-        """Not for the echo of the player's own state, which is flagged autonomous."""
+        """Let the server move the player. Not for the echo of its own state, which is autonomous."""
         self._yield_to(Driver.SERVER)
         self._resume_silently = not self.use_pending  # as the retail client does
         self.actor.apply_movement(movement)
@@ -285,7 +288,7 @@ class Controller:
         return False
 
     def _resume(self) -> None:
-        """Hand the body back to keys that were held all along, once the last motion has played."""
+        """Give control back to keys that were held all along, once the last motion has played."""
         # ACE answers exhaustion by ordering the run that it last heard of, which can cross a release.
         crossed = self.actor.world.now - self._released_at < _CROSSING_SECONDS
         runaway = crossed and not self._held and self._interpreter.motions.moving
@@ -308,7 +311,7 @@ class Controller:
         return next((axis[key] for key in reversed(self._held) if key in axis), 0)
 
     def _shown(self) -> RawMotionState:
-        """The keys that would make the body do what it is doing."""
+        """The raw state to report: the keys that would make the body do what it is doing."""
         raw_state, move_to = self._interpreter.raw_state, self.actor.move_to
         if self.driver is not Driver.PLAN or not move_to.command:
             return raw_state
@@ -318,6 +321,7 @@ class Controller:
         return RawMotionState(raw_state.style, move_to.command, 0, move_to.steering, run)
 
     def _mouse_shows(self) -> bool:
+        """Whether mouse turning may be reported as a turn motion."""
         return not (self.use_pending or self.actor.move_to.active)
 
     def _charge(self) -> None:
@@ -338,5 +342,5 @@ class Controller:
 
 
 def _looks_different(a: RawMotionState, b: RawMotionState) -> bool:
-    """The run key makes no difference to someone who stands."""
+    """Whether observers could tell the two apart. The run key changes nothing for one who stands."""
     return a != b and (a.moving or b.moving or a.forward != b.forward)

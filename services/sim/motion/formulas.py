@@ -1,4 +1,4 @@
-"""What a character's skills, burden and stamina allow. A burden of 1.0 is 100 %."""
+"""The formulas for run rate and jumping, from skills, burden and stamina. A burden of 1.0 is 100 %."""
 
 import math
 from typing import Final, NamedTuple
@@ -40,7 +40,7 @@ def jump_stamina_cost(extent: float, burden: float = 0.0, player_killer_timer: b
 
 
 class Abilities(NamedTuple):
-    """All that motion needs to know of the local player's character sheet."""
+    """The character's stats that affect its motion."""
 
     run_rate: float = 1.0
     jump_skill: int = 0

@@ -1,4 +1,4 @@
-"""Draws another object towards the positions that the server reports, instead of snapping it there."""
+"""Moves a remote object smoothly towards the positions that the server reports, instead of snapping it."""
 
 from typing import Final
 
@@ -53,7 +53,7 @@ class InterpolationManager:
         self._failures = self._ticks = 0
 
     def pull(self, seconds: float, max_speed: float, sticking: bool) -> Vec3 | None:
-        """The step that replaces the animation's, if any. It also gives the body the waypoint's rotation."""
+        """The offset that replaces the animation's, if any. It also sets the body's rotation."""
         body, waypoint = self._body, self.waypoints[0]
         offset = subtract(waypoint.world, (body.x, body.y, body.z))
         distance = length(offset)

@@ -1,4 +1,4 @@
-"""Decides which motions are in force: what was asked for, as far as the ground and the pose allow."""
+"""The motion interpreter: turns requested motions into those that the ground and the current pose allow."""
 
 from collections.abc import Callable
 from typing import Final, NamedTuple
@@ -56,7 +56,7 @@ _NO_JUMP_POSES: Final = _LOW_POSES.union(
 
 
 class RawMotionState(NamedTuple):
-    """The raw state: what the player asks for, and what the client reports."""
+    """The motions that the player asks for, which are also what the client reports."""
 
     style: int = NON_COMBAT
     forward: int = READY
@@ -70,7 +70,7 @@ class RawMotionState(NamedTuple):
 
 
 class InterpretedMotionState:
-    """The interpreted state: what the body does, and what the server broadcasts.
+    """The motions that the body makes, which are also what the server broadcasts.
 
     Backward and left are forward and right at a negative speed.
     """
@@ -140,7 +140,7 @@ class MotionInterpreter:
         self.playback = playback
         self.raw_state = RawMotionState()
         self.motions = InterpretedMotionState()
-        self.autonomous = False  # whether the motions follow the intent, or come from elsewhere
+        self.autonomous = False  # whether the motions follow the raw state, or come from elsewhere
         self.standing_long_jump = False  # the keys aim the jump, and do not move the body
         self.abilities: Abilities | None = None  # known only of the local player
         self.remembered_run_rate = 1.0
@@ -221,7 +221,7 @@ class MotionInterpreter:
             self.motions.record_stop(command)
 
     def adopt(self, motions: InterpretedMotionState) -> None:
-        """Do as the server says."""
+        """Replace the interpreted state with one from the server."""
         self.raw_state = self.raw_state._replace(style=motions.style)
         self._cancel_move_to()
         forbids_jump = self.motions.forward in _NO_JUMP_POSES
@@ -235,7 +235,7 @@ class MotionInterpreter:
             self.start(command, speed)
 
     def reapply(self) -> None:
-        """Heed a change in the run rate, or in what the ground allows."""
+        """Apply the state again, after a change in the run rate or in contact with the ground."""
         self._apply(False)
 
     # Jumping and the ground
@@ -306,7 +306,7 @@ class MotionInterpreter:
         return self.standing_long_jump and command in (WALK_FORWARD, RUN_FORWARD, SIDESTEP_RIGHT)
 
     def _play(self, command: int, speed: float, forbids_jump: bool) -> Outcome:
-        """Hand a motion to the table, or hold it back until the body can make it."""
+        """Start a motion's animation, unless it must wait for the ground or for a jump."""
         self._wake()
         if not self._allows(command):
             return Outcome.AIRBORNE if command & ACTION else Outcome.OK
@@ -320,7 +320,7 @@ class MotionInterpreter:
         return Outcome.NOT_IN_MOTION_TABLE
 
     def _apply(self, forbids_jump: bool) -> None:
-        """Give the table the whole state afresh."""
+        """Start or stop the animations of every axis to match the state."""
         if self.autonomous:
             self.motions = InterpretedMotionState(self.raw_state.style)
             for command in (self.raw_state.forward, self.raw_state.sidestep, self.raw_state.turn):

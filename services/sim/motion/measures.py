@@ -1,4 +1,4 @@
-"""Angles and distances as a move-to measures them."""
+"""The angle and distance calculations of the MoveToManager."""
 
 import math
 

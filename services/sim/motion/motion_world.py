@@ -1,4 +1,4 @@
-"""All the actors of one world, and their clock."""
+"""MotionWorld: holds all the actors and the simulated clock, and steps them."""
 
 import math
 from typing import Final
@@ -89,7 +89,7 @@ class MotionWorld:
         return self.actors.get(self._holders.get(holder, holder))
 
     def tick(self) -> list[Actor]:
-        """Step those that are awake, and give them: no other pose has changed but by an idle loop."""
+        """Step the actors that are awake, and return them. The others can only be playing an idle loop."""
         self.ticks += 1
         self.now = self.ticks * TICK_SECONDS
         stepped = list(self._awake.values())

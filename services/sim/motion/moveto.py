@@ -1,4 +1,4 @@
-"""Turns "go there" into motions, for creatures, for other players and for our own."""
+"""The MoveToManager: walks or turns an object towards a position, a heading or another object."""
 
 import math
 from collections.abc import Callable

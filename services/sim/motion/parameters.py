@@ -1,4 +1,4 @@
-"""What a move-to is asked to do, and the motion that follows from it."""
+"""MovementParameters: the options of a move-to, and the choice of motion that follows from them."""
 
 from typing import Final
 

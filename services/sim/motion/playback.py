@@ -1,4 +1,4 @@
-"""Turns motion commands into animation, by the object's motion table."""
+"""Looks motion commands up in an object's motion table, and queues their animations."""
 
 from collections.abc import Callable
 from typing import Final
@@ -23,7 +23,10 @@ class PendingMotion:
 
 
 class MotionPlayback:
-    """A style, one substate with its cycle, and modifiers on top. Links lead from each to the next."""
+    """The state is a style (stance), one substate with its looping cycle, and modifiers on top.
+
+    A link is an animation that plays once, between one substate and the next.
+    """
 
     def __init__(self, table: PreparedMotionTable, on_action_done: Callable[[], None]) -> None:
         self.table = table
@@ -39,7 +42,7 @@ class MotionPlayback:
         self.sequence.drop_links(len(self.sequence.links))
 
     def start(self, command: int, speed: float, forbids_jump: bool = False) -> bool:
-        """Whether the table has what this takes. If not, nothing changes."""
+        """Start a motion. Returns False, and changes nothing, if the motion table lacks it."""
         waiting = len(self.sequence.links)
         accepted = (
             (command == self.table.idle(self.style) and self.substate & MODIFIER != 0)
@@ -53,7 +56,7 @@ class MotionPlayback:
         return accepted
 
     def stop(self, command: int) -> bool:
-        """Whether it was under way."""
+        """Stop a motion. Returns whether it was under way."""
         waiting = len(self.sequence.links)
         if command == self.substate:
             self._change_substate(self.table.idle(self.style), 1.0)
@@ -85,7 +88,7 @@ class MotionPlayback:
                 self._on_action_done()
 
     def strip_links(self) -> None:
-        """Go straight to the cycle."""
+        """Skip the queued links, and go straight to the cycle."""
         links = len(self.sequence.links)
         self.sequence.drop_links(links)
         self.complete(links)

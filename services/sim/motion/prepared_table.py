@@ -1,4 +1,4 @@
-"""A motion table and its animations, in the form that playback wants. Objects of one kind share it."""
+"""A motion table and its animations, prepared for playback. Objects of one kind share it."""
 
 import math
 from collections.abc import Callable
@@ -17,7 +17,7 @@ _ONLY_FROM_IDLE: Final = 2
 
 
 class MotionClip:
-    """A stretch of an animation, with the root motion of each frame."""
+    """A range of an animation's frames, with the root motion of each."""
 
     def __init__(self, animation: Animation, segment: Segment) -> None:
         last = animation.frame_count - 1
@@ -46,7 +46,7 @@ class MotionClip:
 
 
 class TableEntry:
-    """A cycle, a link or a modifier."""
+    """One motion of the table: a cycle, a link or a modifier."""
 
     def __init__(self, data: MotionData, clips: list[MotionClip]) -> None:
         self.clips = clips
@@ -91,7 +91,7 @@ class PreparedMotionTable:
         return self._entry(modifiers.get(motion_key(style, command)) or modifiers.get(motion_key(0, command)))
 
     def link(self, style: int, origin: int, target: int, backwards: bool) -> TableEntry | None:
-        """What leads from one motion to another: at a negative speed, the way back played in reverse."""
+        """The transition between two motions. At a negative speed it is the way back, played in reverse."""
         if backwards:
             return self._link(style, target, origin) or self._link(style, origin, self.idle(style))
         return self._link(style, origin, target) or self._link(style, 0, target)

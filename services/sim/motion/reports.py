@@ -1,4 +1,4 @@
-"""What the server is told of the local player's movement, and when."""
+"""Builds the local player's movement reports for the server, and decides when to send them."""
 
 import math
 from collections.abc import Callable
@@ -39,7 +39,7 @@ class Reporter:
         self._mouse_speed = 0.0  # as observers were told; to the right is positive
 
     def send_state(self, raw_state: RawMotionState, action: int = 0) -> None:
-        """The retail client leaves out every field that has its default, and so does this."""
+        """Send a MoveToState. Like the retail client, it leaves out every field that has its default."""
         actor = self._actor
         if raw_state.turn:
             self._mouse_speed = 0.0
@@ -63,7 +63,7 @@ class Reporter:
         self._send(MoveToState(state, actor.position, self._stamps(), actor.body.on_walkable, long_jump))
 
     def send_position(self) -> None:
-        """Nothing is sent from the air."""
+        """Send an AutonomousPosition, unless the body is in the air."""
         actor = self._actor
         if actor.body.on_walkable:
             self._reported, self._reported_at, self._position_owed = actor.position, actor.world.now, False
@@ -74,12 +74,12 @@ class Reporter:
         self._send(Jump(extent, rotate(inverse(body.rotation), body.velocity), body.position, self._stamps()))
 
     def server_took_over(self) -> None:
-        """Observers now play what the server told them to."""
+        """Note that observers now play the server's motion, not the last one that we sent."""
         self.last_sent = RawMotionState(self._actor.interpreter.motions.style, run=self.last_sent.run)
         self._mouse_speed, self.state_owed = 0.0, False
 
     def start_afresh(self) -> None:
-        """The server knows where the body is, having put it there, but not that it stands on the ground."""
+        """After portal space, the server knows where the body is, but not that it is on the ground."""
         self._reported, self._position_owed = self._actor.position, True
         self._mouse_speed = self._mouse_degrees = 0.0
 
@@ -98,7 +98,7 @@ class Reporter:
             self.send_position()
 
     def report_mouse_turn_if_due(self, raw_state: RawMotionState, allowed: bool) -> None:
-        """Once a tick: let observers see the mouse's turn as a turn, at its mean rate of late."""
+        """Once a tick: report mouse turning as a turn motion, at its recent mean rate."""
         now = self._actor.world.now
         if now - self._mouse_reported_at < _MOUSE_SECONDS - _ROUNDING:
             return

@@ -10,7 +10,7 @@ _MAX_FRAME_RATE: Final = 3000.0  # bounds the work of one tick, whatever the fil
 
 
 class Sequence:
-    """Links, each played once, and then a loop. All but the loop may be absent, and so may that."""
+    """A queue of links, each played once, and then a looping clip. Either may be absent."""
 
     def __init__(self) -> None:
         self.links: list[tuple[MotionClip, float]] = []  # each with its frame rate; the first is playing
@@ -45,7 +45,7 @@ class Sequence:
                 self._begin_next()
 
     def drop_links(self, count: int) -> None:
-        """Take back the newest links."""
+        """Remove the newest links from the queue."""
         if count > 0 and self.links:
             del self.links[-count:]
             if not self.links:
@@ -63,12 +63,12 @@ class Sequence:
             self.rate = self._loop_rate
 
     def set_drift(self, velocity: Vec3, omega: Vec3) -> None:
-        """Movement on top of the frames' own, in the body's frame."""
+        """Set the velocities that are added to the frames' root motion, in the body's own axes."""
         self.velocity, self.omega = velocity, omega
         self._drifts = velocity != ZERO or omega != ZERO
 
     def skip(self, seconds: float) -> None:
-        """Let time pass over the loop, without root motion. Links wait."""
+        """Advance the loop without root motion, for an actor that was asleep. Does nothing during a link."""
         loop = self.loop
         if loop is not None and not self.links and self.rate != 0.0:
             frames = loop.high + 1 - loop.low

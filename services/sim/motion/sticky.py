@@ -1,4 +1,4 @@
-"""Holds an attacker at arm's length from its target, facing it, for a second."""
+"""The StickyManager: keeps an attacker next to its target, and facing it, for a second."""
 
 import math
 from typing import TYPE_CHECKING, Final

@@ -1,4 +1,4 @@
-"""Keeps a mover told of where its target is, as coarsely as the game does."""
+"""The TargetManager: tracks the position of a move-to's target, twice a second as the game does."""
 
 import math
 from enum import Enum
@@ -38,7 +38,7 @@ class TargetManager:
         self.predicted: Vec3 = ZERO
 
     def watch(self, guid: int, look_ahead: float) -> None:
-        """A known target answers before this returns."""
+        """Start tracking an object. If it is known, the first update is delivered before this returns."""
         self.unwatch()
         world = self._actor.world
         self.guid, self.look_ahead = guid, look_ahead

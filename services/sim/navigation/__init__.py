@@ -1,1 +1,1 @@
-"""Finding a way through the solid world, and walking it."""
+"""Path finding: `planner.Planner` finds a path, and `walker.Walker` follows it."""

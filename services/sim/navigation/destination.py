@@ -1,4 +1,4 @@
-"""Where a walker is bound: a fixed position, or an object that may move."""
+"""A walker's destination: a fixed position, or an object that may move."""
 
 import math
 from typing import Final
@@ -38,7 +38,7 @@ class Destination:
 
     @property
     def gap(self) -> float:
-        """From the walker, on the ground plan."""
+        """The horizontal distance from the walker."""
         return self.gap_from(self._walker.body.x, self._walker.body.y)
 
     def gap_from(self, x: float, y: float) -> float:
@@ -46,7 +46,7 @@ class Destination:
 
     @property
     def reach(self) -> float:
-        """How near is near enough. One cannot come nearer to a solid object than to touch it."""
+        """The distance that counts as arrival. A solid object can at most be touched."""
         target_actor, body = self.target_actor, self._walker.body
         if (
             target_actor
@@ -61,7 +61,7 @@ class Destination:
 
     @property
     def moved(self) -> bool:
-        """Since `pin`."""
+        """Whether it has moved noticeably since `pin`."""
         return self.gap_from(*self._pinned) > self.reach / 2.0
 
     @property
@@ -70,7 +70,7 @@ class Destination:
         return self.gap_from(*self._pinned) > max(_STRAY, self.gap * 0.8)
 
     def pin(self) -> Goal:
-        """Take it as it is now, to plan for."""
+        """Record where it is now, and return that as a goal to plan for."""
         position = self.position
         self._pinned, self.target = position.world[:2], None
         return Goal(position, self.reach, self._on_ground)

@@ -1,4 +1,4 @@
-"""From a place as it was asked for to the spot that is meant."""
+"""Resolves a requested goal to the cell and the floor that it means."""
 
 import math
 from collections.abc import Generator
@@ -26,7 +26,7 @@ class Goal(NamedTuple):
 
 
 class Target(NamedTuple):
-    """In world coordinates."""
+    """A resolved goal, in world coordinates."""
 
     cell: int
     x: float

@@ -1,4 +1,4 @@
-"""How far the goal is from anywhere, going by the portals between rooms and heeding no obstacle."""
+"""The A* heuristic: the distance to the goal through the portals between rooms, ignoring obstacles."""
 
 import heapq
 import math
@@ -36,7 +36,7 @@ class PortalHeuristic:
         self._outdoors: list[NextPortal] = []
 
     def measure_from_goal(self, block: LoadedLandblock) -> Iterator[None]:
-        """Call it first, if the goal is indoors, with the goal's plot."""
+        """Measure the rooms that connect to an indoor goal. Call it first, with the goal's landblock."""
         target = self._target
         room = block.contents.cells[target.cell]
         goal = (target.x, target.y, room.bounds.centre[2] if target.z is None else target.z)
@@ -44,7 +44,7 @@ class PortalHeuristic:
         self._outdoors = sorted(self._outdoors, key=lambda portal: portal.beyond)[:_ENTRANCES]
 
     def measure_from_exits(self, block: LoadedLandblock) -> Iterator[None]:
-        """Give the ways out of the rooms of this plot that do not lead to the goal by themselves."""
+        """Measure the landblock's other rooms, by way of their exits to the outdoors."""
         exits = []
         for room in block.contents.cells.values():
             for opening in room.openings:
@@ -76,6 +76,7 @@ class PortalHeuristic:
         return distance + _OTHER_BUILDING if is_indoors(cell) else distance
 
     def _add_rooms(self, block: LoadedLandblock, queue: list[tuple[float, int, Vec3]]) -> Iterator[None]:
+        """Dijkstra's algorithm over the portals, from the rooms in the queue."""
         heapq.heapify(queue)
         while queue:
             beyond, id, towards = heapq.heappop(queue)

@@ -1,4 +1,4 @@
-"""Whether a body can walk a straight line, found out by walking it with the real physics."""
+"""Tests whether a body can walk a straight line, by walking a stand-in along it with the real physics."""
 
 import math
 from collections.abc import Collection, Generator, Iterator
@@ -34,7 +34,7 @@ _QUICK_WALK_WORK: Final = 5000
 
 _HOPS = (12.0, 2.0)  # metres of open terrain that are passed in one go
 _PIECES_IN_A_ROW: Final = 4
-_POINT: Final = Collider(Sphere((0.0, 0.0, 0.1), 0.1), None, 0.0, 0.0)  # for a body that has no figure
+_POINT: Final = Collider(Sphere((0.0, 0.0, 0.1), 0.1), None, 0.0, 0.0)  # for a body that has no collider
 _SURE_STEP: Final = 0.72  # of the step-up height; whether a higher step is climbed depends on the stride
 
 
@@ -65,12 +65,12 @@ class WalkResult(NamedTuple):
 
 
 class Probe:
-    """Walks in the place of a body, but a little stouter. Shut doors let it pass, unless `locked`."""
+    """The stand-in is a little wider than the body. It passes through shut doors that are not `locked`."""
 
     def __init__(self, space: Space, body: Body, locked: Collection[Body] = ()) -> None:
         collider = body.collider or _POINT
         self.space = space
-        self.goal = (math.inf, math.inf)  # a portal there is not shunned
+        self.goal = (math.inf, math.inf)  # a portal there is not avoided
         self.work = 0
         self.avoids_creatures = True
         self.met_creature = False
@@ -106,8 +106,8 @@ class Probe:
                     at, sweep = landed, None
                     continue
                 pieces_to_next_hop = _PIECES_IN_A_ROW
-                wary = at.on_terrain and margin == ROOMY
-                if wary and not all_walkable(
+                cautious = at.on_terrain and margin == ROOMY
+                if cautious and not all_walkable(
                     self.space.land, at.x, at.y, collider.outer_radius + _PIECES_IN_A_ROW * stride
                 ):
                     break
@@ -131,7 +131,7 @@ class Probe:
         return WalkResult(at, False, door, door_distance)
 
     def quick_walk(self, x: float, y: float) -> WalkResult | None:
-        """A walk from where the body stands, at its true size and all at once. None if that takes long."""
+        """Walk from where the body stands, at its true size and without yielding. None if that takes long."""
         walking, limit = self.walk(self.here(), x, y, EXACT), self.work + _QUICK_WALK_WORK
         try:
             while self.work < limit:
@@ -182,7 +182,7 @@ class Probe:
     def _hop(
         self, at: GroundPoint, east: float, north: float, left: float, outer_radius: float
     ) -> GroundPoint | None:
-        """A long or a short way along a heading, if there is nothing on it but walkable terrain."""
+        """Skip a long or a short way along a heading, if there is nothing on it but walkable terrain."""
         land = self.space.land
         for hop in dict.fromkeys(min(left, longest) for longest in _HOPS):
             self.work += _HOP_WORK
@@ -200,7 +200,7 @@ class Probe:
         return None
 
     def _nears_portal(self, before: GroundPoint, after: GroundPoint, margin: float) -> bool:
-        """Whether a step leads towards a portal, too close for comfort. One at the goal is meant."""
+        """Whether a step leads towards a portal and too close to it. A portal at the goal does not count."""
         clearance = self.outer_radius + (PORTAL_CLEARANCE if margin == ROOMY else 2.0 * margin)
         for body in self.space.body_index.grid.near(after.x, after.y, clearance) or ():
             if body.portal and abs(body.z - after.z) < self._body.height + body.bounding_radius:
@@ -257,7 +257,7 @@ class _ProbeSweep(Sweep):
 
 
 def _inflated(collider: Collider, margin: float) -> Collider:
-    """The same from sole to crown, but wider, and wary of steps and edges."""
+    """A collider of the same height, but wider by the margin, and more cautious at steps and edges."""
     radius = collider.outer_radius + margin
     height = radius - collider.sole
     upper = None

@@ -1,9 +1,8 @@
-"""A* over places that the body has been proved able to walk to.
+"""A* over the points that the probe has shown the body can walk to.
 
 Steps are proposed at four scales, from whole terrain cells and doorways down to half a metre, and are walked
-only once they look best. Each scale has its own queue and a share of the work, so that a maze of cliffs and a
-gap between two tables are both found without the one drowning the other. A finer scale is called in where a
-coarser step has failed.
+only once they look best. Each scale has its own queue and a share of the work, so that neither a maze of
+cliffs nor a gap between two tables starves the other. A finer scale is tried where a coarser step has failed.
 """
 
 import heapq
@@ -140,7 +139,7 @@ class Search:
                     yield static.block, static.source
 
     def _propose_doorways(self, node: Node, block: LoadedLandblock, room: Cell) -> None:
-        """A spot before each and one beyond it, so that it is crossed squarely."""
+        """Propose a point before each doorway and one beyond it, so that it is crossed squarely."""
         inside = is_indoors(node.point.cell)
         gap = self._probe.outer_radius + _DOORWAY_GAP
         for opening in room.openings:
@@ -212,6 +211,6 @@ def _key(x: float, y: float) -> tuple[int, int]:
 
 
 def _attempt(start: GroundPoint, aim: _Aim, distance: float) -> tuple[float, ...]:
-    """The same for steps to one point from so nearly the same place that they would fail alike."""
+    """A key that is equal for steps to one point from so nearly the same place that they would fail alike."""
     blur = 2.0 ** math.floor(math.log2(max(distance / 5.0, 0.25)))
     return aim.x, aim.y, aim.scale, blur, start.x // blur, start.y // blur, start.z // max(blur, 1.0)

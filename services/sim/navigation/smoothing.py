@@ -1,4 +1,4 @@
-"""From the steps of a search to a few long legs, since the body has to stop and turn at every corner."""
+"""Path smoothing: joins a search's steps into a few long legs, since the body stops at every corner."""
 
 from collections.abc import Generator
 from typing import Final
@@ -15,7 +15,7 @@ _SAME_FLOOR: Final = 0.5
 
 
 def smooth_path(last: Node, probe: Probe) -> Generator[None, None, list[GroundPoint]]:
-    """Without the start."""
+    """The corners of the path that ends at this node, without its start."""
     nodes = [last]
     while parent := nodes[-1].parent:
         nodes.append(parent)
@@ -46,7 +46,7 @@ def _straighten(probe: Probe, nodes: list[Node]) -> Generator[None, None, list[N
 def _furthest(
     probe: Probe, nodes: list[Node], at: int, last: int, margin: float
 ) -> Generator[None, None, int]:
-    """The furthest node in a straight line, sought by leaps that grow while they succeed."""
+    """The furthest node that a straight walk reaches, found by strides that double while they succeed."""
     reach, leap, misses = at + 1, 1, 0
     while reach < last and misses < _MISSES:
         aim = min(reach + leap + misses, last)

@@ -1,4 +1,4 @@
-"""Quick judgements of the ground outdoors, which spare the probe from walking where nothing can happen."""
+"""Cheap tests of outdoor terrain, which let the probe skip the physics on open ground."""
 
 import math
 from typing import Final
@@ -21,7 +21,7 @@ def walkable_block(land: LandblockManager, x: float, y: float) -> LoadedLandbloc
 def unobstructed(
     space: Space, body: Body, start: tuple[float, float], end: tuple[float, float], outer_radius: float
 ) -> bool:
-    """Whether a line keeps `girth` from the circles around all fixtures, bodies and portals."""
+    """Whether a line stays `outer_radius` clear of the bounding circles of statics, bodies and portals."""
     (x, y), dx, dy = start, end[0] - start[0], end[1] - start[1]
     square = dx * dx + dy * dy
     middle_x, middle_y, reach = x + dx / 2.0, y + dy / 2.0, math.sqrt(square) / 2.0 + outer_radius

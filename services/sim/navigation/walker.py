@@ -43,6 +43,8 @@ _WALK_SPEED: Final = 3.12
 
 
 class Ending(Enum):
+    """Why a walk ended."""
+
     ARRIVED = "arrived"
     NO_PATH = "no_path"
     STUCK = "stuck"
@@ -286,7 +288,7 @@ class Walker:
         return self._actor.world.now > self._deadline
 
     def _every(self, ticks: int) -> bool:
-        """A crowd of walkers takes turns."""
+        """True once in so many ticks, on different ticks for different walkers."""
         return (self._actor.world.ticks + self._actor.guid) % ticks == 0
 
     def _hindered(self) -> bool:

@@ -1,1 +1,1 @@
-"""Bodies, and the solid world that they move through."""
+"""Collision and gravity for moving bodies. `space.Space` is the entry point."""

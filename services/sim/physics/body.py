@@ -1,4 +1,4 @@
-"""A thing with a place, a speed and a shape."""
+"""Body: the physics state of one object, with its position, velocity and collision shape."""
 
 import math
 from collections.abc import Callable
@@ -56,7 +56,7 @@ class Body:
         self.player_killer_lite = False
         self.impenetrable = False
         self.door = False
-        self.portal = False  # walking into it is a journey, so paths keep clear
+        self.portal = False  # walking into it teleports, so paths keep clear
 
         self.cell = 0  # while it is in no space
         self.x = self.y = self.z = 0.0
@@ -72,13 +72,11 @@ class Body:
 
         # What its space remembers from step to step.
         self.wall: Vec3 | None = None  # the level normal of what it slid along
-        self.neighbours: list[tuple[Body, Solid]] = []  # the bodies that this may have been, as they stood
+        self.neighbours: list[tuple[Body, Solid]] = []  # the bodies within reach then, as they stood
         self.wedged = 0  # steps for which it has been blocked in the air
         self.pose: tuple[Frame, ...] = ()  # of its first parts; the others are at rest
         self.model = CollisionModel()  # what it blocks others with
-        self.bounding_radius = (
-            0.0  # how far that reaches from its origin; 0 while it is not filed in the crowd
-        )
+        self.bounding_radius = 0.0  # of that model; 0 while the body is not in the BodyIndex
         self.indexed_x = self.indexed_y = 0.0
         self.solid: Solid | None = None
         self.solid_at: tuple[float, float, float, Quat] | None = None

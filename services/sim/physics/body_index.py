@@ -1,4 +1,4 @@
-"""The bodies that can be in each other's way."""
+"""The broad phase between bodies: finds those near a point."""
 
 import math
 from typing import Final
@@ -11,7 +11,7 @@ from services.sim.physics.body import Body
 from services.sim.physics.shapes import WorldShape
 from services.sim.physics.solids import Box, Solid, solid_model
 
-SLACK: Final = 1.5  # how far a body may stray from where it is filed
+SLACK: Final = 1.5  # how far a body may stray from where it is indexed
 
 
 class BodyIndex:
@@ -39,7 +39,7 @@ class BodyIndex:
             self._index(body)
 
     def blockers(self, mover: Body, x: float, y: float, reach: float) -> list[Body]:
-        """Those that would stop the mover, and come within `reach` of a spot on the ground plan."""
+        """The bodies that would stop the mover, and come within `reach` of a point on the ground plan."""
         found = []
         for body in self.grid.near(x, y, reach) or ():
             gap = reach + body.bounding_radius
@@ -61,7 +61,7 @@ class BodyIndex:
 
 
 def solid_of(body: Body) -> Solid:
-    """The same one for as long as neither the body nor its parts move."""
+    """The body's collision shapes in world coordinates, cached until it or its parts move."""
     pose = (body.x, body.y, body.z, body.rotation)
     if body.solid is None or body.solid_at != pose:
         body.solid = solid_model(body.model, Frame(pose[:3], body.rotation), body.scale, body.creature)
@@ -82,7 +82,7 @@ def made_way(mover: Body) -> bool:
 
 
 def _bounding_radius(model: CollisionModel) -> float:
-    """How far it reaches sideways from its origin. Round models are taken to stand upright."""
+    """How far a model reaches sideways from its origin. Round models are taken to stand upright."""
     if model.parts:
         return length(model.bounds.centre) + model.bounds.radius
     circles = [(cylinder.base, cylinder.radius) for cylinder in model.cylinders]

@@ -1,4 +1,4 @@
-"""What is swept of a body: the first two spheres of its setup, and how it takes steps."""
+"""Collider: the one or two spheres that a moving body collides with, and its step heights."""
 
 import math
 from typing import Final
@@ -28,15 +28,15 @@ class Collider:
             not (x or y) and step_down >= 0.51 * radius and (bool(upper) or step_down <= 2.0 * radius)
         )
 
-        # How far one piece of a sweep can feel from the lower centre, sideways and up or down.
-        # Both are rounded up, so that figures of about one size share their vicinities.
+        # How far one piece of a sweep can reach from the lower centre, sideways and up or down.
+        # Both are rounded up, so that colliders of about one size share their NearbyShapes.
         head = max(length(subtract(centre, lower.centre)) + size for centre, size in spheres)
         self.reach = math.ceil(1.5 * (self.outer_radius + math.hypot(x, y) + radius)) / 1.5
         self.span = float(math.ceil(radius + max(head + 1.5 * step_up, radius + 1.5 * step_down)))
 
 
 def collider_of(setup: Setup | None, size: float) -> Collider | None:
-    """None for a setup without spheres, or with absurd ones."""
+    """Made of the setup's first two spheres. None if it has none, or if their sizes are absurd."""
     if setup is None or not setup.spheres:
         return None
     spheres = [Sphere(scale(centre, size), radius * size) for centre, radius in setup.spheres[:2]]

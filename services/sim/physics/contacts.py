@@ -1,4 +1,4 @@
-"""A figure held at a spot on trial: what it touches there, and where it would come to rest."""
+"""The narrow phase: what a collider touches at a candidate position, and where it would come to rest."""
 
 import math
 from typing import Final
@@ -13,14 +13,17 @@ from services.sim.physics.shapes import WorldPolygon, WorldShape
 LANDABLE: Final = 0.0871557  # ground whose normal has more z than this can be landed on, and slid down
 SLIP: Final = 0.04  # the steps, up and down, of a body on ground too steep to walk
 
-# How far beyond its allowance a figure may be moved to rest on something, as a share of the allowance.
+# How far beyond its allowance a collider may be moved to rest on something, as a share of the allowance.
 _FACE_LEEWAY: Final = 0.5
 _LEEWAY: Final = 0.1
 _PASSES: Final = 5
 
 
 class ContactTest:
-    """`x`, `y` and `z` are the lower sphere's centre."""
+    """`x`, `y` and `z` are the candidate position of the lower sphere's centre.
+
+    The lower sphere is called the foot, and the upper one the head.
+    """
 
     def __init__(self, land: LandblockManager, collider: Collider, rotation: Quat, swims: bool) -> None:
         self.land = land
@@ -86,7 +89,7 @@ class ContactTest:
         return None
 
     def ignore_overlaps(self, start: Vec3, piece: Vec3) -> bool:
-        """Forget what the figure was inside at the start, unless it heads further in. True if there was any.
+        """Drop the shapes that it overlapped at the start, unless it heads further in. True if any were.
 
         A server may put a body anywhere, and a door may shut on it.
         """
@@ -158,9 +161,9 @@ class ContactTest:
         return climbed
 
     def step_down(self, depth: float, slope: float, edge_slide: bool) -> bool:
-        """Sink onto the ground within `depth`. The wary refuse to hang far over an edge with nothing below.
+        """Sink onto the ground within `depth`. With `edge_slide`, refuse to hang far over a drop.
 
-        If that fails, `ground` and `ledge` tell what it found, and `z` is the caller's to restore.
+        If that fails, `ground` and `ledge` tell what it found, and the caller must restore `z`.
         """
         drop, drops = self._drops(depth)
         for _ in range(drops):
@@ -176,7 +179,7 @@ class ContactTest:
         return False
 
     def stand(self) -> bool:
-        """Step up or down to the ground, heedless of walls and of whatever else it may have been put into."""
+        """Step up or down to the ground, ignoring walls and anything else that it was placed inside."""
         rise, overhead = max(self.collider.step_up, self.radius), self.at_head()
         self.shapes = [
             shape
@@ -188,7 +191,7 @@ class ContactTest:
         )
 
     def _drops(self, depth: float) -> tuple[float, int]:
-        """The sphere sinks in stages, lest it pass through a floor. Their size and number."""
+        """The size and number of the steps in which the sphere sinks, so that it cannot miss a floor."""
         diameter = 2.0 * self.radius
         if depth > diameter and not self.head_radius:
             return self.radius / 2.0, 1

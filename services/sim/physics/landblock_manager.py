@@ -1,4 +1,4 @@
-"""The fixed world around the characters: loaded a slice at a time, and dropped once it is left behind."""
+"""Loads the landblocks around the characters a slice at a time, and unloads those left behind."""
 
 import time
 from collections.abc import Callable, Iterable, Iterator
@@ -10,7 +10,7 @@ from common.world.static_world import StaticWorld
 from services.sim.physics.loaded_landblock import LoadedLandblock, OutdoorStatic
 
 FARTHEST: Final = 1e6  # metres from the corner of the map; anything beyond is a fault in the data
-GRACE: Final = 150  # calls of `stream` for which land outlives the need for it, so that borders cost nothing
+GRACE: Final = 150  # calls of `stream` for which unneeded land is kept, so that borders cost nothing
 
 
 class LandblockManager:
@@ -29,7 +29,7 @@ class LandblockManager:
         self._wanted: list[int] = []
 
     def block(self, landblock: int) -> LoadedLandblock | None:
-        """None while it is not loaded."""
+        """The loaded landblock with this id, or None while it is not loaded."""
         block = self.loaded.get(landblock)
         if block is None and not self._round:
             for _ in self.fetch(landblock):
@@ -42,7 +42,7 @@ class LandblockManager:
         return None if landblock is None else self.block(landblock)
 
     def fetch(self, landblock: int) -> Iterator[None]:
-        """Load a landblock, one small piece for each item taken. Several takers share the work."""
+        """Load a landblock, one small piece for each item yielded. Several callers share the work."""
         self.keep(landblock)
         while landblock not in self.loaded:
             if landblock not in self._loads:
@@ -52,7 +52,7 @@ class LandblockManager:
             yield
 
     def keep(self, landblock: int) -> None:
-        """Start its time of grace anew."""
+        """Mark a landblock as needed now, which puts off its unloading."""
         self._needed_at[landblock] = self._round
 
     def stream(self, cells: Iterable[int], budget: float) -> None:
@@ -72,7 +72,7 @@ class LandblockManager:
         self._drop_one()
 
     def _want(self) -> None:
-        """First what the characters stand in, then what lies around them. Dungeons have no neighbours."""
+        """List the landblocks to load: the characters' own, then their neighbours. Dungeons have none."""
         wanted = dict.fromkeys(landblock for landblock, _ in sorted(self._anchors))
         for landblock, indoors in sorted(self._anchors):
             block = self.loaded.get(landblock)
@@ -100,7 +100,7 @@ class LandblockManager:
         self.on_change(landblock)
 
     def _drop_one(self) -> None:
-        """One at a time, since freeing a landblock takes a while too."""
+        """Unload at most one landblock, since freeing it takes a while too."""
         for landblock, needed_at in self._needed_at.items():
             if needed_at < self._round - GRACE:
                 del self._needed_at[landblock]
@@ -114,6 +114,6 @@ class LandblockManager:
 
 
 def landblock_at(x: float, y: float) -> int | None:
-    """None off the map."""
+    """The id of the landblock at these world coordinates, or None off the map."""
     i, j = x // BLOCK_SIZE, y // BLOCK_SIZE
     return int(i) << 8 | int(j) if 0 <= i <= LAST_BLOCK and 0 <= j <= LAST_BLOCK else None

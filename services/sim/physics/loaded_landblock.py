@@ -1,4 +1,4 @@
-"""One loaded landblock, moved into world coordinates."""
+"""One landblock's terrain and static objects, in world coordinates and ready for collision."""
 
 import math
 from collections.abc import Iterator
@@ -21,7 +21,7 @@ Square = tuple[Plane, Plane, bool, bool, float, float]
 
 
 class OutdoorStatic:
-    """A solid outdoors, or a room that opens to the outdoors, with a ball around it."""
+    """A solid model outdoors, or a room that opens to the outdoors, with its bounding circle."""
 
     __slots__ = ("block", "radius", "source", "x", "y", "z")
 
@@ -30,7 +30,7 @@ class OutdoorStatic:
         self.source = source
         (x, y, self.z), self.radius = source.bounds
         if isinstance(source, Placed) and source.shape.cylinders:
-            # The ball around a tall trunk would take a whole clearing off the open ground.
+            # A tall trunk's bounding sphere would keep a whole clearing off the fast path.
             circles = [(source.frame.to_outer(base), radius) for base, radius, _ in source.shape.cylinders]
             x, y, _ = source.frame.origin
             self.radius = source.scale * max(math.hypot(bx - x, by - y) + r for (bx, by, _), r in circles)
@@ -62,7 +62,7 @@ class LoadedLandblock:
             yield from (cell for cell in contents.cells.values() if has_exit(cell))
 
     def ground(self, x: float, y: float) -> tuple[Plane, float]:
-        """The triangle at a spot within a passable plot, and how deep a wader sinks into it."""
+        """The terrain's plane at a point, and how deep a wader sinks there. Only if `passable`."""
         x, y = x - self.west, y - self.south
         i, j = int(x // CELL_SIZE), int(y // CELL_SIZE)
         lower, upper, sw_ne, dry, _, _ = self.squares[8 * i + j]

@@ -1,4 +1,4 @@
-"""All of the fixed world that a body could meet from within one small cube, gathered once and remembered."""
+"""The broad phase against the static world: the shapes near each 2 m cube, gathered once and cached."""
 
 from typing import Final
 
@@ -17,6 +17,8 @@ _MOST_ROOMS: Final = 64
 
 
 class NearbyShapes:
+    """The rooms and static shapes that a collider could touch from anywhere in one cube."""
+
     def __init__(self) -> None:
         self.rooms: list[tuple[LoadedLandblock, Cell]] = []  # the body's own comes first
         self.exits: list[tuple[LoadedLandblock, Cell]] = []  # those of them that open to the outdoors
@@ -30,7 +32,7 @@ class NearbyShapes:
         return None
 
     def in_exit(self, x: float, y: float, z: float, radius: float) -> bool:
-        """Whether a sphere reaches out of doors. Until then, terrain and outer walls are not felt."""
+        """Whether a sphere reaches out of doors. Until it does, terrain and outer walls are ignored."""
         for block, room in self.exits:
             px, py = x - block.west, y - block.south
             for to, (nx, ny, nz, d), _ in room.openings:
@@ -48,7 +50,7 @@ class NearbyShapeCache:
         land.on_change = self._forget
 
     def around(self, cell: int, x: float, y: float, z: float, collider: Collider) -> NearbyShapes:
-        """For a figure in that cell, with the centre of its lower sphere there."""
+        """The shapes near a collider in this cell, whose lower sphere is centred at this point."""
         if not is_indoors(cell) and not self._land.statics.near(x, y, collider.reach):
             return self.nothing
         known = self._known.get(cell >> 16)

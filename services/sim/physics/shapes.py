@@ -1,6 +1,6 @@
-"""The three things that a moving sphere can meet: flat faces, upright posts and balls, in world coordinates.
+"""The collision primitives, in world coordinates: polygons, upright cylinders and spheres.
 
-They answer questions of geometry. What a body does about the answers is the sweep's business.
+They only answer questions of geometry. sweep.py decides how a body responds.
 """
 
 import math
@@ -41,7 +41,7 @@ class WorldShape:  # no ABC, whose isinstance is too slow for the sweep
     def support(
         self, x: float, y: float, z: float, radius: float, back: Vec3, slope: float
     ) -> Support | None:
-        """Where a touching sphere rests on top if it retreats along `back`.
+        """Where a touching sphere comes to rest on top of the shape if it retreats along `back`.
 
         None if that is not on top, or the normal's z there is no more than `slope`.
         """
@@ -128,7 +128,7 @@ class WorldPolygon(WorldShape):
         )
 
     def brink(self, x: float, y: float) -> Vec3 | None:
-        """The way back across the side that this spot lies beyond, if there is one."""
+        """The direction back across the side that this point lies beyond, if there is one."""
         crossed = self._side_crossed(x, y)
         return crossed[0][:3] if crossed else None
 

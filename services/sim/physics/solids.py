@@ -1,4 +1,4 @@
-"""From models and rooms to the shapes that lie within a box."""
+"""Turns models and rooms into collision primitives, and finds those that lie within a box."""
 
 import math
 from typing import Final, NamedTuple
@@ -10,11 +10,11 @@ from common.geometry import ZERO, Frame, Vec3, dot, length, normalized, rotate, 
 from common.world.shapes import CollisionModel, Part
 from services.sim.physics.shapes import WorldCylinder, WorldPolygon, WorldShape, WorldSphere
 
-_FARTHEST_PART: Final = 200.0  # from its model's origin; a body is filed under all the ground that it spans
+_FARTHEST_PART: Final = 200.0  # from its model's origin; a body is indexed over all the ground that it spans
 
 
 class Box(NamedTuple):
-    """By its centre and half its size, along the world's axes."""
+    """An axis-aligned box, given by its centre and half its size."""
 
     x: float
     y: float
@@ -39,7 +39,7 @@ class Box(NamedTuple):
 
 
 class WorldMesh:
-    """A physics BSP set into the world. Its polygons become faces only when something comes near them."""
+    """A physics BSP placed in the world. Each polygon is transformed only when something comes near it."""
 
     def __init__(
         self, root: BspNode, polygons: dict[int, Polygon], frame: Frame, size: float = 1.0, room: int = 0
@@ -52,7 +52,7 @@ class WorldMesh:
         self._faces: dict[int, WorldPolygon | None] = {}
 
     def faces_in(self, box: Box) -> list[WorldShape]:
-        """Front before back, which is the order in which the game meets them."""
+        """The polygons in a box, front before back, which is the order in which the game tests them."""
         found: list[WorldShape] = []
         for key in self._keys_near(box):
             if key not in self._faces:
@@ -97,7 +97,7 @@ class WorldMesh:
 
 
 class Solid:
-    """What a model or a room collides as, once it stands in the world."""
+    """The collision geometry of one model or room, placed in the world."""
 
     def __init__(self, meshes: list[WorldMesh], rounds: list[WorldShape]) -> None:
         self._meshes = meshes

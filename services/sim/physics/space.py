@@ -1,4 +1,4 @@
-"""The solid world, and the bodies in it."""
+"""Space: the physics world, which places bodies and steps them."""
 
 import math
 import time
@@ -35,7 +35,7 @@ from services.sim.physics.terrain_fast_path import step_on_open_terrain
 FALL: Final = 9.8
 MIN_SPEED: Final = 0.25
 
-_CACHED_MODELS: Final = 3000  # models and cells that the atlas keeps; the land holds on to what is in use
+_CACHED_MODELS: Final = 3000  # models and cells in the static world's cache, besides those in use
 _ANKLE: Final = 0.1  # where a body without spheres is looked for, since its origin lies in the floor
 
 
@@ -59,7 +59,7 @@ class Space:
         self.land.stream(cells, budget)
 
     def ready(self, cell: int) -> bool:
-        """Whether all that the DAT files have for this cell's landblock is loaded, be it nothing."""
+        """Whether this cell's landblock has finished loading, even if the DAT files have nothing for it."""
         return self.land.block(cell >> 16) is not None
 
     def place(self, body: Body, position: Position) -> None:
@@ -78,7 +78,7 @@ class Space:
         self._index(body)
 
     def set_pose(self, body: Body, pose: tuple[Frame, ...]) -> None:
-        """Have a body's meshes collide in these frames, one for each part from the first on."""
+        """Put a body's collision meshes in these frames, one for each part from the first on."""
         if pose != body.pose:
             body.pose = pose
             self._index(body)

@@ -1,7 +1,7 @@
-"""Moving a figure through the world: sliding, climbing, landing and keeping to edges.
+"""Sweeps a collider through the world: sliding, climbing, landing and keeping to edges.
 
 A move is cut into pieces no longer than the lower sphere's radius, so nothing can be jumped over. Each piece
-is tried, bent by whatever it meets and tried again. One that never comes clear is dropped whole.
+is tested, deflected by whatever it meets and tested again. One that never comes clear is dropped whole.
 """
 
 import math
@@ -31,12 +31,12 @@ _CORE: Final = 0.7  # of the radius; a body that is this far into another passes
 
 class _Verdict(Enum):
     CLEAR = 0
-    BENT = 1  # the trial has been moved, and must be tried again
+    DEFLECTED = 1  # the candidate position has been moved, and must be tested again
     BLOCKED = 2
 
 
 _CLEAR: Final = _Verdict.CLEAR
-_BENT: Final = _Verdict.BENT
+_DEFLECTED: Final = _Verdict.DEFLECTED
 _BLOCKED: Final = _Verdict.BLOCKED
 
 
@@ -77,7 +77,7 @@ class Sweep:
         return self.x - foot[0], self.y - foot[1], self.z - foot[2]
 
     def run(self, dx: float, dy: float, dz: float) -> bool:
-        """False if the move came to nothing before anything was tried, which leaves no result to adopt."""
+        """Sweep a whole move. False if it was cancelled out before any test, which leaves no result."""
         pieces = math.ceil(math.hypot(dx, dy, dz) / self.test.radius)
         if not 0 < pieces <= MOST_PIECES:
             return False
@@ -89,7 +89,7 @@ class Sweep:
         return True
 
     def advance(self, dx: float, dy: float, dz: float) -> bool:
-        """One piece. False if the ground and the wall leave nothing of it."""
+        """Sweep one piece. False if the ground and the wall cancel it out."""
         dx, dy, dz = self._conform(dx, dy, dz)
         stride = math.hypot(dx, dy, dz)
         if stride < EPSILON:
@@ -128,7 +128,7 @@ class Sweep:
             test.ground = None
 
     def _conform(self, dx: float, dy: float, dz: float) -> Vec3:
-        """Bend a piece along the ground, and along the wall if it still heads into it."""
+        """Project a piece onto the ground, and along the wall if it still heads into it."""
         ground, wall = self.test.ground, self.wall
         if wall:
             into = dx * wall[0] + dy * wall[1]
@@ -158,7 +158,7 @@ class Sweep:
         return sunk / nz if EPSILON < sunk < test.radius * nz else 0.0
 
     def _gather_shapes(self, aim: Vec3, stride: float) -> None:
-        """Give the trial the shapes that this piece could meet."""
+        """Give the contact test the shapes that this piece could meet."""
         test, x, y = self.test, self.x, self.y
         self._nearby = nearby = self._shape_cache.around(self.cell, x, y, self.z, test.collider)
         test.open_air = not is_indoors(self.cell)
@@ -180,7 +180,7 @@ class Sweep:
                     self.neighbours.append((body, solid))
 
     def collides_with(self, body: Body) -> bool:
-        """Whether a body that could block this one is to count."""
+        """Whether to collide with a body that could block this one. The path finder overrides it."""
         return True
 
     def _resolve(self, aim: Vec3) -> bool:
@@ -189,14 +189,14 @@ class Sweep:
         if not self.grounded:
             return self._meet_terrain() and self._fly()
         for _ in range(_TRIES):
-            verdict = _BENT
+            verdict = _DEFLECTED
             for _ in range(_TRIES):
                 verdict = self._walk() if self._meet_terrain() else _BLOCKED
-                if verdict is not _BENT:
+                if verdict is not _DEFLECTED:
                     break
             if verdict is _CLEAR and test.ground is None:
                 verdict = self._find_ground()
-            if verdict is not _BENT:
+            if verdict is not _DEFLECTED:
                 return verdict is _CLEAR
         return False
 
@@ -205,7 +205,7 @@ class Sweep:
         return self._resolve(aim)
 
     def _meet_terrain(self) -> bool:
-        """Lift the trial out of the terrain. False where it may not go."""
+        """Lift the candidate position out of the terrain. False where the body may not go."""
         test = self.test
         if not test.open_air:
             return True
@@ -262,10 +262,10 @@ class Sweep:
         if along * along * square < EPSILON:
             return _BLOCKED
         test.x, test.y, test.z = self.x + x * along, self.y + y * along, self.z + z * along
-        return _BENT
+        return _DEFLECTED
 
     def _find_ground(self) -> _Verdict:
-        """Follow the ground down. Where there is none, the wary keep to the edge and the others fall."""
+        """Follow the ground down. Where there is none, a body falls, or with EdgeSlide keeps to the edge."""
         test, z = self.test, self.test.z
         if self._body.state & MISSILE:
             return _CLEAR
@@ -296,7 +296,7 @@ class Sweep:
         return self._slide(normal) if normal else _BLOCKED
 
     def _crease_normal(self, steep: Plane) -> Vec3:
-        """Across the line where the ground meets a steep slope, against the piece."""
+        """A normal that opposes the piece, across the line where the ground meets a steep slope."""
         x, y, _ = cross(steep[:3], (self._last_ground or steep)[:3])
         return self._opposing(unit((-y, x, 0.0)))
 
@@ -308,7 +308,7 @@ class Sweep:
         return scale(normal, -1.0) if dot(normal, self._piece()) > 0.0 else normal
 
     def _fly(self) -> bool:
-        """The foot lands on what it meets if it can. Anything else stops the piece."""
+        """Test a piece in the air. The foot lands on what it meets if it can; anything else blocks the piece."""
         test = self.test
         if at_foot := test.at_foot():
             normal = self._normal(self._struck(at_foot))
@@ -339,7 +339,7 @@ class Sweep:
         return True
 
     def _stay(self) -> None:
-        """The piece is dropped. The body keeps its footing if it had one."""
+        """Drop the piece. The body keeps its footing if it had one."""
         test, last = self.test, self._last_ground
         self.hit = self.hit or (0.0, 0.0, 1.0)
         footing = False
@@ -367,7 +367,7 @@ class Sweep:
         return test.x - self.x, test.y - self.y, test.z - self.z
 
     def _facing(self, touched: list[WorldShape]) -> WorldShape | None:
-        """The first that the piece heads into. Round shapes face every way."""
+        """The first of these shapes that the piece heads into. Round shapes face every way."""
         piece = self._piece()
         for shape in touched:
             if not isinstance(shape, WorldPolygon) or dot(shape.plane[:3], piece) < -_NOISE:
@@ -375,7 +375,7 @@ class Sweep:
         return None
 
     def _struck(self, touched: list[WorldShape]) -> WorldShape:
-        """In the air even the back of a face counts, and the first room that is touched has its say."""
+        """The shape hit in mid-air. Back faces count, but only in the first room touched."""
         touched = [shape for shape in touched if shape.room == touched[0].room]
         return self._facing(touched) or touched[-1]
 

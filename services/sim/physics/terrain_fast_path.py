@@ -1,4 +1,4 @@
-"""The short way across open ground, which is where most bodies are most of the time."""
+"""The fast path for a step on open terrain, which is where most bodies are most of the time."""
 
 from typing import Final
 

@@ -99,7 +99,7 @@ class GameObject:
 
     @property
     def unusable(self) -> bool:
-        """The server says so outright, as of a sign or a player. Of many objects it says nothing."""
+        """Whether the server says that it cannot be used, as of a sign. Often it says neither."""
         return bool((self.description.weenie.usable or 0) & _NOT_USABLE)
 
     @property

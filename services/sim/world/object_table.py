@@ -1,6 +1,7 @@
 """The object table that all hosted characters share, and what the server's messages do to it.
 
-Several connections may tell of one object. The gate lets the first telling through and drops the rest.
+Several connections may send the same update. Each object's SequenceFilter passes the first and drops the
+rest.
 """
 
 import logging
@@ -24,7 +25,7 @@ MAX_OBJECTS: Final = 20_000
 
 class ObjectTable:
     def __init__(self, motion_world: MotionWorld, changed: Callable[[GameObject], None]) -> None:
-        """`changed` hears of each change to what a thing is; how it moves goes into `poses`."""
+        """`changed` is called when an object's description changes. Movement goes into `poses` instead."""
         self.motion_world = motion_world
         self.things: dict[int, GameObject] = {}
         self.poses = PoseBuffer()
@@ -86,12 +87,12 @@ class ObjectTable:
             self.motion_world.remove(thing.guid)
 
     def give_up_hosting(self, thing: GameObject) -> None:
-        """For the neighbours who still see it, it becomes an object like any other."""
+        """Make a character that has left an ordinary object, for the others that still see it."""
         thing.hosted, thing.movement = False, None
         self._withdraw(thing)
         self._stand(thing)
 
-    # The server's word on an object that is not hosted here, or on anything but the motion of one that is
+    # Messages from the server. The motion of a hosted character does not come this way.
 
     def move(self, thing: GameObject, message: UpdatePosition) -> None:
         verdict = thing.sequences.admit_position(message, own=False)
@@ -141,7 +142,7 @@ class ObjectTable:
             self.hand_over(thing, container=thing.container)
 
     def hand_over(self, thing: GameObject, parent: int = 0, container: int = 0) -> None:
-        """Into a hand or a pack; with neither, into a pack that we are not told of."""
+        """Move an object into a hand or a pack. With neither, it is in a pack that we cannot see."""
         if not thing.hosted:
             self._withdraw(thing)
             thing.in_world, thing.parent, thing.container = False, parent, container
@@ -180,7 +181,7 @@ class ObjectTable:
         self._changed(thing)
 
     def _stand(self, thing: GameObject) -> None:
-        """Give a thing that is seen its place on the stage, or in its holder's hand."""
+        """Spawn the actor of an object that is seen, or put the object in its holder's hand."""
         if not thing.seen_by:
             return
         if thing.in_world and thing.last_position:

@@ -1,4 +1,4 @@
-"""The sequence gate: whether a message about an object is news. Its stamps are 16 bits, and wrap."""
+"""Drops stale and repeated messages about an object, by their 16-bit sequence numbers, which wrap."""
 
 from enum import Enum, auto
 

@@ -1,4 +1,4 @@
-"""A stage on the reference world's flat town, with a creature whose links have no clips."""
+"""A motion world on the reference world's flat town, with a creature whose links have no clips."""
 
 from functools import cache
 

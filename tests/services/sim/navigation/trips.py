@@ -1,4 +1,4 @@
-"""A player on a stage, and a walker to take it somewhere."""
+"""A player in a motion world, and a walker to take it somewhere."""
 
 import itertools
 import math

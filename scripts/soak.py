@@ -20,11 +20,11 @@ def simulated(hours: float = 24.0) -> list[float]:
     import drudge
     from common.dat.library import Dats
     from practice_realm.island import ensure_island, layout
-    from practice_realm.server.realm import Realm
+    from practice_realm.server.admin import AdminRealm
     from scripts.benchmarks.system import MIB, camps
 
     island, dice = Dats(ensure_island()), random.Random(1)
-    game = importlib.import_module("tests.game").Game(dats=island, realm=Realm(island, seed=1))
+    game = importlib.import_module("tests.game").Game(dats=island, realm=AdminRealm(island, seed=1))
     places = [*camps(), *[layout.DUNGEON_ARRIVAL, layout.COTTAGE_FRONT_ROOM, layout.DRUDGE_HOMES[0]] * 5]
     samples: list[float] = []
 

@@ -68,6 +68,7 @@ class PropertyInt(IntEnum):
 
     BURDEN = 5  # ACE's EncumbranceVal
     LEVEL = 25
+    COMBAT_MODE = 40
     AGE = 125
     CARRYING_AUGMENTATIONS = 230
     JACK_OF_ALL_TRADES = 326

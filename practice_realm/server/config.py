@@ -1,4 +1,4 @@
-"""What the realm's process is told."""
+"""The settings of the realm's process."""
 
 from typing import Final
 

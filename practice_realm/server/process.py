@@ -1,4 +1,4 @@
-"""The realm on two loopback sockets and the real clock."""
+"""Runs the realm on two loopback sockets and the real clock."""
 
 import contextlib
 import logging

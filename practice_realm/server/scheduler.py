@@ -1,4 +1,4 @@
-"""The realm's sense of time: the present moment, and what is to happen later."""
+"""The realm's current time, and a queue of callbacks to run later."""
 
 import heapq
 import itertools
@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 
 class Scheduler:
-    """Nothing is ever taken off it. A task that may have been overtaken checks that for itself."""
+    """A task cannot be cancelled. One that may be out of date when it runs checks that for itself."""
 
     def __init__(self, now: float) -> None:
         self.now = now
@@ -25,14 +25,14 @@ class Scheduler:
         self.after(1e-3, task)
 
     def every(self, period: float, task: Callable[[], object], *, as_long_as: Callable[[], bool]) -> None:
-        """Turns that were missed, as on a suspended machine, are not made up."""
+        """Repeats a task. Repeats that were missed, as on a suspended machine, are not made up."""
 
-        def turn() -> None:
+        def repeat() -> None:
             if as_long_as():
-                self.after(period, turn)
+                self.after(period, repeat)
                 task()
 
-        self.after(period, turn)
+        self.after(period, repeat)
 
     def run_due(self) -> None:
         while self.deadline <= self.now:

@@ -23,7 +23,8 @@ from common.wire.fragments import split
 from common.wire.isaac import key_stream
 from common.wire.packet import LoginRequest, Packet, read_packet, write_packet
 from practice_realm.island import ensure_island, layout
-from practice_realm.server.realm import TICK, Realm
+from practice_realm.server.admin import AdminRealm
+from practice_realm.server.realm import TICK
 
 SECONDS = 10
 CIRCLE = 8.0  # metres
@@ -34,7 +35,7 @@ class Crowd:
     """Bots that run in circles and report once a second. Only the time inside the realm is counted."""
 
     def __init__(self, count: int, group_size: int) -> None:
-        self.realm = Realm(Dats(ensure_island()), max_sessions=count, seed=0)
+        self.realm = AdminRealm(Dats(ensure_island()), max_sessions=count, seed=0)
         self.now = self.spent = 0.0
         self.datagrams = 0
         self.bots: list[Bot] = []

@@ -10,7 +10,7 @@ import drudge
 from common.dat.library import Dats
 from drudge.fleets.roster import plan_fleet
 from practice_realm.island import ensure_island
-from practice_realm.server.realm import Realm
+from practice_realm.server.admin import AdminRealm
 from tests.game import Game
 from tests.reference import ROOT
 
@@ -34,7 +34,7 @@ def island():
 @pytest.fixture
 def play(island):
     def play(script, *instances):
-        game = Game(*instances, dats=island, realm=Realm(island, seed=1), report_interval=1.0)
+        game = Game(*instances, dats=island, realm=AdminRealm(island, seed=1), report_interval=1.0)
         game.play(script)
         assert game.realm.referee.log == []
 

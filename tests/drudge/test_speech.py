@@ -5,8 +5,9 @@ import asyncio
 import pytest
 
 import drudge
+from common.handlers import on
 from common.messages import chat, weenie_errors
-from practice_realm.server.rules import chat as realm_chat
+from practice_realm.server.rules.chat import ChatRule
 from tests.game import Game
 
 pytestmark = pytest.mark.usefixtures("home")
@@ -46,11 +47,13 @@ def test_tells_that_are_out_together_each_get_their_own_answer():
 
 
 def test_a_tell_that_is_confirmed_and_then_blocked_raises(monkeypatch):
-    def squelched(player, text, name):
+    @on(chat.Tell)
+    def squelched(rule, tell):
+        player, text, name = rule.player, tell.text, tell.to
         player.inform(f'You tell {name}, "{text}"', 4)
         player.send_event(weenie_errors.WeenieErrorWithText(0x051F, f"{name} has you squelched."))
 
-    monkeypatch.setattr(realm_chat, "tell", squelched)
+    monkeypatch.setattr(ChatRule, "_tell", squelched)
 
     async def script(bot):
         with pytest.raises(drudge.RefusedError, match="squelched"):
@@ -60,9 +63,11 @@ def test_a_tell_that_is_confirmed_and_then_blocked_raises(monkeypatch):
 
 
 def test_a_gagged_character_is_told_why(monkeypatch):
-    monkeypatch.setattr(
-        realm_chat, "talk", lambda player, _: player.send_event(chat.TransientText("Gagged."))
-    )
+    @on(chat.Talk)
+    def gagged(rule, _):
+        rule.player.send_event(chat.TransientText("Gagged."))
+
+    monkeypatch.setattr(ChatRule, "_talk", gagged)
 
     async def script(bot):
         with pytest.raises(drudge.RefusedError, match="Gagged"):

@@ -7,11 +7,12 @@ import pytest
 import drudge
 from common.bus import topics
 from common.bus.reliable_channel import Joined, Missed, Stalled
+from common.handlers import on
 from common.messages import magic, use
 from common.position import Position
 from drudge.bots import connection
 from drudge.bots.session import CharacterSession
-from practice_realm.server.rules import recalls
+from practice_realm.server.rules.recalls import RecallRule
 from services.sim.character.character import Character
 from services.sim.features.movement import MovementFeature
 from services.sim.navigation.search import Search
@@ -148,11 +149,11 @@ def test_a_timeout_leaves_out_our_own_pause():
 
 
 def test_a_casts_answer_does_not_end_a_use(monkeypatch):
-    monkeypatch.setattr(
-        recalls,
-        "cast_spell",
-        lambda player, _: player.world.scheduler.after(0.1, lambda: player.send_event(use.UseDone())),
-    )
+    @on(magic.CastUntargetedSpell, magic.CastTargetedSpell)
+    def done_soon(rule, _):
+        rule.scheduler.after(0.1, lambda: rule.player.send_event(use.UseDone()))
+
+    monkeypatch.setattr(RecallRule, "_cast", done_soon)
     game = Game()
 
     async def script(bot):

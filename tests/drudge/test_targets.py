@@ -6,9 +6,11 @@ import pytest
 from msgspec.structs import replace
 
 import drudge
+from common.handlers import on
 from common.messages.objects import Weenie
+from common.messages.position_reports import LoginComplete
 from common.position import Position
-from practice_realm.server.rules import movement
+from practice_realm.server.rules.movement import MovementRule
 from practice_realm.server.world.objects import ObjectModel, ServerObject
 from tests.game import Game
 
@@ -22,8 +24,9 @@ def at(x, y):
 
 
 def put(game, weenie, position):
-    game.realm.world.add(
-        thing := ServerObject(game.realm.world, weenie, ObjectModel(0x02000030), position, 0x41C)
+    world = game.realm.world
+    world.add(
+        thing := ServerObject(world.dats, world.new_guid(), weenie, ObjectModel(0x02000030), position, 0x41C)
     )
     return thing
 
@@ -119,12 +122,13 @@ def test_what_a_portal_leaves_behind_is_gone_on_arrival_and_back_on_return():
 
 @pytest.mark.parametrize("seconds", [12, 90])
 def test_the_character_does_not_set_off_while_the_server_holds_it(seconds, monkeypatch):
-    game, reveal = Game(populated=False), movement.leave_portal_space
-    monkeypatch.setattr(
-        movement,
-        "leave_portal_space",
-        lambda player: player.world.scheduler.after(seconds, lambda: reveal(player)),
-    )
+    game, reveal = Game(populated=False), MovementRule._leave_portal_space
+
+    @on(LoginComplete)
+    def reveal_late(rule, action):
+        rule.scheduler.after(seconds, lambda: reveal(rule, action))
+
+    monkeypatch.setattr(MovementRule, "_leave_portal_space", reveal_late)
 
     async def script(bot):
         assert game.now > seconds

@@ -1,1 +1,1 @@
-"""What outlasts a visit to the world: accounts, their characters, and each character's numbers."""
+"""What lasts from one login to the next: accounts, their characters, and each character's numbers."""

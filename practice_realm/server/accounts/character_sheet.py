@@ -7,23 +7,19 @@ from msgspec.structs import replace
 
 from common.dat.tables import SkillFormula, SkillTable
 from common.messages import stats
+from common.messages.flags import PropertyInt, SkillId, Training
 from common.messages.login import CharacterCreate
 from common.messages.stats import Enchantment, PlayerDescription
 
-JUMP, RUN = 22, 24
-TRAINED, SPECIALISED = 2, 3
-ADDS_TO_SKILL: Final = 0x2009010  # an enchantment's type: beneficial, additive, on one skill
-
-_CARRIED: Final = 880
-_CARRIED_KEY, _LEVEL_KEY, _HERITAGE_BONUS_KEY = 5, 25, 326
-_HERITAGE_BONUS: Final = 5
-_PLAIN_FORMULAS: Final = {  # for a world without a skill table
-    RUN: SkillFormula(0, 1, 0, 1, stats.QUICKNESS, 0),
-    JUMP: SkillFormula(0, 1, 1, 2, stats.STRENGTH, stats.COORDINATION),
+_CARRIED: Final = 880  # the burden of the starting kit
+_HERITAGE_BONUS: Final = 5  # what Jack of All Trades adds to every skill
+_PLAIN_FORMULAS: Final[dict[int, SkillFormula]] = {  # for a world without a skill table
+    SkillId.RUN: SkillFormula(0, 1, 0, 1, stats.QUICKNESS, 0),
+    SkillId.JUMP: SkillFormula(0, 1, 1, 2, stats.STRENGTH, stats.COORDINATION),
 }
-_SKILLS: Final = {
-    TRAINED: stats.Skill(ranks=5, training=TRAINED, experience=526),
-    SPECIALISED: stats.Skill(training=SPECIALISED, initial=10),
+_SKILLS: Final[dict[int, stats.Skill]] = {
+    Training.TRAINED: stats.Skill(ranks=5, training=Training.TRAINED, experience=526),
+    Training.SPECIALISED: stats.Skill(training=Training.SPECIALISED, initial=10),
 }
 
 
@@ -35,11 +31,11 @@ class CharacterSheet:
     buffs: dict[int, tuple[float, Enchantment]] = field(default_factory=dict)  # by skill: when cast, and what
 
     @classmethod
-    def of(cls, order: CharacterCreate) -> Self:
-        body = (order.strength, order.endurance, order.quickness, order.coordination)
+    def of(cls, request: CharacterCreate) -> Self:
+        body = (request.strength, request.endurance, request.quickness, request.coordination)
         sheet = cls(
-            dict(zip(stats.ATTRIBUTES, (*body, order.focus, order.willpower), strict=True)),
-            {id: _SKILLS.get(level, stats.Skill()) for id, level in enumerate(order.training) if level},
+            dict(zip(stats.ATTRIBUTES, (*body, request.focus, request.willpower), strict=True)),
+            {id: _SKILLS.get(level, stats.Skill()) for id, level in enumerate(request.training) if level},
         )
         sheet.vitals = {vital: sheet.maximum(vital) for vital in stats.VITALS}
         return sheet
@@ -65,10 +61,11 @@ class CharacterSheet:
         buffs = tuple(replace(buff, start=cast - now) for cast, buff in self.buffs.values())
         return PlayerDescription(
             stats.Properties(
-                ints={_CARRIED_KEY: _CARRIED, _LEVEL_KEY: 1, _HERITAGE_BONUS_KEY: 1}, strings={1: name}
+                ints={PropertyInt.BURDEN: _CARRIED, PropertyInt.LEVEL: 1, PropertyInt.JACK_OF_ALL_TRADES: 1},
+                strings={1: name},
             ),
             {key: stats.Attribute(start=value) for key, value in self.attributes.items()},
             {key: stats.Vital(current=value) for key, value in self.vitals.items()},
-            {JUMP: stats.Skill(), RUN: stats.Skill(), **self.skills},
+            {SkillId.JUMP: stats.Skill(), SkillId.RUN: stats.Skill(), **self.skills},
             enchantments=stats.Enchantments(additive=buffs),
         )

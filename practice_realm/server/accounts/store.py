@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 from typing import Final
 
 from common.messages import login
+from common.messages.flags import SkillId, Training
 from common.messages.login import CharacterCreate, CharacterList, ListedCharacter
 from common.position import Position
-from practice_realm.server.accounts.character_sheet import JUMP, RUN, TRAINED, CharacterSheet
+from practice_realm.server.accounts.character_sheet import CharacterSheet
 
 SLOTS: Final = 11
 MAX_NAME: Final = 32
@@ -23,21 +24,25 @@ _STARTER: Final = CharacterCreate(
     quickness=100,
     focus=30,
     willpower=30,
-    training=tuple(TRAINED if skill in (JUMP, RUN) else 0 for skill in range(login.SKILL_COUNT)),
+    training=tuple(
+        Training.TRAINED if skill in (SkillId.JUMP, SkillId.RUN) else 0 for skill in range(login.SKILL_COUNT)
+    ),
 )
 
 
 @dataclass(slots=True, eq=False)
 class CharacterRecord:
+    """What the realm remembers of a character from one login to the next."""
+
     guid: int
     name: str
     sheet: CharacterSheet
     position: Position
     lifestone: Position
-    last_portal: Position | None = None  # where it led
-    logins: int = 0  # into the world
-    possessions: list[int] = field(default_factory=list)  # guids, given out on the first entry
-    armed: bool = False
+    last_portal: Position | None = None  # the destination of the last portal that it used
+    logins: int = 0
+    possessions: list[int] = field(default_factory=list)  # guids, given out at its first login
+    armed: bool = False  # it wields its sword
 
 
 @dataclass(slots=True, eq=False)
@@ -60,7 +65,7 @@ class AccountStore:
         self._guids = itertools.count(_FIRST_GUID)
 
     def open(self, name: str, password: str) -> AccountRecord | None:
-        """The account of this name, made on the spot if it is new and comes with a password."""
+        """The account of this name. A new name that comes with a password creates one."""
         name = name.lower()
         if name not in self._accounts and password:
             account = self._accounts[name] = AccountRecord(name, password)
@@ -69,29 +74,29 @@ class AccountStore:
                 self._add(account, free, _STARTER)
         return self._accounts.get(name)
 
-    def create(self, account: AccountRecord, order: CharacterCreate) -> CharacterRecord | int:
+    def create(self, account: AccountRecord, request: CharacterCreate) -> CharacterRecord | int:
         """The new character, or the code of the refusal."""
-        name = order.name.strip()
+        name = request.name.strip()
         if name.lower() in self._names:
             return login.NAME_IN_USE
         if not (0 < len(name) <= MAX_NAME and name.isprintable()):
             return login.NAME_BANNED
-        points = CharacterSheet.of(order).attributes.values()
+        points = CharacterSheet.of(request).attributes.values()
         within_limits = sum(points) <= _ATTRIBUTE_POINTS and all(10 <= value <= 100 for value in points)
-        if not within_limits or max(order.training) > 3 or len(account.characters) >= SLOTS:
+        if not within_limits or max(request.training) > 3 or len(account.characters) >= SLOTS:
             return login.INVALID_CHARACTER
-        return self._add(account, name, order)
+        return self._add(account, name, request)
 
     def forget_world(self) -> None:
-        """A new world gives out its guids again, and would never end an old spell."""
+        """Drops what only the old world knew: its items' guids, and the spells that its timers would end."""
         for account in self._accounts.values():
             for character in account.characters:
                 character.possessions.clear()
                 character.sheet.buffs.clear()
 
-    def _add(self, account: AccountRecord, name: str, order: CharacterCreate) -> CharacterRecord:
+    def _add(self, account: AccountRecord, name: str, request: CharacterCreate) -> CharacterRecord:
         character = CharacterRecord(
-            next(self._guids), name, CharacterSheet.of(order), self._spawn, lifestone=self._spawn
+            next(self._guids), name, CharacterSheet.of(request), self._spawn, lifestone=self._spawn
         )
         account.characters.append(character)
         self._names.add(name.lower())

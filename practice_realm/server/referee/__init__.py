@@ -1,4 +1,4 @@
-"""The referee: it notes what an honest client never sends, and changes nothing.
+"""The referee logs the movement reports that an honest client never sends. It changes nothing.
 
-It shares no code with the simulation, so that a fault there cannot excuse itself here.
+It shares no code with the simulation, so that a bug there cannot be hidden by the same bug here.
 """

@@ -1,4 +1,4 @@
-"""The referee's log."""
+"""The offences that the referee knows, and its log of them."""
 
 import logging
 from collections import deque

@@ -1,4 +1,4 @@
-"""Whether one reported position can be true: its cell, and what is under its feet."""
+"""Checks on a single reported position: whether it is in the right cell, and what is under its feet."""
 
 import math
 from typing import Final
@@ -40,7 +40,7 @@ def right_cell(static_world: StaticWorld, position: Position) -> int | None:
 
 
 def depth_underground(static_world: StaticWorld, position: Position) -> float:
-    """How much further under the terrain it is than a wader would be."""
+    """How far the position is under the terrain, after allowing for wading."""
     terrain = None if position.indoors else static_world.terrain(position.landblock)
     if terrain is None:
         return 0.0
@@ -63,7 +63,7 @@ def is_supported(static_world: StaticWorld, position: Position) -> bool:
 
 
 def is_perched(static_world: StaticWorld, position: Position) -> bool:
-    """Whether the rim of its sphere is on a corner, a rail or a steep face. This takes many rays."""
+    """Whether the edge of the body rests on a corner, a rail or a steep face. This casts many rays."""
     x, y, z = position.origin
     return any(
         _ray_hits(static_world, position, (x, y, z - 0.1), (east * _RIM, north * _RIM, 0.0))

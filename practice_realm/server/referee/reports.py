@@ -1,6 +1,6 @@
-"""The judging of one player's reports, one after another.
+"""Checks each movement report of one player against the reports before it.
 
-Reports arrive in order and none is lost, but any may be late. So no rule trusts a single gap between two
+Reports arrive in order and none is lost, but any may be late. So no check trusts a single gap between two
 arrivals, and a report that was made before the client could know of a teleport is not held against it.
 """
 
@@ -21,7 +21,7 @@ from practice_realm.server.referee.ground import depth_underground, is_perched, 
 from practice_realm.server.referee.walls import ShutDoor, has_path
 
 JITTER: Final = 1.5  # seconds by which a report may be late though nothing was lost
-MAX_UPDATE_DELAY: Final = 20.0  # at most, to reach a client through heavy loss
+MAX_UPDATE_DELAY: Final = 20.0  # the longest that a message takes to reach a client through heavy loss
 LONGEST_INTERVAL: Final = 5.2  # between the reports of a client that moves
 LONGEST_DRIFT: Final = 2.0  # the same, where nothing that the server knows of would move it
 
@@ -47,13 +47,15 @@ class PlayerFacts(NamedTuple):
 
 
 class WorldQueries(NamedTuple):
+    """What the referee may ask about the world."""
+
     static_world: StaticWorld
     shut_doors: Callable[[Position, float], list[ShutDoor]]  # those near a place, and shut since that time
     object_underfoot: Callable[[Position], bool]
 
 
 class _RecentMaximum:
-    """The best that a figure has lately been. A client keeps its pace until it hears of a change."""
+    """The highest recent value of a figure. A client keeps its old speed until it hears of a lower one."""
 
     def __init__(self) -> None:
         self.best = 0.0
@@ -71,31 +73,31 @@ class ReportChecker:
         self._name = name
         self._world = world
         self._stamps: Stamps | None = None  # the last that were in order
-        self._owed_teleport: int | None = None
+        self._completed_teleport: int | None = None
         self._behind_since = math.inf
         self._keys_held = False
-        self._led_until = -math.inf
+        self._walk_until = -math.inf
         self._run_rate, self._jump_height = _RecentMaximum(), _RecentMaximum()
-        self.placed(start, now)
+        self.moved_by_server(start, now)
 
-    def placed(self, position: Position, now: float) -> None:
-        """The server has put the player here."""
+    def moved_by_server(self, position: Position, now: float) -> None:
+        """Starts afresh from the position at which the server has put the player."""
         self._last = self._last_supported = position
         self._heard_at, self._prompt = now, True
         self._time_budget = JITTER  # seconds of running not yet used
         self._highest_z = position.z  # since it last stood
         self._just_placed, self._falling, self._jump = True, False, 0.0
 
-    def led(self, until: float) -> None:
-        """The server has told the player to walk somewhere, which it does without saying so."""
-        self._led_until = until + MAX_UPDATE_DELAY
+    def walk_ordered(self, until: float) -> None:
+        """The server has told the player to walk somewhere, so it will move with no keys held."""
+        self._walk_until = until + MAX_UPDATE_DELAY
 
-    def arrived(self, stamps: Stamps) -> None:
-        """A LoginComplete has ended a teleport, so the client knows of one more than it did."""
-        if self._owed_teleport is None:
-            self._owed_teleport = 0
-        elif _ahead(stamps.teleport, self._owed_teleport):
-            self._owed_teleport += 1
+    def left_portal_space(self, stamps: Stamps) -> None:
+        """A LoginComplete has ended a teleport, so the client must know that teleport's sequence number."""
+        if self._completed_teleport is None:
+            self._completed_teleport = 0
+        elif _ahead(stamps.teleport, self._completed_teleport):
+            self._completed_teleport += 1
 
     def judge(self, report: Report, facts: PlayerFacts) -> None:
         position = report.position or self._last
@@ -124,13 +126,13 @@ class ReportChecker:
             fault = "the server never gave these"
         elif any(_ahead(before, said) for before, said, _ in pairs):
             fault = "it has already used newer ones"
-        elif _ahead(self._owed_teleport or 0, stamps.teleport):
+        elif _ahead(self._completed_teleport or 0, stamps.teleport):
             fault = "they are from before a teleport that it has completed"
         elif facts.now - self._behind_since > MAX_UPDATE_DELAY:
             fault = f"newer ones were given over {MAX_UPDATE_DELAY:.0f} s ago"
         else:
             self._stamps = stamps
-            self._owed_teleport = None if self._owed_teleport is None else stamps.teleport
+            self._completed_teleport = None if self._completed_teleport is None else stamps.teleport
             return (stamps.teleport, stamps.force_position) == (given.teleport, given.force_position)
         self._foul(Offence.STALE_STAMPS, f"{astuple(stamps)} against {astuple(given)}: {fault}", position)
         return False
@@ -151,7 +153,7 @@ class ReportChecker:
         self._last, self._heard_at, self._prompt, self._just_placed = position, facts.now, facts.prompt, False
 
     def _judge_speed(self, position: Position, facts: PlayerFacts) -> float:
-        """How far the player can have come since the last report, or 0 if it came further."""
+        """How far the player can have come since the last report; 0, with a foul, if it came further."""
         self._highest_z = max(self._highest_z, self._last.z)
         drop = max(self._highest_z + self._jump - position.z, 0.0)
         speed = math.sqrt(self._top_speed() ** 2 + 2.0 * _GRAVITY * drop)  # a slide turns height into speed
@@ -161,7 +163,7 @@ class ReportChecker:
                 self._time_budget, JITTER
             )  # nothing was on its way, so time unused is lost
         self._time_budget += waited - distance / speed
-        expected = self._keys_held or facts.now < self._led_until or self._last_supported is not self._last
+        expected = self._keys_held or facts.now < self._walk_until or self._last_supported is not self._last
         interval = LONGEST_INTERVAL if expected else LONGEST_DRIFT
         if self._time_budget < 0.0 or distance > speed * interval:
             self._time_budget = JITTER / 2
@@ -225,4 +227,5 @@ class ReportChecker:
 
 
 def _ahead(a: int, b: int) -> bool:
+    """Whether sequence number `a` is newer than `b`, allowing for wrapping at 16 bits."""
     return 0 < (a - b) & 0xFFFF < 0x8000

@@ -1,7 +1,7 @@
-"""Whether there is any way from one reported position to the next.
+"""Whether any path leads from one reported position to the next.
 
-A wall on the straight line proves nothing, since a second's run can go round a corner. So a way is searched
-for, on behalf of a point that can fly a little. Where even that finds none, no body had one.
+A wall on the straight line proves nothing, since a second's run can go round a corner. So this searches a
+grid for a path that a flying point could take. Where even a point has none, a body had none.
 """
 
 import heapq
@@ -19,10 +19,8 @@ MAX_SEARCHED: Final = 3000  # points; after that, the client gets the benefit of
 
 _GRID_STEP: Final = 0.6  # finer than any gap that a body fits through
 _STEPS: Final = ((1, 0, 0), (-1, 0, 0), (0, 1, 0), (0, -1, 0), (0, 0, 1), (0, 0, -1))
-_MAX_CLIMB: Final = (
-    1.3  # how far over both ends a way may rise without a jump: up some stairs and off their side
-)
-_DOOR_MARGIN: Final = 0.3  # a door's leaf is taken to be this much larger, so that no way leads round it
+_MAX_CLIMB: Final = 1.3  # above both ends, without a jump: as when going up some stairs and off their side
+_DOOR_MARGIN: Final = 0.3  # a door is taken to be this much larger, so that no path leads round it
 
 
 class ShutDoor(NamedTuple):
@@ -49,7 +47,7 @@ def has_path(
     jump: float,
     doors: Sequence[ShutDoor],
 ) -> bool:
-    """`longest` bounds the way's length over the ground, and `jump` is the height that may be added to it."""
+    """`longest` bounds the path's length over the ground, and `jump` is the extra height that it may use."""
     origin, goal = add(start.world, (0.0, 0.0, CHEST_HEIGHT)), add(end.world, (0.0, 0.0, CHEST_HEIGHT))
     lowest, highest = min(origin[2], goal[2]) - _GRID_STEP, max(origin[2], goal[2]) + _MAX_CLIMB + jump
 

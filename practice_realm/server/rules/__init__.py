@@ -1,1 +1,38 @@
-"""The rules of the game, a file for each feature."""
+"""The rules of the game, a file for each feature.
+
+A file holds its feature's kinds of object, and a `Rule` if the feature takes actions or keeps state for
+each player.
+"""
+
+from typing import Final
+
+from practice_realm.server.rules.chat import ChatRule
+from practice_realm.server.rules.combat import CombatRule
+from practice_realm.server.rules.commands import CommandRule
+from practice_realm.server.rules.equipment import EquipmentRule
+from practice_realm.server.rules.jumping import JumpRule
+from practice_realm.server.rules.keys import KeysRule
+from practice_realm.server.rules.movement import MovementRule
+from practice_realm.server.rules.portals import PortalRule
+from practice_realm.server.rules.presence import PresenceRule
+from practice_realm.server.rules.recalls import RecallRule
+from practice_realm.server.rules.refereeing import RefereeRule
+from practice_realm.server.rules.use import UseRule
+from practice_realm.server.rules.vitals import VitalsRule
+
+# An action or an event goes to their handlers in this order.
+RULES: Final = (
+    RefereeRule,
+    PresenceRule,
+    VitalsRule,
+    EquipmentRule,
+    MovementRule,
+    KeysRule,
+    JumpRule,
+    UseRule,
+    PortalRule,
+    CombatRule,
+    RecallRule,
+    ChatRule,
+    CommandRule,
+)

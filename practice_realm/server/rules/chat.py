@@ -1,97 +1,74 @@
-"""Speech, tells and emotes, and the commands that begin with @."""
+"""Speech, tells and emotes, and the notices about chat channels that come at login and logoff."""
 
-from collections.abc import Callable
-from typing import Final, NamedTuple
+from typing import Final
 
-from common.coordinates import parse_place
-from common.errors import DrudgeError
-from common.messages.chat import Speech, Told
+from common.handlers import on
+from common.messages import social
+from common.messages.chat import Emote, EmoteText, SoulEmote, SoulEmoteText, Speech, Talk, Tell, Told
+from common.messages.flags import ChatType
 from common.messages.layout import Message
-from common.messages.weenie_errors import WeenieError
-from practice_realm.server.rules.movement import teleport
-from practice_realm.server.world.player import HELP, TELL_SENT, Player
-from practice_realm.server.world.spawn_plan import standing_place
+from common.messages.weenie_errors import NOT_AVAILABLE, WeenieError, WeenieErrorWithText
+from practice_realm.server.rules.rule import EnteringWorld, LeavingWorld, Rule
 
 EARSHOT: Final = 96.0
 MAX_TEXT: Final = 10_000  # characters; longer speech is dropped
 
-_NOT_A_COMMAND, _NOBODY_OF_THAT_NAME = 0x0026, 0x052B
+TextAction = Talk | Tell | Emote | SoulEmote
+
+_WELCOME: Final = "Welcome to the practice realm.\nType @acehelp for its commands.\n"
+_CHANNELS: Final = ("General", "Trade", "LFG")
+_ENTERED_CHANNEL, _LEFT_CHANNEL, _CHAT_IS_ON = 0x051B, 0x051C, 0x051D
 
 
-def say_nearby(player: Player, message: Message) -> None:
-    for listener in player.observers.values():
-        if player.position.distance_to(listener.position) <= EARSHOT:
-            listener.connection.send(message)
+class ChatRule(Rule):
+    def say_nearby(self, message: Message) -> None:
+        for hearer in self.world.observers_of(self.player):
+            if self.player.position.distance_to(hearer.position) <= EARSHOT:
+                hearer.connection.send(message)
 
+    @on(Talk)
+    def _talk(self, action: Talk) -> None:
+        if not action.text.startswith("@"):  # which would make it a command
+            self.say_nearby(Speech(action.text, self.player.name, self.player.guid))
 
-def talk(player: Player, text: str) -> None:
-    if text.startswith("@"):
-        _obey(player, *(text[1:].split() or [""]))
-    else:
-        say_nearby(player, Speech(text, player.name, player.guid))
+    @on(Emote, SoulEmote)
+    def _emote(self, action: Emote | SoulEmote) -> None:
+        kind = EmoteText if isinstance(action, Emote) else SoulEmoteText
+        self.say_nearby(kind(self.player.guid, self.player.name, action.text))
 
+    @on(Tell)
+    def _tell(self, action: Tell) -> None:
+        player, recipient = self.player, self.world.player_named(action.to)
+        if recipient is None:
+            player.send_event(WeenieError(NOT_AVAILABLE))
+            return
+        if recipient is not player:
+            player.inform(f'You tell {recipient.name}, "{action.text}"', ChatType.OUTGOING_TELL)
+        recipient.send_event(Told(action.text, player.name, player.guid, recipient.guid))
 
-def tell(player: Player, text: str, name: str) -> None:
-    listener = player.world.player_named(name)
-    if listener is None:
-        player.send_event(WeenieError(_NOBODY_OF_THAT_NAME))
-        return
-    if listener is not player:
-        player.inform(f'You tell {listener.name}, "{text}"', TELL_SENT)
-    listener.send_event(Told(text, player.name, player.guid, listener.guid))
+    @on(EnteringWorld)
+    def _welcome(self, _: EnteringWorld) -> None:
+        self.player.send_event(WeenieError(_CHAT_IS_ON))
+        self._announce_channels(_ENTERED_CHANNEL)
+        self.player.inform(_WELCOME)
+
+    @on(LeavingWorld)
+    def _leave_channels(self, _: LeavingWorld) -> None:
+        self._announce_channels(_LEFT_CHANNEL)
+
+    def _announce_channels(self, code: int) -> None:
+        for channel in _CHANNELS:
+            self.player.send_event(WeenieErrorWithText(code, channel))
+            self.player.send_event(social.ChatChannels())
 
 
 def as_ace_reads(text: str, message: bytes) -> str | None:
-    """ACE takes text for UTF-8. In any other encoding it loses each accent, or the lot if one comes last."""
+    """The text of this message as ACE decodes it, or None if ACE would drop it.
+
+    ACE takes text for UTF-8. In any other encoding it loses each accent, or the whole text if one comes last.
+    """
     if len(text) > MAX_TEXT:
         return None
     if text.encode(errors="replace") in message:
         return text
     return text.encode("ascii", errors="replace").decode() if text[-1].isascii() else None
-
-
-class _Command(NamedTuple):
-    run: Callable[[Player, list[str]], None]
-    least_words: int
-    purpose: str
-    usage: str
-
-
-def _obey(player: Player, name: str, *words: str) -> None:
-    command = _COMMANDS.get(name.lower())
-    if command is None:
-        player.inform(f"Unknown command: {name}", HELP)
-    elif len(words) < command.least_words:
-        player.inform(
-            f"Invalid parameter count: it takes at least {command.least_words} words, not {len(words)}.", HELP
-        )
-        player.inform(f"@{name.lower()} - {command.purpose}")
-        player.inform(f"Usage: @{name.lower()} {command.usage}")
-    else:
-        command.run(player, list(words))
-
-
-def _go(player: Player, words: list[str]) -> None:
-    try:
-        teleport(player, standing_place(player.world.static_world, *parse_place(" ".join(words))))
-    except DrudgeError as error:
-        player.inform(str(error))
-
-
-def _help(player: Player, words: list[str]) -> None:
-    name = words[0].lower().removeprefix("@") if words else "commands"
-    if name == "commands":
-        player.inform("".join(f"@{name} - {command.purpose}\n" for name, command in _COMMANDS.items()))
-    elif command := _COMMANDS.get(name):
-        player.inform(f"@{name} - {command.purpose}\nUsage: @{name} {command.usage}\n")
-    else:
-        player.inform(f"Unknown command: {words[0]}", HELP)
-        player.send_event(WeenieError(_NOT_A_COMMAND))
-
-
-_COMMANDS: Final = {
-    "acehelp": _Command(_help, 0, "Lists the commands, or explains one.", "(command)"),
-    "acecommands": _Command(lambda player, _: _help(player, []), 0, "Lists the commands.", ""),
-    "tele": _Command(_go, 1, "Teleports you to map coordinates.", "42.1N, 33.6E"),
-    "teleloc": _Command(_go, 4, "Teleports you to a place as /loc prints it.", "cell [x y z] (qw qx qy qz)"),
-}

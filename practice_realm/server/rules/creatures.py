@@ -1,4 +1,7 @@
-"""Creatures that wander, chase, attack and go home. They move by the very orders that players are sent."""
+"""Creatures that wander, chase, attack and go home.
+
+The server moves each one with the simulation's code, by the same movements that it sends to clients.
+"""
 
 import math
 from enum import Enum, auto
@@ -11,10 +14,17 @@ from common import motion_commands
 from common.bus.poses import TICK_SECONDS
 from common.dat.models import RESTING
 from common.messages import combat, effects, stats
+from common.messages.flags import PhysicsState
 from common.messages.movement import STICKY, Movement, MoveToObject, MoveToPosition, StateMovement
-from common.messages.objects import Weenie
 from common.position import Position
-from practice_realm.server.world.objects import ON_RADAR, ObjectModel, ServerObject, command_index, pose
+from practice_realm.server.rules.vitals import VitalsRule
+from practice_realm.server.world.objects import (
+    ObjectModel,
+    ServerObject,
+    command_index,
+    creature_weenie,
+    pose,
+)
 from practice_realm.server.world.player import Player
 from practice_realm.server.world.world import FIRST_SIGHT_RANGE, World
 from services.sim.motion.parameters import CAN_RUN, DEFAULT_FLAGS, FAR, USE_FINAL_HEADING
@@ -28,7 +38,7 @@ CHASES_WITHIN: Final = 96.0  # of itself, and of its home
 SAFE_RADIUS: Final = 45.0  # around the spawn, where nobody is chased
 RUN_RATE: Final = 1.6346154
 
-_STATE: Final = 0x408
+_STATE: Final = (PhysicsState.GRAVITY | PhysicsState.REPORT_COLLISIONS).value
 _CHASE_FLAGS: Final = 0x1EFFF
 _THINK_TICKS: Final = 6
 _WAKE_PERIOD: Final = 0.5
@@ -46,7 +56,7 @@ _BLUDGEON: Final = 4
 _HIT_SOUND, _SPLATTER = 0x30, 0x5B
 
 
-class CreatureState(Enum):
+class AiState(Enum):
     RESTING = auto()
     WANDERING = auto()
     ALERTED = auto()  # taking up its fighting stance
@@ -56,24 +66,23 @@ class CreatureState(Enum):
 
 
 _NEXT: Final = {
-    CreatureState.RESTING: {CreatureState.WANDERING, CreatureState.ALERTED},
-    CreatureState.WANDERING: {CreatureState.RESTING, CreatureState.ALERTED},
-    CreatureState.ALERTED: {CreatureState.CHASING, CreatureState.ATTACKING, CreatureState.GOING_HOME},
-    CreatureState.CHASING: {CreatureState.CHASING, CreatureState.ATTACKING, CreatureState.GOING_HOME},
-    CreatureState.ATTACKING: {CreatureState.CHASING, CreatureState.ATTACKING, CreatureState.GOING_HOME},
-    CreatureState.GOING_HOME: {CreatureState.RESTING},
+    AiState.RESTING: {AiState.WANDERING, AiState.ALERTED},
+    AiState.WANDERING: {AiState.RESTING, AiState.ALERTED},
+    AiState.ALERTED: {AiState.CHASING, AiState.ATTACKING, AiState.GOING_HOME},
+    AiState.CHASING: {AiState.CHASING, AiState.ATTACKING, AiState.GOING_HOME},
+    AiState.ATTACKING: {AiState.CHASING, AiState.ATTACKING, AiState.GOING_HOME},
+    AiState.GOING_HOME: {AiState.RESTING},
 }
 
 
 class CreatureManager:
-    """Steps the creatures 30 times a second, but only while one of them has a player near or a way to go."""
+    """Steps the creatures 30 times a second, but only while one of them is busy or has a player near."""
 
-    def __init__(self, world: World, spawn: Position) -> None:
+    def __init__(self, world: World) -> None:
         self.world = world
-        self.spawn = spawn
         self.creatures: list[Creature] = []
         self._stepped_to = world.scheduler.now
-        self._turn()
+        self._step()
 
     @cached_property
     def stage(self) -> "MotionWorld":
@@ -83,7 +92,7 @@ class CreatureManager:
 
         return MotionWorld(self.world.dats, Space(self.world.dats))
 
-    def _turn(self) -> None:
+    def _step(self) -> None:
         now = self.world.scheduler.now
         self.creatures = [creature for creature in self.creatures if creature.present]
         awake = [creature for creature in self.creatures if creature.awake]
@@ -96,10 +105,10 @@ class CreatureManager:
             if self.stage.ticks % _THINK_TICKS == 0:
                 for creature in awake:
                     creature.think()
-        self.world.scheduler.after(TICK_SECONDS if awake else _WAKE_PERIOD, self._turn)
+        self.world.scheduler.after(TICK_SECONDS if awake else _WAKE_PERIOD, self._step)
 
     def place_actor(self, player: Player) -> None:
-        """Have an actor stand where the player last said it was, as something to run at."""
+        """Puts a player's stand-in where the player last said it was, for a creature to run at."""
         actor = self.stage.actors.get(player.guid)
         if actor is None:
             self.stage.spawn(player.guid, player.position, player.model.setup, player.model.motion_table)
@@ -107,8 +116,8 @@ class CreatureManager:
             actor.place(player.position)
 
     def _sync_actors(self, targets: set[Player]) -> None:
-        """Only the creatures and those whom they chase are on the stage."""
-        needed = {thing.guid for thing in (*self.creatures, *targets)}
+        """Simulates only the creatures and the players whom they chase."""
+        needed = {each.guid for each in (*self.creatures, *targets)}
         for guid in self.stage.actors.keys() - needed:
             self.stage.remove(guid)
         for player in targets:
@@ -119,19 +128,19 @@ class Creature(ServerObject):
     placement = RESTING
 
     def __init__(self, manager: CreatureManager, name: str, model: ObjectModel, home: Position) -> None:
-        weenie = Weenie(name, 900002, item_type=0x10, description_flags=0x14, containers_capacity=0)
-        weenie = replace(weenie, usable=1, use_radius=0.5, radar_behavior=ON_RADAR)
-        super().__init__(manager.world, weenie, model, home, _STATE)
+        world, weenie = manager.world, replace(creature_weenie(name, 900002), containers_capacity=0)
+        super().__init__(world.dats, world.new_guid(), weenie, model, home, _STATE)
+        self.world = world
         self.home = home
-        self.ai_state = CreatureState.RESTING
+        self.ai_state = AiState.RESTING
         self.target: Player | None = None
-        self._wildlife = manager
-        self._until = self.world.scheduler.now + self.world.rng.uniform(3.0, 8.0)  # when the mood runs out
+        self._manager = manager
+        self._until = self.world.scheduler.now + self.world.rng.uniform(3.0, 8.0)  # when this state times out
         manager.creatures.append(self)
 
     @property
     def awake(self) -> bool:
-        return self.ai_state is not CreatureState.RESTING or self._nearest(FIRST_SIGHT_RANGE) is not None
+        return self.ai_state is not AiState.RESTING or self._nearest(FIRST_SIGHT_RANGE) is not None
 
     def think(self) -> None:
         actor = self._actor()
@@ -141,7 +150,7 @@ class Creature(ServerObject):
         overdue = self.world.scheduler.now >= self._until
         if self.target:
             self._hunt(self.target, overdue, under_way=actor.move_to.active)
-        elif self.ai_state is CreatureState.GOING_HOME:
+        elif self.ai_state is AiState.GOING_HOME:
             if overdue:  # something is in its way
                 actor.teleport(self.home)
                 self.next_sequence("teleport")
@@ -150,17 +159,15 @@ class Creature(ServerObject):
         elif (player := self._nearest(NOTICES_WITHIN)) and self._may_attack(player):
             self.target = player
             seconds = self.world.animation_seconds(self.model, motion_commands.HAND_COMBAT)
-            self._become(
-                CreatureState.ALERTED, seconds, pose(motion_commands.READY, motion_commands.HAND_COMBAT)
-            )
-        elif self.ai_state is CreatureState.WANDERING and (overdue or not actor.move_to.active):
+            self._become(AiState.ALERTED, seconds, pose(motion_commands.READY, motion_commands.HAND_COMBAT))
+        elif self.ai_state is AiState.WANDERING and (overdue or not actor.move_to.active):
             self._rest()
         elif overdue:
             self._wander()
 
     def _actor(self) -> "Actor":
-        """Made on first need, since that loads the land."""
-        stage = self._wildlife.stage
+        """The creature's simulated body. It is made on first need, since making it loads the land."""
+        stage = self._manager.stage
         return stage.actors.get(self.guid) or stage.spawn(
             self.guid, self.position, self.model.setup, self.model.motion_table, state=_STATE
         )
@@ -170,20 +177,20 @@ class Creature(ServerObject):
             self.target = None
             self._end_chase()
             self._become(
-                CreatureState.GOING_HOME,
+                AiState.GOING_HOME,
                 45.0,
                 self._move_to(self.home, motion_commands.HAND_COMBAT, RUN_RATE),
             )
-        elif self.gap_to(target) <= _REACH and (overdue or self.ai_state is CreatureState.CHASING):
+        elif self.gap_to(target) <= _REACH and (overdue or self.ai_state is AiState.CHASING):
             self._attack(target)
-        elif not under_way if self.ai_state is CreatureState.CHASING else overdue:
-            self._wildlife.place_actor(target)
+        elif not under_way if self.ai_state is AiState.CHASING else overdue:
+            self._manager.place_actor(target)
             place = Position(target.position.cell, *target.position.origin)
             numbers = (_CHASE_FLAGS, 0.6, 0.0, FAR, 1.0, 1.0, 0.0, RUN_RATE)
             chase = MoveToObject(
                 command_index(motion_commands.HAND_COMBAT), place, *numbers, target=target.guid
             )
-            self._become(CreatureState.CHASING, math.inf, chase)
+            self._become(AiState.CHASING, math.inf, chase)
 
     def _attack(self, target: Player) -> None:
         self._end_chase()
@@ -191,7 +198,7 @@ class Creature(ServerObject):
         blow = command_index(self.world.rng.choice(_ATTACKS))
         state = replace(ready.state, forward=blow, forward_speed=_ATTACK_SPEED, turn_speed=_AIMING_SPEED)
         self._become(
-            CreatureState.ATTACKING, _ATTACK_PERIOD, StateMovement(ready.stance, state, STICKY, target.guid)
+            AiState.ATTACKING, _ATTACK_PERIOD, StateMovement(ready.stance, state, STICKY, target.guid)
         )
         self.motion = ready
         self.world.scheduler.after(_BLOW_LANDS_AFTER, lambda: self._strike(target))
@@ -203,7 +210,7 @@ class Creature(ServerObject):
         if not damage:
             target.send_event(combat.Evaded(self.name))
             return
-        target.change_vital(stats.HEALTH, -damage)
+        target.rule(VitalsRule).change(stats.HEALTH, -damage)
         target.send_event(
             combat.Wounded(self.name, _BLUDGEON, damage / target.sheet.maximum(stats.HEALTH), damage)
         )
@@ -212,7 +219,7 @@ class Creature(ServerObject):
 
     def _end_chase(self) -> None:
         """ACE ends a chase by raising the teleport number, so that clients take this position as it is."""
-        if self.ai_state is CreatureState.CHASING:
+        if self.ai_state is AiState.CHASING:
             self.next_sequence("teleport")
             self.broadcast(self.position_update())
 
@@ -223,14 +230,12 @@ class Creature(ServerObject):
             place = Position.in_cell(self.home.cell, (x, y, z))
         else:
             place = Position.outdoors(x, y, self.world.static_world.height_at(x, y) or z)
-        self._become(
-            CreatureState.WANDERING, 10.0, self._move_to(place, motion_commands.NON_COMBAT, run_rate=0.0)
-        )
+        self._become(AiState.WANDERING, 10.0, self._move_to(place, motion_commands.NON_COMBAT, run_rate=0.0))
 
     def _rest(self) -> None:
-        self._become(CreatureState.RESTING, self.world.rng.uniform(3.0, 8.0), pose(motion_commands.READY))
+        self._become(AiState.RESTING, self.world.rng.uniform(3.0, 8.0), pose(motion_commands.READY))
 
-    def _become(self, ai_state: CreatureState, seconds: float, movement: Movement) -> None:
+    def _become(self, ai_state: AiState, seconds: float, movement: Movement) -> None:
         assert ai_state in _NEXT[self.ai_state], f"{self.ai_state} cannot lead to {ai_state}"
         self.ai_state, self._until, self.motion = ai_state, self.world.scheduler.now + seconds, movement
         self._actor().apply_movement(movement)
@@ -243,14 +248,15 @@ class Creature(ServerObject):
         return MoveToPosition(command_index(style), Position(place.cell, *place.origin), *numbers)
 
     def _nearest(self, within: float) -> Player | None:
-        distances = [(self.position.distance_to(p.position), guid) for guid, p in self.observers.items()]
+        players = self.world.players
+        distances = [(self.position.distance_to(players[guid].position), guid) for guid in self.observers]
         distance, guid = min(distances, default=(math.inf, 0))
-        return self.observers[guid] if distance <= within else None
+        return players[guid] if distance <= within else None
 
     def _may_attack(self, player: Player) -> bool:
         place = player.position
         return (
             not (player.leaving or player.in_portal_space)
-            and place.distance_to(self._wildlife.spawn) > SAFE_RADIUS
+            and place.distance_to(self.world.spawn_plan.spawn) > SAFE_RADIUS
             and max(place.distance_to(self.position), place.distance_to(self.home)) <= CHASES_WITHIN
         )

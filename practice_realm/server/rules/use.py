@@ -1,18 +1,26 @@
-"""Use: ACE tells the player to walk or turn, and watches its reports until it is in reach."""
+"""Using an object: ACE tells the player to walk or turn to it, and waits until the player is in reach."""
 
-from typing import Final
+from abc import ABC, abstractmethod
+from typing import ClassVar, Final, NamedTuple
 
-from common.messages.movement import Movement, MoveToObject, MoveToPosition
-from common.messages.use import UseDone
-from common.motion_commands import NON_COMBAT
+from msgspec.structs import replace
+
+from common.handlers import on
+from common.messages.flags import RadarBehavior, Usable
+from common.messages.movement import Movement, MoveToObject, MoveToPosition, TurnToObject
+from common.messages.objects import Weenie
+from common.messages.position_reports import MoveToState
+from common.messages.use import Use, UseDone
 from common.position import Position, blocks_apart
-from practice_realm.server.rules.portals import PortalObject, turn_to
-from practice_realm.server.world.objects import ServerObject, command_index
+from practice_realm.server.rules.jumping import Jumped
+from practice_realm.server.rules.rule import Rule
+from practice_realm.server.world.objects import ObjectModel, ServerObject
 from practice_realm.server.world.player import Player
+from practice_realm.server.world.world import World
 from services.sim.motion.parameters import CAN_CHARGE, DEFAULT_FLAGS, FAR
 
-TOO_BUSY: Final = 0x001D
-PATIENCE: Final = 15.0
+TOO_BUSY: Final = 0x001D  # a WeenieError
+WALK_TIMEOUT: Final = 15.0
 
 _CHECK_PERIOD: Final = 0.1
 _RUN_FROM: Final = 7.5  # metres
@@ -20,57 +28,96 @@ _WALK_RUN_THRESHOLD: Final = 15.0
 _RUNNING_TURN: Final = 1.5
 
 
-def use(player: Player, guid: int) -> None:
-    """Every way of ending gets a UseDone without an error: success, cancelling, time-out, no such thing."""
-    player.errand = None
-    thing = player.world.objects.get(guid)
-    if thing is None or not _nearby(player, thing):
-        player.send_event(UseDone())
-    elif player.recalling:
-        player.send_event(UseDone(TOO_BUSY))
-    elif player.gap_to(thing) <= thing.use_radius:
-        player.broadcast_motion(turn_to(player, thing))
-        seconds = player.world.seconds_to_face(player, thing) / _RUNNING_TURN
-        player.world.scheduler.after(seconds, lambda: _finish(player, thing))  # nothing cancels a turn
-    else:
-        player.broadcast_motion(_walk(player, thing))
-        _await_arrival(player, thing)
+class UsableObject(ServerObject, ABC):
+    """An object that does something when a player uses it."""
+
+    walked_into: ClassVar[bool] = False  # the player is sent to its middle, and not just into reach
+
+    def __init__(
+        self, world: World, weenie: Weenie, model: ObjectModel, position: Position, state: int
+    ) -> None:
+        super().__init__(world.dats, world.new_guid(), weenie, model, position, state)
+        self.world = world
+
+    @abstractmethod
+    def used_by(self, player: Player) -> None: ...
 
 
-def _walk(player: Player, thing: ServerObject) -> Movement:
-    stance = player.motion.stance if player.motion else command_index(NON_COMBAT)
-    place = Position(thing.position.cell, *thing.position.origin)
-    usual = (0.0, FAR, 1.0, _WALK_RUN_THRESHOLD, 0.0)
-    if isinstance(thing, PortalObject):
-        return MoveToPosition(stance, place, DEFAULT_FLAGS, 0.0, *usual, 0.0)
-    far = player.position.distance_to(place) >= _RUN_FROM
-    flags, run_rate = (DEFAULT_FLAGS | CAN_CHARGE, player.run_rate) if far else (DEFAULT_FLAGS, 0.0)
-    return MoveToObject(stance, place, flags, thing.use_radius, *usual, run_rate, target=thing.guid)
+class WalkOrdered(NamedTuple):
+    """The server has told the player to walk to an object."""
+
+    until: float  # when it will stop waiting
 
 
-def _await_arrival(player: Player, thing: ServerObject) -> None:
-    scheduler = player.world.scheduler
-    errand = player.errand = object()
-    limit = scheduler.now + PATIENCE
-    player.watch.led(limit)
+class UseRule(Rule):
+    def __init__(self, world: World, player: Player) -> None:
+        super().__init__(world, player)
+        self._walk: WalkOrdered | None = None  # the one under way
 
-    def check() -> None:
-        if player.errand is not errand or scheduler.now >= limit or not _nearby(player, thing):
-            _finish(player, None)
-        elif player.gap_to(thing) <= thing.use_radius:
-            _finish(player, thing)
+    @on(Use)
+    def _use(self, action: Use) -> None:
+        """Success, cancelling, a time-out and a missing object all end in a UseDone without an error."""
+        self._walk = None
+        player, target = self.player, self.world.objects.get(action.guid)
+        if target is None or not self._nearby(target):
+            player.send_event(UseDone())
+        elif player.busy:
+            player.send_event(UseDone(TOO_BUSY))
+        elif player.gap_to(target) <= target.use_radius:
+            player.broadcast_motion(turn_to(player, target))
+            seconds = self.world.seconds_to_face(player, target) / _RUNNING_TURN
+            self.scheduler.after(seconds, lambda: self._finish(target))  # nothing cancels a turn
         else:
-            scheduler.after(_CHECK_PERIOD, check)
+            player.broadcast_motion(self._move_to(target))
+            self._await_arrival(target)
 
-    scheduler.after(_CHECK_PERIOD, check)
+    @on(MoveToState, Jumped)
+    def _cancel_walk(self, _: MoveToState | Jumped) -> None:
+        self._walk = None
+
+    def _move_to(self, target: ServerObject) -> Movement:
+        player = self.player
+        place = Position(target.position.cell, *target.position.origin)
+        usual = (0.0, FAR, 1.0, _WALK_RUN_THRESHOLD, 0.0)
+        if isinstance(target, UsableObject) and target.walked_into:
+            return MoveToPosition(player.stance, place, DEFAULT_FLAGS, 0.0, *usual, 0.0)
+        far = player.position.distance_to(place) >= _RUN_FROM
+        flags, run_rate = (DEFAULT_FLAGS | CAN_CHARGE, player.run_rate) if far else (DEFAULT_FLAGS, 0.0)
+        return MoveToObject(
+            player.stance, place, flags, target.use_radius, *usual, run_rate, target=target.guid
+        )
+
+    def _await_arrival(self, target: ServerObject) -> None:
+        walk = self._walk = WalkOrdered(self.scheduler.now + WALK_TIMEOUT)
+        self.player.dispatch(walk)
+
+        def check() -> None:
+            if self._walk is not walk or self.scheduler.now >= walk.until or not self._nearby(target):
+                self._finish(None)
+            elif self.player.gap_to(target) <= target.use_radius:
+                self._finish(target)
+            else:
+                self.scheduler.after(_CHECK_PERIOD, check)
+
+        self.scheduler.after(_CHECK_PERIOD, check)
+
+    def _finish(self, target: ServerObject | None) -> None:
+        self.scheduler.next_tick(lambda: self.player.send_event(UseDone()))
+        if isinstance(target, UsableObject) and self._nearby(target):
+            target.used_by(self.player)
+
+    def _nearby(self, target: ServerObject) -> bool:
+        near = blocks_apart(self.player.position.landblock, target.position.landblock) <= 1
+        return near and target.present and not self.player.leaving
 
 
-def _finish(player: Player, thing: ServerObject | None) -> None:
-    player.world.scheduler.next_tick(lambda: player.send_event(UseDone()))
-    if thing and _nearby(player, thing):
-        thing.used_by(player)
+def usable_weenie(name: str, weenie_class: int, item_type: int, flags: int, use_radius: float) -> Weenie:
+    """The description of something that stands in the world, shows on the radar and can be used."""
+    weenie = Weenie(name, weenie_class, item_type=item_type, description_flags=flags)
+    return replace(
+        weenie, usable=Usable.REMOTE, use_radius=use_radius, radar_behavior=RadarBehavior.SHOW_ALWAYS
+    )
 
 
-def _nearby(player: Player, thing: ServerObject) -> bool:
-    near = blocks_apart(player.position.landblock, thing.position.landblock) <= 1
-    return near and thing.present and not player.leaving
+def turn_to(turner: ServerObject, target: ServerObject) -> TurnToObject:
+    return TurnToObject(turner.stance, DEFAULT_FLAGS, 1.0, 0.0, target=target.guid)

@@ -1,79 +1,109 @@
-"""The things that are in the world, and which player knows which."""
+"""The objects in the world, and which player knows which."""
 
 import itertools
 import math
+from collections import defaultdict
 from functools import partial
 from random import Random
-from typing import TYPE_CHECKING, Final
+from typing import Any, Final, TypeVar
 
 from common.dat.models import motion_key
 from common.geometry import heading_gap
+from common.messages.effects import Effect
 from common.messages.objects import DeleteObject
 from common.motion_commands import NON_COMBAT, READY, TURN_RIGHT
 from common.position import Position, blocks_apart
 from common.world.static_world import StaticWorld
+from practice_realm.server.referee.fouls import Referee
 from practice_realm.server.scheduler import Scheduler
 from practice_realm.server.world.objects import ObjectModel, ServerObject
-
-if TYPE_CHECKING:
-    from practice_realm.server.rules.portals import DoorObject, PortalObject
-    from practice_realm.server.world.player import Player
+from practice_realm.server.world.player import Player
+from practice_realm.server.world.spawn_plan import SpawnPlan
 
 FIRST_SIGHT_RANGE: Final = 112.5  # metres
 REMEMBERED_FOR: Final = 25.0  # seconds out of view
-TELEPORT_PAUSE: Final = 1.0  # before a player who has just teleported is told of new things
+TELEPORT_PAUSE: Final = 1.0  # before a player who has just teleported is told of new objects
 
 _FIRST_GUID: Final = 0x80000000
 _IN_VIEW: Final = math.inf
+_SPAWN_EFFECT: Final = 0x58
+
+_Object = TypeVar("_Object", bound=ServerObject)
 
 
 class World:
-    def __init__(self, static_world: StaticWorld, scheduler: Scheduler, rng: Random) -> None:
+    """What the rules of all players share."""
+
+    def __init__(
+        self,
+        static_world: StaticWorld,
+        spawn_plan: SpawnPlan,
+        referee: Referee,
+        scheduler: Scheduler,
+        rng: Random,
+    ) -> None:
         self.static_world = static_world
         self.dats = static_world.dats
+        self.spawn_plan = spawn_plan
+        self.referee = referee
         self.scheduler = scheduler
         self.rng = rng
         self.objects: dict[int, ServerObject] = {}
         self.players: dict[int, Player] = {}
-        self.doors: list[DoorObject] = []
-        self.portals: list[PortalObject] = []
+        self._by_class: defaultdict[type, dict[int, Any]] = defaultdict(dict)
         self._guids = itertools.count(_FIRST_GUID)
 
     def new_guid(self) -> int:
         return next(self._guids)
 
-    def player_named(self, name: str) -> "Player | None":
+    def player_named(self, name: str) -> Player | None:
         name = name.strip().lower()
         return next((player for player in self.players.values() if player.name.lower() == name), None)
 
-    def add(self, thing: ServerObject) -> None:
-        self.objects[thing.guid] = thing
-        self._look_around(thing)
+    def objects_of(self, kind: type[_Object]) -> list[_Object]:
+        """The objects of exactly this class."""
+        return list(self._by_class[kind].values())
 
-    def move(self, thing: ServerObject, position: Position) -> None:
-        """Like ACE, it works out who sees what only when something changes its cell."""
-        cell, thing.position = thing.position.cell, position
+    def observers_of(self, obj: ServerObject) -> list[Player]:
+        return [self.players[guid] for guid in obj.observers]
+
+    def add(self, obj: ServerObject) -> None:
+        self.objects[obj.guid] = self._by_class[type(obj)][obj.guid] = obj
+        obj.present = True
+        if isinstance(obj, Player):
+            self.players[obj.guid] = obj
+            obj.observers[obj.guid] = obj.connection
+        self._update_visibility(obj)
+
+    def spawn(self, obj: _Object) -> _Object:
+        """Adds an object, with the effect that ACE plays when one appears."""
+        self.add(obj)
+        obj.broadcast(Effect(obj.guid, _SPAWN_EFFECT))
+        return obj
+
+    def move(self, obj: ServerObject, position: Position) -> None:
+        """As in ACE, who sees what is worked out again only when an object changes its cell."""
+        cell, obj.position = obj.position.cell, position
         if position.cell != cell:
-            self._look_around(thing)
+            self._update_visibility(obj)
 
-    def remove(self, thing: ServerObject) -> None:
-        del self.objects[thing.guid]
-        self.doors = [door for door in self.doors if door is not thing]
-        self.portals = [portal for portal in self.portals if portal is not thing]
-        if player := self.players.pop(thing.guid, None):
+    def remove(self, obj: ServerObject) -> None:
+        del self.objects[obj.guid], self._by_class[type(obj)][obj.guid]
+        obj.present = False
+        if player := self.players.pop(obj.guid, None):
             del player.observers[player.guid]
             for known in list(player.known):
                 self._forget(player, known)
-        thing.broadcast(DeleteObject(thing.guid, thing.sequences.instance))
-        if thing.held:
-            thing.broadcast(DeleteObject(thing.held.guid, 0))
-        for watcher in list(thing.observers.values()):
-            self._forget(watcher, thing)
+        obj.broadcast(DeleteObject(obj.guid, obj.sequences.instance))
+        if obj.held:
+            obj.broadcast(DeleteObject(obj.held.guid, 0))
+        for observer in self.observers_of(obj):
+            self._forget(observer, obj)
 
     def animation_seconds(
         self, model: ObjectModel, command: int, start: int = READY, style: int = NON_COMBAT
     ) -> float:
-        """How long the animations take that lead from one motion to another."""
+        """How long a model takes to go from the motion `start` to the motion `command`."""
         table = self.dats.motion_table(model.motion_table)
         link = table.links.get(motion_key(style, start), {}).get(command) if table else None
         seconds = 0.0
@@ -82,10 +112,10 @@ class World:
                 seconds += ((animation.frame_count if high < 0 else high) - low) / abs(rate)
         return seconds
 
-    def seconds_to_face(self, thing: ServerObject, other: ServerObject) -> float:
-        table = self.dats.motion_table(thing.model.motion_table)
+    def seconds_to_face(self, obj: ServerObject, other: ServerObject) -> float:
+        table = self.dats.motion_table(obj.model.motion_table)
         turn = table.cycles.get(motion_key(table.default_style, TURN_RIGHT)) if table else None
-        angle = heading_gap(thing.position.bearing_to(other.position), thing.position.heading)
+        angle = heading_gap(obj.position.bearing_to(other.position), obj.position.heading)
         return abs(math.radians(angle) / turn.omega[2]) if turn and turn.omega[2] else 0.0
 
     def in_view(self, eye: Position, place: Position) -> bool:
@@ -93,55 +123,55 @@ class World:
             return False
         if eye.indoors and place.indoors and place.cell in self.static_world.visible_cells(eye.cell):
             return True
-        return self._open_to_the_sky(eye) and self._open_to_the_sky(place)
+        return self._seen_outside(eye) and self._seen_outside(place)
 
-    def _open_to_the_sky(self, position: Position) -> bool:
+    def _seen_outside(self, position: Position) -> bool:
         if not position.indoors:
             return True
         cell = self.dats.env_cell(position.cell)
         return cell is not None and cell.seen_outside
 
-    def _look_around(self, mover: ServerObject) -> None:
+    def _update_visibility(self, mover: ServerObject) -> None:
         if player := self.players.get(mover.guid):
-            for thing in self.objects.values():
-                self._look(player, thing)
+            for obj in self.objects.values():
+                self._update_known(player, obj)
         for player in self.players.values():
-            self._look(player, mover)
+            self._update_known(player, mover)
 
-    def _look(self, player: "Player", thing: ServerObject) -> None:
-        until = player.known.get(thing)
+    def _update_known(self, player: Player, obj: ServerObject) -> None:
+        until = player.known.get(obj)
         if until is None:
-            east, north, _ = player.position.offset_to(thing.position)
+            east, north, _ = player.position.offset_to(obj.position)
             near = math.hypot(east, north) <= FIRST_SIGHT_RANGE
-            if near and thing is not player and self.in_view(player.position, thing.position):
-                self._introduce(player, thing)
-        elif self.in_view(player.position, thing.position):
-            player.known[thing] = _IN_VIEW
+            if near and obj is not player and self.in_view(player.position, obj.position):
+                self._make_known(player, obj)
+        elif self.in_view(player.position, obj.position):
+            player.known[obj] = _IN_VIEW
         elif until == _IN_VIEW:
-            player.known[thing] = self.scheduler.now + REMEMBERED_FOR
-            self.scheduler.after(REMEMBERED_FOR, partial(self._forget_if_due, player, thing))
+            player.known[obj] = self.scheduler.now + REMEMBERED_FOR
+            self.scheduler.after(REMEMBERED_FOR, partial(self._forget_if_due, player, obj))
 
-    def _introduce(self, player: "Player", thing: ServerObject) -> None:
-        """Updates flow at once, so they can overtake a description that is put off."""
-        player.known[thing] = _IN_VIEW
-        thing.observers[player.guid] = player
-        newcomer = self.players.get(thing.guid)
+    def _make_known(self, player: Player, obj: ServerObject) -> None:
+        """Updates are sent from now on, so they can arrive before a description that a teleport delays."""
+        player.known[obj] = _IN_VIEW
+        obj.observers[player.guid] = player.connection
+        newcomer = self.players.get(obj.guid)
         if self.scheduler.now - player.teleported_at < TELEPORT_PAUSE:
-            self.scheduler.after(TELEPORT_PAUSE, partial(_describe, thing, player))
+            self.scheduler.after(TELEPORT_PAUSE, partial(_describe, obj, player))
         elif newcomer and newcomer.teleported_at == self.scheduler.now:
-            self.scheduler.after(0.0, partial(_describe, thing, player))
+            self.scheduler.after(0.0, partial(_describe, obj, player))
         else:
-            _describe(thing, player)
+            _describe(obj, player)
 
-    def _forget_if_due(self, player: "Player", thing: ServerObject) -> None:
-        """ACE sends no DeleteObject for this: the client has to keep the same count."""
-        if player.known.get(thing, _IN_VIEW) <= self.scheduler.now:
-            self._forget(player, thing)
+    def _forget_if_due(self, player: Player, obj: ServerObject) -> None:
+        """ACE sends no DeleteObject for this: the client has to run the same timer."""
+        if player.known.get(obj, _IN_VIEW) <= self.scheduler.now:
+            self._forget(player, obj)
 
-    def _forget(self, player: "Player", thing: ServerObject) -> None:
-        del player.known[thing], thing.observers[player.guid]
+    def _forget(self, player: Player, obj: ServerObject) -> None:
+        del player.known[obj], obj.observers[player.guid]
 
 
-def _describe(thing: ServerObject, player: "Player") -> None:
-    if thing in player.known:
-        thing.describe_to(player)
+def _describe(obj: ServerObject, player: Player) -> None:
+    if obj in player.known:
+        obj.describe_to(player.connection)

@@ -12,7 +12,7 @@ from common.messages.position_reports import AutonomousPosition, LoginComplete, 
 from common.wire.fragments import Assembler, split
 from common.wire.isaac import key_stream
 from common.wire.packet import LoginRequest, Packet, read_packet, write_packet
-from practice_realm.server.realm import Realm
+from practice_realm.server.admin import AdminRealm
 from tests.reference import WORLD
 
 
@@ -24,7 +24,7 @@ def reference_dats():
 class Bench:
     def __init__(self, dats=None, **options):
         self.now = 0.0
-        self.realm = Realm(dats or reference_dats(), seed=1, **options)
+        self.realm = AdminRealm(dats or reference_dats(), seed=1, **options)
         self.probes = {}
         self._ports = itertools.count(40000)
 

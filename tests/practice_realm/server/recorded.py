@@ -10,8 +10,8 @@ from common.messages import login, stats
 from common.messages.codec import EVENT_CODE_AT, GameEvent, code_at, decode_server
 from common.messages.movement import UpdatePosition, VectorUpdate
 from common.messages.objects import CreateObject, PlayerTeleport
-from practice_realm.server.network.connection import OBJECT_OPCODES
-from practice_realm.server.rules.movement import STANDING
+from practice_realm.server.connection import OBJECT_OPCODES
+from practice_realm.server.world.standing_places import STANDING
 from tests.practice_realm.server.probe import Bench
 from tests.reference import WIRE, json_lines
 

@@ -3,7 +3,7 @@
 from random import Random
 
 from common.bus import topics
-from practice_realm.server.realm import Realm
+from practice_realm.server.admin import AdminRealm
 from services.sim.simulation import Simulation
 from tests.services.net.fake_network import FakeNetwork
 
@@ -20,7 +20,7 @@ KEYS = {
 def roam(dats, places, seconds, faults, interval, seed):
     """Runs, turns and jumps for so many seconds at each place. Gives the realm, and the metres covered."""
     chance = Random(seed)
-    realm = Realm(dats, seed=seed)
+    realm = AdminRealm(dats, seed=seed)
     sim = Simulation(dats, report_interval=interval, stream_land=False)
     network = FakeNetwork(realm, faults=faults, seed=seed, sim=sim)
     network.run_until(lambda: realm.world.players and not realm.player("Alda").in_portal_space, limit=90)

@@ -13,7 +13,7 @@ from common.dat.library import Dats
 from common.messages.codec import decode_server, encode_action
 from common.messages.position_reports import LoginComplete
 from common.wire.packet import read_packet
-from practice_realm.server.realm import Realm
+from practice_realm.server.admin import AdminRealm
 from services.net.account import Endpoint
 from services.net.config import AccountConfig
 from services.net.connection import Server
@@ -72,7 +72,7 @@ def reference_dats():
 
 
 def empty_realm(**options):
-    return Realm(reference_dats(), **{"populated": False, "seed": 1, **options})
+    return AdminRealm(reference_dats(), **{"populated": False, "seed": 1, **options})
 
 
 class FakeNetwork:

@@ -13,6 +13,7 @@ from common.messages.codec import GameEvent, encode
 from common.messages.objects import PlayerCreate
 from common.messages.stats import PlayerDescription
 from common.wire.packet import Packet, write_packet
+from practice_realm.server.rules.keys import KeysRule
 from services.net.account import CLOSING_SECONDS
 from services.net.core import ABANDONED_SECONDS, Net
 from tests.services.net.fake_network import ALDA, SERVER, FakeNetwork, Faults
@@ -26,7 +27,7 @@ def start_running(network):
     state = position_reports.RawState(position_reports.HOLD_RUN, forward=WALK_FORWARD)
     network.act(position_reports.MoveToState(state, player.position, player.stamps))
     network.run(0.1)
-    assert player.keys.state.forward == WALK_FORWARD
+    assert player.rule(KeysRule).keys.state.forward == WALK_FORWARD
     return player
 
 
@@ -170,14 +171,14 @@ def test_a_character_stops_when_its_sim_goes_and_runs_again_when_it_thaws():
     network.act(position_reports.AutonomousPosition(there, player.stamps))
     network.tell_net(Left(77))  # some other listener
     network.run(0.1)
-    assert player.keys.state.forward == WALK_FORWARD
+    assert player.rule(KeysRule).keys.state.forward == WALK_FORWARD
     network.tell_net(Left(0))
     network.run(0.1)
-    assert player.keys.state.forward is None
+    assert player.rule(KeysRule).keys.state.forward is None
     assert player.position.distance_to(there) < 1e-4
     network.tell_net(Joined(0, fresh=False))
     network.run(0.1)
-    assert player.keys.state.forward == WALK_FORWARD
+    assert player.rule(KeysRule).keys.state.forward == WALK_FORWARD
     network.run(ABANDONED_SECONDS + 10.0)
     assert network.figures().logins == 1 and network.state() == "in_world"
 
@@ -216,7 +217,7 @@ def test_stop_logs_off_and_disconnects_without_waiting_for_the_animation(lose_fi
     )
     network.net.stop(network.now)
     network.run_until(lambda: network.net.ended, 0.4 if lose_first else 0.05)
-    assert player.leaving and player.keys.state.forward is None
+    assert player.leaving and player.rule(KeysRule).keys.state.forward is None
     assert [flight for flight in flights if flight.to_server][-1].packet.disconnect
     assert (network.state(), network.net.failure(), network.net.endpoints) == ("offline", "", set())
 

@@ -99,7 +99,7 @@ def test_login_survives_harm_to_each_datagram_in_turn(harm):
 
 
 def test_a_slow_password_check_is_waited_out(monkeypatch):
-    monkeypatch.setattr("practice_realm.server.network.listener.PASSWORD_CHECK", 3.0)
+    monkeypatch.setattr("practice_realm.server.sessions.listener.PASSWORD_CHECK", 3.0)
     network = FakeNetwork()
     flights = network.watch()
     network.enter(limit=3.5)
@@ -158,7 +158,7 @@ def test_a_wrong_password_is_understood_without_the_connect_request():
 
 
 def test_a_server_that_wants_another_version_is_understood(monkeypatch):
-    monkeypatch.setattr("practice_realm.server.network.listener.CLIENT_VERSION", "9999")
+    monkeypatch.setattr("practice_realm.server.sessions.listener.CLIENT_VERSION", "9999")
     assert "not the correct version" in failure_of(FakeNetwork(), 2.1)
 
 
@@ -219,7 +219,7 @@ def test_an_account_that_stays_in_use_is_tried_for_15_seconds(monkeypatch):
     def always_in_use(listener, session, account, password):
         session.end(listener._scheduler.now, "a test says so", login.CharacterError(login.ACCOUNT_IN_USE))
 
-    monkeypatch.setattr("practice_realm.server.network.listener.Listener._check", always_in_use)
+    monkeypatch.setattr("practice_realm.server.sessions.listener.Listener._check_password", always_in_use)
     network = FakeNetwork()
     assert "in use" in failure_of(network)
     assert 15.0 <= network.now < 18.0

@@ -8,7 +8,7 @@ import pytest
 from common.bus import topics
 from common.messages.codec import ACTION_CODE_AT, GameAction, code_at
 from common.wire.fragments import Assembler
-from practice_realm.server.network.lobby import Lobby
+from practice_realm.server.sessions.lobby import Lobby
 from services.sim.simulation import Simulation
 from tests.services.net.fake_network import STORM, FakeNetwork, reference_dats
 

@@ -10,7 +10,7 @@ from common.position import Position, blocks_around
 from practice_realm.island import ensure_island, layout
 from practice_realm.island.dat_writer.container import write_dat
 from practice_realm.island.dat_writer.records import encode
-from practice_realm.server.realm import Realm
+from practice_realm.server.admin import AdminRealm
 from tests.practice_realm.server.probe import Bench, reference_dats
 from tests.reference import expected
 
@@ -33,7 +33,7 @@ def names(realm):
 
 
 def test_the_reference_world_has_its_door_and_spawn_where_they_were_recorded():
-    realm, world = Realm(reference_dats()), expected("world")
+    realm, world = AdminRealm(reference_dats()), expected("world")
     assert names(realm) == ["Door", "Dungeon Portal", "Greeter", "Practice Beast", "Surface Portal"]
     for position, name in [
         (realm.objects_named("Door")[0].position, "door"),
@@ -43,7 +43,7 @@ def test_the_reference_world_has_its_door_and_spawn_where_they_were_recorded():
         assert found == pytest.approx(list(world[name].values()), abs=1e-3, rel=0)
 
 
-def test_the_island_is_furnished_from_its_layout_and_nothing_in_it_is_missing(tmp_path, caplog):
+def test_the_island_is_populated_from_its_layout_and_nothing_in_it_is_missing(tmp_path, caplog):
     bench = Bench(Dats(ensure_island(tmp_path)))
     expected_names = ["Door", "Drudge", "Dungeon Portal", "Greeter", "Life Stone", "Surface Portal"]
     assert names(bench.realm) == expected_names
@@ -57,7 +57,7 @@ def test_the_island_is_furnished_from_its_layout_and_nothing_in_it_is_missing(tm
 
 def test_what_has_no_model_or_no_place_is_left_out(tmp_path, caplog):
     dats = world_without(tmp_path, lambda id: id == 0x02000010 or id >> 16 == 0x01D9)
-    assert names(Realm(dats)) == ["Door", "Greeter"]
+    assert names(AdminRealm(dats)) == ["Door", "Greeter"]
     assert not caplog.messages
 
 
@@ -78,7 +78,7 @@ def test_a_far_island_starts_inland_rather_than_on_its_nearest_beach(tmp_path):
         id = (landblock - 0x1010) << 16 | 0xFFFF
         moved.append((id, encode(replace(reference_dats().landblock(landblock), id=id, has_info=False))))
     write_dat(tmp_path, "cell", moved)
-    realm = Realm(Dats(tmp_path))
+    realm = AdminRealm(Dats(tmp_path))
     x, y, z = realm.spawn_plan.spawn.world
     for dx, dy in ((0, 30), (30, 0), (0, -30), (-30, 0)):
         assert realm.world.static_world.height_at(x + dx, y + dy) == pytest.approx(z, abs=10)
@@ -88,7 +88,7 @@ def test_a_far_island_starts_inland_rather_than_on_its_nearest_beach(tmp_path):
 
 def test_a_spawn_in_deep_sea_is_refused():
     with pytest.raises(DrudgeError, match="deep sea"):
-        Realm(reference_dats(), spawn=Position(0xA0B40001, 10.0, 10.0, 0.0))
+        AdminRealm(reference_dats(), spawn=Position(0xA0B40001, 10.0, 10.0, 0.0))
 
 
 @pytest.mark.parametrize(
@@ -101,7 +101,7 @@ def test_a_spawn_in_deep_sea_is_refused():
 )
 def test_a_world_that_nobody_can_stand_in(tmp_path, unwanted, complaint):
     with pytest.raises(DrudgeError, match=complaint):
-        Realm(world_without(tmp_path, unwanted))
+        AdminRealm(world_without(tmp_path, unwanted))
 
 
 @pytest.mark.parametrize(
@@ -115,5 +115,5 @@ def test_a_world_that_nobody_can_stand_in(tmp_path, unwanted, complaint):
     ],
 )
 def test_a_given_spawn_is_put_in_its_cell_and_above_the_ground(given, on_ground, cell, z):
-    spawn = Realm(reference_dats(), spawn=given, spawn_on_ground=on_ground).spawn_plan.spawn
+    spawn = AdminRealm(reference_dats(), spawn=given, spawn_on_ground=on_ground).spawn_plan.spawn
     assert (spawn.cell, spawn.z) == (cell, pytest.approx(z))

@@ -1,4 +1,4 @@
-"""The two ports: the handshake, each way in which ACE refuses one, and the table of sessions."""
+"""Takes the datagrams of both ports: the handshake, ACE's ways of refusing one, and the table of sessions."""
 
 import itertools
 import logging
@@ -11,10 +11,10 @@ from common.messages import login
 from common.messages.login import BootAccount, CharacterError
 from common.wire.packet import CLIENT_VERSION, MAX_ACCOUNT, LoginRequest, Packet, read_packet
 from practice_realm.server.accounts.store import AccountRecord
-from practice_realm.server.network.connection import ServerConnection
-from practice_realm.server.network.lobby import WRONG_VERSION, Lobby
-from practice_realm.server.network.session import Address, Session, SessionState
+from practice_realm.server.connection import ServerConnection
 from practice_realm.server.scheduler import Scheduler
+from practice_realm.server.sessions.lobby import WRONG_VERSION, Lobby
+from practice_realm.server.sessions.session import Address, Session, SessionState
 
 log = logging.getLogger(__name__)
 
@@ -64,13 +64,13 @@ class Listener:
         session = self._sessions.get(address)
         if port == WORLD_PORT:
             if packet.cookie is not None:
-                self._take_cookie(packet.cookie, address)
+                self._on_connect_response(packet.cookie, address)
             elif packet.command is None or packet.id != 0:
                 log.warning("Port %d sent the second port a packet that ACE logs as an error", address[1])
         elif packet.login:
-            self._take_login(packet.login, address)
+            self._on_login_request(packet.login, address)
         elif session and packet.id == session.connection.connect_request.client_id:
-            self._take_packet(session, packet)
+            self._on_packet(session, packet)
 
     def flush(self) -> list[OutgoingDatagram]:
         datagrams, self._refusals = self._refusals, []
@@ -91,7 +91,7 @@ class Listener:
             address, port = session.address, LOGIN_PORT
         return [OutgoingDatagram(data, address, port) for data in session.connection.flush(self._server_time)]
 
-    def _take_login(self, request: LoginRequest, address: Address) -> None:
+    def _on_login_request(self, request: LoginRequest, address: Address) -> None:
         now, session = self._scheduler.now, self._sessions.get(address)
         if session:
             if session.state is SessionState.GREETED:
@@ -120,9 +120,11 @@ class Listener:
             session.end(now, "its account name is too long", CharacterError(_ACCOUNT_INVALID))
         else:
             account = self._lobby.accounts.open(request.account, request.password)
-            self._scheduler.after(PASSWORD_CHECK, lambda: self._check(session, account, request.password))
+            self._scheduler.after(
+                PASSWORD_CHECK, lambda: self._check_password(session, account, request.password)
+            )
 
-    def _check(self, session: Session, account: AccountRecord | None, password: str) -> None:
+    def _check_password(self, session: Session, account: AccountRecord | None, password: str) -> None:
         now = self._scheduler.now
         if session.state is not SessionState.CHECKING:
             return
@@ -130,14 +132,14 @@ class Listener:
             session.end(now, "it gave no password", CharacterError(_NO_SUCH_ACCOUNT))
         elif password != account.password:
             session.end(now, "the password is wrong", _WRONG_PASSWORD)
-        elif rival := next((other for other in self._sessions.values() if other.account is account), None):
-            for loser in (rival, session):
-                loser.end(now, "the account logged in twice", CharacterError(login.ACCOUNT_IN_USE))
+        elif earlier := next((other for other in self._sessions.values() if other.account is account), None):
+            for each in (earlier, session):
+                each.end(now, "the account logged in twice", CharacterError(login.ACCOUNT_IN_USE))
         else:
             session.account = account
             session.become(SessionState.GREETED)
 
-    def _take_cookie(self, cookie: bytes, address: Address) -> None:
+    def _on_connect_response(self, cookie: bytes, address: Address) -> None:
         for session in self._sessions.values():
             offered = (
                 session.state is SessionState.GREETED and session.connection.connect_request.cookie == cookie
@@ -147,7 +149,7 @@ class Listener:
                 session.connection.start_time_sync(self._server_time)
                 self._lobby.welcome(session)
 
-    def _take_packet(self, session: Session, packet: Packet) -> None:
+    def _on_packet(self, session: Session, packet: Packet) -> None:
         now = self._scheduler.now
         if packet.cookie or not session.connection.checksum_ok(packet):
             return

@@ -39,14 +39,14 @@ _QUEUES: Final = {
 
 
 class DeliveredPacket(NamedTuple):
-    """What one packet held, once its turn has come."""
+    """The contents of one of the client's packets, handed on in sequence order."""
 
     messages: list[bytes]
     echo: float | None  # the client's clock
     prompt: bool  # it was neither resent nor held up behind another
 
 
-QueuedMessage = tuple[int, bytes]  # a queue, and a message
+QueuedMessage = tuple[int, bytes]  # the number of the game's queue, and the message's bytes
 
 
 def queued(message: Message) -> QueuedMessage:
@@ -54,7 +54,7 @@ def queued(message: Message) -> QueuedMessage:
 
 
 class ServerConnection:
-    """Its times are the server's clock, which the client is told."""
+    """Every `now` here is the server's own time, which is also sent to the client."""
 
     def __init__(self, client_id: int, rng: Random, now: float) -> None:
         seeds = rng.getrandbits(32), rng.getrandbits(32)
@@ -81,11 +81,12 @@ class ServerConnection:
         return min(self._ack_at, self._time_sync_at)
 
     def greet(self, now: float) -> None:
+        """Sends the ConnectRequest, which holds the seeds of both ends' checksum keys."""
         self._ready.append(Packet(0, SERVER_ID, int(now), connect=self.connect_request))
         self._sequence = 1
 
     def refuse_without_greeting(self, message: Message, now: float) -> None:
-        """Answer without a greeting: at number 0, and under a key that the client cannot know."""
+        """Sends a refusal as ACE does: as packet 0, under a checksum key that the client cannot know."""
         fragments = tuple(split(encode(message), 0, _INTERFACE_QUEUE))
         self._ready.append(Packet(0, SERVER_ID, int(now), key=next(self._keys), fragments=fragments))
 
@@ -96,11 +97,11 @@ class ServerConnection:
         self.send_queue.append(queued(message))
 
     def checksum_ok(self, packet: Packet) -> bool:
-        """Whether its checksum is right. A resend may come under its old key only if that was never seen."""
+        """A key is good only once, so a resend passes under its old key only if that never came."""
         return packet.key is None or self._client_keys.accept(packet.key)
 
     def receive(self, packet: Packet, now: float) -> list[DeliveredPacket]:
-        """Raises Malformed if the stream is beyond repair."""
+        """The packets that can now be handled in order. Raises Malformed if the stream is beyond repair."""
         if packet.requests and packet.key is None:
             self._resend(packet.requests, now)
             return []
@@ -110,19 +111,19 @@ class ServerConnection:
         if packet.sequence > self._received + 1:
             self._hold(packet, now)
             return []
-        in_order = [self._take(packet, prompt=not packet.retransmission)]
+        in_order = [self._deliver(packet, prompt=not packet.retransmission)]
         while self._received + 1 in self._early:
-            in_order.append(self._take(self._early.pop(self._received + 1), prompt=False))
+            in_order.append(self._deliver(self._early.pop(self._received + 1), prompt=False))
         return in_order
 
     def flush(self, now: float) -> list[bytes]:
         self._send_headers(now)
         for fragments in self._bundles():
-            self._number(now, key=next(self._keys), fragments=fragments)
+            self._send_numbered(now, key=next(self._keys), fragments=fragments)
         packets, self._ready = self._ready, []
         return [write_packet(packet) for packet in packets]
 
-    def _take(self, packet: Packet, prompt: bool) -> DeliveredPacket:
+    def _deliver(self, packet: Packet, prompt: bool) -> DeliveredPacket:
         if packet.echo_request is not None:
             self._echo = packet.echo_request
         if packet.ack is not None:
@@ -133,6 +134,7 @@ class ServerConnection:
         return DeliveredPacket(self._assembler.add(packet.fragments), packet.echo_request, prompt)
 
     def _hold(self, packet: Packet, now: float) -> None:
+        """Keeps a packet that came early, and asks for those that are missing before it."""
         self._early.setdefault(packet.sequence, packet)
         wanted = self._received + 1
         if len(self._early) > MAX_EARLY:
@@ -142,13 +144,13 @@ class ServerConnection:
                 raise Malformed(f"its packet number jumped from {self._received} to {packet.sequence}")
             missing = [number for number in range(wanted, packet.sequence) if number not in self._early]
             self._requested_at = now
-            self._repeat_number(now, requests=tuple(missing[:MAX_REQUESTS]))
+            self._send_under_last_number(now, requests=tuple(missing[:MAX_REQUESTS]))
 
     def _resend(self, numbers: tuple[int, ...], now: float) -> None:
         kept = [self._sent[number][1] for number in numbers if number in self._sent]
         self._ready += [replace(packet, retransmission=True) for packet in kept]
         if gone := tuple(number for number in numbers if number not in self._sent):
-            self._number(now, rejects=gone)
+            self._send_numbered(now, rejects=gone)
 
     def _send_headers(self, now: float) -> None:
         ack = time_sync = echo_response = None
@@ -161,12 +163,14 @@ class ServerConnection:
         if self._echo is not None:
             echo_response, self._echo = (self._echo, now - self._echo), None
         if time_sync is not None or echo_response is not None:
-            self._number(now, key=next(self._keys), ack=ack, time_sync=time_sync, echo_response=echo_response)
+            self._send_numbered(
+                now, key=next(self._keys), ack=ack, time_sync=time_sync, echo_response=echo_response
+            )
         elif ack is not None:
-            self._repeat_number(now, ack=ack)
+            self._send_under_last_number(now, ack=ack)
 
     def _bundles(self) -> Iterator[tuple[Fragment, ...]]:
-        """The waiting messages, a packet's worth at a time. Queues do not share packets."""
+        """The queued messages as fragments, one packet's worth at a time. Queues do not share packets."""
         send_queue, self.send_queue = self.send_queue, []
         send_queue.sort(key=itemgetter(0))
         bundle: list[Fragment] = []
@@ -190,13 +194,13 @@ class ServerConnection:
         if bundle:
             yield tuple(bundle)
 
-    def _number(self, now: float, **contents: Any) -> None:
+    def _send_numbered(self, now: float, **contents: Any) -> None:
         self._sequence += 1
         packet = Packet(self._sequence, SERVER_ID, int(now), **contents)
         self._sent[self._sequence] = now, packet
         self._ready.append(packet)
 
-    def _repeat_number(self, now: float, **contents: Any) -> None:
+    def _send_under_last_number(self, now: float, **contents: Any) -> None:
         sequence = self._sequence if self._sequence > 1 else 0
         self._ready.append(Packet(sequence, SERVER_ID, int(now), **contents))
 

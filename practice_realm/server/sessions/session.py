@@ -1,4 +1,4 @@
-"""One client's time with the realm, from its LoginRequest to the moment its slot is free again."""
+"""The state of one client's session, from its LoginRequest until its slot is free again."""
 
 import logging
 from enum import Enum, auto
@@ -7,7 +7,7 @@ from typing import Final
 from common.messages.layout import Message
 from common.text import printable
 from practice_realm.server.accounts.store import AccountRecord
-from practice_realm.server.network.connection import ServerConnection
+from practice_realm.server.connection import ServerConnection
 from practice_realm.server.world.player import Player
 
 log = logging.getLogger(__name__)
@@ -71,6 +71,7 @@ class Session:
         self.state = state
 
     def heard(self, now: float) -> None:
+        """Puts off the time-out, since a packet has come."""
         if self.state is not SessionState.ENDING:
             self.expires = now + (LOGIN_TIMEOUT if self.state is SessionState.CHECKING else SILENCE_TIMEOUT)
 

@@ -13,7 +13,8 @@ from common.messages.use import Use, UseDone
 from common.messages.weenie_errors import WeenieError
 from common.motion_commands import WALK_FORWARD, from_name
 from common.position import Position
-from practice_realm.server.rules.creatures import CreatureState
+from practice_realm.server.rules.creatures import AiState
+from practice_realm.server.rules.equipment import EquipmentRule
 from tests.practice_realm.server.probe import Bench
 
 DUNGEON = Position(0x01D90102, 20.0, -44.0, 0.005)
@@ -84,7 +85,7 @@ def test_the_greeter_holds_a_sword_turns_and_speaks(bench):
 
 def test_a_wielded_sword_is_seen_and_leaves_with_its_owner(bench):
     watcher, owner = bench.enter("alda"), bench.enter("borin")
-    sword = owner.player.possessions[0].guid
+    sword = owner.player.rule(EquipmentRule).possessions[0].guid
     owner.act(items.Wield(sword, 0x100000))
     assert watcher.got(ParentEvent) == [ParentEvent(owner.player.guid, sword, 1, 1, 1, 1)]
     guid = owner.player.guid
@@ -134,7 +135,7 @@ def test_a_creature_hurts_but_never_kills_and_then_goes_all_the_way_home(bench):
     assert min(health) == 1
     probe.teleport(DUNGEON)
     bench.wait(30)
-    assert beast.ai_state is CreatureState.RESTING
+    assert beast.ai_state is AiState.RESTING
     assert beast.position.distance_to(beast.home) < 10.0
 
 

@@ -3,7 +3,7 @@ from msgspec.structs import replace
 
 from common.messages.codec import decode_client, decode_server, encode
 from common.messages.movement import MotionAction
-from practice_realm.server.rules.key_relay import gestures, relayed
+from practice_realm.server.rules.keys import emotes, relayed
 from tests.reference import vectors
 
 
@@ -14,7 +14,7 @@ def test_keys_are_relayed_byte_for_byte_as_ace_relays_them(case):
     envelope = decode_server(expected)
     numbers = [action.sequence for action in envelope.movement.state.actions]
     actions = tuple(
-        MotionAction(command, number, True) for command, number in zip(gestures(report), numbers, strict=True)
+        MotionAction(command, number, True) for command, number in zip(emotes(report), numbers, strict=True)
     )
     movement = relayed(report, case["ace"]["run_rate"], actions)
     assert encode(replace(envelope, autonomous=True, movement=movement)) == expected

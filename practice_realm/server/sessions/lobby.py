@@ -1,21 +1,24 @@
-"""A connected client: the DAT check, creating and choosing characters, entering the world and leaving it."""
+"""What a connected client can do: pass the DAT check, create and choose characters, enter and log off."""
 
 import logging
 from typing import Final
 
-from common.binary import Malformed
+from msgspec.structs import replace
+
+from common.binary import Malformed, Reader
 from common.messages import login
-from common.messages.codec import GameAction, code_at, decode_client
+from common.messages.codec import ACTION_CODE_AT, GameAction, code_at, decode_client
+from common.messages.layout import ACTIONS, Action
 from common.messages.login import BootAccount, CharacterCreateResult, CharacterError, ListedCharacter
 from common.text import printable
 from practice_realm.server.accounts.store import AccountRecord, AccountStore, CharacterRecord
-from practice_realm.server.network.connection import DeliveredPacket
-from practice_realm.server.network.session import ClockCheck, Session, SessionState
-from practice_realm.server.play import act, read_action, surroundings
-from practice_realm.server.referee.fouls import Referee
-from practice_realm.server.referee.reports import ReportChecker
+from practice_realm.server.connection import DeliveredPacket
+from practice_realm.server.rules import RULES
+from practice_realm.server.rules.chat import TextAction, as_ace_reads
+from practice_realm.server.rules.presence import PresenceRule
+from practice_realm.server.rules.rule import ActionReceived
+from practice_realm.server.sessions.session import ClockCheck, Session, SessionState
 from practice_realm.server.world.player import Player
-from practice_realm.server.world.spawn_plan import SpawnPlan
 from practice_realm.server.world.world import World
 
 log = logging.getLogger(__name__)
@@ -38,17 +41,13 @@ _DAT_ROLES: Final = {login.PORTAL_DAT: "portal", login.CELL_DAT: "cell", login.L
 
 
 class Lobby:
-    """A message that does not belong to its session's stage is dropped without a word."""
+    """Handles the game messages of every session. One that does not fit its session's state is ignored."""
 
-    def __init__(
-        self, world: World, spawn_plan: SpawnPlan, accounts: AccountStore, referee: Referee, max_sessions: int
-    ) -> None:
+    def __init__(self, world: World, accounts: AccountStore, max_sessions: int) -> None:
         self.accounts = accounts
         self.max_sessions = max_sessions
         self._world = world
         self._scheduler = world.scheduler
-        self._spawn_plan = spawn_plan
-        self._referee = referee
         self._iterations = {role: found.total for role, found in world.dats.iterations().items()}
 
     def welcome(self, session: Session) -> None:
@@ -57,7 +56,7 @@ class Lobby:
 
     def dropped(self, session: Session) -> None:
         if session.player and not session.player.leaving:
-            session.player.leave()
+            session.player.rule(PresenceRule).leave()
 
     def receive(self, session: Session, delivered: DeliveredPacket) -> None:
         player = session.player if session.state is SessionState.PLAYING else None
@@ -70,22 +69,23 @@ class Lobby:
             self._log_off(session, player)
         for data in delivered.messages:
             try:
-                self._take(session, data, delivered.prompt)
+                self._handle(session, data, delivered.prompt)
             except Malformed as error:
                 log.warning("A message from port %d is dropped: %s", session.address[1], error)
 
-    def _take(self, session: Session, data: bytes, prompt: bool) -> None:
+    def _handle(self, session: Session, data: bytes, prompt: bool) -> None:
         if session.state is SessionState.PLAYING and session.player:
             if code_at(data) == login.LogOff.opcode:
                 self._log_off(session, session.player)
-            elif code_at(data) == GameAction.opcode and (action := read_action(data)):
-                act(session.player, action, prompt)
+            elif code_at(data) == GameAction.opcode and (action := _read_action(data)):
+                session.player.dispatch(ActionReceived(action, prompt))
+                session.player.dispatch(action)
         elif session.state is SessionState.CHOOSING and session.account:
             match decode_client(data):
                 case login.DatResponse() as response:
                     self._check_dats(session, response)
-                case login.CharacterCreate() as order if order.account == session.account.name:
-                    self._create(session, session.account, order)
+                case login.CharacterCreate() as request if request.account == session.account.name:
+                    self._create(session, session.account, request)
                 case login.EnterWorldRequest():
                     session.connection.send(login.EnterWorldReady())
                 case login.EnterWorldAs() as choice:
@@ -98,23 +98,23 @@ class Lobby:
         session.connection.send(login.ServerName(len(self._world.players), self.max_sessions, NAME))
 
     def _check_dats(self, session: Session, response: login.DatResponse) -> None:
-        leads = [
+        ahead_by = [
             file.count - self._iterations[role]
             for file in response.files
             if (role := _DAT_ROLES.get((file.type, file.file))) in self._iterations
             and (file.count or role != "cell")  # ACE would send land as it is needed
         ]
-        if any(leads):
-            boot = _NEWER_DATS if max(leads) > 0 else _OLDER_DATS
+        if any(ahead_by):
+            boot = _NEWER_DATS if max(ahead_by) > 0 else _OLDER_DATS
             session.end(self._scheduler.now, "its DAT files differ from the realm's", boot)
         else:
             session.connection.send(login.DatCheckEnd())
 
-    def _create(self, session: Session, account: AccountRecord, order: login.CharacterCreate) -> None:
-        if len(order.training) != login.SKILL_COUNT:
-            session.end(self._scheduler.now, f"it knows {len(order.training)} skills", WRONG_VERSION)
+    def _create(self, session: Session, account: AccountRecord, request: login.CharacterCreate) -> None:
+        if len(request.training) != login.SKILL_COUNT:
+            session.end(self._scheduler.now, f"it knows {len(request.training)} skills", WRONG_VERSION)
             return
-        made = self.accounts.create(account, order)
+        made = self.accounts.create(account, request)
         if isinstance(made, CharacterRecord):
             session.connection.send(
                 CharacterCreateResult(login.CREATED, ListedCharacter(made.guid, made.name))
@@ -135,16 +135,15 @@ class Lobby:
         account.characters.sort(key=lambda other: other is not character)
         session.become(SessionState.PLAYING)
         session.clock_check = ClockCheck()
-        watch = ReportChecker(
-            self._referee, character.name, surroundings(self._world), character.position, self._scheduler.now
-        )
         player = session.player = Player(
-            self._world, character, session.connection, self._spawn_plan.human, watch
+            self._world.dats, character, session.connection, self._world.spawn_plan.human
         )
-        player.enter(self._spawn_plan.item)
+        player.attach(rule(self._world, player) for rule in RULES)
+        presence = player.rule(PresenceRule)
+        presence.enter()
 
         def check_on_teleport() -> None:
-            waited = self._scheduler.now - max(player.teleported_at, player.entered_at)
+            waited = self._scheduler.now - max(player.teleported_at, presence.entered_at)
             if player.in_portal_space and waited > LONGEST_TELEPORT and session.state is SessionState.PLAYING:
                 self._log_off(session, player)
 
@@ -153,7 +152,7 @@ class Lobby:
     def _log_off(self, session: Session, player: Player) -> None:
         log.info("%s leaves the world", printable(player.name))
         session.become(SessionState.LOGGING_OFF)
-        player.leave()
+        player.rule(PresenceRule).leave()
 
         def finish() -> None:
             if session.state is SessionState.LOGGING_OFF:
@@ -162,3 +161,13 @@ class Lobby:
                 self._offer_characters(session)
 
         self._scheduler.after(LOG_OFF_TAKES, finish)
+
+
+def _read_action(message: bytes) -> Action | None:
+    """The action as ACE would understand it, or None for one that is unknown or dropped. Raises Malformed."""
+    kind = ACTIONS.get(code_at(message, ACTION_CODE_AT))
+    action = kind.read(Reader(message, ACTION_CODE_AT + 4)) if kind else None
+    if isinstance(action, TextAction):
+        text = as_ace_reads(action.text, message)
+        return None if text is None else replace(action, text=text)
+    return action

@@ -1,0 +1,77 @@
+"""The realm with an admin's powers over it, for tests and benchmarks. The running server has none of them."""
+
+from msgspec.structs import replace
+
+from common.messages import stats
+from common.messages.flags import DescriptionFlag, SkillId
+from common.position import Position
+from practice_realm.server.realm import Realm
+from practice_realm.server.rules import enchantments
+from practice_realm.server.rules.creatures import Creature
+from practice_realm.server.rules.doors import DoorObject
+from practice_realm.server.rules.movement import MovementRule
+from practice_realm.server.rules.portals import PortalObject
+from practice_realm.server.rules.townsfolk import Townsperson
+from practice_realm.server.rules.vitals import VitalsRule
+from practice_realm.server.world.objects import ServerObject
+from practice_realm.server.world.player import Player
+from practice_realm.server.world.spawn_plan import GREETINGS
+
+
+class AdminRealm(Realm):
+    """A method that takes a player's name raises LookupError if that player is not in the world."""
+
+    def player(self, name: str) -> Player:
+        player = self.world.player_named(name)
+        if player is None:
+            raise LookupError(f"{name} is not in the world")
+        return player
+
+    def objects_named(self, name: str) -> list[ServerObject]:
+        return [each for each in self.world.objects.values() if each.name == name]
+
+    def teleport(self, name: str, destination: Position) -> None:
+        self.player(name).rule(MovementRule).teleport(destination)
+
+    def force_position(self, name: str, position: Position) -> None:
+        self.player(name).rule(MovementRule).force_position(position)
+
+    def buff(self, name: str, points: float, seconds: float = 1800.0, skill: int = SkillId.RUN) -> None:
+        enchantments.buff(self.world, self.player(name), skill, points, seconds)
+
+    def exhaust(self, name: str) -> None:
+        player = self.player(name)
+        player.rule(VitalsRule).change(stats.STAMINA, -player.sheet.vitals[stats.STAMINA])
+
+    def make_player_killer(self, name: str) -> None:
+        """Only players who come into view afterwards are told of the change."""
+        player = self.player(name)
+        flags = player.weenie.description_flags | DescriptionFlag.PLAYER_KILLER
+        player.weenie = replace(player.weenie, description_flags=flags)
+
+    def spawn_creature(self, home: Position) -> Creature:
+        plan = self.spawn_plan
+        return self.world.spawn(Creature(self._creatures, plan.creature_name, plan.creature, home))
+
+    def spawn_door(self, position: Position) -> DoorObject:
+        return self.world.spawn(DoorObject(self.world, self.spawn_plan.door, position))
+
+    def spawn_portal(self, name: str, position: Position, destination: Position) -> PortalObject:
+        return self.world.spawn(PortalObject(self.world, name, self.spawn_plan.portal, position, destination))
+
+    def spawn_townsperson(
+        self, name: str, position: Position, lines: tuple[str, ...] = GREETINGS
+    ) -> Townsperson:
+        plan = self.spawn_plan
+        model = plan.greeter if plan.greeters else plan.human
+        return self.world.spawn(Townsperson(self.world, name, model, position, lines, plan.item))
+
+    def delete(self, guid: int) -> None:
+        self.world.remove(self.world.objects[guid])
+
+    def restart(self) -> None:
+        """Drops every session silently, as a crash would. Characters stay where they were."""
+        for player in self.world.players.values():
+            player.character.position = player.position
+        self._accounts.forget_world()
+        self._start(self._scheduler.now)

@@ -1,1 +1,0 @@
-"""From datagrams to a character in the world: the ports, each client's packet stream, and logging in."""

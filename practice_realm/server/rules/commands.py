@@ -1,0 +1,75 @@
+"""The server's commands, which a player types in chat after an @."""
+
+from collections.abc import Callable
+from typing import Final, NamedTuple
+
+from common.coordinates import parse_place
+from common.errors import DrudgeError
+from common.handlers import on
+from common.messages.chat import Talk
+from common.messages.flags import ChatType
+from common.messages.weenie_errors import WeenieError
+from practice_realm.server.rules.movement import MovementRule
+from practice_realm.server.rules.rule import Rule
+from practice_realm.server.world.player import Player
+from practice_realm.server.world.standing_places import standing_place
+from practice_realm.server.world.world import World
+
+_NOT_A_COMMAND: Final = 0x0026
+
+
+class CommandRule(Rule):
+    @on(Talk)
+    def _run(self, action: Talk) -> None:
+        if not action.text.startswith("@"):
+            return
+        name, *words = action.text[1:].split() or [""]
+        player, command = self.player, _COMMANDS.get(name.lower())
+        if command is None:
+            player.inform(f"Unknown command: {name}", ChatType.HELP)
+        elif len(words) < command.least_words:
+            fault = f"it takes at least {command.least_words} words, not {len(words)}"
+            player.inform(f"Invalid parameter count: {fault}.", ChatType.HELP)
+            player.inform(f"@{name.lower()} - {command.purpose}")
+            player.inform(f"Usage: @{name.lower()} {command.usage}")
+        else:
+            command.run(self.world, player, words)
+
+
+class _ServerCommand(NamedTuple):
+    run: Callable[[World, Player, list[str]], None]
+    least_words: int
+    purpose: str
+    usage: str
+
+
+def _teleport(world: World, player: Player, words: list[str]) -> None:
+    try:
+        player.rule(MovementRule).teleport(standing_place(world.static_world, *parse_place(" ".join(words))))
+    except DrudgeError as error:
+        player.inform(str(error))
+
+
+def _list_commands(world: World, player: Player, words: list[str]) -> None:
+    player.inform("".join(f"@{name} - {command.purpose}\n" for name, command in _COMMANDS.items()))
+
+
+def _help(world: World, player: Player, words: list[str]) -> None:
+    name = words[0].lower().removeprefix("@") if words else "commands"
+    if name == "commands":
+        _list_commands(world, player, words)
+    elif command := _COMMANDS.get(name):
+        player.inform(f"@{name} - {command.purpose}\nUsage: @{name} {command.usage}\n")
+    else:
+        player.inform(f"Unknown command: {words[0]}", ChatType.HELP)
+        player.send_event(WeenieError(_NOT_A_COMMAND))
+
+
+_COMMANDS: Final = {
+    "acehelp": _ServerCommand(_help, 0, "Lists the commands, or explains one.", "(command)"),
+    "acecommands": _ServerCommand(_list_commands, 0, "Lists the commands.", ""),
+    "tele": _ServerCommand(_teleport, 1, "Teleports you to map coordinates.", "42.1N, 33.6E"),
+    "teleloc": _ServerCommand(
+        _teleport, 4, "Teleports you to a place as /loc prints it.", "cell [x y z] (qw qx qy qz)"
+    ),
+}

@@ -48,7 +48,7 @@ ACCOUNT, PLAYER, HUMAN, HUMAN_MOTIONS, RUN_FORWARD = "bench", 1, 0x02000001, 0x0
 PALETTE, OTHER_PALETTE = 0x04000100, 0x04000101  # in the reference world
 WEST, SOUTH = block_corner(0xA9B4)
 DRAWING = ("glDrawElements", "glDrawArrays", "glClear")
-CALLS_WITHOUT_ROOMS = 3  # the character, its shadow and the panes
+CALLS_WITHOUT_ROOMS = 3  # the character, its shadow and the panels
 UPLOADING = ("glBufferData", "glBufferSubData", "glTexImage2D", "glTexSubImage2D")
 
 
@@ -254,12 +254,12 @@ def key_to_frame() -> dict[str, float]:
             time.sleep(random.uniform(0, TICK_SECONDS))
             pressed = time.perf_counter()
             viewer.controls.key_down("w", False, pressed)
-            bus.set_keys(viewer.controls.movement.keys(ACCOUNT))
+            bus.set_keys(viewer.ui.movement.keys(ACCOUNT))
             while frame() < before + 0.002:
                 pass
             whole.append((time.perf_counter() - pressed) * 1000)
             viewer.controls.key_up("w")
-            bus.set_keys(viewer.controls.movement.keys(ACCOUNT))
+            bus.set_keys(viewer.ui.movement.keys(ACCOUNT))
     own = [total - wait * 1000 for total, wait in zip(whole, waits, strict=True)]
     return {
         "view_median_ms": statistics.median(own),

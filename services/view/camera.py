@@ -5,15 +5,7 @@ from collections.abc import Callable
 from enum import Enum
 from typing import Final
 
-import numpy as np
-
-from common.geometry import Vec3, add, cross, scale, unit
-from services.view.array_math import Array
-
-FIELD_OF_VIEW: Final = math.radians(60)  # from top to bottom
-NEAR: Final = 1.0
-NEAR_WHEN_CRAMPED: Final = 0.15  # so that the character is still drawn properly from just behind its head
-FAR: Final = 5000.0
+from common.geometry import Vec3, add, cross, scale
 
 LOOK_HEIGHT: Final = 1.5  # above the feet
 DISTANCE: Final = 8.0
@@ -36,36 +28,6 @@ def axes_of(heading: float, pitch: float) -> tuple[Vec3, Vec3, Vec3]:
     east, north = math.sin(math.radians(heading)), math.cos(math.radians(heading))
     right, forward = (north, -east, 0.0), (east * math.cos(pitch), north * math.cos(pitch), -math.sin(pitch))
     return right, forward, cross(right, forward)
-
-
-class Viewpoint:
-    """One frame's projection matrix and view frustum. Both take positions relative to the eye."""
-
-    def __init__(self, eye: Vec3, heading: float, pitch: float, aspect: float, near: float = NEAR) -> None:
-        self.eye, self.heading = eye, heading
-        self.axes = np.array(axes_of(heading, pitch))
-        half_height = math.tan(FIELD_OF_VIEW / 2)
-        half_sizes = np.array([[half_height * aspect], [1.0], [half_height]])
-        self.rays = self.axes * half_sizes  # to the right edge, the middle and the top edge
-        across, ahead, upward = self.axes / half_sizes
-        self.projection = np.zeros((4, 4))  # for row vectors
-        self.projection[:3] = np.array([across, upward, ahead * (FAR + near) / (FAR - near), ahead]).T
-        self.projection[3, 2] = -2 * FAR * near / (FAR - near)
-        sides = np.array([ahead + across, ahead - across, ahead + upward, ahead - upward]).T
-        self._sides = sides / np.linalg.norm(sides, axis=0)
-
-    def sees(self, centres: Array, radii: Array | float) -> Array:
-        """Frustum culling: which of these spheres reach into the field of view."""
-        return np.asarray((centres @ self._sides).min(axis=1) > -radii)
-
-    def project(self, points: Array) -> Array:
-        """Clip coordinates: x, y, z and w."""
-        return np.asarray(points @ self.projection[:3] + self.projection[3])
-
-    def ray(self, across: float, down: float) -> Vec3:
-        """The direction through a point of the screen, given as fractions from its top left."""
-        x, y, z = (np.array([2 * across - 1, 1.0, 1 - 2 * down]) @ self.rays).tolist()
-        return unit((x, y, z))
 
 
 class Mode(Enum):
@@ -116,10 +78,6 @@ class Camera:
         """Move by these metres, along the line of sight and straight up."""
         sideways, ahead, _ = axes_of(self.heading, self.pitch)
         self.eye = add(add(self.eye, (0.0, 0.0, up)), add(scale(sideways, right), scale(ahead, forward)))
-
-    def viewpoint(self, aspect: float, indoors: bool) -> Viewpoint:
-        cramped = indoors or (self.mode is not Mode.FLY and self.reach < 3 * NEAR)
-        return Viewpoint(self.eye, self.heading, self.pitch, aspect, NEAR_WHEN_CRAMPED if cramped else NEAR)
 
 
 def _within(value: float, limits: tuple[float, float]) -> float:

@@ -3,18 +3,16 @@
 import secrets
 from collections import deque
 from collections.abc import Callable
-from typing import Any, Final
+from typing import Any, Final, TypeVar
 
 from msgspec import Struct
 
 from common.bus import topics
-from common.bus.node import Joined
+from common.bus.reliable_channel import Joined
 from common.bus.replica import WorldReplica
 from common.errors import DrudgeError
 from common.position import Position
 from common.text import printable
-from services.view.controls.chat_box import ChatBox
-from services.view.interpolation import SnapshotInterpolator
 
 _STATES: Final = {
     "connecting": "Connecting to the server…",
@@ -22,13 +20,8 @@ _STATES: Final = {
     "offline": "Not connected to the server. Trying again…",
     "failed": "The connection has ended.",
 }
-_FAILURES: Final = {
-    "no_path": "There is no way there.",
-    "stuck": "Something is in the way.",
-    "target_gone": "It is gone.",
-    "refused": "That did not work.",
-    "disconnected": "The character is not in the world.",
-}
+
+S = TypeVar("S", bound=topics.State)
 
 
 class ClientState:
@@ -36,21 +29,14 @@ class ClientState:
         """`wanted` is a character's name or account, or "" for the first."""
         self._wanted, self._send = wanted, send
         self.replica = WorldReplica(send)
-        self.interpolator = SnapshotInterpolator()
-        self.chat = ChatBox()
         self.account = ""  # kept once found, since a new sim does not know the names at first
         self.objects_version = 0  # goes up whenever an object changes
         self.ever_connected = False
-        self._awaited: deque[int] = deque(maxlen=32)  # the ids of our own commands
+        self.sent_commands: deque[int] = deque(maxlen=32)  # the latest ids, to tell our Results from bots'
 
     @property
     def character(self) -> topics.CharacterInfo | None:
         return self.replica.characters.get(self.account)
-
-    @property
-    def question(self) -> topics.OpenQuestion | None:
-        """The one to be answered next. It is the oldest, so that a new one cannot take its answer."""
-        return next(iter(self.replica.state(topics.OpenQuestions, self.account).questions), None)
 
     @property
     def objects(self) -> dict[int, topics.ObjectInfo]:
@@ -82,30 +68,28 @@ class ClientState:
             return ""
         return f"{_STATES[self.character.state]} {printable(self.character.detail[:300])}".strip()
 
-    def apply(self, message: Struct, arrived: float) -> None:
+    def state(self, kind: type[S]) -> S:
+        """A piece of the character's own state."""
+        return self.replica.state(kind, self.account)
+
+    def apply(self, message: Struct) -> None:
         """Raises DrudgeError once it is clear that the wanted character is not among the sim's."""
         self.replica.apply(message)
         match message:
-            case topics.Snapshot():
-                self.interpolator.add(message, arrived)
             case topics.ObjectSeen() | topics.ObjectGone() | topics.ObjectsListed():
                 self.objects_version += message.account == self.account
             case topics.CharacterInfo() | topics.Described():
-                self._choose()
-            case topics.Heard() if message.account == self.account:
-                self.chat.add_heard(message, arrived)
-            case topics.Result() if message.id in self._awaited and message.failure in _FAILURES:
-                self.chat.add("note", message.detail or _FAILURES[message.failure], arrived)
+                self._choose_character()
             case Joined():
                 self.ever_connected = True
 
     def command(self, kind: type[topics.Command[Any]], **fields: Any) -> None:
-        """Send one in the person's name. If it fails, the chat says why."""
+        """Sends the sim a command as the player's. If it fails, the chat says why."""
         if self.account:
-            self._awaited.append(secrets.randbits(52))
-            self._send(kind(account=self.account, id=self._awaited[-1], by_person=True, **fields))
+            self.sent_commands.append(secrets.randbits(52))
+            self._send(kind(account=self.account, id=self.sent_commands[-1], by_person=True, **fields))
 
-    def _choose(self) -> None:
+    def _choose_character(self) -> None:
         if self.character or not self.replica.described:
             return
         everyone = self.replica.characters.values()

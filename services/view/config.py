@@ -1,4 +1,4 @@
-"""The view's settings. Importing this loads no graphics library."""
+"""The view's settings. Importing this loads neither numpy nor a graphics library."""
 
 import string
 from collections.abc import Mapping
@@ -7,27 +7,9 @@ from typing import Final
 from msgspec import Struct
 
 from common.errors import DrudgeError
+from services.view.panels import PANELS
 
-DEFAULT_KEYS: Final = {
-    "forward": ("w", "up"),
-    "back": ("s", "down"),
-    "turn_left": ("a", "left"),
-    "turn_right": ("d", "right"),
-    "step_left": ("z",),
-    "step_right": ("x",),
-    "run": ("left_shift", "right_shift"),
-    "auto_run": ("q", "num_lock"),
-    "jump": ("space",),
-    "use": ("e",),
-    "sink": ("c",),
-    "fly": ("tab",),
-    "orbit": ("o",),
-    "mouse_look": ("m",),
-    "chat": ("enter", "kp_enter"),
-    "help": ("f1",),
-    "panes": ("f2",),
-    "figures": ("f3",),
-}
+DEFAULT_KEYS: Final = {action: keys for panel in PANELS for action, keys in panel.default_keys().items()}
 
 # GLFW's names in lower case. A name stands for a place on a US keyboard, whatever the layout.
 KEY_NAMES: Final = frozenset(

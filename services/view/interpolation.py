@@ -4,6 +4,7 @@ The view runs one tick behind, so that there is always a snapshot on either side
 """
 
 from collections import deque
+from collections.abc import Iterator
 from typing import Final, NamedTuple
 
 import numpy as np
@@ -49,6 +50,13 @@ class BodyPoses(NamedTuple):
 
     def heading(self, row: int) -> float:
         return heading_of(tuple(self.rotations[row].tolist()))
+
+    def neighbours(self, row: int, reach: float) -> Iterator[tuple[int, complex]]:
+        """The guids of the others within reach on the map, each with its offset as east + north × i."""
+        offsets = (self.world[:, :2] - self.world[row, :2]) @ np.array([1, 1j])
+        near = np.abs(offsets) < reach
+        near[row] = False
+        return zip(self.guids[near].tolist(), offsets[near].tolist(), strict=True)
 
 
 class _Sample(NamedTuple):

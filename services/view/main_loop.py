@@ -8,7 +8,7 @@ from common.instance import Instance
 from services.view.bus_thread import BusThread
 from services.view.config import ViewConfig
 from services.view.gpu import Gpu
-from services.view.hud.panes import shown_name
+from services.view.ui.widgets import shown_name
 from services.view.viewer import Viewer
 from services.view.window import Window
 
@@ -23,7 +23,7 @@ def run_window(config: ViewConfig, stop: threading.Event) -> None:
         while not (stop.is_set() or window.closed):
             window.read_events(due - time.perf_counter())
             if viewer.client.account:
-                bus.set_keys(viewer.controls.movement.keys(viewer.client.account))
+                bus.set_keys(viewer.ui.movement.keys(viewer.client.account))
             if (now := time.perf_counter()) >= due:
                 viewer.receive(bus.receive())
                 character, size = viewer.client.character, window.size

@@ -11,7 +11,7 @@ import glfw
 from common.errors import DrudgeError
 from services.view import gpu
 from services.view.config import KEY_NAMES
-from services.view.controls.controls import Controls
+from services.view.controls import Controls
 
 log = logging.getLogger(__name__)
 
@@ -102,9 +102,9 @@ class Window:
                 self._handle, glfw.CURSOR, glfw.CURSOR_DISABLED if self._captured else glfw.CURSOR_NORMAL
             )
             self._cursor = glfw.get_cursor_pos(self._handle)  # it may jump as its mode changes
-        if controls.to_copy:
-            glfw.set_clipboard_string(self._handle, controls.to_copy)
-            controls.to_copy = ""
+        if controls.ui.to_copy:
+            glfw.set_clipboard_string(self._handle, controls.ui.to_copy)
+            controls.ui.to_copy = ""
 
     def present(self) -> None:
         glfw.swap_buffers(self._handle)

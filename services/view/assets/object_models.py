@@ -32,7 +32,7 @@ class ModelSpec(NamedTuple):
 
 
 @dataclass(slots=True, eq=False)
-class ObjectModel:
+class PosableModel:
     """An object's mesh and pose. Two extra parts follow the setup's: the root, and a shadow or swirl."""
 
     spec: ModelSpec
@@ -44,7 +44,7 @@ class ObjectModel:
     height: float
 
 
-def build_object_model(loader: MeshLoader, spec: ModelSpec) -> ObjectModel:
+def build_object_model(loader: MeshLoader, spec: ModelSpec) -> PosableModel:
     info = spec.info
     setup = _setup_of(loader, info)
     parts, frames = _parts_of(loader, info, setup)
@@ -67,7 +67,7 @@ def build_object_model(loader: MeshLoader, spec: ModelSpec) -> ObjectModel:
         parts.append(_square(loader, upright=False, radius=min(setup.radius * _scale_of(info), reach)))
     for number, mesh in enumerate(parts):
         mesh.vertices[:, meshes.PART] = number
-    return ObjectModel(
+    return PosableModel(
         spec, meshes.join(parts), _scale_of(info), np.stack([frames, frames]), boxes, 1.5 * reach, height
     )
 

@@ -26,13 +26,13 @@ from services.view.assets.object_models import (
     CREATURES,
     SWIRL_RADIUS,
     ModelSpec,
-    ObjectModel,
+    PosableModel,
     build_object_model,
 )
-from services.view.camera import Viewpoint
 from services.view.gpu import Gpu
 from services.view.interpolation import BodyPoses
 from services.view.scene.batch import Batch
+from services.view.viewpoint import Viewpoint
 
 RANGE: Final = 250.0  # metres from the camera within which objects are drawn
 MAX_MODELS: Final = 500  # the nearest
@@ -48,18 +48,18 @@ _PICK_MARGIN: Final = 0.08  # metres round each part, so that thin things can be
 class _SkinnedBatch:
     """Models that share one vertex buffer, and one row of the texture of transforms."""
 
-    models: dict[int, ObjectModel] = field(default_factory=dict)
+    models: dict[int, PosableModel] = field(default_factory=dict)
     batch: Batch | None = None  # None when the models have changed
 
-    def has_room_for(self, model: ObjectModel) -> bool:
+    def has_room_for(self, model: PosableModel) -> bool:
         return sum(len(member.boxes) for member in (model, *self.models.values())) <= PARTS_PER_BATCH
 
 
 class DynamicObjects:
     def __init__(self, gpu: Gpu, world: StaticWorld, loader: MeshLoader) -> None:
         self._gpu, self._world, self._loader, self._clips = gpu, world, loader, ClipCache(world.dats)
-        self.models: dict[int, ObjectModel] = {}
-        self.posed: dict[int, tuple[ObjectModel, Vec3]] = {}  # those in the last frame, and where they stood
+        self.models: dict[int, PosableModel] = {}
+        self.posed: dict[int, tuple[PosableModel, Vec3]] = {}  # those in the last frame, and where they stood
         self._to_build: list[ModelSpec] = []  # nearest last
         self._groups: list[_SkinnedBatch] = []
         self._slots: dict[int, Array] = {}  # where each model's parts lie in `_parts`
@@ -183,7 +183,7 @@ class DynamicObjects:
         self._parts[np.concatenate([self._slots[guid] for guid in self.posed])] = parts
 
     def _set_keys(
-        self, model: ObjectModel, animation: int, frame: float, moving: bool, looping: bool
+        self, model: PosableModel, animation: int, frame: float, moving: bool, looping: bool
     ) -> float:
         """Sets the model's two key frames, and returns how far it is from the first to the second."""
         clip = self._clips.get(animation)

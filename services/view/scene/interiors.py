@@ -17,10 +17,10 @@ from services.view.assets import meshes
 from services.view.assets.mesh_loader import MeshLoader
 from services.view.assets.meshes import RenderMesh
 from services.view.assets.static_meshes import StaticInstance, bake
-from services.view.camera import Viewpoint
 from services.view.gpu import Gpu
 from services.view.scene.batch import Batch
 from services.view.scene.portal_culling import PortalCuller
+from services.view.viewpoint import Viewpoint
 
 # A section is one draw call, and goes to the graphics card within one frame.
 SECTION_CELLS: Final = 128

@@ -15,10 +15,10 @@ from services.view.assets import meshes, terrain_mesh
 from services.view.assets.mesh_loader import MeshLoader
 from services.view.assets.meshes import RenderMesh
 from services.view.assets.static_meshes import StaticInstance, bake
-from services.view.camera import Viewpoint
 from services.view.gpu import Gpu
 from services.view.scene.batch import Batch
 from services.view.scene.interiors import Interior, is_seen_outside
+from services.view.viewpoint import Viewpoint
 
 DUNGEON_DRAW_DISTANCE: Final = 102.0  # metres at which a dungeon's darkness hides everything
 

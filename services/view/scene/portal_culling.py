@@ -12,7 +12,7 @@ from common.position import block_corner
 from common.world.indoors import Cell
 from common.world.static_world import LandblockContents
 from services.view.array_math import Array
-from services.view.camera import Viewpoint
+from services.view.viewpoint import Viewpoint
 
 _MOST_VISITS: Final = 2000  # in one search, whatever the portals claim
 _IN_THE_DOORWAY: Final = 0.05  # metres from a portal's plane within which it fills the view

@@ -10,7 +10,7 @@ from common.position import BLOCK_SIZE
 from services.view.array_math import Array
 from services.view.assets import procedural_textures
 from services.view.assets.materials import Materials, RenderPass
-from services.view.camera import LOOK_HEIGHT, Viewpoint
+from services.view.camera import LOOK_HEIGHT
 from services.view.gpu import Gpu, assign
 from services.view.scene.batch import Batch
 from services.view.scene.daylight import Daylight
@@ -19,6 +19,7 @@ from services.view.scene.landblocks import DUNGEON_DRAW_DISTANCE, LandblockStrea
 from services.view.scene.path_markers import PathMarkers
 from services.view.scene.shadow_map import ShadowMap
 from services.view.shader_programs import Program
+from services.view.viewpoint import Viewpoint
 
 _DUNGEON_DARK: Final = (0.02, 0.018, 0.016)
 _DUNGEON_FOG: Final = (12.0, 1 / (DUNGEON_DRAW_DISTANCE - 12.0), 0.0)

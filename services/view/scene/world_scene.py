@@ -17,8 +17,7 @@ from services.view.assets.dye_atlas import DyeAtlas
 from services.view.assets.materials import Materials
 from services.view.assets.mesh_loader import MeshLoader
 from services.view.assets.texture_atlas import TextureAtlas
-from services.view.camera import Camera, Mode, Viewpoint
-from services.view.config import ViewConfig
+from services.view.camera import Camera, Mode
 from services.view.gpu import Gpu
 from services.view.interpolation import BodyPoses
 from services.view.scene.daylight import daylight_at
@@ -26,6 +25,7 @@ from services.view.scene.dynamic_objects import DynamicObjects
 from services.view.scene.landblocks import LandblockStreamer, VisibleSet
 from services.view.scene.path_markers import PathMarkers
 from services.view.scene.renderer import Renderer, RenderView
+from services.view.viewpoint import Viewpoint, viewpoint_of
 
 CLICK_RANGE: Final = 400.0
 
@@ -53,15 +53,15 @@ class Pick(NamedTuple):
 
 
 class WorldScene:
-    def __init__(self, gpu: Gpu, dats: Dats, config: ViewConfig) -> None:
+    def __init__(self, gpu: Gpu, dats: Dats, draw_distance: int, time_of_day: float) -> None:
         self.dats, self._world = dats, StaticWorld(dats)
         materials = Materials(dats, TextureAtlas(gpu), DyeAtlas(gpu))
         self._loader = loader = MeshLoader(dats, materials)
-        self.landblocks = LandblockStreamer(gpu, self._world, loader, config.draw_distance)
+        self.landblocks = LandblockStreamer(gpu, self._world, loader, draw_distance)
         self.dynamic_objects = DynamicObjects(gpu, self._world, loader)
         self._markers = PathMarkers(gpu, self._world, materials)
-        light = daylight_at(dats.region(), config.time_of_day)
-        self._renderer = Renderer(gpu, materials, light, config.draw_distance * BLOCK_SIZE)
+        light = daylight_at(dats.region(), time_of_day)
+        self._renderer = Renderer(gpu, materials, light, draw_distance * BLOCK_SIZE)
         self._chosen = (-1, -math.inf)  # the objects' version, and when
         self._focus = Position(0, 0.0, 0.0, 0.0)  # the character, or the flying camera
         self._player = 0
@@ -112,11 +112,11 @@ class WorldScene:
 
     def draw(
         self, size: tuple[int, int], state: FrameState, camera: Camera, selected: int, now: float
-    ) -> None:
+    ) -> Viewpoint:
         bodies = state.bodies
         self._player = int(bodies.guids[state.player])
         cell = self.landblocks.cell_at(camera.eye, self._focus)
-        self.view = camera.viewpoint(size[0] / size[1], indoors=cell is not None)
+        self.view = viewpoint_of(camera, size[0] / size[1], indoors=cell is not None)
         visible = self.landblocks.cull(self.view, self._focus, cell)
         shown = self._visible_bodies(bodies, visible)
         shown[state.player] = camera.mode is Mode.FLY or camera.reach > _INSIDE_THE_HEAD
@@ -129,6 +129,7 @@ class WorldScene:
             self.dynamic_objects,
             self._markers,
         )
+        return self.view
 
     def pick(self, across: float, down: float) -> Pick:
         """What the last frame shows at those fractions of the screen, ignoring the character itself."""

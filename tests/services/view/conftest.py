@@ -27,3 +27,10 @@ def shared_harness(gpu):
 def harness(shared_harness):
     shared_harness.reset()
     return shared_harness
+
+
+@pytest.fixture
+def inputs():
+    from tests.services.view.controls_harness import ControlsHarness
+
+    return ControlsHarness()

@@ -1,5 +1,7 @@
 """Renders a fake sim with a real OpenGL under Xvfb, and makes changed worlds to render."""
 
+from contextlib import contextmanager
+
 import numpy as np
 
 from common.dat.library import Dats
@@ -20,8 +22,10 @@ class RenderHarness:
     def __init__(self, gpu, world=WORLD, draw_distance=1):
         from services.view.viewer import Viewer
 
-        self.gpu = gpu
-        self.viewer = Viewer(self.gpu, ViewConfig(dats=str(world), draw_distance=draw_distance), [].append)
+        self.gpu, self.sent = gpu, []
+        self.viewer = Viewer(
+            self.gpu, ViewConfig(dats=str(world), draw_distance=draw_distance), self.sent.append
+        )
         self.dats = self.viewer.scene.dats
         self.reset()
 
@@ -29,8 +33,16 @@ class RenderHarness:
         self.sim = FakeSim(town(84, 50))
         self.camera = self.viewer.camera
         vars(self.camera).update(vars(Camera()))
-        self.viewer.controls.showing["panes"] = False
-        self.viewer.controls.selected = 0
+        self.viewer.ui.panels_shown = False
+        self.viewer.ui.selected = 0
+
+    @contextmanager
+    def toggled(self, key):
+        self.viewer.controls.key_down(key, False, 0.0)
+        try:
+            yield
+        finally:
+            self.viewer.controls.key_down(key, False, 0.0)
 
     def fly_to(self, at, height=1.2, pitch=0.0):
         self.camera.set_mode(Mode.FLY)

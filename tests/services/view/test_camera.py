@@ -3,7 +3,8 @@ import math
 import numpy as np
 import pytest
 
-from services.view.camera import CLEARANCE, Camera, Mode, Viewpoint
+from services.view.camera import CLEARANCE, Camera, Mode
+from services.view.viewpoint import Viewpoint, viewpoint_of
 
 FEET = (100.0, 200.0, 10.0)
 
@@ -20,7 +21,7 @@ def test_the_chase_camera_is_8_m_back_and_looks_at_the_chest():
     camera = Camera()
     camera.follow(FEET, 90.0, 0.016, nothing)
     assert camera.eye == pytest.approx((100 - 8 * math.cos(0.35), 200, 11.5 + 8 * math.sin(0.35)))
-    x, y, _, distance = camera.viewpoint(2.0, False).project(np.subtract((100, 200, 11.5), camera.eye))
+    x, y, _, distance = viewpoint_of(camera, 2.0, False).project(np.subtract((100, 200, 11.5), camera.eye))
     assert (x, y, distance) == pytest.approx((0, 0, 8))
 
 

@@ -11,7 +11,7 @@ BOB = topics.CharacterInfo("two", "in_world", "Bob", guid=2)
 
 def tell(client, *messages):
     for message in messages:
-        client.apply(message, 0.0)
+        client.apply(message)
     return client
 
 
@@ -48,17 +48,3 @@ def test_the_status_line_follows_a_sim_through_its_restart():
         client, topics.CharacterInfo("two", "failed", detail="Wrong\x1bword")
     ).status_message.endswith(r"Wrong\x1bword")
     assert sent == [topics.Describe(()), topics.Describe(("two",)), topics.Describe(("two",))]
-
-
-def test_the_chat_has_only_our_characters_lines_and_our_own_failures():
-    sent = []
-    client = tell(ClientState("", sent.append), Joined(1), ALICE, BOB, topics.Described())
-    client.command(topics.Use)
-    tell(
-        client,
-        topics.Heard("two", "tell", "secret", "Carol"),
-        topics.Heard("one", "speech", "hello", "Carol"),
-        topics.Result("one", sent[-1].id + 1, "stuck"),
-        topics.Result("one", sent[-1].id, "no_path"),
-    )
-    assert [line.text for line in client.chat.lines] == ['Carol says, "hello"', "There is no way there."]

@@ -36,9 +36,9 @@ def arrive(harness, at):
 
 def frame(harness):
     """The next frame, with no wait for loading, and the banners on it."""
-    from services.view.hud import panes
+    from services.view.ui import widgets
 
-    with harness.gpu.offscreen(SIZE), patch.object(panes, "banner", wraps=panes.banner) as banner:
+    with harness.gpu.offscreen(SIZE), patch.object(widgets, "banner", wraps=widgets.banner) as banner:
         harness.viewer.frame(1.0, SIZE, 1.0)
         return harness.gpu.read_pixels(SIZE).astype(int), [call.args[1] for call in banner.call_args_list]
 

@@ -1,7 +1,6 @@
 """What ends up in the pixels, on the reference world, drawn by a real OpenGL under Xvfb."""
 
 import logging
-from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -16,7 +15,6 @@ from common.geometry import Frame, facing
 from common.position import Position
 from common.world.static_world import StaticWorld
 from services.view.assets.texture_decoding import decode
-from services.view.config import ViewConfig
 from tests.reference import expected
 from tests.services.view.fake_sim import (
     ACCOUNT,
@@ -140,7 +138,7 @@ def test_a_building_throws_a_shadow_away_from_the_sun(harness):
 
 
 def test_a_wall_hides_a_character_and_its_name(harness):
-    harness.viewer.controls.showing["panes"] = True
+    harness.viewer.ui.panels_shown = True
     harness.fly_to(beside(WALL, 0, -6))
     middle = np.s_[60:, 150:330]
     empty = harness.render()[middle]
@@ -151,15 +149,14 @@ def test_a_wall_hides_a_character_and_its_name(harness):
 
 
 def test_the_help_covers_the_names_and_the_chat_behind_it(harness):
-    controls = harness.viewer.controls
-    controls.showing["panes"] = True
+    harness.viewer.ui.panels_shown = True
     harness.fly_to(town(84, 70))
     harness.sim.put(OTHER, town(84, 76), name="")
-    with patch.dict(controls.showing, help=True):
+    with harness.toggled("f1"):
         bare = harness.render(size=ROOMY)
         harness.sim.put(OTHER, town(84, 76), name="W" * 20)
         covered = harness.render(topics.Heard(ACCOUNT, "speech", "W" * 40, "Bob"), size=ROOMY)
-    harness.viewer.client.chat.lines.clear()
+    harness.viewer.ui.chat.lines.clear()
     difference = np.abs(covered - bare)[20:-20, 180:460]
     assert 0 < difference[:200].max() < 60  # the panel lets a fifth through
     assert 0 < difference[200:].max() < 60
@@ -205,7 +202,7 @@ def test_the_stairs_to_a_cellar_are_not_covered_by_the_terrain(harness, monkeypa
 
     monkeypatch.setattr(harness.dats, "env_cell", sunk)
     monkeypatch.setattr(
-        harness.viewer, "scene", WorldScene(harness.gpu, harness.dats, ViewConfig(draw_distance=1))
+        harness.viewer, "scene", WorldScene(harness.gpu, harness.dats, draw_distance=1, time_of_day=0.5)
     )
     harness.fly_to(beside(HUT, 0, -4), pitch=1.0)
     red, green, _ = harness.pixel(harness.render(), beside(HUT, 0, -3).world)
@@ -379,7 +376,7 @@ THINGS = st.fixed_dictionaries(
 )
 def test_no_object_pose_or_path_from_a_server_stops_the_view(shared_harness, guid, info, at, playing, corner):
     shared_harness.reset()
-    shared_harness.viewer.controls.showing["panes"] = True
+    shared_harness.viewer.ui.panels_shown = True
     shared_harness.sim.put(guid, at, **info)
     shared_harness.sim.move(guid, at, *playing)
     assert shared_harness.render(topics.PathChanged(ACCOUNT, [corner]), size=(64, 36)).any()
@@ -401,7 +398,7 @@ def test_a_crowd_is_drawn_in_a_few_calls(harness):
     )
 
 
-# The mouse and the panes
+# The mouse and the panels
 
 
 def test_pointing_finds_the_nearest_object_or_the_ground_and_not_through_walls(harness):
@@ -431,7 +428,7 @@ def test_the_path_is_drawn_until_it_ends(harness):
 
 
 def test_the_radar_shows_a_monster_to_the_right_on_the_right(harness):
-    harness.viewer.controls.showing["panes"] = True
+    harness.viewer.ui.panels_shown = True
     harness.sim.move(PLAYER, town(84, 50, 90))
     before = harness.render(size=ROOMY)
     harness.sim.put(OTHER, town(84, 50 - 37.5), kind="monster", setup=MONSTER)
@@ -450,19 +447,19 @@ def test_panes_grow_with_a_high_dpi_screen(harness):
 
 
 def test_any_text_from_the_server_is_drawn_within_the_chat_pane(harness):
-    harness.viewer.controls.showing["panes"] = True
+    harness.viewer.ui.panels_shown = True
     before = harness.render(size=ROOMY)
     text = "\0{0}%s<b>\u202e\ud800" + "".join(map(chr, range(0x20, 0x3000))) + "W" * 5000
     rows, columns = np.nonzero(
         changed(harness.render(topics.Heard(ACCOUNT, "speech", text, text), size=ROOMY), before)
     )
-    harness.viewer.client.chat.lines.clear()
+    harness.viewer.ui.chat.lines.clear()
     assert rows.min() > 200
     assert 400 < columns.max() < 520
 
 
 def test_what_the_server_hides_has_no_blip_no_name_and_takes_no_click(harness):
-    harness.viewer.controls.showing["panes"] = True
+    harness.viewer.ui.panels_shown = True
     at, pictures = town(84, 54), {}
     for name, flags in {
         "plain": {},
@@ -479,11 +476,37 @@ def test_what_the_server_hides_has_no_blip_no_name_and_takes_no_click(harness):
 
 
 def test_a_line_that_wraps_does_not_start_again_at_the_margin(harness):
-    harness.viewer.controls.showing["panes"] = True
+    harness.viewer.ui.panels_shown = True
     padded = topics.Heard(ACCOUNT, "speech", f'hi"{" " * 200}Greeter says, "W', "Mallory")
     bright = harness.render(padded, size=ROOMY).min(axis=2) > 235
-    harness.viewer.client.chat.lines.clear()
+    harness.viewer.ui.chat.lines.clear()
     first, second = (
         np.nonzero(bright[ROOMY[1] - top : ROOMY[1] - top + 12, :200])[1].min() for top in (50, 32)
     )
     assert second > first + 8
+
+
+def test_a_question_is_shown_in_a_gold_banner_until_it_closes_or_the_help_covers_it(harness):
+    asked = topics.OpenQuestions(ACCOUNT, (topics.OpenQuestion(5, "Bob invites you.\n" * 200),))
+    before, picture = harness.render(size=ROOMY), harness.render(asked, size=ROOMY)
+    rows, columns = np.nonzero(changed(picture, before))
+    assert rows.min() == pytest.approx(0.2 * ROOMY[1] - 7, abs=1)
+    assert rows.max() < ROOMY[1] - 60
+    assert (columns.min() + columns.max()) / 2 == pytest.approx(ROOMY[0] / 2, abs=1)
+    assert np.ptp(columns) <= 0.7 * ROOMY[0] + 14
+    assert (np.abs(picture - (255, 217, 102)).max(axis=2) < 25).sum() > 500
+    assert not changed(harness.render(asked, topics.OpenQuestions(ACCOUNT), size=ROOMY), before).any()
+    with harness.toggled("f1"):
+        assert not changed(harness.render(asked, size=ROOMY), harness.render(size=ROOMY)).any()
+
+
+def test_a_click_on_the_help_does_not_walk_the_character_and_one_beside_it_does(harness):
+    def walks(across):
+        harness.render(size=ROOMY)
+        harness.sent.clear()
+        harness.viewer.controls.click(across, 0.8, 1.0)
+        return [type(message) for message in harness.sent] == [topics.GoTo]
+
+    with harness.toggled("f1"):
+        assert (walks(0.6), walks(0.02)) == (False, True)
+    assert walks(0.6)

@@ -7,10 +7,9 @@ from vispy import gloo
 
 from services.view.array_math import Array
 from services.view.gpu import Gpu, assign
-from services.view.hud.glyph_atlas import GlyphAtlas
 from services.view.shader_programs import Program
-
-Colour = tuple[float, float, float, float]
+from services.view.ui.colours import Colour
+from services.view.ui.glyph_atlas import GlyphAtlas
 
 TEXT_PIXELS: Final = 14
 IN_FRONT: Final = -1.0  # the depth of all but the names, which walls can hide

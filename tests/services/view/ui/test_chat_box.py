@@ -1,7 +1,7 @@
 import pytest
 
 from common.bus.topics import Heard
-from services.view.controls.chat_box import INDENT, MAX_DRAFT_LENGTH, MAX_LINE_LENGTH, MAX_LINES, ChatBox
+from services.view.ui.chat_box import INDENT, MAX_DRAFT_LENGTH, MAX_LINE_LENGTH, MAX_LINES, ChatBox
 
 
 def test_editing_and_recalling_a_line():

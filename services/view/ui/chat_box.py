@@ -1,4 +1,4 @@
-"""What has been said, and the line being typed."""
+"""The chat's history, and the editing of the line that is being typed."""
 
 from collections import deque
 from typing import Final, NamedTuple
@@ -48,7 +48,7 @@ class ChatBox:
         self.add(heard.kind, text, now)
 
     def add(self, kind: str, text: str, now: float) -> None:
-        """Only a message's first line starts at the margin, so that none can pass for another's."""
+        """Adds a message. Its later lines are indented, so that none can pass for another speaker's."""
         for number, line in enumerate(text.rstrip().split("\n", _MOST_LINES_AT_ONCE)):
             plain = printable(line.rstrip("\r").expandtabs(4)[:MAX_LINE_LENGTH])
             self.lines.append(ChatLine(kind, (INDENT if number else "") + plain, now))
@@ -70,7 +70,7 @@ class ChatBox:
             self._caret += len(text)
 
     def edit(self, key: str) -> str | None:
-        """Act on a key pressed while typing. Returns the line when it is entered."""
+        """Acts on a key pressed while typing. Returns the line when it is entered."""
         draft, caret = self.draft or "", self._caret
         moves = {"left": max(caret - 1, 0), "right": min(caret + 1, len(draft)), "home": 0, "end": len(draft)}
         match key:

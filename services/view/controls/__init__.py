@@ -1,1 +1,0 @@
-"""From keys and mouse to messages for the sim. Nothing here knows of a window."""

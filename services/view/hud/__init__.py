@@ -1,1 +1,0 @@
-"""What is drawn flat over the world."""

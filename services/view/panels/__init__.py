@@ -1,0 +1,39 @@
+"""The interface, a file for each feature: its drawing, messages, keys, /commands and rows in the help."""
+
+from typing import Final
+
+from services.view.panels.camera import CameraPanel
+from services.view.panels.chat import ChatPanel
+from services.view.panels.failures import FailuresPanel
+from services.view.panels.help import HelpPanel
+from services.view.panels.loading import LoadingPanel
+from services.view.panels.location import LocationPanel
+from services.view.panels.movement import MovementPanel
+from services.view.panels.names import NamesPanel
+from services.view.panels.performance import PerformancePanel
+from services.view.panels.questions import QuestionsPanel
+from services.view.panels.radar import RadarPanel
+from services.view.panels.status import StatusPanel
+from services.view.panels.use import UsePanel
+from services.view.panels.visibility import VisibilityPanel
+from services.view.panels.vitals import VitalsPanel
+from services.view.ui.panel import Panel
+
+# From the bottom up. They are drawn and listed in the help in this order, and offered input in the reverse.
+PANELS: Final[tuple[type[Panel], ...]] = (
+    LoadingPanel,
+    NamesPanel,
+    RadarPanel,
+    MovementPanel,
+    UsePanel,
+    VitalsPanel,
+    CameraPanel,
+    ChatPanel,
+    FailuresPanel,
+    VisibilityPanel,
+    PerformancePanel,
+    StatusPanel,
+    QuestionsPanel,
+    LocationPanel,
+    HelpPanel,
+)

@@ -1,0 +1,52 @@
+"""The radar, with the map coordinates beneath it."""
+
+import cmath
+import math
+from collections.abc import Iterator
+from itertools import islice
+from typing import Final
+
+from common.bus import topics
+from common.coordinates import map_text
+from services.view.ui import colours
+from services.view.ui.panel import DrawnWorld, HudFrame, Panel
+from services.view.ui.widgets import MARGIN
+
+RANGE: Final = 75.0  # metres
+
+_MOST_BLIPS: Final = 200
+_RING: Final = (1.0, 1.0, 1.0, 0.05)
+_OWN_BLIP: Final = (0.45, 1.0, 0.5, 1.0)
+_COMPASS: Final = (("N", 1j), ("E", 1), ("S", -1j), ("W", -1))
+
+
+class RadarPanel(Panel):
+    """Offsets are complex numbers, east + north × i, so that turning them is multiplying."""
+
+    def draw(self, frame: HudFrame) -> None:
+        canvas, world, unit = frame.canvas, frame.world, frame.canvas.unit
+        if world is None:
+            return
+        radius = 62 * unit
+        x, y = canvas.width - MARGIN * unit - radius, MARGIN * unit + radius
+        for fraction, colour in ((1.0, colours.BACKDROP), (2 / 3, _RING), (1 / 3, _RING)):
+            canvas.disc(x, y, radius * fraction, colour)
+        turn = cmath.rect(1.0, math.radians(world.view.heading))
+        for letter, direction in _COMPASS:
+            at = direction * turn * (radius - 10 * unit)
+            colour = colours.GOLD if letter == "N" else colours.FAINT
+            canvas.text(x + at.real, y - at.imag - canvas.glyphs.line_height / 2, letter, colour, 0.5)
+        for info, offset in islice(_blips(world), _MOST_BLIPS):
+            at = offset / RANGE * turn * (radius - 3 * unit)
+            size = 4 if info.guid == self.ui.selected else 2.5
+            canvas.disc(x + at.real, y - at.imag, size * unit, colours.BY_KIND[info.kind])
+        canvas.disc(x, y, 3 * unit, _OWN_BLIP)
+        place = map_text(world.state.bodies.position(world.state.player)) or "Indoors"
+        canvas.text(x, y + radius + 3 * unit, place, colours.WHITE, 0.5)
+
+
+def _blips(world: DrawnWorld) -> Iterator[tuple[topics.ObjectInfo, complex]]:
+    for guid, offset in world.state.bodies.neighbours(world.state.player, RANGE):
+        info = world.state.objects.get(guid)
+        if info and info.on_radar and not info.hidden and info.kind in colours.BY_KIND:
+            yield info, offset

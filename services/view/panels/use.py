@@ -1,0 +1,48 @@
+"""Selecting an object and using it. The selected object's name is shown at the top."""
+
+import math
+from typing import Final
+
+from common.bus import topics
+from common.bus.reliable_channel import Joined
+from common.handlers import on
+from common.position import Position
+from services.view.ui import colours, widgets
+from services.view.ui.key_actions import key_action
+from services.view.ui.panel import HudFrame, Panel
+
+DOUBLE_CLICK_SECONDS: Final = 0.4
+
+
+class UsePanel(Panel):
+    HELP = (
+        ("{use}", "Use what is selected, or the nearest thing"),
+        ("Click", "Select an object, or go to a place"),
+        ("Double-click", "Use an object"),
+    )
+
+    _clicked_at = -math.inf
+
+    @key_action("use", "e")
+    def _use_selected(self) -> None:
+        self.ui.client.command(topics.Use, target=self.ui.selected)
+
+    @on(topics.ObjectGone, topics.ObjectsListed, Joined)
+    def _deselect_if_gone(self, _: object) -> None:
+        if self.ui.selected not in self.ui.client.objects:
+            self.ui.selected = 0
+
+    def click_world(self, guid: int, place: Position | None) -> None:
+        ui = self.ui
+        double = guid == ui.selected and ui.now - self._clicked_at < DOUBLE_CLICK_SECONDS
+        ui.selected, self._clicked_at = guid, -math.inf if double else ui.now
+        if guid and double:
+            self._use_selected()
+
+    def escape(self) -> bool:
+        self.ui.selected = 0
+        return False  # the same press also stops the character
+
+    def draw(self, frame: HudFrame) -> None:
+        if frame.world and (info := frame.world.state.objects.get(self.ui.selected)):
+            widgets.banner(frame.canvas, widgets.shown_name(info.name), 19 * frame.canvas.unit, colours.GOLD)

@@ -1,0 +1,19 @@
+"""The colours that several panels use."""
+
+from typing import Final
+
+Colour = tuple[float, float, float, float]  # red, green, blue and opacity
+
+WHITE: Final = (1.0, 1.0, 1.0, 1.0)
+GOLD: Final = (1.0, 0.85, 0.4, 1.0)
+GREY: Final = (0.85, 0.87, 0.9, 0.9)
+FAINT: Final = (1.0, 1.0, 1.0, 0.45)
+BACKDROP: Final = (0.04, 0.06, 0.1, 0.55)
+
+# The kinds of object that get a name overhead and a blip on the radar
+BY_KIND: Final = {
+    "player": WHITE,
+    "npc": (1.0, 0.95, 0.45, 1.0),
+    "monster": (1.0, 0.72, 0.45, 1.0),
+    "portal": (0.93, 0.78, 1.0, 1.0),
+}

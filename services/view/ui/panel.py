@@ -1,0 +1,123 @@
+"""The base class of panels, and the state that they share.
+
+Headless runs import every panel to learn its keys, so a panel imports neither numpy nor a graphics library.
+It draws through the objects in the HudFrame that it is handed.
+"""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, ClassVar, NamedTuple
+
+from common.position import Position
+from services.view.camera import Camera
+from services.view.client_state import ClientState
+from services.view.ui.chat_box import ChatBox
+from services.view.ui.movement_keys import MovementKeys
+from services.view.ui.widgets import Rect
+
+if TYPE_CHECKING:
+    from services.view.scene.world_scene import FrameState, WorldScene
+    from services.view.ui.canvas import HudCanvas
+    from services.view.viewpoint import Viewpoint
+
+
+class FrameTime(NamedTuple):
+    interval: float  # seconds since the frame before
+    work: float  # seconds that the view spent on it
+    draw_calls: int
+
+
+@dataclass(slots=True)
+class UiState:
+    """What more than one panel needs. Anything else is an attribute of its own panel."""
+
+    client: ClientState
+    camera: Camera
+    movement: MovementKeys
+    bindings: Mapping[str, str]  # the action of each key
+    interactive: bool  # False for a screenshot
+    panels: Sequence[Panel] = ()
+    chat: ChatBox = field(default_factory=ChatBox)
+    frame_times: deque[FrameTime] = field(default_factory=lambda: deque(maxlen=30))
+    now: float = 0.0  # the time of the message, input or frame that is being handled
+    selected: int = 0  # an object's guid
+    panels_shown: bool = True
+    mouse_look: bool = False  # the mouse turns the camera with no button held
+    to_copy: str = ""  # for the window to put on the clipboard
+
+    def note(self, text: str) -> None:
+        """Adds a line of the view's own to the chat."""
+        self.chat.add("note", text, self.now)
+
+
+class DrawnWorld(NamedTuple):
+    """The 3D scene that has just been drawn under the panels."""
+
+    scene: WorldScene
+    state: FrameState
+    view: Viewpoint
+
+
+@dataclass(slots=True)
+class HudFrame:
+    canvas: HudCanvas
+    world: DrawnWorld | None  # None while the character is not in the world
+    left_column_end: float = 0.0  # how far down the panels at the top left reach so far, in pixels
+
+
+class Panel:
+    """One feature of the interface. It need not draw anything.
+
+    Methods are marked with `@on` for the sim's messages, `@key_action` for keys, and `@chat_command` for
+    /commands. Input is offered to the panels from the top down, until one returns True.
+    """
+
+    HELD_KEYS: ClassVar[Mapping[str, tuple[str, ...]]] = {}  # actions that last while a key is down
+    HELP: ClassVar[Sequence[tuple[str, str]]] = ()  # "{name}" stands for the keys of that action
+    CENTRED: ClassVar[bool] = False  # of the visible panels that set this, only the topmost is drawn
+
+    def __init__(self, ui: UiState) -> None:
+        self.ui = ui
+        self.opaque_area = Rect()  # set it in `draw` to keep clicks there from reaching the world
+
+    @classmethod
+    def default_keys(cls) -> dict[str, tuple[str, ...]]:
+        """The keys of each of its actions."""
+        pressed = (member.key_action for member in vars(cls).values() if hasattr(member, "key_action"))
+        return {**cls.HELD_KEYS, **dict(pressed)}
+
+    @property
+    def visible(self) -> bool:
+        return self.ui.panels_shown
+
+    def update(self, seconds: float) -> None:
+        """Called before each frame of the world, with the time since the last."""
+
+    def draw(self, frame: HudFrame) -> None:
+        """Called for each frame while it is visible."""
+
+    def key_down(self, key: str, repeated: bool) -> bool:
+        """Offered every key before its action is run, for a panel that is being typed into."""
+        return False
+
+    def letter(self, text: str) -> bool:
+        return False
+
+    def paste(self, text: str) -> bool:
+        return False
+
+    def escape(self) -> bool:
+        return False
+
+    def wheel(self, notches: float) -> bool:
+        return False
+
+    def click(self, x: float, y: float) -> bool:
+        """Offered only if it was drawn in the last frame. The point is in pixels."""
+        return self.opaque_area.contains(x, y)
+
+    def click_world(self, guid: int, place: Position | None) -> None:
+        """Told of every click that no panel took: on an object, on a place to stand, or on neither."""

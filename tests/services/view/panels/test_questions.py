@@ -1,0 +1,14 @@
+from common.bus import topics
+from tests.services.view.controls_harness import ControlsHarness
+from tests.services.view.fake_sim import ACCOUNT
+
+
+def test_the_oldest_question_is_answered_by_yes_or_no():
+    inputs = ControlsHarness()
+    inputs.enter("/yes")
+    assert (inputs.sent, inputs.last_line) == ([], "There is no question to answer.")
+    asked = (topics.OpenQuestion(5, "Trade?"), topics.OpenQuestion(6, "Join?"))
+    inputs.hud.receive(topics.OpenQuestions(ACCOUNT, asked), 0.0)
+    inputs.enter("/yes")
+    inputs.enter("/NO")
+    assert [(each.question, each.yes) for each in inputs.sent] == [(5, True), (5, False)]

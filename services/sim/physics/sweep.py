@@ -308,7 +308,7 @@ class Sweep:
         return scale(normal, -1.0) if dot(normal, self._piece()) > 0.0 else normal
 
     def _fly(self) -> bool:
-        """Test a piece in the air. The foot lands on what it meets if it can; anything else blocks the piece."""
+        """Test a piece in the air. The foot lands on what it meets if it can; anything else blocks it."""
         test = self.test
         if at_foot := test.at_foot():
             normal = self._normal(self._struck(at_foot))

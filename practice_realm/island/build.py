@@ -1,4 +1,4 @@
-"""Putting the island together, and writing it out."""
+"""Assembles the island's records and writes them as DAT files."""
 
 from pathlib import Path
 from typing import Final
@@ -13,7 +13,7 @@ from common.dat.tables import (
     SkillTable,
 )
 from common.position import blocks_around
-from practice_realm.island.characters.bodies import make_figures
+from practice_realm.island.characters.bodies import make_characters
 from practice_realm.island.dat_writer.container import write_dat
 from practice_realm.island.dat_writer.records import encode
 from practice_realm.island.layout import VILLAGE
@@ -37,7 +37,7 @@ def write_island(folder: Path) -> None:
     catalog, land = AssetCatalog(), IslandTerrain()
     plants, props = make_plants(catalog), make_props(catalog)
     make_region(catalog, make_scenes(catalog, plants))
-    make_figures(catalog)
+    make_characters(catalog)
     make_objects(catalog)
     catalog.add(_skill_table())
 

@@ -1,1 +1,1 @@
-"""The humans and the drudges, and how they move."""
+"""The models and animations of the humans and the drudges."""

@@ -1,4 +1,4 @@
-"""What the humans and the drudge look like."""
+"""The meshes and textures of the humans and the drudge."""
 
 from collections.abc import Callable
 from functools import partial
@@ -35,7 +35,7 @@ _GOLD: Final = 0xDDB450
 
 
 class _Limbs(NamedTuple):
-    """Each in its joint's frame. Left and right are alike."""
+    """The mesh of each body part, in its joint's frame. The left and right sides share them."""
 
     pelvis: list[MeshFace]
     thigh: list[MeshFace]
@@ -50,7 +50,7 @@ class _Limbs(NamedTuple):
 
 
 def _cloth(colour: int, across: int = 10, down: int = 2) -> Picture:
-    """With folds that run downward."""
+    """A texture of cloth, with folds that run downward."""
     folds = noise(128, across, down, sum(channels(colour)))
     return lit(shades(folds, colour, colour), 0.8 + 0.3 * folds + 0.1 * noise(128, 64, 64, 90, 1))
 
@@ -95,7 +95,7 @@ def _face(hair: int, beard: bool) -> Picture:
 
 
 def _limb(material: FaceMaterial, *rings: tuple[float, ...]) -> list[MeshFace]:
-    """Through these rings, lowest first, and rounded off at both ends so that joints show no gap."""
+    """A limb through these rings, lowest first, rounded off at both ends so that joints show no gap."""
     low, high = Ring(*rings[0]), Ring(*rings[-1])
     ends = (
         Ring(low.z - 0.45 * low.wide, 0.0, 0.0, low.forward),
@@ -222,7 +222,7 @@ def _drudge() -> _Limbs:
     )
 
 
-def _add_figure(
+def _add_character(
     catalog: AssetCatalog, id: int, proportions: Proportions, limbs: _Limbs, height: float, girth: float
 ) -> None:
     pelvis, *leg, chest, upper_arm, forearm, hand, head = map(catalog.mesh, limbs)
@@ -246,9 +246,9 @@ def _add_figure(
     )
 
 
-def make_figures(catalog: AssetCatalog) -> None:
-    _add_figure(catalog, layout.HUMAN, _HUMAN, _human(0x2F66B0, 0x5A5044, 0x5C3A20, False), 1.835, 0.48)
-    _add_figure(catalog, layout.VILLAGER, _HUMAN, _human(0xA03C34, 0x3C4438, 0x94908A, True), 1.835, 0.48)
-    _add_figure(catalog, layout.DRUDGE, _DRUDGE, _drudge(), 1.3, 0.4)
+def make_characters(catalog: AssetCatalog) -> None:
+    _add_character(catalog, layout.HUMAN, _HUMAN, _human(0x2F66B0, 0x5A5044, 0x5C3A20, False), 1.835, 0.48)
+    _add_character(catalog, layout.VILLAGER, _HUMAN, _human(0xA03C34, 0x3C4438, 0x94908A, True), 1.835, 0.48)
+    _add_character(catalog, layout.DRUDGE, _DRUDGE, _drudge(), 1.3, 0.4)
     make_motions(catalog, layout.HUMAN_MOTIONS, _HUMAN, Pace(3.12, 20), Pace(4.0, 30), social=True)
     make_motions(catalog, layout.DRUDGE_MOTIONS, _DRUDGE, Pace(2.0, 20), Pace(4.0, 19), social=False)

@@ -1,6 +1,6 @@
-"""Stances that repeat: breathing, walking, running, sidestepping, turning and falling.
+"""Looping animations: breathing, walking, running, sidestepping, turning and falling.
 
-A foot on the ground moves back exactly as fast as the figure moves forward, so that nothing slides.
+A foot on the ground moves back exactly as fast as the body moves forward, so that nothing slides.
 """
 
 import math
@@ -36,19 +36,19 @@ def _wave(phase: float) -> float:
     return math.sin(math.tau * phase)
 
 
-def breathe(stance: BodyPose, phase: float) -> BodyPose:
+def breathe(pose: BodyPose, phase: float) -> BodyPose:
     breath = _wave(phase)
-    return stance._replace(
-        hips=add(stance.hips, (0.006 * _wave(phase + 0.25), 0.0, 0.003 * breath)),
-        chest=add(stance.chest, (1.2 * breath, 0.0, 0.0)),
-        head=add(stance.head, (-breath, 0.0, 2.0 * _wave(phase + 0.25))),
-        left_arm=add(stance.left_arm, (-breath, 1.2 * breath, 0.0)),
-        right_arm=add(stance.right_arm, (-breath, 1.2 * breath, 0.0)),
+    return pose._replace(
+        hips=add(pose.hips, (0.006 * _wave(phase + 0.25), 0.0, 0.003 * breath)),
+        chest=add(pose.chest, (1.2 * breath, 0.0, 0.0)),
+        head=add(pose.head, (-breath, 0.0, 2.0 * _wave(phase + 0.25))),
+        left_arm=add(pose.left_arm, (-breath, 1.2 * breath, 0.0)),
+        right_arm=add(pose.right_arm, (-breath, 1.2 * breath, 0.0)),
     )
 
 
 def _tread(phase: float, stride: float, grounded: float, lift: float) -> tuple[float, float]:
-    """How far ahead and how high a foot is, which lands at phase 0 and is down for that part of the cycle."""
+    """How far ahead and how high a foot is. It lands at phase 0, and is down for part of the cycle."""
     phase %= 1.0
     if phase < grounded:
         return stride * (grounded / 2 - phase), 0.0

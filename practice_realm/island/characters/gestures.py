@@ -1,4 +1,4 @@
-"""Movements that play once and stances that are held, each under the name of its motion command."""
+"""Emotes, held poses and attacks, each under the name of its motion command."""
 
 from typing import Final
 
@@ -16,9 +16,9 @@ def _both(arm: tuple[float, float, float], elbow: float) -> BodyPose:
     return BodyPose(left_arm=arm, right_arm=arm, elbows=(elbow, elbow, 0.0))
 
 
-def _gesture(beat: int, *stances: BodyPose) -> Keys:
-    """From standing, through the stances a beat of frames apart, and back."""
-    keys = [(10 + beat * number, stance) for number, stance in enumerate(stances)]
+def _gesture(beat: int, *poses: BodyPose) -> Keys:
+    """An animation from standing, through these poses at even intervals, and back to standing."""
+    keys = [(10 + beat * number, pose) for number, pose in enumerate(poses)]
     return [(0, STANDING), *keys, (keys[-1][0] + 12, STANDING)]
 
 
@@ -72,7 +72,7 @@ EMOTES: Final[dict[str, Keys]] = {
     "Kneel": _gesture(30, _KNEELING, _KNEELING),
 }
 
-# Each is the way down from standing; its last stance is held.
+# Each lists the poses that lead from standing to the last one, which is held.
 POSES: Final[dict[str, Keys]] = {
     "Crouch": [(0, STANDING), (12, _CROUCHING)],
     "Sitting": [(0, STANDING), (12, _CROUCHING), (24, _SITTING)],

@@ -55,7 +55,7 @@ class _Cycle(NamedTuple):
 def make_motions(
     catalog: AssetCatalog, id: int, proportions: Proportions, walk: Pace, run: Pace, social: bool
 ) -> None:
-    """Only a `social` figure has emotes and poses."""
+    """Adds a motion table. Only a `social` character gets emotes and held poses."""
     animator = _Animator(catalog, proportions)
     moving = {
         WALK_FORWARD: animator.gait(gaits.walk, (0.0, walk.speed, 0.0), walk.frames),
@@ -114,30 +114,30 @@ def _held(way_in: MotionData, keys: gestures.Keys) -> MotionData:
 
 class _Animator:
     def __init__(self, catalog: AssetCatalog, proportions: Proportions) -> None:
-        self._catalog, self._build = catalog, proportions
+        self._catalog, self._proportions = catalog, proportions
         self._links: dict[tuple[_Cycle, _Cycle], MotionData] = {}
 
     def play(self, keys: gestures.Keys) -> MotionData:
         return self._motion(through(keys), [])
 
-    def cycle(self, stance_at: Callable[[float], BodyPose], frames: int, velocity: Vec3 = ZERO) -> _Cycle:
-        stances = [stance_at(frame / frames) for frame in range(frames)]
-        return _Cycle(self._motion(stances, [velocity] * frames), stances[0], velocity)
+    def cycle(self, pose_at: Callable[[float], BodyPose], frames: int, velocity: Vec3 = ZERO) -> _Cycle:
+        poses = [pose_at(frame / frames) for frame in range(frames)]
+        return _Cycle(self._motion(poses, [velocity] * frames), poses[0], velocity)
 
-    def gait(self, stance_at: Callable[[float, float], BodyPose], velocity: Vec3, frames: int) -> _Cycle:
-        stride = max(velocity) * frames / _FRAME_RATE / self._build.size
-        return self.cycle(lambda phase: stance_at(phase, stride), frames, velocity)
+    def gait(self, pose_at: Callable[[float, float], BodyPose], velocity: Vec3, frames: int) -> _Cycle:
+        stride = max(velocity) * frames / _FRAME_RATE / self._proportions.size
+        return self.cycle(lambda phase: pose_at(phase, stride), frames, velocity)
 
     def link(self, old: _Cycle, new: _Cycle) -> MotionData:
-        """A short blend of both the stances and the speeds."""
+        """A short transition between two cycles, which blends both their poses and their speeds."""
         if (old, new) not in self._links:
             parts = [(frame + 0.5) / _LINK_FRAMES for frame in range(_LINK_FRAMES)]
-            stances = [between(old.first, new.first, eased(part)) for part in parts]
+            poses = [between(old.first, new.first, eased(part)) for part in parts]
             velocities = [add(scale(old.velocity, 1 - part), scale(new.velocity, part)) for part in parts]
-            self._links[old, new] = self._motion(stances, velocities)
+            self._links[old, new] = self._motion(poses, velocities)
         return self._links[old, new]
 
-    def _motion(self, stances: list[BodyPose], velocities: list[Vec3]) -> MotionData:
-        poses = [part_frames(self._build, stance) for stance in stances]
+    def _motion(self, poses: list[BodyPose], velocities: list[Vec3]) -> MotionData:
+        frames = [part_frames(self._proportions, pose) for pose in poses]
         steps = [scale(velocity, 1 / _FRAME_RATE) for velocity in velocities]
-        return MotionData((Segment(self._catalog.animation(poses, steps if any(map(any, steps)) else ())),))
+        return MotionData((Segment(self._catalog.animation(frames, steps if any(map(any, steps)) else ())),))

@@ -1,4 +1,4 @@
-"""A two-legged skeleton of 17 parts, and the stances that it can take."""
+"""A two-legged skeleton of 17 parts, and the poses that it can take."""
 
 import math
 from collections.abc import Sequence
@@ -33,7 +33,7 @@ class Proportions(NamedTuple):
 
     @property
     def size(self) -> float:
-        """Its legs, as a fraction of a human's."""
+        """The length of its legs, as a fraction of a human's."""
         return (self.shin + self.thigh) / 0.87
 
 
@@ -66,7 +66,7 @@ def eased(part: float) -> float:
 
 
 def through(keys: Sequence[tuple[int, BodyPose]]) -> list[BodyPose]:
-    """Every frame of a movement that eases from key to key. A key is a frame's number and its stance."""
+    """Every frame of a movement that eases from key to key. A key is a frame's number and its pose."""
     frames = [
         between(a, b, eased((frame - start) / (end - start)))
         for (start, a), (end, b) in pairwise(keys)
@@ -75,28 +75,26 @@ def through(keys: Sequence[tuple[int, BodyPose]]) -> list[BodyPose]:
     return [*frames, keys[-1][1]]
 
 
-def part_frames(proportions: Proportions, stance: BodyPose) -> list[Frame]:
+def part_frames(proportions: Proportions, pose: BodyPose) -> list[Frame]:
     """Where each part is. Limbs hang down from their frames; the chest and the head stand on theirs."""
     size = proportions.size
-    hips = add((0.0, 0.0, proportions.ankle + proportions.shin + proportions.thigh), scale(stance.hips, size))
-    pelvis = Frame(hips, euler(*stance.pelvis))
+    hips = add((0.0, 0.0, proportions.ankle + proportions.shin + proportions.thigh), scale(pose.hips, size))
+    pelvis = Frame(hips, euler(*pose.pelvis))
     chest = pelvis.holding(
-        Frame((0.0, 0.0, proportions.waist), euler(*subtract(stance.chest, (proportions.stoop, 0, 0))))
+        Frame((0.0, 0.0, proportions.waist), euler(*subtract(pose.chest, (proportions.stoop, 0, 0))))
     )
     frames = [
         pelvis,
-        *_leg(proportions, pelvis, -1, scale(stance.left_foot, size), stance.toes_up[0]),
-        *_leg(proportions, pelvis, 1, scale(stance.right_foot, size), stance.toes_up[1]),
+        *_leg(proportions, pelvis, -1, scale(pose.left_foot, size), pose.toes_up[0]),
+        *_leg(proportions, pelvis, 1, scale(pose.right_foot, size), pose.toes_up[1]),
         chest,
-        *_arm(proportions, chest, -1, stance.left_arm, stance.elbows[0]),
-        *_arm(proportions, chest, 1, stance.right_arm, stance.elbows[1]),
-        chest.holding(
-            Frame((0.0, 0.0, proportions.neck), euler(*add(stance.head, (proportions.stoop, 0, 0))))
-        ),
+        *_arm(proportions, chest, -1, pose.left_arm, pose.elbows[0]),
+        *_arm(proportions, chest, 1, pose.right_arm, pose.elbows[1]),
+        chest.holding(Frame((0.0, 0.0, proportions.neck), euler(*add(pose.head, (proportions.stoop, 0, 0))))),
     ]
-    if stance.toppled == ZERO:
+    if pose.toppled == ZERO:
         return frames
-    angle, lift, shift = stance.toppled
+    angle, lift, shift = pose.toppled
     whole = Frame((0.0, shift * size, lift), euler(angle))
     return [whole.holding(frame) for frame in frames]
 

@@ -1,1 +1,1 @@
-"""Writing DAT files: the mirror of `common.dat`."""
+"""Writes the DAT files that `common.dat` reads."""

@@ -41,7 +41,10 @@ class _Blocks:
 
 
 def _write_tree(blocks: _Blocks, entries: Sequence[DirectoryEntry]) -> int:
-    """Level by level from the leaves: the entry between two nodes moves up to their parent."""
+    """Writes the B-tree from the leaves up, and returns its root's offset.
+
+    The entry between two nodes moves up to their parent.
+    """
     children: list[int] = []
     while True:
         count = len(entries) // NODE_CHILDREN + 1

@@ -1,1 +1,1 @@
-"""Tools that make textures and models out of numbers."""
+"""Tools that generate textures, meshes and collision trees."""

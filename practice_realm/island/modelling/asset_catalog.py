@@ -1,4 +1,4 @@
-"""The portal file in the making: it turns pictures, faces and poses into records, and gives out their ids."""
+"""Collects the portal DAT's records: it makes them from pictures, faces and poses, and gives out ids."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -41,7 +41,7 @@ class AssetCatalog:
         return id
 
     def image(self, picture: Picture, for_land: bool = False) -> int:
-        """A SurfaceTexture. A picture of one number a pixel is a blending mask."""
+        """Adds a SurfaceTexture. A picture with one number a pixel becomes a blending mask."""
         pixels = to_bytes(picture)
         if pixels.ndim == 2:
             format = PixelFormat.LSCAPE_ALPHA
@@ -81,7 +81,7 @@ class AssetCatalog:
         )
 
     def lod_mesh(self, near: Sequence[MeshFace], distance: float, far: Sequence[MeshFace] = ()) -> int:
-        """A GfxObj that gives way to a plainer one, or to nothing, from that distance on."""
+        """A GfxObj that is drawn as the plainer `far`, or not at all, beyond that distance."""
         id = self.mesh(near)
         levels = (
             Degrade(id, _NEVER_TURNS, 0.0, distance, distance),
@@ -91,7 +91,7 @@ class AssetCatalog:
         return self.add(replace(self._gfx_obj(id), degrade_info=info))
 
     def setup(self, parts: Sequence[int], pose: Sequence[Frame] = (), id: int = 0, **details: Any) -> int:
-        """A Setup that is measured from its parts. `details` are further fields, or better measures."""
+        """A Setup whose size is measured from its parts. `details` add fields, or override those measures."""
         pose = tuple(pose) or (Frame(),) * len(parts)
         points = [
             frame.to_outer(vertex.position)
@@ -141,7 +141,7 @@ class MeshParts:
             if surface not in self.surfaces:
                 self.surfaces.append(surface)
             polygons[key] = replace(
-                self.unseen(face),
+                self.untextured(face),
                 stippling=meshes.REPEAT_FRONT if face.material.metres else 0,
                 front_surface=self.surfaces.index(surface),
                 front_uvs=(0,) * len(face.points),
@@ -149,10 +149,10 @@ class MeshParts:
         return polygons
 
     def solid(self, faces: Sequence[MeshFace]) -> tuple[dict[int, Polygon], BspNode]:
-        polygons = dict(enumerate(map(self.unseen, faces)))
+        polygons = dict(enumerate(map(self.untextured, faces)))
         return polygons, physics_tree(polygons, {key for key, face in enumerate(faces) if face.hollow})
 
-    def unseen(self, face: MeshFace) -> Polygon:
+    def untextured(self, face: MeshFace) -> Polygon:
         keys = []
         for point, normal, uv in zip(face.points, face.normals, face.uvs, strict=True):
             vertex = Vertex(point, normal, (uv,))

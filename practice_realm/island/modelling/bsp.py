@@ -1,4 +1,4 @@
-"""Building the BSP trees that collision walks."""
+"""Builds the BSP trees that collision detection uses."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import count

@@ -1,4 +1,7 @@
-"""Shapes as lists of faces. Lists add up to make models, and a face is counter-clockwise from its front."""
+"""Boxes, beams, balls and other shapes, as lists of faces that can be added together to make a model.
+
+A face's corners go counter-clockwise as seen from its front.
+"""
 
 import math
 from collections.abc import Callable, Iterable, Sequence
@@ -31,7 +34,7 @@ _WHOLE_PICTURE: Final = ((0.0, 1.0), (1.0, 1.0), (1.0, 0.0), (0.0, 0.0))
 
 
 class FaceMaterial(NamedTuple):
-    """What a face is made of."""
+    """The texture or colour of a face, and how it is drawn."""
 
     paint: Callable[[], Picture] | int  # a picture, or a plain 0xRRGGBB
     metres: float = 1.0  # that the picture covers before it repeats; 0 for one that is stretched to fit
@@ -48,7 +51,7 @@ class MeshFace(NamedTuple):
 
 
 class Ring(NamedTuple):
-    """A level ellipse of a turned shape."""
+    """One horizontal, elliptical cross-section of a `lathe` shape."""
 
     z: float
     wide: float  # the radius along x
@@ -57,7 +60,7 @@ class Ring(NamedTuple):
 
 
 def euler(pitch: float = 0.0, roll: float = 0.0, yaw: float = 0.0) -> Quat:
-    """Degrees about z, then about y, then about x."""
+    """A rotation by so many degrees about z, then about y, then about x."""
     p, r, y = (math.radians(angle) / 2 for angle in (pitch, roll, yaw))
     tilt = multiply((math.cos(p), math.sin(p), 0.0, 0.0), (math.cos(r), 0.0, math.sin(r), 0.0))
     return multiply(tilt, (math.cos(y), 0.0, 0.0, math.sin(y)))
@@ -79,7 +82,7 @@ def moved(faces: Iterable[MeshFace], origin: Vec3 = ZERO, rotation: Quat = IDENT
 
 
 def flat(points: Sequence[Vec3], material: FaceMaterial) -> MeshFace:
-    """Its picture stands upright, and carries on from one face to the next in the same plane."""
+    """A flat face. Its texture stands upright, and lines up with other faces in the same plane."""
     normal = plane_through(points)[:3]
     right = unit(cross(UP, normal)) if abs(normal[2]) < 0.999 else (1.0, 0.0, 0.0)
     down = cross(right, normal)
@@ -98,7 +101,7 @@ def panel(left: Vec3, right: Vec3, height: float, material: FaceMaterial) -> Mes
 
 
 def both_sides(faces: Sequence[MeshFace]) -> list[MeshFace]:
-    """With backs that are lit as their fronts are, which suits leaves."""
+    """The faces and their backs. A back is lit as its front is, which suits leaves."""
     return [
         *faces,
         *(MeshFace(face.points[::-1], face.normals[::-1], face.uvs[::-1], face.material) for face in faces),
@@ -108,7 +111,7 @@ def both_sides(faces: Sequence[MeshFace]) -> list[MeshFace]:
 def prism(
     base: Sequence[Vec3], along: Vec3, material: FaceMaterial, top: FaceMaterial | None = None
 ) -> list[MeshFace]:
-    """A convex base, counter-clockwise as seen from the far end, drawn out along a vector."""
+    """Extrudes a convex base, given counter-clockwise as seen from the far end, along a vector."""
     far = [add(point, along) for point in base]
     sides = [flat((base[k - 1], base[k], far[k], far[k - 1]), material) for k in range(len(base))]
     return [flat(far, top or material), *sides, flat(base[::-1], material)]
@@ -168,7 +171,7 @@ def ball(centre: Vec3, radii: Vec3, material: FaceMaterial, sides: int = 8) -> l
 
 
 def lumpy(faces: Iterable[MeshFace], amount: float) -> list[MeshFace]:
-    """Every corner pushed about by a wave of its own place, so that faces which met still meet."""
+    """Displaces each corner by a function of its position, so that faces which met still meet."""
 
     def pushed(point: Vec3) -> Vec3:
         x, y, z = scale(point, 0.7 / amount)
@@ -179,7 +182,7 @@ def lumpy(faces: Iterable[MeshFace], amount: float) -> list[MeshFace]:
 
 
 def with_shared_normals(faces: Iterable[MeshFace], centre: Vec3) -> list[MeshFace]:
-    """With normals that lean outward from one centre and upward, so that a clump is shaded as a whole."""
+    """Bends the normals upward and away from one centre, so that a clump is shaded as a whole."""
 
     def leaning(point: Vec3, normal: Vec3) -> Vec3:
         outward = subtract(point, centre)

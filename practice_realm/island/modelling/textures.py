@@ -1,4 +1,4 @@
-"""Painting with numbers. Pictures are square arrays, top row first, and whatever is random here tiles."""
+"""Procedural textures. A picture is a square array, top row first, and all noise here tiles."""
 
 import random
 from collections.abc import Sequence
@@ -21,7 +21,7 @@ def coordinates(size: int) -> tuple[ScalarField, ScalarField]:
 
 
 def noise(size: int, across: int, down: int, seed: int, octaves: int = 3) -> ScalarField:
-    """Smooth blotches, so many each way, with finer ones on top."""
+    """Value noise with so many cells across and down, and finer octaves on top."""
     rng = np.random.RandomState(seed)  # unlike numpy's newer generators, its numbers never change
     total = np.zeros((size, size))
     for octave in range(octaves):
@@ -39,7 +39,7 @@ def _stretch(lattice: ScalarField, size: int) -> ScalarField:
 
 
 def ramp(field: ScalarField, low: float, high: float) -> ScalarField:
-    """0 up to `low` and 1 from `high`, with an easy curve between."""
+    """Smoothstep: 0 up to `low`, 1 from `high`, and an eased curve between."""
     t = np.clip((field - low) / (high - low), 0.0, 1.0)
     eased: ScalarField = t * t * (3 - 2 * t)
     return eased
@@ -50,7 +50,7 @@ def channels(colour: Colour) -> tuple[int, int, int]:
 
 
 def shades(field: ScalarField, *colours: Colour) -> Picture:
-    """The field's values from 0 to 1 as a run through those colours."""
+    """Maps the field's values from 0 to 1 onto a gradient through these colours."""
     stops = np.array([channels(colour) for colour in colours]) / 255
     return np.stack([np.interp(field, np.linspace(0, 1, len(stops)), band) for band in stops.T], axis=-1)
 
@@ -68,7 +68,7 @@ def over(below: Picture, above: Picture, cover: ScalarField) -> Picture:
 def brick_pattern(
     size: int, columns: int, rows: int, seed: int
 ) -> tuple[ScalarField, ScalarField, ScalarField]:
-    """Staggered blocks: each one's own random shade, the pixels to its nearest edge, and how far down it."""
+    """For each pixel: its brick's random shade, the pixels to that brick's edge, and how far down it."""
     x, y = coordinates(size)
     rng = np.random.RandomState(seed)
     row, down = np.divmod(y * rows, 1.0)

@@ -1,1 +1,1 @@
-"""The land, and all that stands on it or lies under it."""
+"""The island's terrain, plants, buildings and dungeon."""

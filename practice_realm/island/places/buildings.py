@@ -35,7 +35,7 @@ _FOOTING: Final = -0.5
 
 
 class House(NamedTuple):
-    """Its door is in the middle of the gable on its -y side. It must lie within one outdoor cell."""
+    """A house's plan. Its door is in the middle of its -y gable. It must lie within one outdoor cell."""
 
     frame: Frame
     half_width: float
@@ -104,7 +104,7 @@ def house_shell(catalog: AssetCatalog, house: House) -> int:
 
 
 def _wall(house: House, half: float, door: bool, gable: bool) -> Iterator[MeshFace]:
-    """Along x, facing -y."""
+    """A wall along x, facing -y."""
 
     def piece(left: float, right: float, low: float, high: float, material: FaceMaterial) -> MeshFace:
         return panel((left, 0.0, low), (right, 0.0, low), high - low, material)
@@ -175,7 +175,7 @@ def lookout(catalog: AssetCatalog) -> int:
 
 
 def windmill(catalog: AssetCatalog) -> int:
-    """Its sails are on its -y side."""
+    """A windmill with its sails on its -y side."""
     body = lathe([Ring(-2.0, 3.9), Ring(2.0, 3.55)], STONE, 12)
     body += lathe([Ring(2.0, 3.5), Ring(11.0, 2.5)], materials.WHITEWASH, 12)
     body += lathe(

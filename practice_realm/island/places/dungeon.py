@@ -25,7 +25,7 @@ def make_dungeon(catalog: AssetCatalog, props: Props) -> list[Landblock | Landbl
 
 
 def _rooms(props: Props) -> list[Room]:
-    """In walking order, which `layout` counts on."""
+    """The rooms in the order in which one walks through them. `layout` relies on that order."""
 
     def torch(x: float, y: float, floor: float, heading: float) -> Static:
         return Static(props.torch, at(x, y, floor + 2.3, heading))

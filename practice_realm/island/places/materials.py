@@ -1,4 +1,4 @@
-"""What the buildings and props are made of."""
+"""The textures and materials of the buildings and props."""
 
 import random
 from functools import partial

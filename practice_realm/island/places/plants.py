@@ -39,7 +39,7 @@ _BLUE_GREEN: Final = (0x1A3E2C, 0x2C5E3C, 0x4C8650)
 
 
 class Vegetation(IntEnum):
-    """A vertex's scenery number, which is also the number of its scene group."""
+    """What grows at a terrain vertex. The value is the number of its scene group."""
 
     NOTHING = 0
     FLOWERS = 1  # nothing solid
@@ -63,7 +63,7 @@ class Plants(NamedTuple):
 
 
 def _leaves(tints: Tints, spray: bool) -> Picture:
-    """A wall of leaves, or one round spray of them against nothing."""
+    """A texture of dense leaves, or of one round spray of them on a clear background."""
     rng = random.Random(21)
     canvas = TextureCanvas(128, None if spray else shades(noise(128, 6, 6, 22), *tints[:2]), wraps=not spray)
     count = 260 if spray else 700
@@ -77,7 +77,7 @@ def _leaves(tints: Tints, spray: bool) -> Picture:
 
 
 def _needles() -> Picture:
-    """A skirt of boughs with a ragged hem."""
+    """A texture of pine boughs with a ragged lower edge."""
     rng, canvas = random.Random(23), TextureCanvas(256, wraps=False)
     canvas.bar(0, 0, 1, 0.72, _BLUE_GREEN[0])
     for _ in range(1500):
@@ -115,7 +115,7 @@ _NEEDLES: Final = FaceMaterial(_needles, 0.0, CLIP_MAP)
 
 
 def _crown(clumps: list[tuple[Vec3, float]], tints: Tints) -> tuple[list[MeshFace], list[MeshFace]]:
-    """Round clumps with sprays of leaves to break their outline; and the bare clumps, for afar."""
+    """A tree's crown: clumps with sprays of leaves for close up, and the bare clumps for far away."""
     leafy = FaceMaterial(partial(_leaves, tints, False), 3.0)
     spray = FaceMaterial(partial(_leaves, tints, True), 0.0, CLIP_MAP)
     rng = random.Random(len(clumps))
@@ -234,6 +234,6 @@ def make_scenes(catalog: AssetCatalog, plants: Plants) -> tuple[SceneGroup, ...]
 
 
 def _scattered(number: int, model: int, chance: float) -> SceneObject:
-    """Somewhere in its own quarter of the ground around a vertex, so that trunks keep apart."""
+    """Places a plant in its own quarter of the ground around a vertex, so that trunks keep apart."""
     corner = Frame((-11.0 + 12.0 * (number & 1), -11.0 + 6.0 * (number & 2), 0.0))
     return SceneObject(model, corner, chance, 10.0, 10.0, 0.85, 1.45, 360.0, 0.8, 1.0, 0, 0, 0)

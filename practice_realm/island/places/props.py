@@ -1,4 +1,4 @@
-"""Furniture and fittings that the DAT files place, and the objects that the realm does."""
+"""The models of furniture and fittings, and of the objects that the server spawns."""
 
 import math
 from typing import NamedTuple
@@ -29,7 +29,7 @@ from practice_realm.island.places.materials import BRASS, IRON, LINEN, PLANKS, R
 
 
 class Props(NamedTuple):
-    """Those that hang on a wall have it behind them, on their -y side."""
+    """The Setup id of each prop. One that hangs on a wall has the wall on its -y side."""
 
     table: int
     bed: int
@@ -138,7 +138,7 @@ def _lamp_post(catalog: AssetCatalog) -> int:
 
 
 def _fence(catalog: AssetCatalog) -> int:
-    """Four metres of it, along y."""
+    """A four-metre length of fence, along y."""
     faces = [face for y in (-1.9, 0.0, 1.9) for face in beam((0.0, y, -0.3), (0.0, y, 1.15), 0.14, PLANKS)]
     faces += [face for z in (0.45, 0.9) for face in beam((0.0, -2.0, z), (0.0, 2.0, z), 0.09, PLANKS)]
     return catalog.mesh(faces, box((-0.07, -2.0, -0.3), (0.07, 2.0, 1.15), PLANKS))
@@ -259,7 +259,7 @@ def _door(catalog: AssetCatalog) -> None:
 
 
 def _sword(catalog: AssetCatalog) -> None:
-    """Its grip is at the origin, and its blade along z."""
+    """A sword with its grip at the origin and its blade along z."""
     blade = [Ring(0.08, 0.008, 0.03), Ring(0.68, 0.006, 0.024), Ring(0.8, 0.0)]
     faces = lathe(blade, materials.STEEL, 4) + box((-0.016, -0.1, 0.06), (0.016, 0.1, 0.085), BRASS)
     faces += beam((0.0, 0.0, -0.08), (0.0, 0.0, 0.06), 0.028, TIMBER)

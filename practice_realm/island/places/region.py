@@ -1,4 +1,4 @@
-"""The island's region: its kinds of ground and how they blend, its heights, its sky and its calendar."""
+"""The island's Region record: its ground types and how they blend, its heights, sky and calendar."""
 
 import math
 import random
@@ -90,7 +90,7 @@ _TEXTURES: Final[dict[int, tuple[Callable[[], Picture], int]]] = {
 
 
 def _mask(distance: ScalarField, reach: float, softness: float, raggedness: float, seed: int) -> ScalarField:
-    """Black within reach. Its rim is ragged, but not at the cell's edges, where it meets the next."""
+    """A blending mask that is black within `reach`. Its rim is ragged, except at the cell's edges."""
     x, y = coordinates(128)
     inside = ramp(np.minimum(np.minimum(x, 1 - x), np.minimum(y, 1 - y)), 0.0, 0.12)
     wander = raggedness * inside * (noise(128, 6, 6, seed, 4) - 0.5)

@@ -1,4 +1,4 @@
-"""Indoor cells from a plan of oblong rooms. Wherever two rooms touch, the way between them is open."""
+"""Makes indoor cells from a plan of rectangular rooms, with an opening wherever two rooms touch."""
 
 from collections.abc import Iterator, Sequence
 from typing import Final, NamedTuple
@@ -144,7 +144,9 @@ def _structure(parts: MeshParts, room: Room, openings: list[_Opening]) -> CellSt
     polygons = parts.drawn(faces)
     portals = tuple(range(len(polygons), len(polygons) + len(openings)))
     for key, opening in zip(portals, openings, strict=True):
-        polygons[key] = parts.unseen(oblong(opening.side, opening.left, opening.right, 0.0, opening.height))
+        polygons[key] = parts.untextured(
+            oblong(opening.side, opening.left, opening.right, 0.0, opening.height)
+        )
     # Beyond an open end the next room may be wider or higher, so nothing behind a passage's walls is solid.
     passage = any(
         opening.height == room.height and (opening.left, opening.right) == room.wall(opening.side)[1:]

@@ -1,4 +1,7 @@
-"""The lie of the land. Places are metres from the south-west corner of the village's landblock."""
+"""The island's heights, ground cover and roads.
+
+Coordinates are metres from the south-west corner of the village's landblock.
+"""
 
 import math
 from itertools import pairwise
@@ -81,7 +84,7 @@ class IslandTerrain:
         return distance
 
     def _from_village(self) -> ScalarField:
-        """The distance to its level ground, which takes in the spawn's cell."""
+        """The distance to the village's level ground, which includes the spawn's cell."""
         distance: ScalarField = np.minimum(
             np.hypot(np.maximum(abs(self._x - 96) - 48, 0), np.maximum(abs(self._y - 72) - 48, 0)),
             np.maximum(self._from(84, 12) - 17, 0),

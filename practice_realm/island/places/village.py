@@ -1,4 +1,4 @@
-"""What is put on the island by design: the village, the stone circle, the camp and the landmarks."""
+"""Places the village, the stone circle, the drudges' camp and the landmarks."""
 
 import math
 import random
@@ -74,7 +74,7 @@ def _landmarks(catalog: AssetCatalog, props: Props) -> Iterator[_Spot]:
 
 
 def _green(plants: Plants, props: Props) -> Iterator[_Spot]:
-    """The way straight north from the spawn is left clear as far as the inn."""
+    """What stands on the village green. The way north from the spawn is left clear as far as the inn."""
     yield from ((props.well, 77.0, 62.0, 20.0), (props.stall, 77.5, 82.0, 140.0))
     yield from (
         (props.barrel, 75.0, 80.5, 0.0),
@@ -107,7 +107,7 @@ def _green(plants: Plants, props: Props) -> Iterator[_Spot]:
 
 
 def _flowers(land: IslandTerrain, plants: Plants) -> Iterator[_Spot]:
-    """In drifts, thickest over the meadow where everyone starts."""
+    """Patches of flowers, thickest in the meadow where everyone starts."""
     rng = random.Random(80)
     places = (layout.SPAWN, layout.DUNGEON_PORTAL, layout.LIFESTONE_SPOT)
     keep_clear = [(island_xy(place), 2.5) for place in places]

@@ -48,7 +48,7 @@ def join(meshes: Sequence[RenderMesh]) -> RenderMesh:
         return RenderMesh()
     return RenderMesh(
         np.concatenate([mesh.vertices for mesh in meshes]),
-        tuple(np.concatenate(render_pass) for render_pass in zip(*offset_indices(meshes), strict=True)),
+        tuple(np.concatenate(indices) for indices in zip(*offset_indices(meshes), strict=True)),
         frozenset().union(*(mesh.tiles for mesh in meshes)),
     )
 
@@ -58,10 +58,7 @@ def offset_indices(meshes: Sequence[RenderMesh]) -> list[tuple[Array, ...]]:
     start, shifted = 0, []
     for mesh in meshes:
         shifted.append(
-            tuple(
-                render_pass + start if len(render_pass) else render_pass
-                for render_pass in mesh.indices_by_pass
-            )
+            tuple(indices + start if len(indices) else indices for indices in mesh.indices_by_pass)
         )
         start += len(mesh.vertices)
     return shifted
@@ -90,7 +87,7 @@ def transformed(mesh: RenderMesh, frames: Array, sizes: Sequence[float] = (1.0,)
     starts = np.arange(len(frames), dtype=np.uint32)[:, None] * len(mesh.vertices)
     return RenderMesh(
         copies.reshape(-1, COLUMNS),
-        tuple((starts + render_pass).ravel() for render_pass in mesh.indices_by_pass),
+        tuple((starts + indices).ravel() for indices in mesh.indices_by_pass),
         mesh.tiles,
     )
 

@@ -176,7 +176,10 @@ def test_messages_missing_from_the_capture_hold_up_no_others(read, monkeypatch):
 
 
 def test_messages_come_out_long_before_the_end():
-    frames = (sessions.Frame(time, 1, data) for time, data in long_session(10**9, lambda number: number != 5))
+    frames = (
+        sessions.CapturedFrame(time, 1, data)
+        for time, data in long_session(10**9, lambda number: number != 5)
+    )
     messages = sessions.messages_in(frames)
     assert [int(next(messages).data) for _ in range(7)] == [0, 1, 2, 3, 4, 6, 7]
 

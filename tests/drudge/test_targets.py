@@ -11,7 +11,7 @@ from common.messages.objects import Weenie
 from common.messages.position_reports import LoginComplete
 from common.position import Position
 from practice_realm.server.rules.movement import MovementRule
-from practice_realm.server.world.objects import ModelSpec, ServerObject
+from practice_realm.server.world.objects import ServerModel, ServerObject
 from tests.game import Game
 
 pytestmark = pytest.mark.usefixtures("home")
@@ -26,7 +26,7 @@ def at(x, y):
 def put(game, weenie, position):
     world = game.realm.world
     world.add(
-        thing := ServerObject(world.dats, world.new_guid(), weenie, ModelSpec(0x02000030), position, 0x41C)
+        thing := ServerObject(world.dats, world.new_guid(), weenie, ServerModel(0x02000030), position, 0x41C)
     )
     return thing
 

@@ -19,7 +19,7 @@ from common.messages.movement import STICKY, Movement, MoveToObject, MoveToPosit
 from common.position import Position
 from practice_realm.server.rules.vitals import VitalsRule
 from practice_realm.server.world.objects import (
-    ModelSpec,
+    ServerModel,
     ServerObject,
     command_index,
     creature_weenie,
@@ -127,7 +127,7 @@ class CreatureManager:
 class Creature(ServerObject):
     placement = RESTING
 
-    def __init__(self, manager: CreatureManager, name: str, model: ModelSpec, home: Position) -> None:
+    def __init__(self, manager: CreatureManager, name: str, model: ServerModel, home: Position) -> None:
         world, weenie = manager.world, replace(creature_weenie(name, 900002), containers_capacity=0)
         super().__init__(world.dats, world.new_guid(), weenie, model, home, _STATE)
         self.world = world

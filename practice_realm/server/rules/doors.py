@@ -11,7 +11,7 @@ from common.messages.movement import Movement
 from common.motion_commands import OFF, ON
 from common.position import Position
 from practice_realm.server.rules.use import UsableObject, usable_weenie
-from practice_realm.server.world.objects import ModelSpec, pose
+from practice_realm.server.world.objects import ServerModel, pose
 from practice_realm.server.world.player import Player
 from practice_realm.server.world.world import World
 
@@ -23,7 +23,7 @@ _OPEN: Final = _SHUT | PhysicsState.ETHEREAL
 
 
 class DoorObject(UsableObject):
-    def __init__(self, world: World, model: ModelSpec, position: Position) -> None:
+    def __init__(self, world: World, model: ServerModel, position: Position) -> None:
         weenie = replace(usable_weenie("Door", 900001, ItemType.MISC, _FLAGS, 2.0), radar_behavior=None)
         super().__init__(world, weenie, model, position, _SHUT)
         self.motion = pose(OFF)

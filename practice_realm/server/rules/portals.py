@@ -11,7 +11,7 @@ from common.position import Position
 from practice_realm.server.rules.movement import LeftPortalSpace, MovementRule, ReportAccepted
 from practice_realm.server.rules.rule import Rule
 from practice_realm.server.rules.use import UsableObject, usable_weenie
-from practice_realm.server.world.objects import ModelSpec
+from practice_realm.server.world.objects import ServerModel
 from practice_realm.server.world.player import Player
 from practice_realm.server.world.world import World
 
@@ -29,7 +29,7 @@ class PortalObject(UsableObject):
     walked_into = True
 
     def __init__(
-        self, world: World, name: str, model: ModelSpec, position: Position, destination: Position
+        self, world: World, name: str, model: ServerModel, position: Position, destination: Position
     ) -> None:
         super().__init__(
             world, usable_weenie(name, 900003, ItemType.PORTAL, _FLAGS, -0.1), model, position, _STATE

@@ -18,7 +18,7 @@ from practice_realm.server.rules.movement import MovementRule
 from practice_realm.server.rules.rule import Rule
 from practice_realm.server.rules.use import TOO_BUSY, UsableObject, usable_weenie
 from practice_realm.server.rules.vitals import VitalsRule
-from practice_realm.server.world.objects import ModelSpec, pose
+from practice_realm.server.world.objects import ServerModel, pose
 from practice_realm.server.world.player import Player
 from practice_realm.server.world.world import World
 
@@ -36,7 +36,7 @@ _UNKNOWN_SPELL, _MOVED_TOO_FAR, _NO_PORTAL_LINKED = 0x03FE, 0x0498, 0x04A3
 
 
 class Lifestone(UsableObject):
-    def __init__(self, world: World, model: ModelSpec, position: Position) -> None:
+    def __init__(self, world: World, model: ServerModel, position: Position) -> None:
         weenie = usable_weenie("Life Stone", 900004, ItemType.LIFE_STONE, _LIFESTONE_FLAGS, 4.0)
         super().__init__(world, weenie, model, position, _LIFESTONE_STATE)
 

@@ -11,7 +11,7 @@ from common.messages.flags import DescriptionFlag, ItemType, PhysicsState
 from common.position import Position
 from practice_realm.server.rules.equipment import sword
 from practice_realm.server.rules.use import UsableObject, turn_to, usable_weenie
-from practice_realm.server.world.objects import ModelSpec
+from practice_realm.server.world.objects import ServerModel
 from practice_realm.server.world.player import Player
 from practice_realm.server.world.world import World
 
@@ -32,7 +32,7 @@ class Townsperson(UsableObject):
         self,
         world: World,
         name: str,
-        model: ModelSpec,
+        model: ServerModel,
         position: Position,
         lines: tuple[str, ...],
         weapon: int = 0,

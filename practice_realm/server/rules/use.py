@@ -14,7 +14,7 @@ from common.messages.use import Use, UseDone
 from common.position import Position, blocks_apart
 from practice_realm.server.rules.jumping import Jumped
 from practice_realm.server.rules.rule import Rule
-from practice_realm.server.world.objects import ModelSpec, ServerObject
+from practice_realm.server.world.objects import ServerModel, ServerObject
 from practice_realm.server.world.player import Player
 from practice_realm.server.world.world import World
 from services.sim.motion.parameters import CAN_CHARGE, DEFAULT_FLAGS, FAR
@@ -34,7 +34,7 @@ class UsableObject(ServerObject, ABC):
     walked_into: ClassVar[bool] = False  # the player is sent to its middle, and not just into reach
 
     def __init__(
-        self, world: World, weenie: Weenie, model: ModelSpec, position: Position, state: int
+        self, world: World, weenie: Weenie, model: ServerModel, position: Position, state: int
     ) -> None:
         super().__init__(world.dats, world.new_guid(), weenie, model, position, state)
         self.world = world

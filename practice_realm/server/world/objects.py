@@ -36,7 +36,7 @@ RIGHT_HAND: Final = 1  # a holding point, and the placement of what is held ther
 WEAPON_SLOT: Final = 0x100000
 
 
-class ModelSpec(NamedTuple):
+class ServerModel(NamedTuple):
     """The DAT records that give an object its shape and its animations, and its size."""
 
     setup: int
@@ -67,7 +67,7 @@ class ServerObject:
     placement: ClassVar[int | None] = None  # the placement that its position updates name
 
     def __init__(
-        self, dats: Dats, guid: int, weenie: Weenie, model: ModelSpec, position: Position, state: int
+        self, dats: Dats, guid: int, weenie: Weenie, model: ServerModel, position: Position, state: int
     ) -> None:
         self.guid = guid
         self.weenie = weenie

@@ -18,7 +18,7 @@ from common.messages.objects import Sequences
 from common.messages.position_reports import Stamps
 from practice_realm.server.accounts.store import CharacterRecord
 from practice_realm.server.connection import ServerConnection
-from practice_realm.server.world.objects import ModelSpec, ServerObject, creature_weenie
+from practice_realm.server.world.objects import ServerModel, ServerObject, creature_weenie
 from services.sim.motion import formulas
 
 _BODY: Final = PhysicsState.GRAVITY | PhysicsState.EDGE_SLIDE
@@ -30,7 +30,7 @@ _Rule = TypeVar("_Rule")
 
 class Player(ServerObject):
     def __init__(
-        self, dats: Dats, character: CharacterRecord, connection: ServerConnection, model: ModelSpec
+        self, dats: Dats, character: CharacterRecord, connection: ServerConnection, model: ServerModel
     ) -> None:
         weenie = creature_weenie(character.name, 1, DescriptionFlag.PLAYER)
         weenie = replace(weenie, items_capacity=102, containers_capacity=7)

@@ -13,7 +13,7 @@ from common.motion_commands import NON_COMBAT, ON, RUN_FORWARD
 from common.position import Position
 from common.world.static_world import StaticWorld
 from practice_realm.island import layout
-from practice_realm.server.world.objects import ModelSpec
+from practice_realm.server.world.objects import ServerModel
 from practice_realm.server.world.standing_places import (
     find_spawn,
     is_inside,
@@ -33,17 +33,17 @@ class SpawnPlan(NamedTuple):
     """Models, and the positions at which to spawn them. A setup of 0 is a model that the world lacks."""
 
     spawn: Position
-    human: ModelSpec
+    human: ServerModel
     item: int = 0
-    door: ModelSpec = ModelSpec(0)
+    door: ServerModel = ServerModel(0)
     doors: tuple[Position, ...] = ()
-    portal: ModelSpec = ModelSpec(0)
+    portal: ServerModel = ServerModel(0)
     portals: tuple[PortalSpawn, ...] = ()
-    lifestone: ModelSpec = ModelSpec(0)
+    lifestone: ServerModel = ServerModel(0)
     lifestones: tuple[Position, ...] = ()
-    greeter: ModelSpec = ModelSpec(0)
+    greeter: ServerModel = ServerModel(0)
     greeters: tuple[Position, ...] = ()
-    creature: ModelSpec = ModelSpec(0)
+    creature: ServerModel = ServerModel(0)
     creature_name: str = "Practice Beast"
     creature_homes: tuple[Position, ...] = ()
 
@@ -54,24 +54,24 @@ GREETINGS: Final = (
     "Keep clear of the beasts to the south-east, unless you like being chased.",
 )
 
-_HUMAN: Final = ModelSpec(0x02000001, 0x09000001)  # in the retail files too
+_HUMAN: Final = ServerModel(0x02000001, 0x09000001)  # in the retail files too
 
 _ISLAND: Final = SpawnPlan(
     layout.SPAWN,
-    ModelSpec(layout.HUMAN, layout.HUMAN_MOTIONS),
+    ServerModel(layout.HUMAN, layout.HUMAN_MOTIONS),
     item=layout.SWORD,
-    door=ModelSpec(layout.DOOR, layout.DOOR_MOTIONS),
+    door=ServerModel(layout.DOOR, layout.DOOR_MOTIONS),
     doors=(layout.COTTAGE_DOOR,),
-    portal=ModelSpec(layout.PORTAL),
+    portal=ServerModel(layout.PORTAL),
     portals=(
         PortalSpawn("Dungeon Portal", layout.DUNGEON_PORTAL, layout.DUNGEON_ARRIVAL),
         PortalSpawn("Surface Portal", layout.SURFACE_PORTAL, layout.SURFACE_ARRIVAL),
     ),
-    lifestone=ModelSpec(layout.LIFESTONE),
+    lifestone=ServerModel(layout.LIFESTONE),
     lifestones=(layout.LIFESTONE_SPOT,),
-    greeter=ModelSpec(layout.VILLAGER, layout.HUMAN_MOTIONS),
+    greeter=ServerModel(layout.VILLAGER, layout.HUMAN_MOTIONS),
     greeters=(layout.GREETER,),
-    creature=ModelSpec(layout.DRUDGE, layout.DRUDGE_MOTIONS),
+    creature=ServerModel(layout.DRUDGE, layout.DRUDGE_MOTIONS),
     creature_name="Drudge",
     creature_homes=layout.DRUDGE_HOMES,
 )
@@ -81,9 +81,9 @@ _TEST_WORLD: Final = SpawnPlan(
     Position(0xA9B40019, 84.0, 7.1, 94.005),
     _HUMAN,
     item=0x02000030,
-    door=ModelSpec(0x02000020, 0x09000020),
+    door=ServerModel(0x02000020, 0x09000020),
     doors=(Position(0xA9B40100, 105.15, 55.064, 94.1, facing(30.0)),),
-    portal=ModelSpec(0x02000030, scale=8.0),  # it has no portal, so a giant apple stands in
+    portal=ServerModel(0x02000030, scale=8.0),  # it has no portal, so a giant apple stands in
     portals=(
         PortalSpawn(
             "Dungeon Portal", Position(0xA9B4001C, 73.0, 91.0, 94.005), Position(0x01D90102, 20.0, -44.0, 0.0)
@@ -96,7 +96,7 @@ _TEST_WORLD: Final = SpawnPlan(
     ),
     greeter=_HUMAN,
     greeters=(Position(0xA9B40023, 97.0, 67.0, 94.005, facing(200.0)),),
-    creature=ModelSpec(0x02000010, 0x09000010),
+    creature=ServerModel(0x02000010, 0x09000010),
     creature_homes=(Position(0xAAB30014, 58.0, 86.0, 0.0), Position(0xAAB30014, 66.0, 78.0, 0.0)),
 )
 
@@ -126,7 +126,7 @@ def _has_record(dats: Dats, id: int) -> bool:
     return bool(dats.files["portal"].read(id))
 
 
-def _can_run(dats: Dats, model: ModelSpec) -> bool:
+def _can_run(dats: Dats, model: ServerModel) -> bool:
     if not (
         _has_record(dats, model.setup) and _has_record(dats, model.motion_table) and dats.setup(model.setup)
     ):
@@ -148,7 +148,7 @@ def _fits(static_world: StaticWorld, plan: SpawnPlan) -> bool:
 def _fitted_to_world(static_world: StaticWorld, plan: SpawnPlan) -> SpawnPlan:
     """The plan with its positions at this world's ground level, less whatever has no model or place here."""
 
-    def placed(model: ModelSpec, positions: tuple[Position, ...]) -> tuple[Position, ...]:
+    def placed(model: ServerModel, positions: tuple[Position, ...]) -> tuple[Position, ...]:
         if not (model.setup and _has_record(static_world.dats, model.setup)):
             return ()
         return tuple(filter(None, (on_this_ground(static_world, position) for position in positions)))

@@ -16,7 +16,7 @@ from common.position import Position, blocks_apart
 from common.world.static_world import StaticWorld
 from practice_realm.server.referee.fouls import Referee
 from practice_realm.server.scheduler import Scheduler
-from practice_realm.server.world.objects import ModelSpec, ServerObject
+from practice_realm.server.world.objects import ServerModel, ServerObject
 from practice_realm.server.world.player import Player
 from practice_realm.server.world.spawn_plan import SpawnPlan
 
@@ -101,7 +101,7 @@ class World:
             self._forget(observer, obj)
 
     def animation_seconds(
-        self, model: ModelSpec, command: int, start: int = READY, style: int = NON_COMBAT
+        self, model: ServerModel, command: int, start: int = READY, style: int = NON_COMBAT
     ) -> float:
         """How long a model takes to go from the motion `start` to the motion `command`."""
         table = self.dats.motion_table(model.motion_table)

@@ -10,7 +10,7 @@ from common.messages.chat import SystemChat
 from common.messages.codec import decode_server
 from common.messages.movement import MoveToObject, MoveToPosition, StateMovement, UpdateMotion, UpdatePosition
 from common.position import Position
-from practice_realm.server.world.objects import ModelSpec
+from practice_realm.server.world.objects import ServerModel
 from tests.practice_realm.server.recorded import assert_alike, recordings, replay, teleports
 
 ALDA = "Alda Brightwater"
@@ -57,7 +57,9 @@ def test_a_landblock_edge_teleports_a_portal_and_the_25_seconds():
     steps = recorded_teleports("landblock_and_teleport", "landblock_and_teleport_mover", leave_out=[3])
 
     def open_portal(realm):
-        realm.spawn_plan = realm.spawn_plan._replace(portal=ModelSpec(0x02000030))  # at the size it had there
+        realm.spawn_plan = realm.spawn_plan._replace(
+            portal=ServerModel(0x02000030)
+        )  # at the size it had there
         realm.spawn_portal("Practice Portal", *portal)
 
     steps.append((12.55, open_portal))

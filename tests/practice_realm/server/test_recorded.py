@@ -57,7 +57,8 @@ def test_a_landblock_edge_teleports_a_portal_and_the_25_seconds():
     steps = recorded_teleports("landblock_and_teleport", "landblock_and_teleport_mover", leave_out=[3])
 
     def open_portal(realm):
-        realm.spawn_plan = realm.spawn_plan._replace(
+        model = ServerModel(0x02000030)  # at the size it had there
+        realm.spawn_plan = realm.spawn_plan._replace(portal=model)
             portal=ServerModel(0x02000030)
         )  # at the size it had there
         realm.spawn_portal("Practice Portal", *portal)

@@ -59,8 +59,6 @@ def test_a_landblock_edge_teleports_a_portal_and_the_25_seconds():
     def open_portal(realm):
         model = ServerModel(0x02000030)  # at the size it had there
         realm.spawn_plan = realm.spawn_plan._replace(portal=model)
-            portal=ServerModel(0x02000030)
-        )  # at the size it had there
         realm.spawn_portal("Practice Portal", *portal)
 
     steps.append((12.55, open_portal))

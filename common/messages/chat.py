@@ -7,7 +7,7 @@ from common.messages.layout import (
     U32,
     Action,
     ClientText,
-    Event,
+    ServerEvent,
     ServerMessage,
     Text,
 )
@@ -49,7 +49,7 @@ class SystemChat(ServerMessage, frozen=True):
     chat_type: U32 = 0
 
 
-class Told(Event, frozen=True):
+class Told(ServerEvent, frozen=True):
     code: ClassVar[int] = 0x02BD
     text: Text
     sender: Text
@@ -59,12 +59,12 @@ class Told(Event, frozen=True):
     secret: U32 = 0
 
 
-class TransientText(Event, frozen=True):
+class TransientText(ServerEvent, frozen=True):
     code: ClassVar[int] = 0x02EB
     text: Text
 
 
-class PopUp(Event, frozen=True):
+class PopUp(ServerEvent, frozen=True):
     """Text that the retail client shows in a dialog: a welcome, a server's rules, directions."""
 
     code: ClassVar[int] = 0x0004

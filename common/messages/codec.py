@@ -13,8 +13,8 @@ from common.messages.layout import (
     SERVER_MESSAGES,
     Action,
     ClientMessage,
-    Event,
     Message,
+    ServerEvent,
     ServerMessage,
 )
 
@@ -23,7 +23,7 @@ class GameEvent(ServerMessage, frozen=True):
     opcode: ClassVar[int] = 0xF7B0
     guid: int  # the player's
     sequence: int
-    event: Event
+    event: ServerEvent
 
     @classmethod
     def read(cls, reader: Reader) -> Self:

@@ -6,7 +6,7 @@ from common.messages.layout import (
     F64,
     U32,
     Action,
-    Event,
+    ServerEvent,
     ServerMessage,
     Text,
     row,
@@ -16,14 +16,14 @@ from common.messages.layout import (
 PEACE_MODE, MELEE_MODE, MISSILE_MODE, MAGIC_MODE = 1, 2, 4, 8
 
 
-class AttackDone(Event, frozen=True):
+class AttackDone(ServerEvent, frozen=True):
     """Error 0 means that another blow follows, and 0x36 that the series is over, for any reason."""
 
     code: ClassVar[int] = 0x01A7
     error: U32 = 0
 
 
-class Hit(Event, frozen=True):
+class Hit(ServerEvent, frozen=True):
     code: ClassVar[int] = 0x01B1
     defender: Text
     damage_type: U32
@@ -33,7 +33,7 @@ class Hit(Event, frozen=True):
     conditions: Annotated[tuple[int, int], row(u32, u32)] = (0, 0)
 
 
-class Wounded(Event, frozen=True):
+class Wounded(ServerEvent, frozen=True):
     code: ClassVar[int] = 0x01B2
     attacker: Text
     damage_type: U32
@@ -44,24 +44,24 @@ class Wounded(Event, frozen=True):
     conditions: Annotated[tuple[int, int], row(u32, u32)] = (0, 0)
 
 
-class AttackMissed(Event, frozen=True):
+class AttackMissed(ServerEvent, frozen=True):
     code: ClassVar[int] = 0x01B3
     defender: Text
 
 
-class Evaded(Event, frozen=True):
+class Evaded(ServerEvent, frozen=True):
     code: ClassVar[int] = 0x01B4
     attacker: Text
 
 
-class VictimNotice(Event, frozen=True):
+class VictimNotice(ServerEvent, frozen=True):
     """The character has died. It takes the place of the last Wounded."""
 
     code: ClassVar[int] = 0x01AC
     text: Text
 
 
-class KillerNotice(Event, frozen=True):
+class KillerNotice(ServerEvent, frozen=True):
     code: ClassVar[int] = 0x01AD
     text: Text
 

@@ -5,7 +5,7 @@ from typing import ClassVar
 from common.messages.layout import (
     U32,
     Action,
-    Event,
+    ServerEvent,
 )
 
 
@@ -15,13 +15,13 @@ class Wield(Action, frozen=True):
     location: U32
 
 
-class Wielded(Event, frozen=True):
+class Wielded(ServerEvent, frozen=True):
     code: ClassVar[int] = 0x0023
     item: U32
     location: U32
 
 
-class InventoryRefused(Event, frozen=True):
+class InventoryRefused(ServerEvent, frozen=True):
     code: ClassVar[int] = 0x00A0
     item: U32
     error: U32 = 0

@@ -17,7 +17,7 @@ _POSITION: Final = struct.Struct("<I7f")
 # Each kind enters its table by its code when it is declared.
 SERVER_MESSAGES: Final[dict[int, type["Message"]]] = {}
 CLIENT_MESSAGES: Final[dict[int, type["Message"]]] = {}
-EVENTS: Final[dict[int, type["Event"]]] = {}
+EVENTS: Final[dict[int, type["ServerEvent"]]] = {}
 ACTIONS: Final[dict[int, type["Action"]]] = {}
 
 
@@ -56,7 +56,7 @@ class ClientMessage(Message, frozen=True):
         _register(CLIENT_MESSAGES, cls, "opcode")
 
 
-class Event(Record, frozen=True):
+class ServerEvent(Record, frozen=True):
     """What a GameEvent carries."""
 
     code: ClassVar[int]

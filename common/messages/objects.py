@@ -8,8 +8,8 @@ from common.messages.layout import (
     U16,
     U32,
     Codec,
-    Event,
     Record,
+    ServerEvent,
     ServerMessage,
     aligned,
     counted,
@@ -290,7 +290,7 @@ class PickupEvent(ServerMessage, frozen=True):
     position_sequence: U16
 
 
-class PutInContainer(Event, frozen=True):
+class PutInContainer(ServerEvent, frozen=True):
     code: ClassVar[int] = 0x0022
     item: U32
     container: U32

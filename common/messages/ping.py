@@ -4,7 +4,7 @@ from typing import ClassVar
 
 from common.messages.layout import (
     Action,
-    Event,
+    ServerEvent,
 )
 
 
@@ -14,5 +14,5 @@ class Ping(Action, frozen=True):
     code: ClassVar[int] = 0x01E9
 
 
-class Pong(Event, frozen=True):
+class Pong(ServerEvent, frozen=True):
     code: ClassVar[int] = 0x01EA

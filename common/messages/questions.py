@@ -2,7 +2,7 @@
 
 from typing import ClassVar, Final
 
-from common.messages.layout import U32, Action, Event, Text
+from common.messages.layout import U32, Action, ServerEvent, Text
 
 # Kinds. For the first two the text is only the name of the player who asks.
 ALLEGIANCE: Final = 1
@@ -10,7 +10,7 @@ FELLOWSHIP: Final = 4
 YES_OR_NO: Final = 7
 
 
-class ConfirmationRequest(Event, frozen=True):
+class ConfirmationRequest(ServerEvent, frozen=True):
     code: ClassVar[int] = 0x0274
     kind: U32
     context: U32
@@ -24,7 +24,7 @@ class ConfirmationResponse(Action, frozen=True):
     yes: U32
 
 
-class ConfirmationDone(Event, frozen=True):
+class ConfirmationDone(ServerEvent, frozen=True):
     """The question has gone unanswered for 30 s."""
 
     code: ClassVar[int] = 0x0276

@@ -4,8 +4,8 @@ from typing import Annotated, ClassVar
 
 from common.messages.layout import (
     U32,
-    Event,
     Record,
+    ServerEvent,
     Text,
     counted,
     nested,
@@ -14,7 +14,7 @@ from common.messages.layout import (
 )
 
 
-class Titles(Event, frozen=True):
+class Titles(ServerEvent, frozen=True):
     code: ClassVar[int] = 0x0029
     version: U32 = 1
     shown: U32 = 1
@@ -30,12 +30,12 @@ class Friend(Record, frozen=True):
     friend_of: Annotated[tuple[int, ...], counted(u32)] = ()
 
 
-class Friends(Event, frozen=True):
+class Friends(ServerEvent, frozen=True):
     code: ClassVar[int] = 0x0021
     friends: Annotated[tuple[Friend, ...], counted(nested(Friend))] = ()
     kind: U32 = 0
 
 
-class ChatChannels(Event, frozen=True):
+class ChatChannels(ServerEvent, frozen=True):
     code: ClassVar[int] = 0x0295
     channels: Annotated[tuple[int, ...], row(*[u32] * 10)] = (0, 2, 3, 4, 5, 10, 0, 7, 8, 9)

@@ -13,8 +13,8 @@ from common.messages.layout import (
     U8,
     U16,
     U32,
-    Event,
     Record,
+    ServerEvent,
     ServerMessage,
     bool32,
     counted,
@@ -148,7 +148,7 @@ _HAS_ENCHANTMENTS: Final = 0x200
 _EVERY_ATTRIBUTE: Final = 0x1FF
 
 
-class PlayerDescription(Event, frozen=True):
+class PlayerDescription(ServerEvent, frozen=True):
     code: ClassVar[int] = 0x0013
     properties: Properties
     attributes: dict[int, Attribute]  # by STRENGTH and the rest
@@ -246,17 +246,17 @@ class UpdateCurrentVital(ServerMessage, frozen=True):
     current: U32
 
 
-class AddEnchantment(Event, frozen=True):
+class AddEnchantment(ServerEvent, frozen=True):
     code: ClassVar[int] = 0x02C2
     enchantment: Enchantment
 
 
-class AddEnchantments(Event, frozen=True):
+class AddEnchantments(ServerEvent, frozen=True):
     code: ClassVar[int] = 0x02C4
     enchantments: Annotated[tuple[Enchantment, ...], _ENCHANTMENTS]
 
 
-class RemoveEnchantment(Event, frozen=True):
+class RemoveEnchantment(ServerEvent, frozen=True):
     code: ClassVar[int] = 0x02C3
     spell: U16
     layer: U16
@@ -266,7 +266,7 @@ class DispelEnchantment(RemoveEnchantment, frozen=True):
     code: ClassVar[int] = 0x02C7
 
 
-class RemoveEnchantments(Event, frozen=True):
+class RemoveEnchantments(ServerEvent, frozen=True):
     code: ClassVar[int] = 0x02C5
     spells: Annotated[tuple[tuple[int, int], ...], counted(row(u16, u16))]  # spell; layer
 
@@ -275,13 +275,13 @@ class DispelEnchantments(RemoveEnchantments, frozen=True):
     code: ClassVar[int] = 0x02C8
 
 
-class PurgeEnchantments(Event, frozen=True):
+class PurgeEnchantments(ServerEvent, frozen=True):
     """At death. Vitae, cooldowns and the spells of worn items, which have no end, stay."""
 
     code: ClassVar[int] = 0x02C6
 
 
-class PurgeBadEnchantments(Event, frozen=True):
+class PurgeBadEnchantments(ServerEvent, frozen=True):
     """At death, for a character that keeps its beneficial spells."""
 
     code: ClassVar[int] = 0x0312

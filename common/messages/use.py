@@ -5,7 +5,7 @@ from typing import ClassVar, Final
 from common.messages.layout import (
     U32,
     Action,
-    Event,
+    ServerEvent,
 )
 
 # The actions that ACE answers with a UseDone, and the seconds after which none will come. Some casts
@@ -25,7 +25,7 @@ class Use(Action, frozen=True):
     guid: U32
 
 
-class UseDone(Event, frozen=True):
+class UseDone(ServerEvent, frozen=True):
     """ACE gives error 0 for success, cancellation, a timeout and an unknown guid alike."""
 
     code: ClassVar[int] = 0x01C7

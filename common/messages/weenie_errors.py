@@ -9,7 +9,7 @@ from typing import ClassVar, Final
 
 from common.messages.layout import (
     U32,
-    Event,
+    ServerEvent,
     Text,
 )
 
@@ -22,14 +22,14 @@ OUT_OF_RANGE: Final = 0x0550
 NO_NEWS: Final = frozenset((0, 0x003C, 0x051B, 0x051C, 0x051D))
 
 
-class WeenieError(Event, frozen=True):
+class WeenieError(ServerEvent, frozen=True):
     """Not always a fault: 0x051D comes at login, and 0x003C on entering a portal."""
 
     code: ClassVar[int] = 0x028A
     error: U32
 
 
-class WeenieErrorWithText(Event, frozen=True):
+class WeenieErrorWithText(ServerEvent, frozen=True):
     code: ClassVar[int] = 0x028B
     error: U32
     text: Text

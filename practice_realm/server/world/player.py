@@ -13,7 +13,7 @@ from common.messages import stats
 from common.messages.chat import SystemChat
 from common.messages.codec import GameEvent
 from common.messages.flags import ChatType, DescriptionFlag, PhysicsState, SkillId
-from common.messages.layout import Event
+from common.messages.layout import ServerEvent
 from common.messages.objects import Sequences
 from common.messages.position_reports import Stamps
 from practice_realm.server.accounts.store import CharacterRecord
@@ -83,7 +83,7 @@ class Player(ServerObject):
         """Hands an action of the client's, or an event of a rule's, to the rules that handle it."""
         self._dispatcher.dispatch(message)
 
-    def send_event(self, event: Event) -> None:
+    def send_event(self, event: ServerEvent) -> None:
         """Sends the client a numbered game event, unless the player is already leaving."""
         if not self.leaving:
             self._events += 1

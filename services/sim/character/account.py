@@ -56,6 +56,10 @@ class HostedAccount:
         self._results: deque[topics.Result] = deque(maxlen=_RESULTS_KEPT)
         self._states.publish_all()
 
+    @property
+    def info(self) -> topics.CharacterInfo:
+        return self._states.get(topics.CharacterInfo)
+
     # From net
 
     def link_changed(self, link: topics.LinkChanged) -> None:
@@ -136,7 +140,7 @@ class HostedAccount:
         character.tick()
         if character.controller and not self.scheduler:
             self.scheduler = CommandScheduler(character, character.controller, self._features, self._report)
-        if self._state() != self._states.get(topics.CharacterInfo).state:
+        if self._state() != self.info.state:
             self._announce()
         if self.scheduler:
             self.scheduler.tick()
@@ -187,7 +191,7 @@ class HostedAccount:
         return "in_world" if self.character.arrived else "portal_space"
 
     def _announce(self) -> None:
-        before, state = self._states.get(topics.CharacterInfo), self._state()
+        before, state = self.info, self._state()
         player = self.character.player if self.character else None
         info = structs.replace(
             before if self.character else topics.CharacterInfo(self.name),

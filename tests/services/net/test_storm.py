@@ -56,10 +56,7 @@ def test_an_hour_of_play_loses_nothing(seed, monkeypatch):
     network = FakeNetwork(faults=STORM, seed=seed, sim=sim)
     ledger = Ledger(network, monkeypatch)
     network.run_until(
-        lambda: (
-            "alda" in sim.accounts
-            and sim.accounts["alda"]._states.get(topics.CharacterInfo).state == "in_world"
-        ),
+        lambda: "alda" in sim.accounts and sim.accounts["alda"].info.state == "in_world",
         90.0,
     )
 

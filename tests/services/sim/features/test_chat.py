@@ -10,7 +10,7 @@ from common import motion_commands
 from common.bus.topics import Heard, Received
 from common.messages import chat, combat, items, questions, use, weenie_errors
 from common.messages.codec import GameEvent, decode_client, decode_server, encode
-from common.messages.layout import Event
+from common.messages.layout import ServerEvent
 from practice_realm.server.world.objects import pose
 from tests.game import Game
 from tests.reference import GAMEPLAY, json_lines, vectors
@@ -22,7 +22,7 @@ pytestmark = pytest.mark.usefixtures("home")
 def line_for(message):
     rig = Rig()
     rig.sim.from_net(
-        Received("a", [encode(GameEvent(ME, 1, message) if isinstance(message, Event) else message)])
+        Received("a", [encode(GameEvent(ME, 1, message) if isinstance(message, ServerEvent) else message)])
     )
     return next((each for each in rig.sim.tick() if isinstance(each, Heard)), None)
 

@@ -14,23 +14,22 @@ _ALL_ACCESS = 0x1FFFFF
 
 
 def send(process, event):
-    """Returns whether the process dealt with it, or ended, in the time that Windows allows."""
+    """Returns once the process has dealt with it or ended, or when Windows would stop waiting."""
     from ctypes.wintypes import HANDLE, LPVOID
 
     kernel = ctypes.WinDLL("kernel32", use_last_error=True)
     kernel.OpenProcess.restype = kernel.CreateRemoteThread.restype = HANDLE
     routine = ctypes.cast(ctypes.WinDLL("kernelbase").CtrlRoutine, LPVOID)  # the same in every process
     target = HANDLE(kernel.OpenProcess(_ALL_ACCESS, False, process.pid))
-    thread = HANDLE(kernel.CreateRemoteThread(target, None, None, routine, LPVOID(event), 0, None))
-    timed_out = bool(thread) and kernel.WaitForSingleObject(thread, SECONDS_TO_CLOSE * 1000) != 0
-    kernel.CloseHandle(thread)
+    if process.is_running():  # or else its id may be another's by now
+        thread = HANDLE(kernel.CreateRemoteThread(target, None, None, routine, LPVOID(event), 0, None))
+        kernel.WaitForSingleObject(thread, SECONDS_TO_CLOSE * 1000)
+        kernel.CloseHandle(thread)
     kernel.CloseHandle(target)
-    return not timed_out
 
 
 def close_on(process):
-    """What closing the window does to one process: the event, and then its end. True if it was in time."""
-    in_time = send(process, CLOSE)
+    """What closing the window does to one process: the event, and then its end."""
+    send(process, CLOSE)
     with suppress(psutil.NoSuchProcess, psutil.AccessDenied):  # it has ended, or is ending, by itself
         process.kill()
-    return in_time

@@ -64,7 +64,7 @@ class Shell:
         self.folder = folder
         hidden = () if sys.platform == "win32" else ("DISPLAY", "WAYLAND_DISPLAY")  # Wine needs its display
         self.env = {name: value for name, value in os.environ.items() if name not in hidden}
-        self.env |= interpreter.VARIABLES | {"PYTHONIOENCODING": "utf-8"}
+        self.env |= interpreter.VARIABLES
         self.env |= {"DRUDGE_PASSWORD": PASSWORD, "DRUDGE_DATS": str(WORLD)}
         self._started = []
 
@@ -74,11 +74,11 @@ class Shell:
             **dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE),
             cwd=self.folder,
             env={name: value for name, value in (self.env | env).items() if value is not None},
-            encoding="utf-8",
+            text=True,
             errors="backslashreplace",
             start_new_session=True,
         )
-        process.stdin.reconfigure(newline="")
+        process.stdin.reconfigure(encoding="utf-8", newline="")
         self._started.append(process)
         return process
 

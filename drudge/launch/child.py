@@ -79,10 +79,11 @@ def main(name: str, instance_name: str, launcher: str, packed: str) -> int:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     instance = Instance(instance_name)
     kind = importlib.import_module(PROCESSES[name].module).Config  # loads while the launcher gets ready
-    if not (packed := sys.stdin.readline() if packed == "-" else packed):
+    # As bytes, because it is UTF-8 whatever the system's code page is.
+    if not (config := sys.stdin.buffer.readline() if packed == "-" else packed):
         return 0
     try:
-        serve(name, msgspec.json.decode(packed, type=kind), instance, int(launcher))
+        serve(name, msgspec.json.decode(config, type=kind), instance, int(launcher))
     except DrudgeError as error:
         instance.note(f"{name}.error", str(error))
         return EXPLAINED

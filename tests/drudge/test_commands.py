@@ -46,9 +46,10 @@ def test_a_folder_in_quotes_may_end_in_a_backslash(shell, words):
 
 
 @pytest.mark.per_platform
-def test_a_bot_prints_what_the_terminals_code_page_lacks(shell):
+def test_letters_that_the_systems_code_page_lacks_in_a_path_and_in_what_a_bot_prints(shell):
     bot = shell.bot("print('Игры')")
-    result = shell.run("play", "--headless", "--bot", bot, PYTHONIOENCODING="cp1252")
+    shutil.copytree(WORLD, shell.folder / "Игры", ignore=shutil.ignore_patterns("expected"))
+    result = shell.run("play", "--headless", "--dats", "Игры", "--bot", bot, PYTHONIOENCODING="cp1252")
     assert (result.returncode, result.stdout) == (0, "\\u0418\\u0433\\u0440\\u044b\n")
 
 

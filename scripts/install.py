@@ -38,7 +38,7 @@ def succeeds(*command: str | Path, quietly: bool = False) -> bool:
 
 def install(extras: str) -> None:
     print("Installing Drudge into .venv; this happens once.", file=sys.stderr, flush=True)
-    usable = succeeds(PYTHON, "-m", "pip", "--version", quietly=True)
+    usable = succeeds(PYTHON, "-c", "import pip", quietly=True)
     if not usable and not succeeds(sys.executable, "-m", "venv", "--clear", VENV):
         sys.exit(
             "Cannot make .venv. Keep Drudge in a folder that you may write to. "

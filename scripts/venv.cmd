@@ -11,6 +11,7 @@ if defined PYTHON goto named_python
 call :try py -3
 if not defined found call :try python
 if not defined found call :try python3
+if not defined found call :try "%~dp0..\.venv\Scripts\python.exe"
 goto install
 
 :named_python

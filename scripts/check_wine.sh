@@ -31,7 +31,7 @@ start_wine() {
   read -r -u "$number" number
   export DISPLAY=":$number"
   # Wine's own processes start here, since they would hold on to the pipes of whatever needed them first.
-  wineserver --persistent
+  wineserver --persistent &>/dev/null
   wine wineboot &>/dev/null
   wine winecfg -v win10 &>/dev/null
   wine notepad &>/dev/null &

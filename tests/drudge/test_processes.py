@@ -128,8 +128,10 @@ def test_the_processes_start_alone_in_any_order_and_outlive_the_bots_that_attach
 
 @pytest.mark.per_platform
 def test_the_launcher_knows_its_processes_by_their_own_ids_and_they_use_its_environment(shell):
-    launcher = shell.start("play", "--headless", "--bot", shell.bot("import sys\nprint(sys.prefix)\ninput()"))
-    assert launcher.stdout.readline() == f"{sys.prefix}\n"
+    launcher = shell.start(
+        "play", "--headless", "--bot", shell.bot("import sys\nprint(ascii(sys.prefix))\ninput()")
+    )
+    assert launcher.stdout.readline() == f"{sys.prefix!a}\n"
     running = Instance().processes()
     assert running.pop("launcher") == launcher.pid
     assert set(running.values()) == {int(pid) for pid in Instance().noted("children").split()}
@@ -193,7 +195,6 @@ def test_a_users_own_common_py_is_theirs(shell, way):
     assert result.stdout.startswith("mine also mine\n"), result.stderr
 
 
-@pytest.mark.per_platform
 def test_in_a_fleet_one_failure_leaves_the_others_alone(shell):
     bot = shell.bot("""
 async def hang(): time.sleep(1000)

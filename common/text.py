@@ -1,13 +1,15 @@
 """Text that comes from people, their editors or the server."""
 
-import codecs
 import io
+import math
 import unicodedata
 from pathlib import Path
-from typing import TextIO
+from typing import Final, TextIO
 
 from common.errors import DrudgeError
 
+# Latin-1 stands in for Windows-1252 in a file with one of the five bytes that Python's codec leaves out.
+_RANKS: Final = {"utf_16": 0, "utf_8": 1, "cp1252": 2, "latin_1": 3, "utf_16_le": 4, "utf_16_be": 4}
 _BIDI_CONTROLS = frozenset("\u061c\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
 
 
@@ -30,16 +32,23 @@ def tolerate_any_text(stream: TextIO | None) -> None:
 
 def decode_user_text(data: bytes) -> str:
     """Text as any editor saves it: UTF-8 or UTF-16, marked or not, or Windows-1252; any line ends."""
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        text = data.decode("utf-16", errors="replace")
-    elif len(data) >= 2 and (data[0] == 0) != (data[1] == 0):
-        text = data.decode("utf-16-be" if data[0] == 0 else "utf-16-le", errors="replace")
-    else:
-        try:
-            text = data.decode("utf-8-sig")
-        except UnicodeDecodeError:
-            text = data.decode("cp1252", errors="replace")
-    return text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
+    from charset_normalizer import from_bytes  # slow to load, and net and sim never need it
+
+    if len(data) % 2:
+        data = data.removesuffix(b"\x1a")  # `copy` adds Ctrl+Z as one byte, even to UTF-16
+    matches = from_bytes(data, cp_isolation=list(_RANKS), threshold=math.inf, preemptive_behaviour=False)
+    readings = [(name, data.decode(name)) for match in matches for name in match.could_be_from_charset]
+    _, text = min(readings, key=_rank)
+    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
+
+
+def _rank(reading: tuple[str, str]) -> tuple[bool, int, str]:
+    """The library's own ranking is statistical, and a password is too short for it: it reads £5 as Â£5.
+
+    No text begins with NULs, and of two byte orders the right one gives the lower code points.
+    """
+    encoding, text = reading
+    return "\0" in text[:2], _RANKS[encoding], text
 
 
 def read_user_text(path: Path, what: str, max_bytes: int) -> str:

@@ -2,6 +2,7 @@
 
 import os
 import re
+import unicodedata
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Final
@@ -53,6 +54,16 @@ def _check_name(name: str) -> None:
         raise DrudgeError(
             f"A name is at most {MAX_NAME_LENGTH} printable characters. Check '{printable(name[:60])}'."
         )
+
+
+def check_password(password: str) -> None:
+    """Refuses one that a login cannot carry unchanged. No error repeats it."""
+    if any(char != "\t" and unicodedata.category(char) in ("Cc", "Cs") for char in password):
+        raise DrudgeError(
+            "The password has a line break, a control character or bytes that are not text. Type it again."
+        )
+    if len(password.encode()) > MAX_PASSWORD_BYTES:
+        raise DrudgeError(f"A password has at most {MAX_PASSWORD_BYTES} bytes. Check what was given.")
 
 
 def _check_interval(seconds: float) -> None:
@@ -112,11 +123,15 @@ def stored_password(settings: Settings) -> str:
     """The password, if there is one to be had without asking."""
     if settings.password or not settings.password_file:
         return settings.password
-    password = (
-        read_user_text(settings.password_file, "password file", 4096).strip().partition("\n")[0].strip()
-    )
+    lines = read_user_text(settings.password_file, "password file", 4096).split("\n")
+    password = next((line for line in lines if line.strip()), "")
     if not password:
         raise DrudgeError(
             f"The password file {settings.password_file} is empty. Put the password on its first line."
+        )
+    if password != password.strip():  # cmd's `echo word > file` adds one, but a password may have one too
+        raise DrudgeError(
+            f"The password in {settings.password_file} begins or ends with a space. Remove the space or, "
+            "if it is part of the password, give the password in DRUDGE_PASSWORD or the settings file."
         )
     return password

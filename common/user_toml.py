@@ -14,6 +14,7 @@ import msgspec
 from common.errors import DrudgeError
 from common.places import parse_number
 from common.text import printable, read_user_text
+from common.toml_logins import check_logins_as_typed
 from common.user_paths import user_path
 
 MAX_BYTES: Final = 1 << 20
@@ -86,7 +87,9 @@ class Table:
 
 
 def load(path: Path, what: str) -> Table:
-    lines = [_mend(line) for line in read_user_text(path, what, MAX_BYTES).split("\n")]
+    typed = read_user_text(path, what, MAX_BYTES)
+    lines = [_mend(line) for line in typed.split("\n")]
+    check_logins_as_typed(path, typed, "\n".join(lines))
     try:
         return Table(path, lines, tomllib.loads("\n".join(lines)))
     except RecursionError:
@@ -105,7 +108,7 @@ def convert(name: str, raw: Any, kind: Any, folder: Path) -> Any:
     kind = next((k for k in typing.get_args(kind) if k is not type(None)), kind) if _optional(kind) else kind
     try:
         if kind is Path:
-            return folder / user_path(str(msgspec.convert(raw, str | int)))
+            return user_path(str(msgspec.convert(raw, str | int)), folder)
         if kind is str and type(raw) is int:
             return str(raw)
         if isinstance(raw, str) and name != "password":

@@ -16,6 +16,7 @@ from common.errors import DrudgeError
 from common.places import parse_place
 from common.settings import Settings
 from common.text import printable
+from common.toml_logins import LOGIN_KEYS
 from drudge.launch.dat_choice import DatChoice, choose_dats
 from drudge.realm import config as realm_config
 from services.net.config import AccountConfig
@@ -46,6 +47,8 @@ def load_settings(
         settings = Settings(**table.read(user_settings.KINDS, user_settings.CHECKS), view=view)
     chosen = {name: value for name, value in given.items() if value is not None}
     for name, value in chosen.items():
+        if name in LOGIN_KEYS and not isinstance(value, str):  # Python has already made 1000 of 1_000
+            raise DrudgeError(f"'{name}' must be text in quotes, not {type(value).__name__}.")
         chosen[name] = user_toml.convert(
             name,
             os.fspath(value) if isinstance(value, Path) else value,
@@ -96,10 +99,7 @@ def account(settings: Settings, create: bool = False) -> AccountConfig:
     password = user_settings.stored_password(settings) or (
         _ask(settings) if settings.server else PRACTICE_PASSWORD
     )
-    if len(password.encode(errors="replace")) > user_settings.MAX_PASSWORD_BYTES:
-        raise DrudgeError(
-            f"A password has at most {user_settings.MAX_PASSWORD_BYTES} bytes. Check what was given."
-        )
+    user_settings.check_password(password)
     return AccountConfig(settings.account or PRACTICE_ACCOUNT, password, settings.character, create)
 
 

@@ -1,92 +1,24 @@
 """Runs a fleet, with a live table and a summary."""
 
-import statistics
 import time
 from pathlib import Path
 
 import msgspec
 from rich.table import Table
-from rich.text import Text
 
 from common.bus.mirror import Mirror
+from common.errors import DrudgeError
 from common.instance import Instance
-from common.places import loc_text, map_text
-from common.text import printable
-from drudge.fleets.live import live_table
+from common.settings import parse_server
+from drudge.fleets.live import LiveTable, live_table
+from drudge.fleets.report import status_table, summary
 from drudge.fleets.roster import Fleet
+from drudge.fleets.tally import Tally
 from drudge.launch import configs, session
 from drudge.launch.dat_choice import GuessCheck
 from drudge.launch.processes import BotsConfig
 from drudge.launch.watching import launching, supervise
-
-
-class Tally:
-    """What is known of each account. It outlasts a restart of the sim."""
-
-    def __init__(self, accounts: list[str], instance: Instance) -> None:
-        self._accounts, self._instance = accounts, instance
-        self.mirror = Mirror(lambda _: None)
-        self._entered: set[str] = set()
-        self._began = time.perf_counter()
-        instance.note("bots", "{}")
-
-    def update(self, mirror: Mirror) -> None:
-        self.mirror = mirror
-        self._entered.update(name for name, info in mirror.characters.items() if info.state == "in_world")
-
-    def outcomes(self) -> dict[str, str]:
-        return msgspec.json.decode(self._instance.noted("bots"), type=dict[str, str])
-
-    def failures(self) -> dict[str, str]:
-        bots = {
-            name: how.removeprefix("failed: ")
-            for name, how in self.outcomes().items()
-            if how.startswith("failed")
-        }
-        return bots | {
-            name: info.detail for name, info in self.mirror.characters.items() if info.state == "failed"
-        }
-
-    def table(self, most_rows: int) -> Table:
-        """Those in trouble come first, since not all may fit."""
-        outcomes, failures = self.outcomes(), self.failures()
-        playing = sum(info.state == "in_world" for info in self.mirror.characters.values())
-        caption = f"{playing} of {len(self._accounts)} in the world, {len(failures)} failed"
-        table = Table("Character", "State", "Place", "Ping", "Resends", "Bot", caption=caption, box=None)
-        for name in sorted(self._accounts, key=lambda name: name not in failures)[:most_rows]:
-            info, link = self.mirror.characters.get(name), self.mirror.links.get(name)
-            at = self.mirror.position_of(info.guid) if info else None
-            cells = (
-                info.name if info and info.name else name,
-                info.state if info else "connecting",
-                (map_text(at) or loc_text(at)[:10]) if at else "",
-                f"{link.ping * 1000:.0f} ms" if link and link.ping is not None else "",
-                str(link.resends) if link else "",
-                failures.get(name) or outcomes.get(name, ""),
-            )
-            table.add_row(*(Text(printable(cell), no_wrap=True, overflow="ellipsis") for cell in cells))
-        return table
-
-    def summary(self) -> list[str]:
-        links, failures = self.mirror.links, self.failures()
-        played = self._entered | {name for name, how in self.outcomes().items() if how in ("running", "done")}
-        logins = sum(
-            max(links[name].logins if name in links else 0, name in played) for name in self._accounts
-        )
-        pings = [link.ping * 1000 for link in links.values() if link.ping is not None]
-        ping = (
-            f"median {statistics.median(pings):.0f} ms, worst {max(pings):.0f} ms"
-            if pings
-            else "not measured"
-        )
-        return [
-            f"Fleet of {len(self._accounts)}, run for {time.perf_counter() - self._began:.0f} s",
-            f"logins: {logins}",
-            f"failures: {len(failures)}",
-            f"ping: {ping}",
-            f"resends: {sum(link.resends for link in links.values())}",
-            *(printable(f"{name} failed: {why}") for name, why in failures.items()),
-        ]
+from services.net.errands import probe
 
 
 def run_fleet(fleet: Fleet, record: Path | None) -> int:
@@ -95,22 +27,60 @@ def run_fleet(fleet: Fleet, record: Path | None) -> int:
     dats, guess = str(choice.folder), GuessCheck(choice)
     logins = [member.login for member in fleet.members]
     assignments = [member.assignment for member in fleet.members if member.assignment]
-    tally = None
+    tally, began, error = Tally(login.account for login in logins), None, ""
     try:
         with live_table() as table, launching(instance) as (launcher, stop):
-            tally = Tally([login.account for login in logins], instance)
+            instance.note("bots", "{}")
+            began = time.perf_counter()
             launcher.terminal = table.inlet if table else None
             session.start_core(launcher, fleet.settings, dats, logins, True, record)
             if assignments:
                 launcher.start("bot", lambda _: BotsConfig(instance.name, assignments, launched=True))
             for mirror in supervise(launcher, stop):
-                tally.update(mirror)
+                if stop.is_set() or instance.asked_to_stop("launcher"):
+                    break  # a closing console tells every process at once, and their leaving is no failure
+                tally.update(mirror.characters, mirror.links)
+                for process in ("net", "realm"):
+                    tally.take_process(process, instance.pid_of(process))
                 guess.check(mirror)
+                if (status := launcher.ended.get("bot")) is not None:
+                    tally.take_bots(_outcomes(instance))
+                    tally.end_bots((m.login.account for m in fleet.members if m.assignment), status)
                 if table:
-                    table.redraw(tally.table, at_once="bot" in launcher.ended)
-                if "bot" in launcher.ended:
+                    _redraw(table, tally, mirror, instance, at_once=status is not None)
+                if status is not None:
                     break
+    except Exception as cause:
+        error = str(cause) or type(cause).__name__
+        raise
     finally:
-        if tally:
-            print(*tally.summary(), sep="\n", flush=True)
-    return 1 if tally.failures() or launcher.ended.get("bot") else 0
+        if began is not None:
+            seconds = time.perf_counter() - began
+            tally.take_bots(_outcomes(instance))
+            if not error and fleet.settings.server:
+                _check_server(fleet.settings.server, tally)
+            tally.end(error)
+            print(*summary(tally, seconds), sep="\n", flush=True)
+    return 1 if tally.failures() else 0
+
+
+def _outcomes(instance: Instance) -> dict[str, str]:
+    return msgspec.json.decode(instance.noted("bots") or "{}", type=dict[str, str])
+
+
+def _redraw(table: LiveTable, tally: Tally, mirror: Mirror, instance: Instance, at_once: bool) -> None:
+    def build(most_rows: int) -> Table:
+        tally.take_bots(_outcomes(instance))
+        return status_table(tally, mirror, most_rows)
+
+    table.redraw(build, at_once)
+
+
+def _check_server(server: str, tally: Tally) -> None:
+    """Net takes 15 s of silence to give a server up, so it misses one that crashed just before the end."""
+    if any(account.connected for account in tally.accounts.values()):
+        try:
+            if probe(*parse_server(server)) is None:
+                tally.lose_connections("The server had stopped answering when the run ended.")
+        except DrudgeError as error:  # its name can no longer be looked up
+            tally.lose_connections(str(error))

@@ -1,0 +1,150 @@
+"""A fleet's summary, with the whole client on a fake clock."""
+
+import pytest
+
+from common.bus.exchange import Joined
+from common.bus.mirror import Mirror
+from common.bus.topics import CharacterInfo, LinkFigures
+from drudge.fleets.report import summary
+from drudge.fleets.tally import PingHistogram, Tally
+from tests.game import Game, Line
+from tests.services.net.fake_network import CLEAN, Faults
+
+ACCOUNTS = ["alda", "berit"]
+
+
+class Run:
+    """Looks at the sim ten times a second, as a fleet does."""
+
+    def __init__(self, faults=CLEAN):
+        self.game, self.tally = Game(ACCOUNTS, faults=faults, furnished=False), Tally(ACCOUNTS)
+        self._line = Line(self.game, 0, 10)
+        self.game.lines.append(self._line)
+        self._mirror = Mirror(self._line.send)
+        self._net_pid = 100
+
+    def wait(self, seconds):
+        for _ in range(seconds * 10):
+            self.game.network.run(0.1)
+            for message in self._line.receive(self.game.now):
+                self._mirror.apply(message)
+            self.tally.update(self._mirror.characters, self._mirror.links)
+            self.tally.take_process("net", self._net_pid)
+        return self
+
+    def restart_net(self):
+        self.game.restart_net()
+        self._net_pid += 1
+
+    def restart_sim(self):
+        self.game.restart_sim()
+        self.game.sims[0].from_net(Joined(1))
+
+    def resends(self):
+        return sum(self.game.network.figures(name).resends for name in ACCOUNTS)
+
+    def figures(self):
+        self.tally.end()
+        return dict(line.split(": ", 1) for line in summary(self.tally, 0)[1:])
+
+
+def test_a_quiet_run():
+    tally = Run().wait(10).tally
+    tally.end()
+    assert summary(tally, 10.2) == [
+        "Fleet of 2, run for 10 s",
+        "logins: 2",
+        "failures: 0",
+        "ping: median 17 ms, worst 17 ms",
+        "resends: 0",
+        "lost connections: 0",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("fault", "seconds", "lost", "failures"),
+    [
+        (Run.restart_sim, 12, "0", "0"),
+        (Run.restart_net, 20, "4", "2"),
+        (lambda run: run.game.realm.restart(), 30, "4", "2"),
+    ],
+    ids=["sim", "net", "server"],
+)
+def test_the_counts_outlast_two_restarts(fault, seconds, lost, failures):
+    run = Run().wait(5)
+    for _ in range(2):
+        fault(run)
+        run.wait(seconds)
+    figures = run.figures()
+    assert (figures["logins"], figures["lost connections"], figures["failures"]) == ("6", lost, failures)
+
+
+def test_a_server_that_never_comes_back():
+    run = Run().wait(5)
+    run.game.network.tamper = lambda flight: None
+    figures = run.wait(60).figures()
+    assert (figures["logins"], figures["lost connections"], figures["failures"]) == ("2", "2", "2")
+    assert figures["ping"] == "median 17 ms, worst 17 ms"
+    assert figures["alda failed"].startswith("It lost its connection once. The server has gone silent")
+
+
+def test_a_server_that_was_never_there():
+    run = Run()
+    run.game.network.tamper = lambda flight: None
+    figures = run.wait(5).figures()
+    assert (figures["logins"], figures["lost connections"], figures["failures"]) == ("0", "0", "2")
+
+
+def test_resends_and_the_worst_ping_outlast_a_restart_of_net():
+    run = Run(Faults(loss=0.1, latency=0.1)).wait(40)
+    run.game.network.faults = CLEAN
+    before = run.wait(5).resends()
+    run.restart_net()
+    figures = run.wait(60).figures()
+    assert before > 0
+    assert figures["resends"] == str(before + run.resends())
+    assert run.game.network.figures().ping < 0.03
+    assert figures["ping"].endswith("worst 217 ms")
+
+
+def test_a_ping_that_is_only_repeated_counts_once():
+    tally = Tally(["alda"])
+    for ping in [0.010, 0.011, *[0.5] * 100]:
+        tally.update({}, {"alda": LinkFigures("alda", "in_world", ping=ping)})
+    assert (tally.pings.median(), tally.pings.worst) == (11, 500)
+
+
+def test_pings_take_bounded_memory():
+    pings = PingHistogram()
+    for number in range(100_001):
+        pings.add(number / 1000)
+    assert (pings.median(), pings.worst, len(pings.counts)) == (50_000, 100_000, 60_001)
+
+
+def test_a_failed_login_is_remembered_though_a_new_net_gets_in():
+    tally = Tally(["alda"])
+    for info in CharacterInfo("alda", "failed", detail="Banned."), CharacterInfo("alda", "in_world"):
+        tally.update({"alda": info}, {})
+    assert tally.failures() == {"alda": "Banned."}
+
+
+@pytest.mark.parametrize(("status", "how"), [(-9, "by signal 9"), (0, "with status 0"), (7, "with status 7")])
+def test_the_death_of_the_bots_process_fails_each_bot_that_had_not_finished(status, how):
+    tally = Tally(["done", "running", "waiting", "broken", "no bot"])
+    tally.take_bots({"done": "done", "running": "running", "broken": "failed: KeyError"})
+    tally.end_bots(["done", "running", "waiting", "broken"], status)
+    why = f"The bots' process ended {how} before this bot did."
+    assert tally.failures() == {"running": why, "waiting": why, "broken": "KeyError"}
+
+
+def test_a_bots_process_that_crashes_on_its_way_out():
+    tally = Tally(["alda"])
+    tally.take_bots({"alda": "done"})
+    tally.end_bots(["alda"], -11)
+    assert tally.failures() == {"the bots' process": "It ended by signal 11."}
+
+
+def test_a_run_that_is_cut_short_has_failed():
+    tally = Tally(ACCOUNTS)
+    tally.end("The sim keeps crashing.")
+    assert tally.failures() == dict.fromkeys(ACCOUNTS, "The sim keeps crashing.")

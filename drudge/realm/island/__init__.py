@@ -3,26 +3,36 @@
 import os
 import shutil
 import tempfile
+import time
 import zlib
+from contextlib import suppress
 from pathlib import Path
+from typing import Final
 
 import platformdirs
 
-from common.dat.folder import open_folder
+from common.dat.folder import ROLES
 from common.errors import DrudgeError
+from common.files import read_or_empty, retry_while_busy, write_whole
+
+_CHECKSUMS: Final = ".checksums"  # the suffix of a file beside the folder
+_ABANDONED_SECONDS: Final = 3600.0  # the age of a draft whose maker must have been killed
 
 
 def ensure_island(cache: Path | None = None) -> Path:
-    """The folder with the island's DAT files, which are generated first if this version has not been."""
+    """The folder with the island's DAT files, which are generated first if they are missing or damaged."""
     cache = cache or platformdirs.user_cache_path("drudge", appauthor=False)
     folder = cache / f"island-{_version():08x}"
     if not _complete(folder):
         try:
             _generate(folder)
         except OSError as error:
+            remedy = (
+                "Close any program that uses it" if isinstance(error, PermissionError) else "Make room there"
+            )
             raise DrudgeError(
                 f"Cannot write the practice world to {folder}: {error.strerror}. "
-                "Make room there, or give a world of your own with --dats."
+                f"{remedy}, or give a world of your own with --dats."
             ) from None
     return folder
 
@@ -32,28 +42,45 @@ def _version() -> int:
     return zlib.crc32(b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.rglob("*.py"))))
 
 
+def _checksums(folder: Path) -> str:
+    names = sorted(role.file_name for role in ROLES.values() if role.required)
+    return "".join(f"{zlib.crc32((folder / name).read_bytes()):08x} {name}\n" for name in names)
+
+
 def _complete(folder: Path) -> bool:
+    """Every byte counts: a power cut can leave a file of the right size with a stretch of zeros."""
     try:
-        for file in open_folder(folder).values():
-            file.close()
-    except DrudgeError:
+        return read_or_empty(folder.with_suffix(_CHECKSUMS)) == _checksums(folder)
+    except OSError:
         return False
-    return True
 
 
 def _generate(folder: Path) -> None:
     from drudge.realm.island.build import write_island  # brings in numpy
 
+    if folder.is_file():
+        folder.unlink()
     folder.mkdir(parents=True, exist_ok=True)
+    for old in folder.glob("draft-*"):
+        with suppress(OSError):
+            if old.stat().st_mtime < time.time() - _ABANDONED_SECONDS:
+                shutil.rmtree(old)
     draft = Path(tempfile.mkdtemp(prefix="draft-", dir=folder))
     try:
         write_island(draft)
-        # Each file appears whole or not at all. If another process was quicker, it wrote the same bytes.
+        write_whole(folder.with_suffix(_CHECKSUMS), _checksums(draft))
         for file in draft.iterdir():
-            try:
-                os.replace(file, folder / file.name)
-            except PermissionError:  # Windows will not replace a file that is open
-                if not (folder / file.name).is_file():
-                    raise
+            _install(file, folder / file.name)
     finally:
         shutil.rmtree(draft, ignore_errors=True)
+
+
+def _install(file: Path, target: Path) -> None:
+    """It appears whole or not at all. If another process was quicker, it wrote the same bytes."""
+    if target.is_dir():
+        shutil.rmtree(target)
+    try:
+        os.replace(file, target)
+    except PermissionError:  # Windows will not replace a file that is open
+        if not target.is_file() or retry_while_busy(target.read_bytes) != file.read_bytes():
+            raise

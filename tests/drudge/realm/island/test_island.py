@@ -61,6 +61,10 @@ def test_the_cache_is_used_until_it_is_damaged(folder, tmp_path, monkeypatch):
     assert (ensure_island(tmp_path), len(calls)) == (cached, 1)
     (cached / "client_portal.dat").write_bytes(b"cut short")
     assert (contents(ensure_island(tmp_path)) == contents(folder), len(calls)) == (True, 2)
+    cell = bytearray((cached / "client_cell_1.dat").read_bytes())
+    cell[len(cell) // 2] ^= 1
+    (cached / "client_cell_1.dat").write_bytes(cell)
+    assert (contents(ensure_island(tmp_path)) == contents(folder), len(calls)) == (True, 3)
 
 
 def test_an_island_cached_by_another_release_is_not_used(folder, tmp_path, monkeypatch):

@@ -71,13 +71,13 @@ def messages_per_second(accounts: int, per_packet: int) -> float:
         server.settimeout(5.0)
         net = Net(Server(*server.getsockname()), [AccountConfig(f"bot{n}", "x") for n in range(accounts)])
         sockets = stack.enter_context(contextlib.closing(Sockets(net)))
-        bus = stack.enter_context(Bus.serve(Instance(), "net"))
+        bus = stack.enter_context(Bus.serve(instance := Instance(), "net"))
         sim = stack.enter_context(Bus.join(Instance(), "net"))
         while not (bus.has_peers and sim.has_peers):
             bus.wait(0.01, sim)
             bus.receive(time.perf_counter())
             sim.receive(time.perf_counter())
-        turn(net, sockets, bus)
+        turn(net, sockets, bus, instance)
         for name in net.accounts:
             net.handle(EnterWorld(name), time.perf_counter())
         clients = [server.recvfrom(2048)[1] for _ in range(accounts)]
@@ -87,7 +87,7 @@ def messages_per_second(accounts: int, per_packet: int) -> float:
             for datagram, client in itertools.product(itertools.islice(script, each), clients):
                 server.sendto(datagram, client)
             began = time.process_time()
-            turn(net, sockets, bus)
+            turn(net, sockets, bus, instance)
             spent = time.process_time() - began
             return spent, positions_heard()
 

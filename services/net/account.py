@@ -109,6 +109,13 @@ class Account:
         failures = self._retries.failures if self._retries else 0
         self._connection = Connection(self._server, self._credentials, failures, now)
 
+    def stay_failed(self, reason: str) -> None:
+        """Before any login: an earlier net gave this account up, and a second try could get it locked."""
+        self.connect_at = math.inf
+        self.status = LinkChanged(self.status.account, "failed", self.status.name, reason)
+        self._news.append(self.status)
+        log.info("%s: not tried again", printable(self.status.account))
+
     def receive(self, datagram: bytes, now: float) -> None:
         if self._connection is None:
             return

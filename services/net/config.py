@@ -1,6 +1,10 @@
 """What the net process is told when it starts."""
 
+from typing import Final
+
 from msgspec import Struct, field
+
+FAILURES_NOTE: Final = "net.failures"  # by which a net tells its successor which accounts not to try again
 
 
 class AccountConfig(Struct, frozen=True):

@@ -1,7 +1,7 @@
 """All of net's logic, with no socket and no clock: datagrams and bus messages go in and come out."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Final, NamedTuple
 
 from msgspec import Struct
@@ -124,12 +124,23 @@ class Net:
         self._messages.clear()
         return output
 
+    def failures(self) -> dict[str, str]:
+        """The accounts that have failed, with the reasons."""
+        return {
+            name: each.status.detail for name, each in self.accounts.items() if each.status.state == "failed"
+        }
+
+    def inherit(self, failures: Mapping[str, str]) -> None:
+        """Before the first `poll`: take over the `failures` of the net that this one replaces."""
+        for name, reason in failures.items():
+            if name in self.accounts:
+                self.accounts[name].stay_failed(reason)
+
     def failure(self) -> str:
         """Why the accounts that have failed did, each reason once."""
         names_by_reason: dict[str, list[str]] = {}
-        for name, account in self.accounts.items():
-            if account.status.state == "failed":
-                names_by_reason.setdefault(account.status.detail, []).append(printable(name))
+        for name, reason in self.failures().items():
+            names_by_reason.setdefault(reason, []).append(printable(name))
         return "\n".join(
             f"{names[0]}{f' and {len(names) - 1} more' if names[1:] else ''}: {reason}"
             for reason, names in names_by_reason.items()

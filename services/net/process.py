@@ -1,25 +1,32 @@
 """The net process: a Net between real sockets, the bus and the clock."""
 
+import logging
+import sys
 import threading
 import time
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 from typing import Final
 
+import msgspec
+
 from common.bus.node import Bus
-from common.bus.topics import NetHealth
+from common.bus.topics import LinkChanged, NetHealth
 from common.dat.library import Dats
 from common.errors import DrudgeError
 from common.instance import Instance
 from common.messages import login
 from services.net import holds
 from services.net.capture.recorder import Recorder
-from services.net.config import Config
+from services.net.config import FAILURES_NOTE, Config
 from services.net.connection import Server
 from services.net.core import NO_DATS, Net
 from services.net.sockets import Sockets, resolve
 
+log = logging.getLogger(__name__)
+
 _LONGEST_SLEEP: Final = 0.1  # the stop event cannot wake a poll
+_OTHER_DESCRIPTORS: Final = 256
 _DAT_OF_ROLE: Final = {
     "portal": login.PORTAL_DAT,
     "cell": login.CELL_DAT,
@@ -32,29 +39,34 @@ def run(config: Config, stop: threading.Event) -> None:
     """Until `stop` is set and every account has logged off. Raises DrudgeError once all have failed."""
     if not config.accounts:
         raise DrudgeError("There is no account to log in to. Name one with --account.")
+    _allow_sockets(len(config.accounts))
     dats = describe_dats(Path(config.dats)) if config.dats else NO_DATS
     # One that is restarted waits for a name that cannot be found just now, as for a server that is away.
     server = (Server if config.restarted else resolve)(config.host, config.port)
     net = Net(server, config.accounts, dats, config.restarted)
     holds.heed(net, time.perf_counter(), time.time())
+    instance = Instance(config.instance)
+    if config.restarted:
+        with suppress(msgspec.DecodeError):  # there were none
+            net.inherit(msgspec.json.decode(instance.noted(FAILURES_NOTE), type=dict[str, str]))
     with ExitStack() as stack:
         recorder = None
         if config.record:
             recorder = stack.enter_context(closing(Recorder(Path(config.record), resume=config.restarted)))
         sockets = stack.enter_context(closing(Sockets(net, recorder)))
-        bus = stack.enter_context(Bus.serve(Instance(config.instance), "net"))
+        bus = stack.enter_context(Bus.serve(instance, "net"))
         try:
             while not stop.is_set():
-                if not turn(net, sockets, bus):
+                if not turn(net, sockets, bus, instance):
                     raise DrudgeError(net.failure())
         finally:
             net.stop(time.perf_counter())
-            while turn(net, sockets, bus):
+            while turn(net, sockets, bus, instance):
                 pass
             holds.record(net, time.perf_counter(), time.time())
 
 
-def turn(net: Net, sockets: Sockets, bus: Bus) -> bool:
+def turn(net: Net, sockets: Sockets, bus: Bus, instance: Instance) -> bool:
     """Wait for work and do it. False once every account has ended."""
     bus.wait(min(net.deadline - time.perf_counter(), _LONGEST_SLEEP), *sockets.waitables())
     sockets.receive()
@@ -63,11 +75,30 @@ def turn(net: Net, sockets: Sockets, bus: Bus) -> bool:
         net.handle(message, now, sender)
     datagrams, messages = net.poll(now)
     sockets.send(datagrams)
+    if any(isinstance(message, LinkChanged) and message.state == "failed" for message in messages):
+        try:
+            instance.note(FAILURES_NOTE, msgspec.json.encode(net.failures()).decode())
+        except DrudgeError as error:
+            log.warning("%s", error)
     for message in messages:
         bus.send(message)
     if any(isinstance(message, NetHealth) for message in messages):  # once a second is often enough
         sockets.prune()
     return not net.ended
+
+
+def _allow_sockets(accounts: int) -> None:
+    """The usual limit of 1,024 open files, or 256 on macOS, is too low for a large fleet."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = (
+            2 * accounts + _OTHER_DESCRIPTORS
+        )  # a new connection's socket opens before the old one closes
+        if 0 <= soft < wanted:
+            with suppress(OSError, ValueError):  # opening a socket then says what to do
+                resource.setrlimit(resource.RLIMIT_NOFILE, (min(wanted, hard) if hard > 0 else wanted, hard))
 
 
 def describe_dats(folder: Path) -> login.DatResponse:

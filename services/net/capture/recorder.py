@@ -34,7 +34,11 @@ class Recorder:
         try:
             self._file = _open(path, resume)
         except OSError as error:
-            raise DrudgeError(f"Cannot record to {path}: {error.strerror}. Choose another file.") from None
+            if not resume:
+                raise DrudgeError(
+                    f"Cannot record to {path}: {error.strerror}. Choose another file."
+                ) from None
+            log.error("Stopped recording to %s: %s.", path, error.strerror)  # the game is under way
 
     def write(self, time: float, source: tuple[str, int], target: tuple[str, int], datagram: bytes) -> None:
         datagram = _without_password(datagram)
@@ -83,8 +87,13 @@ def _open(path: Path, resume: bool) -> BinaryIO:
         os.truncate(path, keep)
     file = open(path, "ab", opener=lambda name, flags: os.open(name, flags, 0o600))  # noqa: SIM115
     if not keep:
-        file.write(_FILE_HEADER)
-        file.flush()
+        try:
+            file.write(_FILE_HEADER)
+            file.flush()
+        except OSError:
+            with contextlib.suppress(OSError):
+                file.close()
+            raise
     return file
 
 

@@ -13,6 +13,7 @@ from common.messages.codec import GameEvent, encode
 from common.messages.objects import PlayerCreate
 from common.messages.stats import PlayerDescription
 from services.net.account import CLOSING_SECONDS
+from services.net.config import AccountConfig
 from services.net.core import ABANDONED_SECONDS, Net
 from services.net.packet import Packet, write_packet
 from tests.services.net.fake_network import ALDA, SERVER, FakeNetwork, Faults
@@ -251,3 +252,16 @@ def test_a_pause_of_our_own_is_not_taken_for_the_servers_silence(seconds):
     network.run(20)
     assert (network.state(), network.figures().logins) == ("in_world", 1)
     assert network.figures().ping < 0.1
+
+
+def test_a_restarted_net_does_not_try_an_account_that_failed():
+    network = FakeNetwork()
+    network.restart_net([ALDA, AccountConfig("berit", "wrong")])
+    network.net.inherit({"berit": "The password is wrong."})
+    network.enter()
+    network.run(60)
+    assert network.net.accounts["berit"].endpoint.attempt == 0
+    assert (network.states("berit"), network.net.failures()) == (
+        ["failed"],
+        {"berit": "The password is wrong."},
+    )

@@ -7,11 +7,12 @@ its virus scanner and indexer read every new file. Each refusal is a PermissionE
 import os
 import sys
 import threading
-import time
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import Final, TypeVar
+
+from common.waiting import polls
 
 T = TypeVar("T")
 
@@ -20,14 +21,12 @@ _RETRY_SECONDS: Final = 0.005
 
 
 def retry_while_busy(act: Callable[[], T]) -> T:
-    give_up_at = time.perf_counter() + BUSY_SECONDS
-    while True:
+    for _ in polls(BUSY_SECONDS, _RETRY_SECONDS):
         try:
             return act()
-        except PermissionError:
-            if time.perf_counter() >= give_up_at:
-                raise
-        time.sleep(_RETRY_SECONDS)
+        except PermissionError as error:
+            refusal = error
+    raise refusal
 
 
 def write_whole(path: Path, text: str) -> None:
@@ -36,7 +35,7 @@ def write_whole(path: Path, text: str) -> None:
     try:
         draft.write_text(text, encoding="utf-8")
         retry_while_busy(lambda: draft.replace(path))
-    except OSError:
+    except BaseException:
         with suppress(OSError):
             draft.unlink()
         raise
@@ -44,7 +43,7 @@ def write_whole(path: Path, text: str) -> None:
 
 def read_or_empty(path: Path) -> str:
     try:
-        return retry_while_busy(lambda: path.read_text(encoding="utf-8"))
+        return retry_while_busy(lambda: path.read_text(encoding="utf-8", errors="replace"))
     except OSError:
         return ""
 

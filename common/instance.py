@@ -59,6 +59,13 @@ class Instance:
     def noted(self, name: str) -> str:
         return files.read_or_empty(self.folder / name)
 
+    def noted_at(self, name: str) -> int:
+        """When the note last changed, in nanoseconds; 0 if there is none."""
+        try:
+            return (self.folder / name).stat().st_mtime_ns
+        except OSError:
+            return 0
+
     def forget(self, name: str) -> None:
         with self._explaining(name):
             files.remove(self.folder / name)
@@ -92,12 +99,14 @@ class Instance:
                     stack.enter_context(locks.hold(self.prepare() / f"{process}.lock"))
             except locks.AlreadyHeld:
                 raise self._already_running(process) from None
-            self.forget(f"{process}.stop")  # Windows soon gives a dead process's id to another
-            self.note(f"{process}.pid", str(os.getpid()))
+            holder = os.getpid()
             try:
+                self.forget(f"{process}.pid")  # Windows soon gives a dead process's id to another
+                self.note(f"{process}.run", "")
+                self.note(f"{process}.pid", str(holder))
                 yield
             finally:
-                for leftover in ("pid", "stop"):
+                for leftover in ("pid", "run") if os.getpid() == holder else ():  # not in a forked child
                     with suppress(OSError):  # without the lock they mean nothing
                         files.remove(self.folder / f"{process}.{leftover}")
 
@@ -127,20 +136,21 @@ class Instance:
 
     def pulse_of(self, hub: str) -> int:
         """A number that keeps changing for as long as the hub's own loop turns."""
-        try:
-            return (self.folder / f"{hub}.bus").stat().st_mtime_ns
-        except OSError:
-            return 0
+        return self.noted_at(f"{hub}.bus")
 
     def pid_of(self, process: str) -> int | None:
         """The id of that process, if it is alive."""
         pid = self.noted(f"{process}.pid") if locks.is_held(self.folder / f"{process}.lock") else ""
-        return int(pid) if pid.isdigit() else None
+        return int(pid) if pid.isdecimal() else None
 
     def ask_to_stop(self, process: str) -> None:
-        """A file rather than a signal, since Windows has none that lets a process log off first."""
-        if (pid := self.pid_of(process)) and self.noted(f"{process}.stop") != str(pid):
-            self.note(f"{process}.stop", str(pid))
+        """By deleting a file, which works on a full disk. Windows has no signal that allows a log-off."""
+        if self.pid_of(process):
+            self.forget(f"{process}.run")
 
     def asked_to_stop(self, process: str) -> bool:
-        return self.noted(f"{process}.stop") == str(os.getpid())
+        try:
+            (self.folder / f"{process}.run").stat()
+        except OSError as error:
+            return isinstance(error, FileNotFoundError) and self.noted(f"{process}.pid") == str(os.getpid())
+        return False

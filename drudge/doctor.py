@@ -3,7 +3,7 @@
 import subprocess
 import sys
 from collections.abc import Callable
-from contextlib import closing
+from contextlib import closing, suppress
 from typing import Final
 
 from common import settings as user_settings
@@ -12,6 +12,7 @@ from common.errors import DrudgeError
 from common.instance import Instance
 from common.settings import Settings
 from common.text import printable
+from common.waiting import polls
 from drudge.launch import configs
 from drudge.launch.dat_choice import choose_dats
 from services.net.addresses import look_up
@@ -59,16 +60,24 @@ def _dats(settings: Settings) -> str:
         return f"{choice.remark or settings.dats or 'the practice island'} (iterations: {iterations})"
 
 
+def _check_opengl() -> subprocess.CompletedProcess[str]:
+    """In a process of its own, since a bad driver may crash it."""
+    command, pipe = [sys.executable, "-P", "-c", _GL_CHECK], subprocess.PIPE
+    with subprocess.Popen(command, stdout=pipe, stderr=pipe, text=True, errors="replace") as process:
+        try:
+            for _ in polls(_GL_PATIENCE, 0.0):
+                with suppress(subprocess.TimeoutExpired):
+                    out, err = process.communicate(timeout=0.1)
+                    return subprocess.CompletedProcess(command, process.returncode, out, err)
+        finally:
+            process.kill()
+    raise DrudgeError("The graphics driver hangs. Update it, or play with --headless.")
+
+
 def _opengl(_: Settings) -> str:
     if not configs.has_display():
         raise _Absent("there is no display, so only --headless and bots will work here")
-    try:  # in a process of its own, since a bad driver may crash it
-        command = [sys.executable, "-P", "-c", _GL_CHECK]
-        result = subprocess.run(
-            command, capture_output=True, text=True, errors="replace", timeout=_GL_PATIENCE
-        )
-    except subprocess.TimeoutExpired:
-        raise DrudgeError("The graphics driver hangs. Update it, or play with --headless.") from None
+    result = _check_opengl()
     if result.returncode:
         raise DrudgeError(
             result.stdout.strip() or "The graphics driver crashed. Update it, or play with --headless."

@@ -37,9 +37,15 @@ class Bot:
     def __init__(self, seat: Seat) -> None:
         self._seat, self._mirror, self._account = seat, seat.mirror, seat.account
         self._last_place = place_of(self._mirror.position_of(self.guid) or Position(0, 0.0, 0.0, 0.0))
+        self._close: Callable[[], Coroutine[Any, Any, None]] | None = None
 
     def __repr__(self) -> str:
         return f"<Bot {self.name!r}>"
+
+    async def close(self) -> None:
+        """Log off after `start`, or let go after `attach`. In a bot file it does nothing."""
+        if self._close:
+            await self._close()
 
     # Seeing
 

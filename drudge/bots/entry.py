@@ -1,37 +1,53 @@
 """The two ways in for a script of one's own: start everything, or attach to what runs."""
 
 import asyncio
+import importlib
 import os
 import secrets
-import shutil
 import threading
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from collections.abc import Callable
+from concurrent.futures import Future
+from contextlib import AsyncExitStack, suppress
 from pathlib import Path
+from typing import Final
 
+from common import settings as user_settings
 from common.errors import DrudgeError
-from common.files import retry_while_busy
 from common.instance import Instance
+from common.settings import Settings
+from common.user_paths import user_path
 from drudge import _imports
+from drudge.bots import arguments
 from drudge.bots.bot import Bot
 from drudge.bots.connection import Connection
+from drudge.bots.opening import Opening
 from drudge.launch import configs, session
-from drudge.launch.dat_choice import GuessCheck
-from drudge.launch.launcher import Launcher
+from drudge.launch.dat_choice import DatChoice, GuessCheck
+from drudge.launch.supervisor import Supervisor
 
 PathLike = str | os.PathLike[str]
 
-
-@asynccontextmanager
-async def attach(instance: str | None = None, *, character: str = "") -> AsyncIterator[Bot]:
-    """A character of a running instance, once it is in the world. It stays there when the block ends."""
-    settings = configs.load_settings(None, {"instance": instance})
-    async with Connection(Instance(settings.instance)) as connection:
-        yield Bot(await connection.seat(character))
+_POLL_SECONDS: Final = 0.01
+_WAKE_SECONDS: Final = 0.05
 
 
-@asynccontextmanager
-async def start(
+def attach(instance: str | None = None, *, character: str = "") -> Opening:
+    """A character of a running instance, once it is in the world. Use it with `async with` or `await`.
+
+    The character stays in the world when the block ends, or after `await bot.close()`.
+    """
+    user_settings.check("character", arguments.text("character", character))
+    settings = configs.load_settings(None, {"instance": _text("instance", instance)})
+    stack = AsyncExitStack()
+
+    async def open() -> Bot:
+        connection = await _connect(Instance(settings.instance), stack)
+        return Bot(await connection.seat(character))
+
+    return Opening(open, lambda _failed: stack.aclose())
+
+
+def start(
     server: str | None = None,
     account: str | None = None,
     password: str | None = None,
@@ -41,65 +57,126 @@ async def start(
     spawn: str | None = None,
     record: PathLike | None = None,
     instance: str | None = None,
-) -> AsyncIterator[Bot]:
-    """Start net and sim, and give the character once it is in the world. It logs off when the block ends.
+) -> Opening:
+    """Start net and sim, and give the character once it is in the world. Use it with `async with` or `await`.
 
+    It logs off when the block ends, after `await bot.close()`, or when the script does.
     What is left out comes from the environment and the settings file, as for `drudge play`; with no server
     there either, the practice realm is started. Each call is an instance of its own unless one is named.
     """
+    folder, recording = _path("dats", dats), _path("record", record)
     given = {
-        "server": server,
-        "account": account,
-        "password": password,
-        "character": character,
-        "spawn": spawn,
+        "server": _text("server", server),
+        "account": _text("account", account),
+        "password": _password(password),
+        "character": _text("character", character),
+        "spawn": _text("spawn", spawn),
+        "dats": folder,
+        "instance": _text("instance", instance) or f"script-{secrets.token_hex(4)}",
     }
-    given |= {
-        "dats": os.fspath(dats) if dats else None,
-        "instance": instance or f"script-{secrets.token_hex(4)}",
-    }
-    with _imports.own_packages():  # generating the island imports more of them
+    with _imports.own_packages():
         settings = configs.load_settings(None, given)
-        choice, login = configs.dat_choice(settings), configs.account(settings)
-    launcher, done = Launcher(Instance(settings.instance)), threading.Event()
-    await asyncio.to_thread(launcher.__enter__)
-    supervisor: asyncio.Future[None] | None = None
-    try:
-        session.start_core(
-            launcher, settings, str(choice.folder), [login], True, Path(record) if record else None
+    own = _OwnInstance(settings, recording, temporary=not instance)
+    return Opening(own.open, own.close)
+
+
+class _OwnInstance:
+    def __init__(self, settings: Settings, record: Path | None, temporary: bool) -> None:
+        self._settings, self._record, self._temporary = settings, record, temporary
+        self._stack = AsyncExitStack()
+        self._supervisor: Supervisor | None = None
+        self._connection: Connection | None = None
+
+    async def open(self) -> Bot:
+        settings, instance, loop = (
+            self._settings,
+            Instance(self._settings.instance),
+            asyncio.get_running_loop(),
         )
-        async with Connection(launcher.instance) as connection:
-            supervisor = _supervise(launcher, connection, done)
-            seat = await connection.seat("")
-            GuessCheck(choice).check(connection.mirror)
-            yield Bot(seat)
-    finally:
-        done.set()
-        if supervisor:
-            await asyncio.shield(supervisor)
-        else:
-            launcher.__exit__()
-    if not instance:  # after a failure the logs stay
-        with suppress(OSError):
-            await asyncio.to_thread(retry_while_busy, lambda: shutil.rmtree(launcher.instance.folder))
 
+        def tell_connection(why: str) -> None:
+            if self._connection:
+                self._connection.end(why)
 
-def _supervise(launcher: Launcher, connection: Connection, done: threading.Event) -> "asyncio.Future[None]":
-    """In a thread, so that a script that blocks still has its processes looked after."""
-    loop = asyncio.get_running_loop()
-    ended: asyncio.Future[None] = loop.create_future()
+        def on_failure(why: str) -> None:
+            with suppress(RuntimeError):  # the loop has closed
+                loop.call_soon_threadsafe(tell_connection, why)
 
-    def work() -> None:
+        self._supervisor = supervisor = Supervisor(instance, self._temporary, on_failure)
+        await _until(lambda: supervisor.claimed, supervisor)
+        choosing = _choose_dats(settings)
+        await _until(choosing.done, supervisor)
+        choice, login = choosing.result(), configs.account(settings)
+        supervisor.submit(
+            lambda launcher: session.start_core(
+                launcher, settings, str(choice.folder), [login], True, self._record
+            )
+        )
+        self._connection = await _connect(instance, self._stack)
+        seat = await self._connection.seat("")
+        GuessCheck(choice).check(self._connection.mirror)
+        return Bot(seat)
+
+    async def close(self, failed: bool) -> None:
         try:
-            while not done.wait(0.02):
-                launcher.poll()
-                if launcher.instance.asked_to_stop("launcher"):
-                    raise DrudgeError("The instance was ended with `drudge stop`.")
-        except DrudgeError as error:
-            loop.call_soon_threadsafe(connection.end, str(error))
+            await self._stack.aclose()
         finally:
-            launcher.__exit__()
-            loop.call_soon_threadsafe(ended.set_result, None)
+            if supervisor := self._supervisor:
+                supervisor.stop(keep_logs=failed and self._connection is not None)
+                while not supervisor.ended:
+                    await asyncio.sleep(_POLL_SECONDS)
 
-    threading.Thread(target=work, daemon=True).start()
-    return ended
+
+async def _connect(instance: Instance, stack: AsyncExitStack) -> Connection:
+    loop = asyncio.get_running_loop()
+    timer: asyncio.TimerHandle
+
+    def wake() -> None:
+        """A forked child that closes its copy of the loop takes away the means by which threads wake ours."""
+        nonlocal timer
+        timer = loop.call_later(_WAKE_SECONDS, wake)
+
+    timer = loop.call_later(_WAKE_SECONDS, wake)
+    stack.callback(lambda: timer.cancel())
+    return await stack.enter_async_context(Connection(instance))
+
+
+async def _until(done: Callable[[], bool], supervisor: Supervisor) -> None:
+    while not supervisor.failure:
+        if done():
+            return
+        await asyncio.sleep(_POLL_SECONDS)
+    raise DrudgeError(supervisor.failure)
+
+
+def _choose_dats(settings: Settings) -> Future[DatChoice]:
+    """In a thread that nothing need wait for, since making the island takes seconds."""
+    if not settings.dats:
+        with _imports.own_packages():  # not in the thread: the script may be importing its own `common`
+            importlib.import_module("drudge.realm.island.build")
+    choice: Future[DatChoice] = Future()
+
+    def choose() -> None:
+        try:
+            choice.set_result(configs.dat_choice(settings))
+        except Exception as error:
+            choice.set_exception(error)
+
+    threading.Thread(target=choose, daemon=True).start()
+    return choice
+
+
+def _text(name: str, value: object) -> str | None:
+    return None if value is None else arguments.text(name, value)
+
+
+def _path(name: str, value: object) -> Path | None:
+    return None if value is None or value == "" else user_path(str(arguments.path(name, value))).absolute()
+
+
+def _password(value: object) -> str | None:
+    """Unlike the other checks, it never quotes the value."""
+    if value is not None and not isinstance(value, str):
+        raise TypeError(f"password must be text, not {type(value).__name__}")
+    user_settings.check_password(value or "")
+    return value

@@ -1,13 +1,18 @@
 """The process that runs people's bot files, one `main(bot)` for each character."""
 
 import asyncio
+import logging
+import os
 import sys
 import threading
+from contextlib import suppress
 from pathlib import Path
+from typing import NoReturn
 
 import msgspec
 
 from common.bus.mirror import BY_ACCOUNT
+from common.errors import DrudgeError
 from common.instance import Instance
 from common.text import printable, tolerate_any_text
 from drudge.bots.api import Bot, DisconnectedError
@@ -19,10 +24,13 @@ from drudge.launch.processes import BotsConfig as Config
 
 __all__ = ["Config", "run"]
 
+log = logging.getLogger(__name__)
+
 
 def run(config: Config, stop: threading.Event) -> None:
     """Exits with status 1 if any bot failed, having printed why."""
     tolerate_any_text(sys.stdout)
+    threading.excepthook = _print_fault_of_thread
     host = _Host(config, stop)
     with asyncio.Runner() as runner:
         everything = runner.get_loop().create_task(host.run())
@@ -36,14 +44,43 @@ def run(config: Config, stop: threading.Event) -> None:
         sys.exit(1)
 
 
+def _print_fault_of_thread(fault: threading.ExceptHookArgs) -> None:
+    if fault.exc_value and fault.exc_type is not SystemExit:
+        print_fault(fault.exc_value, "A thread failed:")
+
+
+async def _run_bot(bot: Bot, main: Main | None, assignment: Assignment) -> None:
+    pid = os.getpid()
+    try:
+        await (main(bot) if main else bot.run_route(assignment.route, allow_chat=assignment.allow_chat))
+    except BaseException as error:
+        if os.getpid() != pid:
+            _end_forked_child(error)
+        raise
+    if os.getpid() != pid:
+        _end_forked_child(None)
+
+
+def _end_forked_child(error: BaseException | None) -> NoReturn:
+    """A child that a bot made by fork must not go on to run the other bots, or speak for its own."""
+    code = error.code if isinstance(error, SystemExit) else error
+    if isinstance(code, BaseException):
+        print_fault(code)
+    with suppress(OSError):
+        sys.stdout.flush()
+    os._exit(code if isinstance(code, int) else int(code is not None))
+
+
 class _Host:
     def __init__(self, config: Config, stop: threading.Event) -> None:
         self._config, self._stop = config, stop
         self._instance = Instance(config.instance)
         self.several = len(config.assignments) > 1
+        self._can_note = True
         self._outcomes: dict[str, str] = {}
         self._mains: dict[str, Main | Exception] = {}
         for number, file in enumerate(sorted({each.bot for each in config.assignments if each.bot})):
+            sys.argv = [file, *map(os.fsdecode, config.arguments)]
             try:
                 self._mains[file] = load_main(Path(file), f"drudge_bot_{number}")
             except Exception as error:
@@ -75,7 +112,7 @@ class _Host:
         self._note(assignment, "running")
         in_a_bot.set(True)
         try:
-            await (main(bot) if main else bot.run_route(assignment.route, allow_chat=assignment.allow_chat))
+            await _run_bot(bot, main, assignment)
         except SystemExit as error:
             if isinstance(error.code, str):
                 print(printable(error.code), file=sys.stderr)
@@ -83,12 +120,19 @@ class _Host:
         except (Exception, BotHung, asyncio.CancelledError) as error:
             if self._stop.is_set() and isinstance(error, asyncio.CancelledError):
                 raise
-            print_fault(error, f"{bot.name}'s bot failed:\n" if self.several else "")
+            print_fault(error, f"{bot.name}'s bot failed:" if self.several else "")
             return self._note(assignment, f"failed: {type(error).__name__}: {error}")
         return self._note(assignment, "done")
 
     def _note(self, assignment: Assignment, outcome: str) -> bool:
-        self._outcomes[assignment.character.removeprefix(BY_ACCOUNT)] = outcome
+        self._outcomes[assignment.character.removeprefix(BY_ACCOUNT)] = printable(outcome)
+        if outcome.startswith("failed"):
+            log.info("%s %s", assignment.character.removeprefix(BY_ACCOUNT) or "The bot", outcome)
         if self._config.launched:
-            self._instance.note("bots", msgspec.json.encode(self._outcomes).decode())
+            try:
+                self._instance.note("bots", msgspec.json.encode(self._outcomes).decode())
+            except DrudgeError as error:
+                if self._can_note:
+                    log.warning("The bots go on, but how they end may not be reported. %s", error)
+                self._can_note = False
         return not outcome.startswith("failed")

@@ -1,16 +1,22 @@
 """Reading a bot file, and showing its faults."""
 
 import inspect
+import logging
 import sys
 import traceback
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from pathlib import Path
 from types import ModuleType
 
 from common.errors import DrudgeError
 from common.text import printable
+from common.tracebacks import printable_traceback
 from drudge import _imports
 from drudge.bots.bot import Bot
+from drudge.launch import logs
+
+log = logging.getLogger(__name__)
 
 Main = Callable[[Bot], Awaitable[object]]
 
@@ -33,11 +39,19 @@ def load_main(file: Path, module_name: str) -> Main:
 
 
 def print_fault(error: BaseException, heading: str = "") -> None:
-    """The user's own frames, without Drudge's around them. With none of those, one line will do."""
+    """The user's own frames, without Drudge's around them. With none of those, one line will do.
+
+    The log gets every frame.
+    """
     report = traceback.TracebackException.from_exception(error)
     ours = Path(__file__).parent.parent
     own = [frame for frame in report.stack if not Path(frame.filename).is_relative_to(ours)]
     report.stack = traceback.StackSummary.from_list(own)
     users = any(Path(frame.filename).name not in ("contextlib.py", "timeouts.py") for frame in own)
-    text = "".join(report.format()) if users or not isinstance(error, DrudgeError) else f"drudge: {error}"
-    print(*map(printable, (heading + text).rstrip("\n").split("\n")), sep="\n", file=sys.stderr)
+    if users or not isinstance(error, DrudgeError):
+        text = printable_traceback(report)
+    else:
+        text = printable(f"drudge: {error}")
+    log.error("%s", heading or "The bot failed:", exc_info=error, extra=logs.SHOWN)
+    with suppress(OSError):  # standard error may be a file on a full disk
+        print(f"{printable(heading)}\n{text}" if heading else text, file=sys.stderr)

@@ -1,13 +1,18 @@
 """The `drudge` command. Each subcommand imports what it needs only when it runs, so all start quickly."""
 
+import errno
 import os
 import sys
+from contextlib import suppress
+from typing import Final, NoReturn
 
 import click
 
 from common.errors import DrudgeError
 from common.text import printable, tolerate_any_text
 from drudge.cli import accounts, command_line, files, playing, processes
+
+_NO_ROOM: Final = (errno.ENOSPC, errno.EFBIG, errno.EDQUOT)
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
@@ -25,9 +30,28 @@ def main() -> None:
     tolerate_any_text(sys.stdout)
     sys.argv[1:] = command_line.arguments()
     try:
-        drudge(prog_name="drudge")
+        try:
+            drudge(prog_name="drudge")
+        finally:
+            if sys.stdout:
+                sys.stdout.flush()
     except DrudgeError as error:
-        print(*map(printable, f"drudge: {error}".split("\n")), sep="\n", file=sys.stderr)
-        sys.exit(1)
+        _fail(str(error))
     except BrokenPipeError:  # as in `drudge decode FILE | head`
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _discard_output()
+    except OSError as error:
+        if error.errno not in _NO_ROOM:
+            raise
+        _discard_output()
+        _fail(f"Cannot write {error.filename or 'the output'}: {error.strerror}. Make room on the disk.")
+
+
+def _fail(message: str) -> NoReturn:
+    """Further lines are indented, so that nothing that the message quotes can pass for a line of its own."""
+    with suppress(OSError):
+        print(*map(printable, f"drudge: {message}".split("\n")), sep="\n  ", file=sys.stderr)
+    sys.exit(1)
+
+
+def _discard_output() -> None:
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -1,6 +1,8 @@
 """The flags that several commands share. Each is named after its setting."""
 
+import os
 from collections.abc import Callable
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any, Final, TypeVar
 
 import click
@@ -31,6 +33,24 @@ record = click.option(
 allow_chat = click.option("--allow-chat", is_flag=True, help="Send the chat lines in the route.")
 
 
+class WithBotArguments(click.Command):
+    """A command whose function gets what follows `--` as `arguments`, which are for the bot file."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        split = args.index("--") if "--" in args else len(args)
+        own, words = args[:split], args[split + 1 :]
+        given = self.make_parser(ctx).parse_args(list(own))[0]
+        files = [param.name or "" for param in self.params if isinstance(param, click.Argument)]
+        if words and files and not any(isinstance(given.get(name), str) for name in (*files, "count")):
+            own += ["--", words.pop(0)]  # the usual way to name a file that begins with a dash
+        rest = super().parse_args(ctx, own)
+        ctx.params["arguments"] = tuple(map(os.fsencode, words))
+        return rest
+
+    def collect_usage_pieces(self, ctx: click.Context) -> list[str]:
+        return [*super().collect_usage_pieces(ctx), "[-- BOT_ARGUMENTS]"]
+
+
 def settings_flags(*names: str) -> Callable[[F], F]:
     def decorate(command: F) -> F:
         command = click.option(
@@ -52,4 +72,5 @@ def settings_from(flags: dict[str, Any]) -> "Settings":
 
 def say(line: str) -> None:
     """Standard output is kept for results and for what bots print."""
-    click.echo(printable(line), err=True)
+    with suppress(OSError):  # a terminal that has gone, or a full disk, must not end the game
+        click.echo(printable(line), err=True)

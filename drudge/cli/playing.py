@@ -11,7 +11,7 @@ from drudge.cli import options
 from drudge.cli.options import FILE, LOGIN, settings_flags, settings_from
 
 
-@click.command()
+@click.command(cls=options.WithBotArguments)
 @settings_flags(*LOGIN, "character", "dats", "spawn", "instance")
 @click.option("--headless", is_flag=True, help="Open no window.")
 @click.option(
@@ -23,7 +23,13 @@ from drudge.cli.options import FILE, LOGIN, settings_flags, settings_from
 @options.allow_chat
 @options.record
 def play(
-    headless: bool, bot: Path | None, route: Path | None, allow_chat: bool, record: Path | None, **flags: Any
+    headless: bool,
+    bot: Path | None,
+    route: Path | None,
+    allow_chat: bool,
+    record: Path | None,
+    arguments: tuple[bytes, ...],
+    **flags: Any,
 ) -> None:
     """Play on a server, or without --server on the practice realm."""
     from drudge.launch import play
@@ -32,28 +38,30 @@ def play(
         raise DrudgeError(
             "Give --bot or --route, not both. A bot can walk a route with `await bot.run_route(FILE)`."
         )
+    _need_bot_file(arguments, bot is not None)
     assignment = play.assignment_for(bot, route, allow_chat)
-    sys.exit(play.play(settings_from(flags), headless, assignment, record, options.say))
+    sys.exit(play.play(settings_from(flags), headless, assignment, record, options.say, arguments))
 
 
-@click.command()
+@click.command(cls=options.WithBotArguments)
 @click.argument("script", metavar="FILE", type=FILE)
 @settings_flags("character", "instance")
 @options.allow_chat
-def run(script: Path, allow_chat: bool, **flags: Any) -> None:
+def run(script: Path, allow_chat: bool, arguments: tuple[bytes, ...], **flags: Any) -> None:
     """Run a bot file, or a .nav route, on a character that is already in the world."""
     from common.instance import Instance
     from drudge.launch import child, play
     from drudge.launch.processes import BotsConfig
 
     bot, route = (None, script) if script.suffix.lower() == ".nav" else (script, None)
+    _need_bot_file(arguments, bot is not None)
     assignment = play.assignment_for(bot, route, allow_chat, flags["character"] or "")
     assert assignment
     instance = Instance(settings_from(flags).instance)
-    child.serve("bot", BotsConfig(instance.name, [assignment]), instance)
+    child.serve("bot", BotsConfig(instance.name, [assignment], arguments=arguments), instance)
 
 
-@click.command()
+@click.command(cls=options.WithBotArguments)
 @click.argument("fleet_file", metavar="[FILE.toml]", type=FILE, required=False)
 @settings_flags(*LOGIN, "dats", "spawn", "instance")
 @click.option("--count", type=int, metavar="N", help="Run so many numbered accounts, in place of a file.")
@@ -66,6 +74,7 @@ def fleet(
     bot: Path | None,
     create: bool,
     record: Path | None,
+    arguments: tuple[bytes, ...],
     **flags: Any,
 ) -> None:
     """Run many characters, each with its bot, in one net and one sim."""
@@ -73,7 +82,9 @@ def fleet(
     from drudge.fleets.running import run_fleet
 
     settings_file = flags.pop("file")
-    sys.exit(run_fleet(plan_fleet(fleet_file, count, bot, create, settings_file, flags), record))
+    plan = plan_fleet(fleet_file, count, bot, create, settings_file, flags)
+    _need_bot_file(arguments, any(each.assignment and each.assignment.bot for each in plan.members))
+    sys.exit(run_fleet(plan, record, arguments))
 
 
 @click.command()
@@ -86,6 +97,13 @@ def replay(recording: Path, headless: bool, speed: float | None, **flags: Any) -
     from drudge import replay
 
     replay.replay(recording, settings_from(flags), headless, speed)
+
+
+def _need_bot_file(arguments: tuple[bytes, ...], has_bot_file: bool) -> None:
+    if arguments and not has_bot_file:
+        raise click.UsageError(
+            "What follows -- is for a bot file, and there is none. Name one, or leave that out."
+        )
 
 
 COMMANDS: Final = (play, run, fleet, replay)

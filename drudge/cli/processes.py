@@ -1,6 +1,7 @@
 """Commands for single processes, and for looking at and ending an instance."""
 
 import json
+import logging
 import threading
 from contextlib import ExitStack
 from pathlib import Path
@@ -8,6 +9,7 @@ from typing import Any, Final
 
 import click
 
+from common.errors import DrudgeError
 from common.instance import Instance
 from common.text import printable
 from drudge.cli import options
@@ -125,13 +127,18 @@ def status(as_json: bool, **flags: Any) -> None:
 @settings_flags("instance")
 def stop(**flags: Any) -> None:
     """Log off, and end all of an instance's processes."""
-    from drudge.launch.launcher import end_process
+    from drudge.launch import logs
+    from drudge.launch.stopping import stop_instance
 
     instance = Instance(settings_from(flags).instance)
-    if not (running := instance.processes()):
+    if not instance.processes():
         say(f"Instance '{instance.name}' is not running.")
-    for slot in sorted(running, key=lambda slot: (slot != "launcher", slot == "realm", slot == "net")):
-        end_process(instance, slot)
+        return
+    try:
+        logs.start(instance.log_file("stop"))
+    except DrudgeError:  # the disk may be full
+        logs.start(None)
+    stop_instance(instance, logging.getLogger(__name__))
 
 
 COMMANDS: Final = (net, sim, view, realm, status, stop)

@@ -17,13 +17,14 @@ from drudge.fleets.tally import Tally
 from drudge.launch import configs, session
 from drudge.launch.dat_choice import GuessCheck
 from drudge.launch.processes import BotsConfig
-from drudge.launch.watching import launching, supervise
+from drudge.launch.watching import launching, preparing, supervise
 from services.net.errands import probe
 
 
-def run_fleet(fleet: Fleet, record: Path | None) -> int:
+def run_fleet(fleet: Fleet, record: Path | None, arguments: tuple[bytes, ...] = ()) -> int:
     """Until the bots have ended or, if there are none, until it is stopped. Returns the exit status."""
-    instance, choice = Instance(fleet.settings.instance), configs.dat_choice(fleet.settings)
+    with preparing(instance := Instance(fleet.settings.instance)):
+        choice = configs.dat_choice(fleet.settings)
     dats, guess = str(choice.folder), GuessCheck(choice)
     logins = [member.login for member in fleet.members]
     assignments = [member.assignment for member in fleet.members if member.assignment]
@@ -35,7 +36,10 @@ def run_fleet(fleet: Fleet, record: Path | None) -> int:
             launcher.terminal = table.inlet if table else None
             session.start_core(launcher, fleet.settings, dats, logins, True, record)
             if assignments:
-                launcher.start("bot", lambda _: BotsConfig(instance.name, assignments, launched=True))
+                launcher.start(
+                    "bot",
+                    lambda _: BotsConfig(instance.name, assignments, launched=True, arguments=arguments),
+                )
             for mirror in supervise(launcher, stop):
                 if stop.is_set() or instance.asked_to_stop("launcher"):
                     break  # a closing console tells every process at once, and their leaving is no failure

@@ -1,7 +1,7 @@
 """The life of one process: its lock, its log, and the ways in which it is told to stop.
 
-The launcher runs `python -m drudge.launch.child NAME INSTANCE LAUNCHER_PID CONFIG`. A CONFIG of `-` is read
-from standard input, as one that holds passwords must be.
+The launcher runs `python -m drudge.launch.child NAME INSTANCE LAUNCHER_PID CONFIG`. CONFIG names one of the
+instance's notes, or is `-` for standard input, by which one that holds passwords must come.
 """
 
 import importlib
@@ -10,7 +10,6 @@ import os
 import signal
 import sys
 import threading
-import time
 from contextlib import suppress
 from typing import Final
 
@@ -18,13 +17,14 @@ import msgspec
 
 from common.errors import DrudgeError
 from common.instance import Instance
+from common.waiting import polls
 from drudge.launch import logs
 from drudge.launch.console import on_console_close, stop_on_signals
 from drudge.launch.processes import PROCESSES
 
 log = logging.getLogger(__name__)
 
-EXPLAINED: Final = 3  # exit status: it cannot go on, and has noted why in `<name>.error`
+EXPLAINED: Final = 69  # exit status: it cannot go on, and has noted why in `<name>.error` if there was room
 CRASHED: Final = 70
 _WATCH_SECONDS: Final = 0.1
 
@@ -42,8 +42,8 @@ def serve(name: str, config: object, instance: Instance, launcher: int | None = 
 
     with (
         on_console_close(console_closes),
-        instance.claim(slot),
         stop_on_signals(stop, interrupt=launcher is None),
+        instance.claim(slot),
     ):
         logs.start(instance.log_file(slot))
         log.info("Started as pid %d", os.getpid())
@@ -69,23 +69,31 @@ def _watch(instance: Instance, slot: str, launcher: int | None, stop: threading.
             stop.set()
         elif launcher and instance.pid_of("launcher") != launcher:
             _stop_out_of_turn(slot, stop)
-    time.sleep(grace)
+    for _ in polls(grace, _WATCH_SECONDS):
+        pass
     log.warning("The %s did not stop within %g s, so it was ended.", slot, grace)
-    sys.stdout.flush()
+    with suppress(OSError, ValueError):
+        sys.stdout.flush()
     os._exit(1)
 
 
-def main(name: str, instance_name: str, launcher: str, packed: str) -> int:
+def main(name: str, instance_name: str, launcher: str, note: str) -> int:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if sys.platform != "win32":
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])  # blocked for us by the launcher
     instance = Instance(instance_name)
     kind = importlib.import_module(PROCESSES[name].module).Config  # loads while the launcher gets ready
     # As bytes, because it is UTF-8 whatever the system's code page is.
-    if not (config := sys.stdin.buffer.readline() if packed == "-" else packed):
+    config = sys.stdin.buffer.readline() if note == "-" else f"{instance.noted(note)}\n".encode()
+    if not config.endswith(b"}\n"):  # the launcher has gone
         return 0
     try:
         serve(name, msgspec.json.decode(config, type=kind), instance, int(launcher))
     except DrudgeError as error:
-        instance.note(f"{name}.error", str(error))
+        try:
+            instance.note(f"{name}.error", str(error))
+        except DrudgeError:
+            log.error("%s", error)
         return EXPLAINED
     except Exception as error:
         log.exception("The %s crashed: %r. The details are in %s.", name, error, instance.log_file(name))

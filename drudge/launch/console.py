@@ -1,13 +1,16 @@
 """The ways in which a terminal tells a process to stop: signals, and on Windows the closing of its window."""
 
+import os
 import signal
 import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from types import FrameType
 from typing import Final
 
 _CLOSING_EVENTS: Final = (2, 5, 6)  # the window is closed, the user signs out, the machine shuts down
+_WATCH_SECONDS: Final = 0.05
 
 
 @contextmanager
@@ -16,17 +19,64 @@ def stop_on_signals(stop: threading.Event, interrupt: bool = True) -> Iterator[N
     names = ("SIGTERM", "SIGHUP", "SIGBREAK", "SIGINT")
     numbers = [getattr(signal, name) for name in names if hasattr(signal, name)]
     before = {number: signal.getsignal(number) for number in numbers}
+    owner = os.getpid()
+
+    def handle(number: int, _frame: FrameType | None) -> None:
+        if os.getpid() != owner:  # a child made by fork, such as a pool's worker, must stay killable
+            signal.signal(number, signal.SIG_DFL)
+            signal.raise_signal(number)
+        if number == signal.SIGINT:
+            before[number] = signal.SIG_IGN  # further presses must not cut short what follows the block
+        # From a thread, because the handler may have interrupted a wait that holds the event's lock.
+        threading.Thread(target=stop.set).start()
+
     for number in numbers:
         if number == signal.SIGINT and not interrupt:
             signal.signal(number, signal.SIG_IGN)
         elif before[number] != signal.SIG_IGN or number == signal.SIGINT:  # nohup means what it says
-            # From a thread, because the handler may have interrupted a wait that holds the event's lock.
-            signal.signal(number, lambda *_: threading.Thread(target=stop.set).start())
+            signal.signal(number, handle)
     try:
         yield
     finally:
         for number, handler in before.items():
             signal.signal(number, handler)
+
+
+@contextmanager
+def exit_when(asked: Callable[[], bool]) -> Iterator[None]:
+    """For work that cannot look at an event: Ctrl+C or `asked` interrupts it, and exits with status 0."""
+    interrupted, over = False, threading.Event()
+
+    def interrupt(*_: object) -> None:
+        nonlocal interrupted
+        interrupted = True
+        raise KeyboardInterrupt
+
+    def watch() -> None:
+        while not over.wait(_WATCH_SECONDS):
+            if asked():
+                if sys.platform == "win32":
+                    signal.raise_signal(signal.SIGINT)
+                else:
+                    signal.pthread_kill(
+                        threading.main_thread().ident or 0, signal.SIGINT
+                    )  # it ends a read too
+                return
+
+    before = signal.getsignal(signal.SIGINT)
+    try:
+        signal.signal(signal.SIGINT, interrupt)
+        threading.Thread(target=watch, daemon=True).start()
+        yield
+    except BaseException:  # a library may report an interrupted import as an error of its own
+        if not interrupted:
+            raise
+    finally:
+        over.set()
+        signal.signal(signal.SIGINT, signal.SIG_IGN if interrupted else before)
+    if interrupted or asked():
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
+        sys.exit(0)
 
 
 @contextmanager

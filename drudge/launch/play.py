@@ -1,5 +1,6 @@
 """`drudge play`: one character, with a window, a bot, both or neither."""
 
+import logging
 from collections.abc import Callable
 from pathlib import Path
 from typing import Final
@@ -11,8 +12,10 @@ from common.settings import Settings
 from drudge.launch import configs, session
 from drudge.launch.dat_choice import GuessCheck
 from drudge.launch.processes import Assignment, BotsConfig
-from drudge.launch.watching import launching, supervise
+from drudge.launch.watching import launching, preparing, supervise
 from drudge.routes import read_route
+
+log = logging.getLogger(__name__)
 
 _EXAMPLE: Final = Path(__file__).parent.parent / "bots" / "stroll.py"
 
@@ -35,19 +38,23 @@ def play(
     assignment: Assignment | None,
     record: Path | None,
     say: Callable[[str], None],
+    arguments: tuple[bytes, ...] = (),
 ) -> int:
-    """Returns the exit status."""
+    """Returns the exit status. The `arguments` are the bot file's."""
     instance = Instance(settings.instance)
     if not headless and not configs.has_display():
         say(f"There is no display, so {'the bot' if assignment else 'a short example bot'} runs headless.")
         headless, assignment = True, assignment or Assignment(bot=str(_EXAMPLE))
     instance.refuse_if_running("launcher")
-    choice, account = configs.dat_choice(settings), configs.account(settings)
+    with preparing(instance):
+        choice, account = configs.dat_choice(settings), configs.account(settings)
     dats, guess = str(choice.folder), GuessCheck(choice)
     with launching(instance) as (launcher, stop):
         session.start_core(launcher, settings, dats, [account], assignment is not None, record)
         if assignment:
-            launcher.start("bot", lambda _: BotsConfig(instance.name, [assignment], launched=True))
+            launcher.start(
+                "bot", lambda _: BotsConfig(instance.name, [assignment], launched=True, arguments=arguments)
+            )
         if not headless:
             launcher.start("view", lambda _: configs.view(settings, dats))
         how_to_quit = f"Ctrl+C here, or `drudge stop{instance.flag}`, logs off and quits."
@@ -56,6 +63,7 @@ def play(
             guess.check(mirror)
             character = mirror.find("")
             if character and (line := _news(character, "" if assignment else how_to_quit)) not in ("", shown):
+                log.info("%s", line)
                 say(shown := line)
             if launcher.ended.pop("view", None) is not None:
                 say(f"The view is closed; the character stays. `drudge view{instance.flag}` reopens it.")

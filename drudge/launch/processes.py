@@ -15,7 +15,6 @@ class Process(NamedTuple):
     seconds_to_stop: float  # after which it is killed
 
 
-# In the order in which they are stopped: whoever is left must still be able to log off.
 PROCESSES: Final = {
     process.name: process
     for process in (
@@ -46,3 +45,4 @@ class BotsConfig(Struct, frozen=True):
     instance: str
     assignments: list[Assignment]
     launched: bool = False  # a launcher is there to say why a login failed, and to read the outcomes
+    arguments: tuple[bytes, ...] = ()  # for `sys.argv`, by os.fsencode, since they need not be valid text

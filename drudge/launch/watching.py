@@ -1,5 +1,6 @@
 """The launcher's own look at the sim, for what it tells the person at the terminal."""
 
+import logging
 import threading
 import time
 from collections.abc import Iterator
@@ -8,22 +9,53 @@ from typing import Final
 
 from common.bus.mirror import Mirror
 from common.bus.node import Bus
+from common.errors import DrudgeError
 from common.instance import Instance
+from common.waiting import polls
 from drudge.launch import logs
-from drudge.launch.console import on_console_close, stop_on_signals
+from drudge.launch.console import exit_when, on_console_close, stop_on_signals
 from drudge.launch.launcher import Launcher
+
+log = logging.getLogger(__name__)
 
 _POLL_SECONDS: Final = 0.1
 _POLL_SECONDS_AT_START: Final = 0.01  # net is waiting to be told the realm's port
 
 
 @contextmanager
+def preparing(instance: Instance) -> Iterator[None]:
+    """For what may take long before `launching`, such as making the island, so that it can be stopped."""
+    stop = threading.Event()
+    with (
+        stop_on_signals(stop),
+        instance.claim("launcher"),
+        _logging(instance),
+        exit_when(lambda: stop.is_set() or instance.asked_to_stop("launcher")),
+    ):
+        yield
+
+
+@contextmanager
 def launching(instance: Instance) -> Iterator[tuple[Launcher, threading.Event]]:
     """A launcher, and the event that Ctrl+C sets. Further presses do not cut the log-off short."""
     stop = threading.Event()
-    with on_console_close(stop.set), stop_on_signals(stop), Launcher(instance) as launcher:
-        logs.start(instance.log_file("launcher"))
+    with (
+        on_console_close(stop.set),
+        stop_on_signals(stop),
+        Launcher(instance) as launcher,
+        _logging(instance),
+    ):
         yield launcher, stop
+
+
+@contextmanager
+def _logging(instance: Instance) -> Iterator[None]:
+    logs.start(instance.log_file("launcher"))
+    try:
+        yield
+    except DrudgeError as error:
+        log.error("Cannot go on: %s", error, extra=logs.SHOWN)
+        raise
 
 
 def supervise(launcher: Launcher, stop: threading.Event) -> Iterator[Mirror]:
@@ -40,10 +72,11 @@ def supervise(launcher: Launcher, stop: threading.Event) -> Iterator[Mirror]:
 
 def look(instance: Instance, patience: float) -> Mirror:
     """The sim's state as of now; empty if it does not answer in time."""
-    deadline = time.perf_counter() + patience
     with Bus.join(instance, "sim") as bus:
         mirror = Mirror(bus.send)
-        while not mirror.described and time.perf_counter() < deadline and instance.pid_of("sim"):
+        for _ in polls(patience, 0.0):
+            if mirror.described or not instance.pid_of("sim"):
+                break
             bus.wait(0.05)
             for message in bus.receive(time.perf_counter()):
                 mirror.apply(message)

@@ -3,6 +3,7 @@
 import os
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from unittest.mock import Mock
 
 import pytest
 
@@ -59,11 +60,19 @@ def test_a_claim_is_exclusive_and_ends_while_its_pid_is_being_read(instance):
 
 
 def test_a_request_to_stop_does_not_reach_a_later_process_with_the_same_id(instance):
-    instance.note("sim.stop", str(os.getpid()))
+    instance.note("sim.pid", str(os.getpid()))  # as one that was asked, and then killed, leaves it
     with instance.claim("sim"):
         assert not instance.asked_to_stop("sim")
         instance.ask_to_stop("sim")
         assert instance.asked_to_stop("sim")
+
+
+def test_a_request_to_stop_needs_no_room_on_the_disk(instance, monkeypatch):
+    with instance.claim("sim"):
+        monkeypatch.setattr(files, "write_whole", Mock(side_effect=OSError(28, "No space left on device")))
+        instance.ask_to_stop("sim")
+        assert instance.asked_to_stop("sim")
+    assert not instance.asked_to_stop("sim")
 
 
 def test_asking_after_an_instance_leaves_no_trace(instance, home):

@@ -1,8 +1,10 @@
 import logging
+from unittest.mock import Mock
 
 import pytest
 
 from common.errors import DrudgeError
+from drudge.bots.loading import print_fault
 from drudge.launch import logs
 
 pytestmark = pytest.mark.per_platform
@@ -45,3 +47,34 @@ def test_logs_are_rotated_while_somebody_has_them_open(log, tmp_path, capsys):
 def test_a_log_that_cannot_be_written(log, tmp_path):
     with pytest.raises(DrudgeError, match="Cannot write the log"):
         logs.start(tmp_path / "absent" / "sim.log")
+
+
+def fault_that_quotes(line):
+    try:
+        try:
+            raise ExceptionGroup(line, [KeyError(line), SyntaxError(line)])
+        except ExceptionGroup as group:
+            group.add_note(line)
+            raise ValueError(line) from group
+    except ValueError as error:
+        return error
+
+
+def test_an_exceptions_message_forges_no_line_and_a_bots_fault_is_in_the_log(log, tmp_path, capsys):
+    logs.start(tmp_path / "bot.log")
+    print_fault(fault_that_quotes("hello\nFORGED\r\u2028FORGED"), "Alda\nFORGED's bot failed:")
+    for text in (capsys.readouterr().err, (tmp_path / "bot.log").read_text(encoding="utf-8")):
+        assert text.endswith("ValueError: hello\\nFORGED\\r\\u2028FORGED\n")
+        assert (text.count("bot failed"), "in fault_that_quotes" in text) == (1, True)
+        assert not [line for line in text.splitlines() if line.lstrip(" |").startswith("FORGED")]
+
+
+def test_a_full_disk_costs_one_warning(log, tmp_path, capsys, monkeypatch):
+    logs.start(tmp_path / "sim.log")
+    full = Mock(side_effect=OSError(28, "No space left on device"))
+    monkeypatch.setattr(logging.root.handlers[1].stream, "write", full)
+    for _ in range(3):
+        log.info("a line")
+    assert capsys.readouterr().err.splitlines() == [
+        f"Cannot write the log {tmp_path / 'sim.log'}: No space left on device. Make room there."
+    ]

@@ -1,0 +1,37 @@
+"""What the system knows of a process. It may end at any moment, and its id may then go to another."""
+
+from collections.abc import Callable
+from contextlib import suppress
+
+import psutil
+
+
+def find(pid: int | None) -> psutil.Process | None:
+    """A handle that never reaches a later process with the same id."""
+    with suppress(psutil.Error):
+        return psutil.Process(pid) if pid else None
+    return None
+
+
+def is_alive(process: psutil.Process) -> bool:
+    with suppress(psutil.Error):
+        return bool(process.is_running() and process.status() != psutil.STATUS_ZOMBIE)
+    return False
+
+
+def is_child_of(process: psutil.Process, parent: int) -> bool:
+    with suppress(psutil.Error):
+        return bool(process.ppid() == parent)
+    return False
+
+
+def cpu_seconds(process: psutil.Process | None) -> float:
+    with suppress(psutil.Error):
+        return float(sum(process.cpu_times()[:2])) if process else 0.0
+    return 0.0
+
+
+def attempt(act: Callable[[], object]) -> None:
+    """Resume, terminate or kill a process that may have ended already."""
+    with suppress(psutil.Error, OSError):
+        act()

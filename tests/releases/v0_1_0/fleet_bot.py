@@ -1,0 +1,2 @@
+async def main(bot):
+    print(bot.account, "plays", bot.name)

@@ -50,9 +50,12 @@ def parse_server(text: str) -> tuple[str, int]:
 
 
 def _check_name(name: str) -> None:
-    if len(name) > MAX_NAME_LENGTH or not name.isprintable():
+    if len(name) > MAX_NAME_LENGTH:
+        raise DrudgeError(f"A name is at most {MAX_NAME_LENGTH} characters. Check '{printable(name[:60])}'.")
+    if invisible := next((char for char in name if not char.isprintable()), None):
         raise DrudgeError(
-            f"A name is at most {MAX_NAME_LENGTH} printable characters. Check '{printable(name[:60])}'."
+            f"The name '{printable(name)}' has the invisible character U+{ord(invisible):04X} in it, "
+            "as pasted text often does. Type it by hand."
         )
 
 

@@ -31,7 +31,7 @@ def run_fleet(fleet: Fleet, record: Path | None, arguments: tuple[bytes, ...] = 
     tally, began, error = Tally(login.account for login in logins), None, ""
     try:
         with live_table() as table, launching(instance) as (launcher, stop):
-            instance.note("bots", "{}")
+            instance.forget("bots")
             began = time.perf_counter()
             launcher.terminal = table.inlet if table else None
             session.start_core(launcher, fleet.settings, dats, logins, True, record)

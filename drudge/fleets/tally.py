@@ -131,7 +131,7 @@ class Tally:
         how = f"by signal {-status}" if status < 0 else f"with status {status}"
         for name in accounts:
             if (account := self.accounts[name]).bot != "done":
-                account.failure = account.failure or f"The bots' process ended {how} before this bot did."
+                account.failure = account.failure or f"The bots' process ended {how}, with no result for it."
         if status and not any(account.failure for account in self.accounts.values()):
             self._bots_process_failure = f"It ended {how}."
 

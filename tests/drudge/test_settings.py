@@ -84,6 +84,7 @@ def test_quotes_that_the_shell_left_on_a_path_are_dropped(home, monkeypatch, typ
     ("old", "new", "complaint"),
     [
         ("account", "acount", "line 2: there is no setting 'acount' here. Write 'account'"),
+        ("Alda", "Al\u00a0da", r"line 2: .* invisible character U\+00A0"),
         ("9100", "99999", "line 1: .* is not a server"),
         ("0.5", '"soon"', "line 4: 'report_interval' must be a number"),
         ("0.5", "nan", "line 4: 'report_interval' must be a number"),

@@ -133,7 +133,7 @@ def test_the_death_of_the_bots_process_fails_each_bot_that_had_not_finished(stat
     tally = Tally(["done", "running", "waiting", "broken", "no bot"])
     tally.take_bots({"done": "done", "running": "running", "broken": "failed: KeyError"})
     tally.end_bots(["done", "running", "waiting", "broken"], status)
-    why = f"The bots' process ended {how} before this bot did."
+    why = f"The bots' process ended {how}, with no result for it."
     assert tally.failures() == {"running": why, "waiting": why, "broken": "KeyError"}
 
 

@@ -22,6 +22,13 @@ island._complete = lambda folder: print("making", flush=True) or [time.sleep(0.0
 from drudge.__main__ import main
 main()
 """
+FROZEN = """
+import sys, time
+from common.instance import Instance
+with Instance("other" if sys.argv[1] == "other" else "default").claim(sys.argv[1]):
+    print("frozen", flush=True)
+    time.sleep(1000)
+"""
 SLOW_IMPORT = """
 import sys, time
 class Slow:
@@ -95,3 +102,14 @@ def test_a_thousand_characters_fit_and_a_process_that_is_paused_at_its_start_hol
         launcher.poll()
         assert msgspec.json.decode(instance.noted("bot.config"), type=BotsConfig) == bots
     assert not any(map(alive, children))
+
+
+def test_stop_ends_a_frozen_launcher_and_net_and_no_process_that_only_has_a_noted_id(shell):
+    program = [shell.write("frozen.py", FROZEN)]
+    launcher, net, stranger = (shell.start(slot, program=program) for slot in ("launcher", "net", "other"))
+    assert [process.stdout.readline() for process in (launcher, net, stranger)] == ["frozen\n"] * 3
+    for note in ("children", "sim.pid"):
+        Instance().note(note, str(stranger.pid))
+    assert shell.run("stop").returncode == 0
+    assert (Instance().processes(), alive(stranger)) == ({}, True)
+    assert Instance().log_file("stop").read_text(encoding="utf-8").count("did not stop") == 2

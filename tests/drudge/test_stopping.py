@@ -19,7 +19,7 @@ SLOW_ISLAND = """
 import time
 from drudge.realm import island
 island._complete = lambda folder: print("making", flush=True) or [time.sleep(0.01) for _ in range(100_000)]
-from drudge.__main__ import main
+from drudge._command import main
 main()
 """
 FROZEN = """
@@ -41,7 +41,7 @@ class Slow:
             except KeyboardInterrupt as error:
                 raise ImportError from error
 sys.meta_path.insert(0, Slow())
-from drudge.__main__ import main
+from drudge._command import main
 main()
 """
 

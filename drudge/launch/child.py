@@ -7,7 +7,6 @@ instance's notes, or is `-` for standard input, by which one that holds password
 import importlib
 import logging
 import os
-import signal
 import sys
 import threading
 from contextlib import suppress
@@ -19,7 +18,7 @@ from common.errors import DrudgeError
 from common.instance import Instance
 from common.waiting import polls
 from drudge.launch import logs
-from drudge.launch.console import on_console_close, stop_on_signals
+from drudge.launch.console import leave_ctrl_c_to_launcher, on_console_close, stop_on_signals
 from drudge.launch.processes import PROCESSES
 
 log = logging.getLogger(__name__)
@@ -78,9 +77,7 @@ def _watch(instance: Instance, slot: str, launcher: int | None, stop: threading.
 
 
 def main(name: str, instance_name: str, launcher: str, note: str) -> int:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    if sys.platform != "win32":
-        signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])  # blocked for us by the launcher
+    leave_ctrl_c_to_launcher()
     instance = Instance(instance_name)
     kind = importlib.import_module(PROCESSES[name].module).Config  # loads while the launcher gets ready
     # As bytes, because it is UTF-8 whatever the system's code page is.

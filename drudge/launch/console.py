@@ -42,6 +42,20 @@ def stop_on_signals(stop: threading.Event, interrupt: bool = True) -> Iterator[N
             signal.signal(number, handler)
 
 
+def leave_ctrl_c_to_launcher() -> None:
+    """Ignore it from now on, and lift the block under which the launcher started this process.
+
+    What a bot starts would inherit that block, and under Wine it also holds back the closing of the console.
+    """
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if sys.platform == "win32":
+        import ctypes
+
+        ctypes.windll.kernel32.SetConsoleCtrlHandler(None, False)
+    else:
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])
+
+
 @contextmanager
 def exit_when(asked: Callable[[], bool]) -> Iterator[None]:
     """For work that cannot look at an event: Ctrl+C or `asked` interrupts it, and exits with status 0."""

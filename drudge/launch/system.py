@@ -1,9 +1,17 @@
 """What the system knows of a process. It may end at any moment, and its id may then go to another."""
 
+import sys
 from collections.abc import Callable
 from contextlib import suppress
 
 import psutil
+
+if sys.platform == "win32":
+    import ctypes
+
+    _UNDER_WINE = hasattr(ctypes.WinDLL("ntdll"), "wine_get_version")
+else:
+    _UNDER_WINE = False
 
 
 def find(pid: int | None) -> psutil.Process | None:
@@ -27,6 +35,8 @@ def is_child_of(process: psutil.Process, parent: int) -> bool:
 
 def cpu_seconds(process: psutil.Process | None) -> float:
     with suppress(psutil.Error):
+        if process and _UNDER_WINE:  # which gives our own times for any process, but true ones for a thread
+            return float(sum(thread.user_time + thread.system_time for thread in process.threads()))
         return float(sum(process.cpu_times()[:2])) if process else 0.0
     return 0.0
 

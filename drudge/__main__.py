@@ -1,6 +1,3 @@
-from drudge import _imports
+from drudge._command import main
 
-with _imports.own_packages():  # `python -m` puts the user's folder first on the import path
-    from drudge.cli import main
-
-    main()
+main()

@@ -1,16 +1,14 @@
 """The life of one process: its lock, its log, and the ways in which it is told to stop.
 
-The launcher runs `python -m drudge.launch.child NAME INSTANCE LAUNCHER_PID CONFIG`. A CONFIG of `-` is read
-from standard input, as one that holds passwords must be.
+The launcher runs `python -m drudge.launch.child NAME INSTANCE LAUNCHER_PID CONFIG`. CONFIG names one of the
+instance's notes, or is `-` for standard input, by which one that holds passwords must come.
 """
 
 import importlib
 import logging
 import os
-import signal
 import sys
 import threading
-import time
 from contextlib import suppress
 from typing import Final
 
@@ -18,13 +16,14 @@ import msgspec
 
 from common.errors import DrudgeError
 from common.instance import Instance
+from common.waiting import polls
 from drudge.launch import logs
-from drudge.launch.console import on_console_close, stop_on_signals
+from drudge.launch.console import leave_ctrl_c_to_launcher, on_console_close, stop_on_signals
 from drudge.launch.processes import PROCESSES
 
 log = logging.getLogger(__name__)
 
-EXPLAINED: Final = 3  # exit status: it cannot go on, and has noted why in `<name>.error`
+EXPLAINED: Final = 69  # exit status: it cannot go on, and has noted why in `<name>.error` if there was room
 CRASHED: Final = 70
 _WATCH_SECONDS: Final = 0.1
 
@@ -42,8 +41,8 @@ def serve(name: str, config: object, instance: Instance, launcher: int | None = 
 
     with (
         on_console_close(console_closes),
-        instance.claim(slot),
         stop_on_signals(stop, interrupt=launcher is None),
+        instance.claim(slot),
     ):
         logs.start(instance.log_file(slot))
         log.info("Started as pid %d", os.getpid())
@@ -69,22 +68,29 @@ def _watch(instance: Instance, slot: str, launcher: int | None, stop: threading.
             stop.set()
         elif launcher and instance.pid_of("launcher") != launcher:
             _stop_out_of_turn(slot, stop)
-    time.sleep(grace)
+    for _ in polls(grace, _WATCH_SECONDS):
+        pass
     log.warning("The %s did not stop within %g s, so it was ended.", slot, grace)
-    sys.stdout.flush()
+    with suppress(OSError, ValueError):
+        sys.stdout.flush()
     os._exit(1)
 
 
-def main(name: str, instance_name: str, launcher: str, packed: str) -> int:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+def main(name: str, instance_name: str, launcher: str, note: str) -> int:
+    leave_ctrl_c_to_launcher()
     instance = Instance(instance_name)
     kind = importlib.import_module(PROCESSES[name].module).Config  # loads while the launcher gets ready
-    if not (packed := sys.stdin.readline() if packed == "-" else packed):
+    # As bytes, because it is UTF-8 whatever the system's code page is.
+    config = sys.stdin.buffer.readline() if note == "-" else f"{instance.noted(note)}\n".encode()
+    if not config.endswith(b"}\n"):  # the launcher has gone
         return 0
     try:
-        serve(name, msgspec.json.decode(packed, type=kind), instance, int(launcher))
+        serve(name, msgspec.json.decode(config, type=kind), instance, int(launcher))
     except DrudgeError as error:
-        instance.note(f"{name}.error", str(error))
+        try:
+            instance.note(f"{name}.error", str(error))
+        except DrudgeError:
+            log.error("%s", error)
         return EXPLAINED
     except Exception as error:
         log.exception("The %s crashed: %r. The details are in %s.", name, error, instance.log_file(name))

@@ -1,6 +1,7 @@
 """Being in the world, and losing and regaining the connection."""
 
 import logging
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
 from common.bus import topics
@@ -30,6 +31,7 @@ class PresenceVerbs(Verbs):
         super().__init__(session)
         self._present = self._was_ever_present = session.info.state == "in_world"
         self._has_failed = session.info.state == "failed"
+        self._close: Callable[[], Awaitable[None]] | None = None
 
     @property
     def in_world(self) -> bool:
@@ -39,6 +41,11 @@ class PresenceVerbs(Verbs):
         """Returns once the character is playable, as after a lost connection or a teleport."""
         async with self._session.deadline(timeout, "waiting to be in the world"):
             await self._session.in_world()
+
+    async def close(self) -> None:
+        """Log off after `start`, or let go after `attach`. In a bot file it does nothing."""
+        if self._close:
+            await self._close()
 
     @on(topics.CharacterInfo)
     def _announce_presence(self, info: topics.CharacterInfo) -> None:

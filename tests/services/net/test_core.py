@@ -15,6 +15,7 @@ from common.messages.stats import PlayerDescription
 from common.wire.packet import Packet, write_packet
 from practice_realm.server.rules.keys import KeysRule
 from services.net.account import CLOSING_SECONDS
+from services.net.config import AccountConfig
 from services.net.core import ABANDONED_SECONDS, Net
 from tests.services.net.fake_network import ALDA, SERVER, FakeNetwork, Faults
 from tests.services.net.steps import failure_of, hears_itself, logins_in, server_says
@@ -252,3 +253,16 @@ def test_a_pause_of_our_own_is_not_taken_for_the_servers_silence(seconds):
     network.run(20)
     assert (network.state(), network.figures().logins) == ("in_world", 1)
     assert network.figures().ping < 0.1
+
+
+def test_a_restarted_net_does_not_try_an_account_that_failed():
+    network = FakeNetwork()
+    network.restart_net([ALDA, AccountConfig("berit", "wrong")])
+    network.net.inherit({"berit": "The password is wrong."})
+    network.enter()
+    network.run(60)
+    assert network.net.accounts["berit"].endpoint.attempt == 0
+    assert (network.states("berit"), network.net.failures()) == (
+        ["failed"],
+        {"berit": "The password is wrong."},
+    )

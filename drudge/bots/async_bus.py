@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import Final
 
 import zmq
+from msgspec import Struct
 
 from common.bus.node import Bus
 from common.instance import Instance
@@ -20,10 +21,19 @@ class AsyncBus(Bus):
         super().__init__(instance, hub, is_hub=False)
         self._descriptors = [(each.fileno(), zmq.POLLIN) for each in (self._subscriber, self._publisher)]
         self._watcher = ThreadPoolExecutor(1, "bus")
+        self._more_to_read = False
+
+    def receive(self, now: float) -> list[Struct]:
+        messages = super().receive(now)
+        self._more_to_read = bool(self._subscriber.poll(0))  # a descriptor signals only what is new
+        return messages
 
     async def arrival(self) -> None:
-        """Returns when there may be something to receive, or the next beat is nearly due."""
-        if self._subscriber.poll(0):  # a descriptor signals only news, not what is still unread
+        """Returns when there may be something to receive, or the next beat is nearly due.
+
+        It touches no socket, so another thread may use the bus meanwhile.
+        """
+        if self._more_to_read:
             await asyncio.sleep(0)
             return
         wait = _SEEKING_WAIT_MS if self._seeking else _LONGEST_WAIT_MS

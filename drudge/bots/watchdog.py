@@ -8,6 +8,8 @@ import time
 from contextvars import ContextVar
 from typing import Final
 
+import psutil
+
 from common.liveness import FreezeDetector
 from drudge.bots.connection import SimConnection
 
@@ -34,6 +36,13 @@ else:
         signal.pthread_kill(threading.main_thread().ident or 0, _SIGNAL)  # it also ends a sleep
 
 
+def _cpu_seconds_of_main_thread() -> float:
+    """Not the process's, since ZeroMQ's thread goes on receiving. On macOS the ids are only ordinals."""
+    threads = psutil.Process().threads()
+    main = next((each for each in threads if each.id == threading.main_thread().native_id), threads[0])
+    return float(main.user_time + main.system_time)
+
+
 def guard_against_hanging(connection: SimConnection, stop: threading.Event) -> None:
     loop = asyncio.get_running_loop()
     condemned: object = None
@@ -49,12 +58,10 @@ def guard_against_hanging(connection: SimConnection, stop: threading.Event) -> N
         nonlocal condemned
         detector, turns = FreezeDetector(HUNG_AFTER, HUNG_AFTER), 0
         while not stop.wait(_WATCH_SECONDS):
-            if turns == (turns := connection.turns):
+            if blocked := turns == (turns := connection.turns):
                 connection.keep_alive()
-            # All the process's CPU time, since a bot may wait for its own threads; but not this thread's.
-            if detector.frozen(
-                time.perf_counter(), now := progress(), time.process_time() - time.thread_time()
-            ):
+            now, cpu_seconds = progress(), _cpu_seconds_of_main_thread() if blocked else 0.0
+            if detector.frozen(time.perf_counter(), (now, blocked), cpu_seconds):
                 condemned = now
                 _interrupt_main_thread()
 

@@ -195,6 +195,7 @@ def test_a_users_own_common_py_is_theirs(shell, way):
     assert result.stdout.startswith("mine also mine\n"), result.stderr
 
 
+@pytest.mark.per_platform
 def test_in_a_fleet_one_failure_leaves_the_others_alone(shell):
     bot = shell.bot("""
 async def hang(): time.sleep(1000)

@@ -52,6 +52,7 @@ def test_a_client_finds_the_restarted_hub(instance):
             assert pump(hub, client, lambda said, _: said)[0] == [Say("hi", account="a")]
 
 
+@pytest.mark.posix
 def test_the_endpoints_and_keys_are_in_a_folder_that_only_the_user_can_enter(instance):
     instance.folder.mkdir(parents=True, mode=0o755)
     with Bus.serve(instance, "sim"):

@@ -36,7 +36,7 @@ class WorldReplica:
         """Keep this character's objects complete from now on. Listing every character's is costly."""
         if account not in self._subscribed:
             self._subscribed.append(account)
-            self._send(topics.Describe((account,)))
+            self._send(topics.Describe((account,), others=False))
 
     def apply(self, message: Struct) -> None:
         match message:

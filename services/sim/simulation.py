@@ -100,6 +100,10 @@ class Simulation:
             case UnreadableCommand():
                 why = f"The sim cannot read that command: {message.why}."
                 self._events.append(topics.Result(message.account, message.id, "refused", why))
+            case topics.Describe(accounts=tuple(names), others=False):
+                for name in names:
+                    if account := self.accounts.get(name):
+                        account.describe(with_objects=True)
             case topics.Describe():
                 for name, account in self.accounts.items():
                     account.describe(message.accounts is None or name in message.accounts)

@@ -252,5 +252,7 @@ def test_only_the_objects_that_were_asked_for_are_listed():
             game.sims[0].from_client(5, topics.Describe(accounts))
             answer = game.sims[0].tick()
             assert [each.account for each in answer if isinstance(each, topics.ObjectsListed)] == listed
+        game.sims[0].from_client(5, topics.Describe(("berit",), others=False))
+        assert {each.account for each in game.sims[0].tick() if hasattr(each, "account")} == {"berit"}
 
     game.play(script)

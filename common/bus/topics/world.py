@@ -107,6 +107,7 @@ class Describe(Struct, frozen=True):
     """Asks for the state: a CharacterInfo and an ObjectsListed for each character."""
 
     accounts: tuple[str, ...] | None = None  # if given, only these characters' objects are listed
+    others: bool = True  # if false, nothing at all is said of the other characters
 
 
 @topic("sim.described")

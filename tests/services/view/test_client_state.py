@@ -47,4 +47,4 @@ def test_the_status_line_follows_a_sim_through_its_restart():
     assert tell(
         client, topics.CharacterInfo("two", "failed", detail="Wrong\x1bword")
     ).status_message.endswith(r"Wrong\x1bword")
-    assert sent == [topics.Describe(()), topics.Describe(("two",)), topics.Describe(("two",))]
+    assert sent == [topics.Describe(()), topics.Describe(("two",), others=False), topics.Describe(("two",))]

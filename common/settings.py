@@ -132,9 +132,4 @@ def stored_password(settings: Settings) -> str:
         raise DrudgeError(
             f"The password file {settings.password_file} is empty. Put the password on its first line."
         )
-    if password != password.strip():  # cmd's `echo word > file` adds one, but a password may have one too
-        raise DrudgeError(
-            f"The password in {settings.password_file} begins or ends with a space. Remove the space or, "
-            "if it is part of the password, give the password in DRUDGE_PASSWORD or the settings file."
-        )
-    return password
+    return password.strip()  # cmd's `echo word > file` adds a space

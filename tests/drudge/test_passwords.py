@@ -53,9 +53,8 @@ def test_a_password_file_is_sent_unchanged(home, password):
 
 
 @pytest.mark.parametrize("line", ["secret \r\n", " secret", "secret\u00a0"])
-def test_a_space_around_the_password_in_a_password_file_is_refused(home, line):
-    with pytest.raises(DrudgeError, match="begins or ends with a space"):
-        from_password_file(home, line)
+def test_a_space_around_the_password_in_a_password_file_is_no_part_of_it(home, line):
+    assert sent(from_password_file(home, line)) == "secret"
 
 
 @pytest.mark.parametrize(

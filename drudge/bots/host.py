@@ -19,15 +19,12 @@ from drudge.bots.api import Bot, DisconnectedError
 from drudge.bots.connection import SimConnection
 from drudge.bots.loading import Main, load_main, print_fault
 from drudge.bots.watchdog import BotHung, guard_against_hanging, in_a_bot
-from drudge.launch.processes import Assignment
-from drudge.launch.processes import BotsConfig as Config
-
-__all__ = ["Config", "run"]
+from drudge.launch.processes import Assignment, BotsConfig
 
 log = logging.getLogger(__name__)
 
 
-def run(config: Config, stop: threading.Event) -> None:
+def run(config: BotsConfig, stop: threading.Event) -> None:
     """Exits with status 1 if any bot failed, having printed why."""
     tolerate_any_text(sys.stdout)
     threading.excepthook = _print_fault_of_thread
@@ -72,7 +69,7 @@ def _end_forked_child(error: BaseException | None) -> NoReturn:
 
 
 class _Host:
-    def __init__(self, config: Config, stop: threading.Event) -> None:
+    def __init__(self, config: BotsConfig, stop: threading.Event) -> None:
         self._config, self._stop = config, stop
         self._instance = Instance(config.instance)
         self.several = len(config.assignments) > 1

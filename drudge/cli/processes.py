@@ -25,12 +25,12 @@ def net(record: Path | None, **flags: Any) -> None:
     """Run the net process alone. Without --server it looks for `drudge realm` on this machine."""
     from common.settings import parse_server
     from drudge.launch import child, configs
-    from services.net.config import Config
+    from services.net.config import NetConfig
 
     settings = settings_from(flags)
     host, port = parse_server(settings.server or "127.0.0.1")
     dats, account = configs.dats_folder(settings), configs.account(settings)
-    config = Config(settings.instance, host, port, [account], dats, str(record or ""))
+    config = NetConfig(settings.instance, host, port, [account], dats, str(record or ""))
     child.serve("net", config, Instance(settings.instance))
 
 
@@ -39,11 +39,13 @@ def net(record: Path | None, **flags: Any) -> None:
 def sim(**flags: Any) -> None:
     """Run the sim process alone."""
     from drudge.launch import child, configs
-    from services.sim.config import Config
+    from services.sim.config import SimConfig
 
     settings = settings_from(flags)
     interval = settings.report_interval or configs.WINDOW_REPORT_INTERVAL
-    config = Config(dats=configs.dats_folder(settings), instance=settings.instance, report_interval=interval)
+    config = SimConfig(
+        dats=configs.dats_folder(settings), instance=settings.instance, report_interval=interval
+    )
     child.serve("sim", config, Instance(settings.instance))
 
 

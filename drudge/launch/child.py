@@ -10,7 +10,7 @@ import os
 import sys
 import threading
 from contextlib import suppress
-from typing import Final
+from typing import Final, get_type_hints
 
 import msgspec
 
@@ -79,7 +79,8 @@ def _watch(instance: Instance, slot: str, launcher: int | None, stop: threading.
 def main(name: str, instance_name: str, launcher: str, note: str) -> int:
     leave_ctrl_c_to_launcher()
     instance = Instance(instance_name)
-    kind = importlib.import_module(PROCESSES[name].module).Config  # loads while the launcher gets ready
+    module = importlib.import_module(PROCESSES[name].module)  # loads while the launcher gets ready
+    kind = get_type_hints(module.run)["config"]
     # As bytes, because it is UTF-8 whatever the system's code page is.
     config = sys.stdin.buffer.readline() if note == "-" else f"{instance.noted(note)}\n".encode()
     if not config.endswith(b"}\n"):  # the launcher has gone

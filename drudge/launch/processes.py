@@ -9,7 +9,7 @@ from practice_realm.server import config as realm_config
 
 class Process(NamedTuple):
     name: str
-    module: str  # has a `Config`, and `run(config, stop)`
+    module: str  # has `run(config, stop)`, whose annotation gives the config's type
     restarted: bool  # by the launcher, when it dies
     hub: bool  # serves a bus, whose pulse shows whether it is frozen
     seconds_to_stop: float  # after which it is killed

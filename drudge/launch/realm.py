@@ -3,11 +3,9 @@
 import threading
 
 from common.instance import Instance
-from drudge.launch.processes import RealmConfig as Config
+from drudge.launch.processes import RealmConfig
 from practice_realm.server import process
 
-__all__ = ["Config", "run"]
 
-
-def run(config: Config, stop: threading.Event) -> None:
+def run(config: RealmConfig, stop: threading.Event) -> None:
     process.run(config.realm, stop, lambda port: Instance(config.instance).note("realm.port", str(port)))

@@ -32,15 +32,17 @@ def start_core(
         config = configs.realm(settings, dats, realm_port(), room)
         return RealmConfig(instance.name, config)
 
-    def net(starts: int) -> net_config.Config | None:
+    def net(starts: int) -> net_config.NetConfig | None:
         host, port = parse_server(settings.server) if settings.server else ("127.0.0.1", realm_port())
         file = str(record.absolute()) if record else ""
         return (
-            net_config.Config(instance.name, host, port, accounts, dats, file, starts > 0) if port else None
+            net_config.NetConfig(instance.name, host, port, accounts, dats, file, starts > 0)
+            if port
+            else None
         )
 
     launcher.start(
-        "sim", lambda _: sim_config.Config(dats=dats, instance=instance.name, report_interval=interval)
+        "sim", lambda _: sim_config.SimConfig(dats=dats, instance=instance.name, report_interval=interval)
     )
     if not settings.server:
         launcher.start("realm", realm)

@@ -79,8 +79,12 @@ def _install(file: Path, target: Path) -> None:
     """It appears whole or not at all. If another process was quicker, it wrote the same bytes."""
     if target.is_dir():
         shutil.rmtree(target)
-    try:
-        os.replace(file, target)
-    except PermissionError:  # Windows will not replace a file that is open
-        if not target.is_file() or retry_while_busy(target.read_bytes) != file.read_bytes():
-            raise
+
+    def replace() -> None:
+        try:
+            os.replace(file, target)
+        except PermissionError:  # Windows will not replace a file that is open, nor move one
+            if not target.is_file() or target.read_bytes() != file.read_bytes():
+                raise
+
+    retry_while_busy(replace)

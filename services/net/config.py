@@ -17,7 +17,7 @@ class AccountConfig(Struct, frozen=True):
         return f"AccountConfig({self.account!r}, character={self.character!r}, create={self.create})"
 
 
-class Config(Struct, frozen=True):
+class NetConfig(Struct, frozen=True):
     instance: str
     host: str
     port: int

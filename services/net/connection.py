@@ -27,7 +27,7 @@ _KEEP_ALIVE: Final = write_packet(Packet(command=bytes(8)))
 
 
 class Server(NamedTuple):
-    host: str  # an IPv4 address
+    host: str  # a name or an IPv4 address
     port: int  # the login port; the server also uses the next one
 
     def __str__(self) -> str:

@@ -18,7 +18,7 @@ from common.instance import Instance
 from common.messages import login
 from services.net import holds
 from services.net.capture.recorder import Recorder
-from services.net.config import FAILURES_NOTE, Config
+from services.net.config import FAILURES_NOTE, NetConfig
 from services.net.connection import Server
 from services.net.core import NO_DATS, Net
 from services.net.sockets import Sockets, resolve
@@ -35,7 +35,7 @@ _DAT_OF_ROLE: Final = {
 }
 
 
-def run(config: Config, stop: threading.Event) -> None:
+def run(config: NetConfig, stop: threading.Event) -> None:
     """Until `stop` is set and every account has logged off. Raises DrudgeError once all have failed."""
     if not config.accounts:
         raise DrudgeError("There is no account to log in to. Name one with --account.")

@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 
-class Config(Struct, frozen=True, kw_only=True):
+class SimConfig(Struct, frozen=True, kw_only=True):
     dats: str
     instance: str = "default"
     report_interval: float = 0.2  # seconds between position reports while moving

@@ -14,10 +14,8 @@ from common.bus.poses import TICK_SECONDS
 from common.bus.topics import Snapshot
 from common.dat.library import Dats
 from common.instance import Instance
-from services.sim.config import Config
+from services.sim.config import SimConfig
 from services.sim.simulation import Simulation
-
-__all__ = ["Config", "TickTimer", "run"]
 
 MOST_TICKS_BEHIND: Final = 3
 _SLICE_SECONDS: Final = 0.1  # for a burst of the server's messages, between two ticks
@@ -38,7 +36,7 @@ class TickTimer:
         return True
 
 
-def run(config: Config, stop: threading.Event) -> None:
+def run(config: SimConfig, stop: threading.Event) -> None:
     instance = Instance(config.instance)
     simulation = Simulation(Dats(config.dats), config.report_interval)
     instance.note("dats", str(Path(config.dats).absolute()))

@@ -8,8 +8,6 @@ from contextlib import contextmanager
 from common.errors import DrudgeError
 from services.view.config import ViewConfig, check
 
-Config = ViewConfig  # the name under which the launcher looks for a process's settings
-
 
 def run(config: ViewConfig, stop: threading.Event) -> None:
     check(config)

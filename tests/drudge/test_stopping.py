@@ -8,7 +8,7 @@ from common.instance import Instance
 from common.waiting import polls
 from drudge.launch.launcher import Launcher
 from drudge.launch.processes import Assignment, BotsConfig
-from services.net.config import AccountConfig, Config
+from services.net.config import AccountConfig, NetConfig
 from tests.processes import alive, eventually, family, press_ctrl_c, shell  # noqa: F401
 
 # ruff: noqa: F811
@@ -92,7 +92,7 @@ def test_ctrl_c_during_the_imports(shell):
 def test_a_thousand_characters_fit_and_a_process_that_is_paused_at_its_start_holds_nothing_up(home):
     names = [f"{'account' * 6}{number}" for number in range(1000)]
     bots = BotsConfig("default", [Assignment(name, f"{'folder/' * 30}bot.py") for name in names])
-    net = Config("default", "127.0.0.1", 9, [AccountConfig(name, "x" * 100) for name in names])
+    net = NetConfig("default", "127.0.0.1", 9, [AccountConfig(name, "x" * 100) for name in names])
     with Launcher(instance := Instance()) as launcher:
         children = []
         for name, config in (("net", net), ("bot", bots)):

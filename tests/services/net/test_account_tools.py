@@ -4,7 +4,7 @@ import pytest
 
 from common.errors import DrudgeError
 from services.net import account_tools
-from services.net.config import AccountConfig, Config
+from services.net.config import AccountConfig, NetConfig
 from tests.services.net.running import running_net
 from tests.services.net.test_process import HOST, port  # noqa: F401
 
@@ -22,7 +22,7 @@ def test_each_errand_leaves_the_account_free_for_the_next_login(home, port, capl
 
 def test_an_errand_straight_after_a_stop_waits_for_the_account(home, port, caplog):  # noqa: F811
     caplog.set_level("INFO")
-    with running_net(Config("net", HOST, port, [AccountConfig("hild", "secret")])) as sim:
+    with running_net(NetConfig("net", HOST, port, [AccountConfig("hild", "secret")])) as sim:
         sim.enter()
     assert account_tools.list_characters(HOST, port, "hild", "secret") == ["Hild"]
     assert "hild: in_world" in caplog.text and "in use" not in caplog.text

@@ -20,7 +20,7 @@ from common.messages.chat import Speech
 from common.messages.movement import UpdatePosition
 from common.messages.objects import CreateObject, PlayerCreate, SetState
 from services.net import account_tools
-from services.net.config import AccountConfig, Config
+from services.net.config import AccountConfig, NetConfig
 from services.net.connection import KEEP_ALIVE_SECONDS
 from tests.live import LIVE_SERVER, PASSWORD, live_server, new_name
 from tests.services.net.fake_network import CLEAN, STORM
@@ -117,7 +117,7 @@ def test_nothing_is_lost_through_a_lossy_relay(home, server, account, seed):
     said = [f"{number} " + "é" * (number % 4 * 150) for number in range(150)]
     with (
         lossy_relay(server, STORM, seed) as port,
-        running_net(Config("live", "127.0.0.1", port, [account])) as sim,
+        running_net(NetConfig("live", "127.0.0.1", port, [account])) as sim,
     ):
         sim.enter(limit=70.0)
         body, stamps = own_body(sim)
@@ -140,7 +140,7 @@ def test_the_session_outlives_a_nats_memory(home, server, account):
     forgets_after = KEEP_ALIVE_SECONDS + 2
     with (
         lossy_relay(server, CLEAN, 1, forgets_after) as port,
-        running_net(Config("live", "127.0.0.1", port, [account])) as sim,
+        running_net(NetConfig("live", "127.0.0.1", port, [account])) as sim,
     ):
         sim.enter()
         later = time.perf_counter() + 2 * forgets_after
@@ -152,7 +152,7 @@ def test_the_session_outlives_a_nats_memory(home, server, account):
 
 def test_a_quick_stop_saves_the_character_and_the_next_start_gets_in(home, server, account, caplog):
     caplog.set_level("INFO")
-    config = Config("live", *server, [account])
+    config = NetConfig("live", *server, [account])
     with running_net(config) as sim:
         sim.enter()
         body, stamps = own_body(sim)
@@ -173,6 +173,6 @@ def test_the_account_tools_leave_the_account_free(home, server, account, caplog)
     assert name in account_tools.list_characters(*server, account.account, account.password)
     with pytest.raises(DrudgeError, match="password"):
         account_tools.list_characters(*server, account.account, "password")
-    with running_net(Config("live", *server, [account])) as sim:
+    with running_net(NetConfig("live", *server, [account])) as sim:
         sim.enter()
     assert "in_world" in caplog.text and "in use" not in caplog.text

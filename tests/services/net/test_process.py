@@ -20,7 +20,7 @@ from practice_realm.server.config import ServerConfig
 from services.net import account_tools, process
 from services.net.account import Datagram, Endpoint
 from services.net.capture.reading import read_capture
-from services.net.config import AccountConfig, Config
+from services.net.config import AccountConfig, NetConfig
 from services.net.connection import Server
 from services.net.sockets import Sockets
 from tests.processes import eventually
@@ -47,7 +47,7 @@ def port():
 def test_a_recorded_visit_from_login_to_log_off(home, port, tmp_path, caplog):
     caplog.set_level("DEBUG")
     path = tmp_path / "visit.pcap"
-    config = Config("net", HOST, port, [AccountConfig("alda", "hunter2")], str(WORLD), str(path))
+    config = NetConfig("net", HOST, port, [AccountConfig("alda", "hunter2")], str(WORLD), str(path))
     with running_net(config) as sim:
         sim.enter()
         sim.act(chat.Talk("hello"))
@@ -75,7 +75,7 @@ def test_the_server_is_found_at_another_address(home, port, monkeypatch, request
     first_to_ask = functools.cache(threading.current_thread)  # net's own; later look-ups have other threads
     monkeypatch.setattr(socket, "getaddrinfo", getaddrinfo)
     account = AccountConfig(request.node.callspec.id.split()[0], "secret")
-    with running_net(Config("net", "play.example.org", port, [account], restarted=restarted)) as sim:
+    with running_net(NetConfig("net", "play.example.org", port, [account], restarted=restarted)) as sim:
         sim.enter(limit=60)
         sim.act(chat.Talk("hello"))
         sim.until(lambda: sim.received(Speech))
@@ -99,7 +99,7 @@ def test_more_sockets_than_pythons_select_takes():
 
 
 def test_run_raises_once_every_account_has_failed(home, port):
-    config = Config(
+    config = NetConfig(
         "net", HOST, port, [AccountConfig("borin", "secret", "Nobody"), AccountConfig("cara", "")]
     )
     with pytest.raises(DrudgeError, match=r"borin: .*Choose one of: Borin.\ncara: A password"):
@@ -109,10 +109,13 @@ def test_run_raises_once_every_account_has_failed(home, port):
 @pytest.mark.parametrize(
     ("config", "words"),
     [
-        (Config("net", HOST, 9, []), "no account"),
-        (Config("net", HOST, 65535, [AccountConfig("a", "b")]), "cannot be the server's port"),
-        (Config("net", "a..b", 9, [AccountConfig("a", "b")]), "Cannot find an IPv4 address"),
-        (Config("net", HOST, 9, [AccountConfig("a", "b")], dats=str(ROOT / "tests")), "no client_portal.dat"),
+        (NetConfig("net", HOST, 9, []), "no account"),
+        (NetConfig("net", HOST, 65535, [AccountConfig("a", "b")]), "cannot be the server's port"),
+        (NetConfig("net", "a..b", 9, [AccountConfig("a", "b")]), "Cannot find an IPv4 address"),
+        (
+            NetConfig("net", HOST, 9, [AccountConfig("a", "b")], dats=str(ROOT / "tests")),
+            "no client_portal.dat",
+        ),
     ],
 )
 def test_bad_settings_are_refused_before_anything_is_sent(home, config, words):

@@ -25,9 +25,10 @@ SMALL = {"width": 400, "height": 240, "draw_distance": 1, "max_fps": 15}
 RUN_VIEW = """
 import json, sys, threading
 from common.errors import DrudgeError
-from services.view.process import Config, run
+from services.view.config import ViewConfig
+from services.view.process import run
 try:
-    run(Config(**json.loads(sys.argv[1])), threading.Event())
+    run(ViewConfig(**json.loads(sys.argv[1])), threading.Event())
 except DrudgeError as error:
     sys.exit(str(error))
 """

@@ -17,7 +17,7 @@ pytestmark = pytest.mark.per_platform
 
 SLOW_ISLAND = """
 import time
-from drudge.realm import island
+from practice_realm import island
 island._complete = lambda folder: print("making", flush=True) or [time.sleep(0.01) for _ in range(100_000)]
 from drudge._command import main
 main()

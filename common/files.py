@@ -1,4 +1,4 @@
-"""Files that another process may have open.
+"""Reading, replacing and deleting files that another process may have open.
 
 Windows will not replace or delete a file while anybody reads it, nor open one that is being replaced, and
 its virus scanner and indexer read every new file. Each refusal is a PermissionError, as a lack of rights is.
@@ -29,7 +29,7 @@ def retry_while_busy(act: Callable[[], T]) -> T:
     raise refusal
 
 
-def write_whole(path: Path, text: str) -> None:
+def write_atomically(path: Path, text: str) -> None:
     """No reader ever sees a part of the text."""
     draft = path.with_name(f"{path.name}.{os.getpid()}.{threading.get_ident()}.new")
     try:
@@ -39,6 +39,11 @@ def write_whole(path: Path, text: str) -> None:
         with suppress(OSError):
             draft.unlink()
         raise
+
+
+def remedy_for(error: OSError) -> str:
+    """What to tell a user whose file could not be written."""
+    return "Close any program that has it open" if isinstance(error, PermissionError) else "Make room there"
 
 
 def read_or_empty(path: Path) -> str:

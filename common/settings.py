@@ -1,4 +1,4 @@
-"""What the user has chosen. A flag wins over the environment, which wins over the settings file."""
+"""The user's settings. A flag wins over the environment, which wins over the settings file."""
 
 import os
 import re

@@ -1,4 +1,4 @@
-"""Text that comes from people, their editors or the server."""
+"""Decodes users' text files, and makes untrusted text safe to print."""
 
 import io
 import math

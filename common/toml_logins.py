@@ -30,10 +30,10 @@ _PLAIN_NUMBER: Final = re.compile(r"0|-?[1-9][0-9]*")
 _DELIBERATE_ESCAPE: Final = re.compile(r'\\(?:[\\"]|u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8}|[ \t]*\n)')
 
 
-def check_logins_as_typed(path: Path, typed: str, mended: str) -> None:
-    """`typed` is the file's text, and `mended` what tomllib is given. No error repeats a value."""
+def check_logins_as_typed(path: Path, typed: str, repaired: str) -> None:
+    """`typed` is the file's text, and `repaired` what tomllib is given. No error repeats a value."""
     for token in _TOKEN.finditer(typed):
-        if token["key"] and (cause := _fault_in(token, mended)):
+        if token["key"] and (cause := _fault_in(token, repaired)):
             key, line = token["key"].lower(), typed.count("\n", 0, token.start()) + 1
             raise DrudgeError(
                 f"{path}, line {line}: '{key}' {cause}. "
@@ -41,7 +41,7 @@ def check_logins_as_typed(path: Path, typed: str, mended: str) -> None:
             )
 
 
-def _fault_in(token: re.Match[str], mended: str) -> str:
+def _fault_in(token: re.Match[str], repaired: str) -> str:
     if token["bare"]:
         return "" if _PLAIN_NUMBER.fullmatch(token["bare"]) else "must be text in quotes"
     string, comment = token["string"], (token["comment"] or "").rstrip()
@@ -49,6 +49,6 @@ def _fault_in(token: re.Match[str], mended: str) -> str:
         return "has a backslash, which between double quotes changes the letter after it"
     if comment.endswith(string[-1]) and comment.count(string[-1]) % 2:
         return "has a quotation mark before a #, which would cut it short"
-    if "\n" in string and "\\\n" not in string and string not in mended:
+    if "\n" in string and "\\\n" not in string and string not in repaired:
         return "runs over several lines, and would lose or gain spaces"
     return ""

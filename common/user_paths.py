@@ -1,4 +1,4 @@
-"""Paths as people give them."""
+"""Expands `~` and environment variables in the paths that users give."""
 
 import os
 import re

@@ -1,4 +1,4 @@
-"""TOML as people type it, read into typed values. Every fault names its file and line."""
+"""Reads hand-written TOML into typed values, forgiving common slips. Every error names its file and line."""
 
 import difflib
 import re
@@ -37,9 +37,9 @@ class Table:
         self._lines, self._start = lines, start
         self._values: dict[str, Any] = {}
         for key, value in values.items():
-            if _tidy(key) in self._values:
-                raise self.fault(_tidy(key), f"'{printable(key)}' is given twice. Remove one")
-            self._values[_tidy(key)] = value
+            if _normalize_key(key) in self._values:
+                raise self.fault(_normalize_key(key), f"'{printable(key)}' is given twice. Remove one")
+            self._values[_normalize_key(key)] = value
 
     def fault(self, key: str, cause: str) -> DrudgeError:
         return DrudgeError(f"{self.path}, line {self._line_of(key) + 1}: {cause.rstrip('.')}.")
@@ -81,14 +81,14 @@ class Table:
         for number, line in enumerate(self._lines[self._start :], self._start):
             named = _ASSIGNMENT.fullmatch(line)
             name = named[1] if named else line if line.startswith("[") else ""
-            if key in _tidy(name.strip('[]"')).split("."):
+            if key in _normalize_key(name.strip('[]"')).split("."):
                 return number
         return self._start
 
 
 def load(path: Path, what: str) -> Table:
     typed = read_user_text(path, what, MAX_BYTES)
-    lines = [_mend(line) for line in typed.split("\n")]
+    lines = [_repair(line) for line in typed.split("\n")]
     check_logins_as_typed(path, typed, "\n".join(lines))
     try:
         return Table(path, lines, tomllib.loads("\n".join(lines)))
@@ -126,11 +126,11 @@ def _optional(kind: Any) -> bool:
     return type(None) in typing.get_args(kind)
 
 
-def _tidy(key: str) -> str:
+def _normalize_key(key: str) -> str:
     return key.strip().lower().replace("-", "_")
 
 
-def _mend(line: str) -> str:
+def _repair(line: str) -> str:
     """Turn what people mean into TOML, where there is no doubt about what they mean."""
     line = line.strip().lstrip("\ufeff")
     if header := _HEADER.fullmatch(line):
@@ -146,6 +146,8 @@ def _mend(line: str) -> str:
         pass  # 1,200 is 1.2 to some and 1200 to others, so it stays a fault
     elif found := re.fullmatch(rf"([+-]?)(\d*)[.,](\d+(?:[eE][+-]?\d+)?){_COMMENT}", value):
         value = f"{found[1]}{found[2] or 0}.{found[3]}"
-    elif _tidy(key) in _PATH_KEYS and (found := re.fullmatch(rf'"({_LONE_BACKSLASH})"{_COMMENT}', value)):
+    elif _normalize_key(key) in _PATH_KEYS and (
+        found := re.fullmatch(rf'"({_LONE_BACKSLASH})"{_COMMENT}', value)
+    ):
         value = '"' + found[1].replace("\\", "\\\\") + '"'  # in C:\temp, \t is no tab
     return f"{key} = {value}"

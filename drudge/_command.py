@@ -34,11 +34,8 @@ def main() -> None:
                 cli.main()
         finally:
             signal.signal(signal.SIGINT, signal.SIG_IGN)
-    except (
-        KeyboardInterrupt,
-        Exception,
-    ):  # a library may report an interrupted import as an error of its own
-        if not pressed:
+    except (KeyboardInterrupt, Exception):
+        if not pressed:  # a library may report an interrupted import as an error of its own
             raise
         signal.signal(signal.SIGINT, signal.SIG_IGN)
         sys.exit("\nAborted!")  # as click does

@@ -19,11 +19,11 @@ from services.net.account_tools import probe
 from services.net.addresses import look_up
 
 _HUMAN: Final = 0x02000001
-_GL_PATIENCE: Final = 30.0
+_GL_TIMEOUT: Final = 30.0
 _GL_CHECK: Final = "from services.view.diagnosis import main; main()"
 
 
-class _Absent(Exception):
+class _NothingToCheck(Exception):
     """Nothing is wrong, but there is nothing to check."""
 
 
@@ -38,7 +38,7 @@ def examine(load: Callable[[], Settings], show: Callable[[str], None]) -> bool:
     for subject, check in _CHECKS.items():
         try:
             verdict, finding = "ok", check(settings)
-        except _Absent as absence:
+        except _NothingToCheck as absence:
             verdict, finding = "-", str(absence)
         except DrudgeError as error:
             verdict, finding, healthy = "FAULT", str(error), False
@@ -65,7 +65,7 @@ def _check_opengl() -> subprocess.CompletedProcess[str]:
     command, pipe = [sys.executable, "-P", "-c", _GL_CHECK], subprocess.PIPE
     with subprocess.Popen(command, stdout=pipe, stderr=pipe, text=True, errors="replace") as process:
         try:
-            for _ in polls(_GL_PATIENCE, 0.0):
+            for _ in polls(_GL_TIMEOUT, 0.0):
                 with suppress(subprocess.TimeoutExpired):
                     out, err = process.communicate(timeout=0.1)
                     return subprocess.CompletedProcess(command, process.returncode, out, err)
@@ -76,7 +76,7 @@ def _check_opengl() -> subprocess.CompletedProcess[str]:
 
 def _opengl(_: Settings) -> str:
     if not configs.has_display():
-        raise _Absent("there is no display, so only --headless and bots will work here")
+        raise _NothingToCheck("there is no display, so only --headless and bots will work here")
     result = _check_opengl()
     if result.returncode:
         raise DrudgeError(
@@ -87,7 +87,7 @@ def _opengl(_: Settings) -> str:
 
 def _server(settings: Settings) -> str:
     if not settings.server:
-        raise _Absent("none is set, so `drudge play` starts the practice realm")
+        raise _NothingToCheck("none is set, so `drudge play` starts the practice realm")
     host, port = user_settings.parse_server(settings.server)
     for address in look_up(host):
         if (seconds := probe(address, port)) is not None:
@@ -100,7 +100,7 @@ def _server(settings: Settings) -> str:
 
 def _login(settings: Settings) -> str:
     if not settings.server or not settings.account:
-        raise _Absent("no account is set" if settings.server else "the practice realm needs none")
+        raise _NothingToCheck("no account is set" if settings.server else "the practice realm needs none")
     stored = user_settings.stored_password(settings)
     return (
         f"{settings.account}; the password {'is set, and was not tried' if stored else 'will be asked for'}"
@@ -108,7 +108,7 @@ def _login(settings: Settings) -> str:
 
 
 def _logs(settings: Settings) -> str:
-    return str(Instance(settings.instance).prepare())
+    return str(Instance(settings.instance).files.make_folder())
 
 
 _CHECKS: Final = {

@@ -22,8 +22,8 @@ from common.messages.login import LogOff
 from common.messages.stats import PlayerDescription
 from common.settings import Settings
 from drudge.launch import configs
+from drudge.launch.foreground import launching
 from drudge.launch.launcher import Launcher
-from drudge.launch.watching import launching
 from services.net.capture.reading import read_capture
 from services.sim.process import TickTimer
 from services.sim.simulation import Simulation
@@ -66,10 +66,10 @@ class Playback:
         self.simulation.for_net.clear()
         self._digest.update(bytes(self.simulation.table.poses))
         for account in self.simulation.accounts.values():
-            thing = account.character.player if account.character else None
-            if thing and (at := thing.position):
+            player = account.character.player if account.character else None
+            if player and (at := player.position):
                 place = {field: getattr(at, field) for field in ("cell", "x", "y", "z", "heading")}
-                self._characters[thing.name] = {"name": thing.name, **place}
+                self._characters[player.name] = {"name": player.name, **place}
         return messages
 
     def report(self) -> dict[str, object]:
@@ -94,8 +94,8 @@ def replay(recording: Path, settings: Settings, headless: bool, speed: float | N
         for _ in playback.ticks():
             pass
     else:
-        with launching(instance) as (launcher, stop), instance.claim("sim"):
-            instance.note("dats", dats)
+        with launching(instance) as (launcher, stop), instance.pids.register("sim"):
+            instance.files.write("dats", dats)
             if windowed:
                 launcher.start("view", lambda _: configs.view(settings, dats))
             _publish(playback, launcher, stop, TICK_SECONDS / (speed or 1.0), windowed)
@@ -107,7 +107,7 @@ def _publish(
 ) -> None:
     ticks, timer = playback.ticks(), TickTimer(time.perf_counter(), period)
     with Bus.serve(launcher.instance, "sim") as bus:
-        while not (stop.is_set() or launcher.ended or launcher.instance.asked_to_stop("launcher")):
+        while not (stop.is_set() or launcher.ended or launcher.instance.pids.asked_to_stop("launcher")):
             launcher.poll()
             held = windowed and not bus.has_peers  # until the view is there to see it
             bus.wait(TICK_SECONDS if held else timer.due_at - time.perf_counter())

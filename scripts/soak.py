@@ -62,7 +62,7 @@ def real(minutes: float = 30.0) -> list[float]:
             watch(bus, mirror, lambda: False, minutes * 60 / SAMPLES)
             samples.append(resident_mib(instance, *CLIENT))
         if still_walking(instance) != 20:
-            sys.exit(f"Not every bot lasted: {instance.noted('bots')}")
+            sys.exit(f"Not every bot lasted: {instance.files.read('bots')}")
     return samples
 
 

@@ -26,7 +26,7 @@ class Endpoints(Struct, frozen=True):
 
 
 def bind(instance: Instance, hub: str, publisher: Socket, subscriber: Socket) -> None:
-    stem = instance.prepare() / hub
+    stem = instance.files.make_folder() / hub
     key = b""
     if _use_tcp(f"{stem}.out"):
         key, secret = zmq.curve_keypair()
@@ -37,12 +37,12 @@ def bind(instance: Instance, hub: str, publisher: Socket, subscriber: Socket) ->
         publisher.bind(f"ipc://{stem}.out")
         subscriber.bind(f"ipc://{stem}.in")
     out, into = (socket.getsockopt_string(zmq.LAST_ENDPOINT) for socket in (publisher, subscriber))
-    instance.note(f"{hub}.bus", msgspec.json.encode(Endpoints(out, into, key.decode())).decode())
+    instance.files.write(f"{hub}.bus", msgspec.json.encode(Endpoints(out, into, key.decode())).decode())
 
 
 def find(instance: Instance, hub: str) -> Endpoints | None:
     try:
-        return msgspec.json.decode(instance.noted(f"{hub}.bus"), type=Endpoints)
+        return msgspec.json.decode(instance.files.read(f"{hub}.bus"), type=Endpoints)
     except msgspec.DecodeError:
         return None
 

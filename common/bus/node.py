@@ -9,7 +9,7 @@ from typing import Any, Final
 import zmq
 from msgspec import Struct
 
-from common.bus import endpoints
+from common.bus import endpoints, heartbeat
 from common.bus.frames import MAX_FRAME_BYTES, Goodbye
 from common.bus.reliable_channel import BEAT_SECONDS, Joined, Left, Missed, ReliableChannel, Stalled
 from common.instance import Instance
@@ -19,7 +19,6 @@ __all__ = ["Bus", "Joined", "Left", "Missed", "Stalled"]
 HIGH_WATER_MARK: Final = 500
 _MOST_AT_ONCE: Final = 4 * HIGH_WATER_MARK  # a flood must not keep the caller from its own work
 _LOOK_FOR_HUB_SECONDS: Final = 0.02
-_PULSE_SECONDS: Final = 1.0
 _LINGER_MS: Final = 200
 _NOBLOCK: Final = int(zmq.NOBLOCK)  # plain ints: flag enums cost more than the calls they go into
 _EVENTS: Final = int(zmq.EVENTS)
@@ -36,7 +35,7 @@ class Bus:
         self._subscriber = self._open(zmq.SUB)
         self._subscriber.subscribe(b"")
         self._connected_to: endpoints.Endpoints | None = None
-        self._looked_at = self._pulsed_at = -math.inf
+        self._looked_at = self._heartbeat_at = -math.inf
         if is_hub:
             endpoints.bind(instance, hub, self._publisher, self._subscriber)
 
@@ -71,11 +70,11 @@ class Bus:
         if self._seeking and now - self._looked_at >= _LOOK_FOR_HUB_SECONDS:
             self._looked_at = now
             self._look_for_hub()
-            if self._connected_to and not self._instance.pid_of(self._hub):
+            if self._connected_to and not self._instance.pids.get(self._hub):
                 self._channel.hub_has_ended()
-        if self._is_hub and now - self._pulsed_at >= _PULSE_SECONDS:
-            self._pulsed_at = now
-            self._instance.show_pulse(self._hub)
+        if self._is_hub and now - self._heartbeat_at >= heartbeat.INTERVAL:
+            self._heartbeat_at = now
+            heartbeat.touch(self._instance, self._hub)
         messages = self._channel.receive(_drain(self._subscriber), now)
         if _drain(self._publisher):
             self._channel.beat()

@@ -135,7 +135,7 @@ class SimConnection:
         if self._given_up_at is not None and now >= self._given_up_at:
             self._given_up_at = None
             self._tell_sessions("offline", f"the sim has not answered for {LONGEST_STALL:g} s")
-        if self.replica.connected or self._instance.pid_of("launcher") or self._instance.pid_of("sim"):
+        if self.replica.connected or self._instance.pids.get("launcher") or self._instance.pids.get("sim"):
             self._alive_at = now
         elif now - self._alive_at > _GRACE_SECONDS:
             name, flag = self._instance.name, self._instance.flag

@@ -1,4 +1,4 @@
-"""The two ways in for a script of one's own: start everything, or attach to what runs."""
+"""`drudge.start()` and `drudge.attach()`, by which a script or a notebook gets a bot."""
 
 import asyncio
 import importlib
@@ -21,9 +21,9 @@ from drudge.bots import arguments
 from drudge.bots.bot import Bot
 from drudge.bots.connection import SimConnection
 from drudge.bots.pending_bot import PendingBot
-from drudge.launch import configs, session
-from drudge.launch.dat_choice import DatChoice, GuessCheck
-from drudge.launch.supervisor import Supervisor
+from drudge.launch import configs, startup
+from drudge.launch.background import BackgroundLauncher
+from drudge.launch.dat_choice import DatChoice, IslandCheck
 
 PathLike = str | os.PathLike[str]
 
@@ -84,15 +84,12 @@ class _OwnInstance:
     def __init__(self, settings: Settings, record: Path | None, temporary: bool) -> None:
         self._settings, self._record, self._temporary = settings, record, temporary
         self._stack = AsyncExitStack()
-        self._supervisor: Supervisor | None = None
+        self._launcher: BackgroundLauncher | None = None
         self._connection: SimConnection | None = None
 
     async def open(self) -> Bot:
-        settings, instance, loop = (
-            self._settings,
-            Instance(self._settings.instance),
-            asyncio.get_running_loop(),
-        )
+        settings, loop = self._settings, asyncio.get_running_loop()
+        instance = Instance(settings.instance)
 
         def tell_connection(why: str) -> None:
             if self._connection:
@@ -102,28 +99,28 @@ class _OwnInstance:
             with suppress(RuntimeError):  # the loop has closed
                 loop.call_soon_threadsafe(tell_connection, why)
 
-        self._supervisor = supervisor = Supervisor(instance, self._temporary, on_failure)
-        await _until(lambda: supervisor.claimed, supervisor)
+        self._launcher = background = BackgroundLauncher(instance, self._temporary, on_failure)
+        await _until(lambda: background.registered, background)
         choosing = _choose_dats(settings)
-        await _until(choosing.done, supervisor)
+        await _until(choosing.done, background)
         choice, login = choosing.result(), configs.account(settings)
-        supervisor.submit(
-            lambda launcher: session.start_core(
+        background.submit(
+            lambda launcher: startup.start_services(
                 launcher, settings, str(choice.folder), [login], True, self._record
             )
         )
         self._connection = await _connect(instance, self._stack)
         bot = await self._connection.bot("")
-        GuessCheck(choice).check(self._connection.replica)
+        IslandCheck(choice).check(self._connection.replica)
         return bot
 
     async def close(self, failed: bool) -> None:
         try:
             await self._stack.aclose()
         finally:
-            if supervisor := self._supervisor:
-                supervisor.stop(keep_logs=failed and self._connection is not None)
-                while not supervisor.ended:
+            if background := self._launcher:
+                background.stop(keep_logs=failed and self._connection is not None)
+                while not background.ended:
                     await asyncio.sleep(_POLL_SECONDS)
 
 
@@ -141,12 +138,12 @@ async def _connect(instance: Instance, stack: AsyncExitStack) -> SimConnection:
     return await stack.enter_async_context(SimConnection(instance))
 
 
-async def _until(done: Callable[[], bool], supervisor: Supervisor) -> None:
-    while not supervisor.failure:
+async def _until(done: Callable[[], bool], background: BackgroundLauncher) -> None:
+    while not background.failure:
         if done():
             return
         await asyncio.sleep(_POLL_SECONDS)
-    raise DrudgeError(supervisor.failure)
+    raise DrudgeError(background.failure)
 
 
 def _choose_dats(settings: Settings) -> Future[DatChoice]:

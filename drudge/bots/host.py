@@ -19,7 +19,7 @@ from drudge.bots.api import Bot, DisconnectedError
 from drudge.bots.connection import SimConnection
 from drudge.bots.loading import Main, load_main, print_fault
 from drudge.bots.watchdog import BotHung, guard_against_hanging, in_a_bot
-from drudge.launch.processes import Assignment, BotsConfig
+from drudge.launch.processes import BotsConfig, BotSpec
 
 log = logging.getLogger(__name__)
 
@@ -46,10 +46,10 @@ def _print_fault_of_thread(fault: threading.ExceptHookArgs) -> None:
         print_fault(fault.exc_value, "A thread failed:")
 
 
-async def _run_bot(bot: Bot, main: Main | None, assignment: Assignment) -> None:
+async def _run_bot(bot: Bot, main: Main | None, spec: BotSpec) -> None:
     pid = os.getpid()
     try:
-        await (main(bot) if main else bot.run_route(assignment.route, allow_chat=assignment.allow_chat))
+        await (main(bot) if main else bot.run_route(spec.route, allow_chat=spec.allow_chat))
     except BaseException as error:
         if os.getpid() != pid:
             _end_forked_child(error)
@@ -72,11 +72,11 @@ class _Host:
     def __init__(self, config: BotsConfig, stop: threading.Event) -> None:
         self._config, self._stop = config, stop
         self._instance = Instance(config.instance)
-        self.several = len(config.assignments) > 1
-        self._can_note = True
+        self.several = len(config.specs) > 1
+        self._can_write = True
         self._outcomes: dict[str, str] = {}
         self._mains: dict[str, Main | Exception] = {}
-        for number, file in enumerate(sorted({each.bot for each in config.assignments if each.bot})):
+        for number, file in enumerate(sorted({each.bot for each in config.specs if each.bot})):
             sys.argv = [file, *map(os.fsdecode, config.arguments)]
             try:
                 self._mains[file] = load_main(Path(file), f"drudge_bot_{number}")
@@ -86,7 +86,7 @@ class _Host:
 
     async def run(self) -> bool:
         async with SimConnection(self._instance) as connection:
-            bots = [asyncio.create_task(self._play(connection, each)) for each in self._config.assignments]
+            bots = [asyncio.create_task(self._play(connection, each)) for each in self._config.specs]
             if self.several:
                 guard_against_hanging(connection, self._stop)
             while not self._stop.is_set() and (await asyncio.wait(bots, timeout=0.1))[1]:
@@ -96,40 +96,40 @@ class _Host:
             await asyncio.wait(bots)
         return all(bot.cancelled() or bot.result() for bot in bots)
 
-    async def _play(self, connection: SimConnection, assignment: Assignment) -> bool:
-        main = self._mains.get(assignment.bot)
+    async def _play(self, connection: SimConnection, spec: BotSpec) -> bool:
+        main = self._mains.get(spec.bot)
         if isinstance(main, Exception):
-            return self._note(assignment, f"failed: {type(main).__name__}: {main}")
+            return self._record_outcome(spec, f"failed: {type(main).__name__}: {main}")
         try:
-            bot = await connection.bot(assignment.character)
+            bot = await connection.bot(spec.character)
         except DisconnectedError as error:
             if not self._config.launched:
                 raise
-            return self._note(assignment, f"failed: {error}")
-        self._note(assignment, "running")
+            return self._record_outcome(spec, f"failed: {error}")
+        self._record_outcome(spec, "running")
         in_a_bot.set(True)
         try:
-            await _run_bot(bot, main, assignment)
+            await _run_bot(bot, main, spec)
         except SystemExit as error:
             if isinstance(error.code, str):
                 print(printable(error.code), file=sys.stderr)
-            return self._note(assignment, f"failed: exit({error.code!r})" if error.code else "done")
+            return self._record_outcome(spec, f"failed: exit({error.code!r})" if error.code else "done")
         except (Exception, BotHung, asyncio.CancelledError) as error:
             if self._stop.is_set() and isinstance(error, asyncio.CancelledError):
                 raise
             print_fault(error, f"{bot.name}'s bot failed:" if self.several else "")
-            return self._note(assignment, f"failed: {type(error).__name__}: {error}")
-        return self._note(assignment, "done")
+            return self._record_outcome(spec, f"failed: {type(error).__name__}: {error}")
+        return self._record_outcome(spec, "done")
 
-    def _note(self, assignment: Assignment, outcome: str) -> bool:
-        self._outcomes[assignment.character.removeprefix(BY_ACCOUNT)] = printable(outcome)
+    def _record_outcome(self, spec: BotSpec, outcome: str) -> bool:
+        self._outcomes[spec.character.removeprefix(BY_ACCOUNT)] = printable(outcome)
         if outcome.startswith("failed"):
-            log.info("%s %s", assignment.character.removeprefix(BY_ACCOUNT) or "The bot", outcome)
+            log.info("%s %s", spec.character.removeprefix(BY_ACCOUNT) or "The bot", outcome)
         if self._config.launched:
             try:
-                self._instance.note("bots", msgspec.json.encode(self._outcomes).decode())
+                self._instance.files.write("bots", msgspec.json.encode(self._outcomes).decode())
             except DrudgeError as error:
-                if self._can_note:
+                if self._can_write:
                     log.warning("The bots go on, but how they end may not be reported. %s", error)
-                self._can_note = False
+                self._can_write = False
         return not outcome.startswith("failed")

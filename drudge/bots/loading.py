@@ -1,4 +1,4 @@
-"""Reading a bot file, and showing its faults."""
+"""Loads a bot file, and prints its tracebacks."""
 
 import inspect
 import logging
@@ -30,7 +30,7 @@ def load_main(file: Path, module_name: str) -> Main:
     source = data.decode("utf-16") if data[:2] in (b"\xff\xfe", b"\xfe\xff") else data  # as PowerShell saves
     module = sys.modules[module_name] = ModuleType(module_name)
     module.__file__ = str(file)
-    _imports.admit(file.resolve().parent)
+    _imports.add_script_folder(file.resolve().parent)
     exec(compile(source, str(file), "exec"), module.__dict__)
     main: Main | None = getattr(module, "main", None)
     if main is None or not inspect.iscoroutinefunction(main):

@@ -37,15 +37,15 @@ def where(words: tuple[str, ...], **flags: Any) -> None:
     from common.world.static_world import StaticWorld
     from drudge.launch import configs
 
-    atlas = StaticWorld(Dats(configs.dats_folder(settings_from(flags | {"server": ""}))))
+    world = StaticWorld(Dats(configs.dats_folder(settings_from(flags | {"server": ""}))))
     if words != ("-",):
-        click.echo(json.dumps(_describe_place(" ".join(words), atlas)))
+        click.echo(json.dumps(_describe_place(" ".join(words), world)))
         return
     faults = 0
     for number, line in enumerate(_standard_input().split("\n"), 1):
         try:
             if line.strip():
-                click.echo(json.dumps(_describe_place(line, atlas)))
+                click.echo(json.dumps(_describe_place(line, world)))
         except DrudgeError as error:
             say(f"drudge: line {number}: {error}")
             faults += 1
@@ -61,11 +61,11 @@ def _standard_input() -> str:
     return decode_user_text(data)
 
 
-def _describe_place(text: str, atlas: "StaticWorld") -> dict[str, object]:
+def _describe_place(text: str, world: "StaticWorld") -> dict[str, object]:
     from common.coordinates import map_text, parse_place
 
     at, on_ground = parse_place(text)
-    ground = atlas.height_at(*at.world[:2])
+    ground = world.height_at(*at.world[:2])
     z = ground if on_ground else at.z
     return {"cell": at.cell, "x": at.x, "y": at.y, "z": z, "map": map_text(at), "ground": ground}
 

@@ -20,7 +20,7 @@ _SETTINGS: Final = {
     "server": ("HOST[:PORT]", "The ACE server; port 9000 unless given."),
     "account": ("NAME", "The account. Its password comes from DRUDGE_PASSWORD, a file or a prompt."),
     "password_file": ("FILE", "A file with the password on its first line."),
-    "character": ("NAME", "The character, if not the first."),
+    "character": ("NAME", "The character, if not the one played last."),
     "dats": ("DIR", "The folder with client_portal.dat and client_cell_1.dat."),
     "spawn": ("PLACE", "Where to start on the practice realm: a /loc string or map coordinates."),
     "instance": ("NAME", "Which of several instances that run side by side."),

@@ -39,8 +39,8 @@ def play(
             "Give --bot or --route, not both. A bot can walk a route with `await bot.run_route(FILE)`."
         )
     _need_bot_file(arguments, bot is not None)
-    assignment = play.assignment_for(bot, route, allow_chat)
-    sys.exit(play.play(settings_from(flags), headless, assignment, record, options.say, arguments))
+    spec = play.bot_spec_for(bot, route, allow_chat)
+    sys.exit(play.play(settings_from(flags), headless, spec, record, options.say, arguments))
 
 
 @click.command(cls=options.WithBotArguments)
@@ -55,10 +55,10 @@ def run(script: Path, allow_chat: bool, arguments: tuple[bytes, ...], **flags: A
 
     bot, route = (None, script) if script.suffix.lower() == ".nav" else (script, None)
     _need_bot_file(arguments, bot is not None)
-    assignment = play.assignment_for(bot, route, allow_chat, flags["character"] or "")
-    assert assignment
+    spec = play.bot_spec_for(bot, route, allow_chat, flags["character"] or "")
+    assert spec
     instance = Instance(settings_from(flags).instance)
-    child.serve("bot", BotsConfig(instance.name, [assignment], arguments=arguments), instance)
+    child.serve("bot", BotsConfig(instance.name, [spec], arguments=arguments), instance)
 
 
 @click.command(cls=options.WithBotArguments)
@@ -78,13 +78,13 @@ def fleet(
     **flags: Any,
 ) -> None:
     """Run many characters, each with its bot, in one net and one sim."""
-    from drudge.fleets.roster import plan_fleet
+    from drudge.fleets.config import load_fleet
     from drudge.fleets.running import run_fleet
 
     settings_file = flags.pop("file")
-    plan = plan_fleet(fleet_file, count, bot, create, settings_file, flags)
-    _need_bot_file(arguments, any(each.assignment and each.assignment.bot for each in plan.members))
-    sys.exit(run_fleet(plan, record, arguments))
+    fleet = load_fleet(fleet_file, count, bot, create, settings_file, flags)
+    _need_bot_file(arguments, any(each.spec and each.spec.bot for each in fleet.members))
+    sys.exit(run_fleet(fleet, record, arguments))
 
 
 @click.command()

@@ -15,8 +15,6 @@ from common.text import printable
 from drudge.cli import options
 from drudge.cli.options import FILE, LOGIN, say, settings_flags, settings_from
 
-_STATUS_PATIENCE: Final = 2.0
-
 
 @click.command()
 @settings_flags(*LOGIN, "character", "dats", "instance")
@@ -102,12 +100,12 @@ def realm(port: int, max_sessions: int, **flags: Any) -> None:
 def status(as_json: bool, **flags: Any) -> None:
     """Show an instance's processes and characters."""
     from common.coordinates import loc_text
-    from drudge.launch.watching import look
+    from drudge.launch.status import query_sim
 
     instance = Instance(settings_from(flags).instance)
-    replica = look(instance, _STATUS_PATIENCE) if instance.pid_of("sim") else None
+    replica = query_sim(instance) if instance.pids.get("sim") else None
     characters = [(c, replica.position_of(c.guid)) for c in replica.characters.values()] if replica else []
-    running = instance.processes()
+    running = instance.pids.running()
     if as_json:
         processes = {name: {"pid": running[name]} for name in ("net", "sim", "view") if name in running}
         rows = [
@@ -133,7 +131,7 @@ def stop(**flags: Any) -> None:
     from drudge.launch.stopping import stop_instance
 
     instance = Instance(settings_from(flags).instance)
-    if not instance.processes():
+    if not instance.pids.running():
         say(f"Instance '{instance.name}' is not running.")
         return
     try:

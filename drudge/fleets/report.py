@@ -6,17 +6,17 @@ from rich.text import Text
 from common.bus.replica import WorldReplica
 from common.coordinates import loc_text, map_text
 from common.text import printable
-from drudge.fleets.tally import Tally
+from drudge.fleets.stats import FleetStats
 
 
-def status_table(tally: Tally, replica: WorldReplica, most_rows: int) -> Table:
+def status_table(stats: FleetStats, replica: WorldReplica, most_rows: int) -> Table:
     """Those in trouble come first, since not all may fit."""
-    failures = tally.failures()
+    failures = stats.failures()
     playing = sum(info.state == "in_world" for info in replica.characters.values())
-    caption = f"{playing} of {len(tally.accounts)} in the world, {len(failures)} failed"
+    caption = f"{playing} of {len(stats.accounts)} in the world, {len(failures)} failed"
     table = Table("Character", "State", "Place", "Ping", "Resends", "Bot", caption=caption, box=None)
-    for name in sorted(tally.accounts, key=lambda name: name not in failures)[:most_rows]:
-        info, account = replica.characters.get(name), tally.accounts[name]
+    for name in sorted(stats.accounts, key=lambda name: name not in failures)[:most_rows]:
+        info, account = replica.characters.get(name), stats.accounts[name]
         at = replica.position_of(info.guid) if info else None
         cells = (
             info.name if info and info.name else name,
@@ -30,8 +30,8 @@ def status_table(tally: Tally, replica: WorldReplica, most_rows: int) -> Table:
     return table
 
 
-def summary(tally: Tally, seconds: float) -> list[str]:
-    accounts, failures, pings = tally.accounts.values(), tally.failures(), tally.pings
+def summary(stats: FleetStats, seconds: float) -> list[str]:
+    accounts, failures, pings = stats.accounts.values(), stats.failures(), stats.pings
     ping = f"median {pings.median()} ms, worst {pings.worst} ms" if pings.counts else "not measured"
     return [
         f"Fleet of {len(accounts)}, run for {seconds:.0f} s",

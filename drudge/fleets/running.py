@@ -10,14 +10,14 @@ from common.bus.replica import WorldReplica
 from common.errors import DrudgeError
 from common.instance import Instance
 from common.settings import parse_server
-from drudge.fleets.live import LiveTable, live_table
+from drudge.fleets.config import Fleet
+from drudge.fleets.live_table import LiveTable, live_table
 from drudge.fleets.report import status_table, summary
-from drudge.fleets.roster import Fleet
-from drudge.fleets.tally import Tally
-from drudge.launch import configs, session
-from drudge.launch.dat_choice import GuessCheck
+from drudge.fleets.stats import FleetStats
+from drudge.launch import configs, startup
+from drudge.launch.dat_choice import IslandCheck
+from drudge.launch.foreground import launching, preparing, supervise
 from drudge.launch.processes import BotsConfig
-from drudge.launch.watching import launching, preparing, supervise
 from services.net.account_tools import probe
 
 
@@ -25,33 +25,33 @@ def run_fleet(fleet: Fleet, record: Path | None, arguments: tuple[bytes, ...] = 
     """Until the bots have ended or, if there are none, until it is stopped. Returns the exit status."""
     with preparing(instance := Instance(fleet.settings.instance)):
         choice = configs.dat_choice(fleet.settings)
-    dats, guess = str(choice.folder), GuessCheck(choice)
+    dats, island_check = str(choice.folder), IslandCheck(choice)
     logins = [member.login for member in fleet.members]
-    assignments = [member.assignment for member in fleet.members if member.assignment]
-    tally, began, error = Tally(login.account for login in logins), None, ""
+    specs = [member.spec for member in fleet.members if member.spec]
+    stats, began, error = FleetStats(login.account for login in logins), None, ""
     try:
         with live_table() as table, launching(instance) as (launcher, stop):
-            instance.forget("bots")
+            instance.files.remove("bots")
             began = time.perf_counter()
-            launcher.terminal = table.inlet if table else None
-            session.start_core(launcher, fleet.settings, dats, logins, True, record)
-            if assignments:
+            launcher.terminal = table.write_end if table else None
+            startup.start_services(launcher, fleet.settings, dats, logins, True, record)
+            if specs:
                 launcher.start(
                     "bot",
-                    lambda _: BotsConfig(instance.name, assignments, launched=True, arguments=arguments),
+                    lambda _: BotsConfig(instance.name, specs, launched=True, arguments=arguments),
                 )
             for replica in supervise(launcher, stop):
-                if stop.is_set() or instance.asked_to_stop("launcher"):
+                if stop.is_set() or instance.pids.asked_to_stop("launcher"):
                     break  # a closing console tells every process at once, and their leaving is no failure
-                tally.update(replica.characters, replica.links)
+                stats.update(replica.characters, replica.links)
                 for process in ("net", "realm"):
-                    tally.take_process(process, instance.pid_of(process))
-                guess.check(replica)
+                    stats.record_process(process, instance.pids.get(process))
+                island_check.check(replica)
                 if (status := launcher.ended.get("bot")) is not None:
-                    tally.take_bots(_outcomes(instance))
-                    tally.end_bots((m.login.account for m in fleet.members if m.assignment), status)
+                    stats.record_bots(_outcomes(instance))
+                    stats.end_bots((m.login.account for m in fleet.members if m.spec), status)
                 if table:
-                    _redraw(table, tally, replica, instance, at_once=status is not None)
+                    _redraw(table, stats, replica, instance, at_once=status is not None)
                 if status is not None:
                     break
     except Exception as cause:
@@ -60,31 +60,33 @@ def run_fleet(fleet: Fleet, record: Path | None, arguments: tuple[bytes, ...] = 
     finally:
         if began is not None:
             seconds = time.perf_counter() - began
-            tally.take_bots(_outcomes(instance))
+            stats.record_bots(_outcomes(instance))
             if not error and fleet.settings.server:
-                _check_server(fleet.settings.server, tally)
-            tally.end(error)
-            print(*summary(tally, seconds), sep="\n", flush=True)
-    return 1 if tally.failures() else 0
+                _check_server(fleet.settings.server, stats)
+            stats.end(error)
+            print(*summary(stats, seconds), sep="\n", flush=True)
+    return 1 if stats.failures() else 0
 
 
 def _outcomes(instance: Instance) -> dict[str, str]:
-    return msgspec.json.decode(instance.noted("bots") or "{}", type=dict[str, str])
+    return msgspec.json.decode(instance.files.read("bots") or "{}", type=dict[str, str])
 
 
-def _redraw(table: LiveTable, tally: Tally, replica: WorldReplica, instance: Instance, at_once: bool) -> None:
+def _redraw(
+    table: LiveTable, stats: FleetStats, replica: WorldReplica, instance: Instance, at_once: bool
+) -> None:
     def build(most_rows: int) -> Table:
-        tally.take_bots(_outcomes(instance))
-        return status_table(tally, replica, most_rows)
+        stats.record_bots(_outcomes(instance))
+        return status_table(stats, replica, most_rows)
 
     table.redraw(build, at_once)
 
 
-def _check_server(server: str, tally: Tally) -> None:
+def _check_server(server: str, stats: FleetStats) -> None:
     """Net takes 15 s of silence to give a server up, so it misses one that crashed just before the end."""
-    if any(account.connected for account in tally.accounts.values()):
+    if any(account.connected for account in stats.accounts.values()):
         try:
             if probe(*parse_server(server)) is None:
-                tally.lose_connections("The server had stopped answering when the run ended.")
+                stats.lose_connections("The server had stopped answering when the run ended.")
         except DrudgeError as error:  # its name can no longer be looked up
-            tally.lose_connections(str(error))
+            stats.lose_connections(str(error))

@@ -1,4 +1,4 @@
-"""From the user's settings to what each process is told."""
+"""Loads the user's settings, and builds each process's config from them."""
 
 import getpass
 import logging

@@ -58,7 +58,7 @@ def leave_ctrl_c_to_launcher() -> None:
 
 @contextmanager
 def exit_when(asked: Callable[[], bool]) -> Iterator[None]:
-    """For work that cannot look at an event: Ctrl+C or `asked` interrupts it, and exits with status 0."""
+    """For work that cannot poll an event: Ctrl+C or `asked` interrupts it, and exits with status 0."""
     interrupted, over = False, threading.Event()
 
     def interrupt(*_: object) -> None:
@@ -71,10 +71,8 @@ def exit_when(asked: Callable[[], bool]) -> Iterator[None]:
             if asked():
                 if sys.platform == "win32":
                     signal.raise_signal(signal.SIGINT)
-                else:
-                    signal.pthread_kill(
-                        threading.main_thread().ident or 0, signal.SIGINT
-                    )  # it ends a read too
+                else:  # unlike raise_signal, this also ends a blocking read
+                    signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGINT)
                 return
 
     before = signal.getsignal(signal.SIGINT)

@@ -22,7 +22,7 @@ class DatChoice(NamedTuple):
 
 
 def choose_dats(settings: Settings) -> DatChoice:
-    """The files are known to open."""
+    """Raises DrudgeError if the chosen files do not open."""
     choice = _choose(settings)
     with closing(Dats(choice.folder)) as dats:
         dats.region()
@@ -61,8 +61,8 @@ def _is_loopback(host: str) -> bool:
         return host.lower() == "localhost"
 
 
-class GuessCheck:
-    """Where the island was only a guess, a character that the server puts somewhere else disproves it."""
+class IslandCheck:
+    """If the island's files were only a guess, raises once the server puts a character outside them."""
 
     def __init__(self, choice: DatChoice) -> None:
         self._island = Dats(choice.folder) if choice.island_is_a_guess else None

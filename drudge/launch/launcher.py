@@ -12,15 +12,16 @@ from typing import Self
 import psutil
 from msgspec import Struct
 
+from common.bus import heartbeat
 from common.errors import DrudgeError
 from common.instance import Instance
 from common.liveness import AwakeClock
-from drudge.launch import spawning, system
+from drudge.launch import os_processes, spawning
 from drudge.launch.child import EXPLAINED
-from drudge.launch.health import Health
+from drudge.launch.health import ProcessHealth
 from drudge.launch.processes import PROCESSES
-from drudge.launch.stopping import stop_processes
-from services.net.config import FAILURES_NOTE
+from drudge.launch.stopping import children_of_launcher, stop_processes
+from services.net.config import FAILURES_FILE
 
 # Gives a process's config for its nth start, or None while that is not known yet.
 Configure = Callable[[int], Struct | None]
@@ -29,7 +30,7 @@ Configure = Callable[[int], Struct | None]
 @dataclass
 class _Child:
     configure: Configure
-    health: Health = field(default_factory=Health)
+    health: ProcessHealth = field(default_factory=ProcessHealth)
     process: subprocess.Popen[bytes] | None = None
     handle: psutil.Process | None = None  # None once it has been killed as frozen
     awaits_config: bool = False
@@ -48,15 +49,15 @@ class Launcher:
         self._clock = AwakeClock()
 
     def __enter__(self) -> Self:
-        noted = self.instance.noted("children").split()
+        earlier = children_of_launcher(self.instance)
         with ExitStack() as stack:
-            stack.enter_context(self.instance.claim("launcher"))
-            orphans = {slot: pid for slot, pid in self.instance.processes().items() if str(pid) in noted}
+            stack.enter_context(self.instance.pids.register("launcher"))
+            orphans = {name: pid for name, pid in self.instance.pids.running().items() if pid in earlier}
             stop_processes(self.instance, orphans, (), self.log)
             for name in ("net", "sim"):
-                self.instance.refuse_if_running(name)
-            for note in ("realm.port", FAILURES_NOTE):
-                self.instance.forget(note)
+                self.instance.pids.refuse_if_running(name)
+            for file in ("realm.port", FAILURES_FILE):
+                self.instance.files.remove(file)
             self._exit = stack.pop_all()
         return self
 
@@ -64,19 +65,19 @@ class Launcher:
         with self._exit:
             processes = [child.process for child in self._children.values() if child.process]
             pids = [process.pid for process in processes if process.poll() is None]
-            slots = {
-                slot: pid
-                for slot, pid in self.instance.processes().items()
-                if pid in pids or slot.startswith(("view", "bot"))  # also those that were attached by hand
+            registered = {
+                name: pid
+                for name, pid in self.instance.pids.running().items()
+                if pid in pids or name.startswith(("view", "bot"))  # also those that were attached by hand
             }
-            stop_processes(self.instance, slots, pids, self.log)
+            stop_processes(self.instance, registered, pids, self.log)
             for child in self._children.values():
                 if child.process:
                     child.process.kill()
                     child.process.wait()
-                    _let_go(child)
+                    _release(child)
             with suppress(DrudgeError):  # only the ids of live processes count
-                self.instance.forget("children")
+                self.instance.files.remove("children")
 
     def start(self, name: str, configure: Configure) -> None:
         self._children[name] = _Child(configure)
@@ -90,8 +91,8 @@ class Launcher:
                 if now >= child.start_at:
                     self._spawn(name, child)
             elif (status := child.process.poll()) is not None:
-                if not self.instance.asked_to_stop("launcher"):  # or it was `drudge stop` that ended it
-                    self._note_death(name, child, status)
+                if not self.instance.pids.asked_to_stop("launcher"):  # or it was `drudge stop` that ended it
+                    self._handle_exit(name, child, status)
             elif child.awaits_config:
                 if config := child.configure(child.starts - 1):
                     child.awaits_config = False
@@ -99,7 +100,7 @@ class Launcher:
             elif (
                 PROCESSES[name].hub
                 and child.handle
-                and child.health.frozen(now, self._pulse(name), system.cpu_seconds(child.handle))
+                and child.health.frozen(now, self._heartbeat(name), os_processes.cpu_seconds(child.handle))
             ):
                 self.log.warning("The %s is frozen.", name)
                 child.handle = None
@@ -108,24 +109,26 @@ class Launcher:
     def _now(self) -> float:
         return self._clock.read(time.perf_counter())
 
-    def _pulse(self, name: str) -> int:
-        """The realm has no bus, and shows only that it has come up."""
-        return self.instance.pulse_of(name) if PROCESSES[name].hub else self.instance.noted_at(f"{name}.port")
+    def _heartbeat(self, name: str) -> int:
+        """The realm has no bus. Its only heartbeat is the port file that it writes when it has come up."""
+        if PROCESSES[name].hub:
+            return heartbeat.latest(self.instance, name)
+        return self.instance.files.modified_at(f"{name}.port")
 
     def _spawn(self, name: str, child: _Child) -> None:
-        self.instance.forget(f"{name}.error")
-        child.health.started(self._now(), self._pulse(name))
+        self.instance.files.remove(f"{name}.error")
+        child.health.started(self._now(), self._heartbeat(name))
         child.awaits_config = name == "net"  # its config holds the passwords
         config = None if child.awaits_config else child.configure(child.starts)
         child.process = spawning.spawn(name, self.instance, config, self.terminal)
-        child.handle = system.find(child.process.pid)
+        child.handle = os_processes.find(child.process.pid)
         child.starts += 1
         pids = (str(other.process.pid) for other in self._children.values() if other.process)
-        self.instance.note("children", " ".join(pids))
+        self.instance.files.write("children", " ".join(pids))
 
-    def _note_death(self, name: str, child: _Child, status: int) -> None:
-        _let_go(child)
-        if status == EXPLAINED and (why := self.instance.noted(f"{name}.error")):
+    def _handle_exit(self, name: str, child: _Child, status: int) -> None:
+        _release(child)
+        if status == EXPLAINED and (why := self.instance.files.read(f"{name}.error")):
             raise DrudgeError(why)
         if not PROCESSES[name].restarted:
             self.log.info("The %s has ended (status %d).", name, status)
@@ -136,7 +139,7 @@ class Launcher:
                 f"The {name} cannot write to {self.instance.folder}. "
                 "Make room, or set DRUDGE_HOME to another folder."
             )
-        child.start_at = self._now() + child.health.died(self._now(), self._pulse(name), status)
+        child.start_at = self._now() + child.health.died(self._now(), self._heartbeat(name), status)
         if child.health.keeps_crashing:
             raise DrudgeError(
                 f"The {name} keeps crashing. Please report it, with {self.instance.log_file(name)}."
@@ -144,7 +147,7 @@ class Launcher:
         self.log.warning("The %s has ended (status %d). Starting it again.", name, status)
 
 
-def _let_go(child: _Child) -> None:
+def _release(child: _Child) -> None:
     if child.awaits_config and child.process and child.process.stdin:
         child.process.stdin.close()
     child.process, child.start_at = None, math.inf

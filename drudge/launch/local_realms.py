@@ -1,4 +1,7 @@
-"""Which ports have a `drudge realm`, and on what DAT files. On the wire it cannot be told from ACE."""
+"""Lock files that tell a client which local ports have a `drudge realm`, and on what DAT files.
+
+The client cannot ask the server, because on the wire the realm is no different from ACE.
+"""
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -20,8 +23,8 @@ def announce(port: int, dats: Path) -> Iterator[None]:
     with ExitStack() as stack:
         with suppress(OSError, locks.AlreadyHeld):  # the realm serves all the same
             lock.parent.mkdir(parents=True, exist_ok=True)
-            stack.callback(_tidy, lock)
-            files.write_whole(lock.with_suffix(".dats"), str(dats.absolute()))
+            stack.callback(_remove_files, lock)
+            files.write_atomically(lock.with_suffix(".dats"), str(dats.absolute()))
             stack.enter_context(locks.hold(lock))
         yield
 
@@ -32,7 +35,7 @@ def dats_of(port: int) -> Path | None:
     return Path(folder) if folder else None
 
 
-def _tidy(lock: Path) -> None:
+def _remove_files(lock: Path) -> None:
     with suppress(OSError):
         files.remove(lock.with_suffix(".dats"))
         files.remove(lock)

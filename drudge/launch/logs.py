@@ -11,7 +11,7 @@ from traceback import TracebackException
 from typing import Final
 
 from common.errors import DrudgeError
-from common.files import retry_while_busy
+from common.files import remedy_for, retry_while_busy
 from common.text import printable
 from common.tracebacks import printable_traceback
 
@@ -21,7 +21,7 @@ SHOWN: Final = {"shown": True}  # the `extra` of a record that has reached the t
 
 
 class _Plain(logging.Formatter):
-    """Whatever a message quotes stays text."""
+    """Escapes control characters, so that quoted text cannot forge a line of the log."""
 
     def formatMessage(self, record: logging.LogRecord) -> str:
         return printable(super().formatMessage(record))
@@ -79,10 +79,7 @@ def _open(file: Path) -> logging.Handler:
     try:
         handler = retry_while_busy(lambda: _RotatedByCopying(file, "a", MAX_BYTES, OLDER_FILES, "utf-8"))
     except OSError as error:
-        remedy = (
-            "Close any program that has it open" if isinstance(error, PermissionError) else "Make room there"
-        )
-        raise DrudgeError(f"Cannot write the log {file}: {error.strerror}. {remedy}.") from None
+        raise DrudgeError(f"Cannot write the log {file}: {error.strerror}. {remedy_for(error)}.") from None
     handler.setFormatter(_Plain("%(asctime)s %(levelname)s %(name)s: %(message)s"))
     return handler
 

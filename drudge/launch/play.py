@@ -9,10 +9,10 @@ from common.bus.topics import CharacterInfo
 from common.errors import DrudgeError
 from common.instance import Instance
 from common.settings import Settings
-from drudge.launch import configs, session
-from drudge.launch.dat_choice import GuessCheck
-from drudge.launch.processes import Assignment, BotsConfig
-from drudge.launch.watching import launching, preparing, supervise
+from drudge.launch import configs, startup
+from drudge.launch.dat_choice import IslandCheck
+from drudge.launch.foreground import launching, preparing, supervise
+from drudge.launch.processes import BotsConfig, BotSpec
 from drudge.routes import read_route
 
 log = logging.getLogger(__name__)
@@ -20,22 +20,22 @@ log = logging.getLogger(__name__)
 _EXAMPLE: Final = Path(__file__).parent.parent / "bots" / "demo.py"
 
 
-def assignment_for(
+def bot_spec_for(
     bot: Path | None, route: Path | None, allow_chat: bool, character: str = ""
-) -> Assignment | None:
+) -> BotSpec | None:
     """Faults in the files show here, before anything is started."""
     if route:
         read_route(route)
-        return Assignment(character, route=str(route.absolute()), allow_chat=allow_chat)
+        return BotSpec(character, route=str(route.absolute()), allow_chat=allow_chat)
     if bot and not bot.is_file():
         raise DrudgeError(f"There is no bot file {bot}. Check the path.")
-    return Assignment(character, str(bot.absolute())) if bot else None
+    return BotSpec(character, str(bot.absolute())) if bot else None
 
 
 def play(
     settings: Settings,
     headless: bool,
-    assignment: Assignment | None,
+    spec: BotSpec | None,
     record: Path | None,
     say: Callable[[str], None],
     arguments: tuple[bytes, ...] = (),
@@ -43,26 +43,26 @@ def play(
     """Returns the exit status. The `arguments` are the bot file's."""
     instance = Instance(settings.instance)
     if not headless and not configs.has_display():
-        say(f"There is no display, so {'the bot' if assignment else 'a short example bot'} runs headless.")
-        headless, assignment = True, assignment or Assignment(bot=str(_EXAMPLE))
-    instance.refuse_if_running("launcher")
+        say(f"There is no display, so {'the bot' if spec else 'a short example bot'} runs headless.")
+        headless, spec = True, spec or BotSpec(bot=str(_EXAMPLE))
     with preparing(instance):
         choice, account = configs.dat_choice(settings), configs.account(settings)
-    dats, guess = str(choice.folder), GuessCheck(choice)
+    dats, island_check = str(choice.folder), IslandCheck(choice)
     with launching(instance) as (launcher, stop):
-        session.start_core(launcher, settings, dats, [account], assignment is not None, record)
-        if assignment:
+        startup.start_services(launcher, settings, dats, [account], spec is not None, record)
+        if spec:
             launcher.start(
-                "bot", lambda _: BotsConfig(instance.name, [assignment], launched=True, arguments=arguments)
+                "bot", lambda _: BotsConfig(instance.name, [spec], launched=True, arguments=arguments)
             )
         if not headless:
             launcher.start("view", lambda _: configs.view(settings, dats))
         how_to_quit = f"Ctrl+C here, or `drudge stop{instance.flag}`, logs off and quits."
         shown = ""
         for replica in supervise(launcher, stop):
-            guess.check(replica)
+            island_check.check(replica)
             character = replica.find("")
-            if character and (line := _news(character, "" if assignment else how_to_quit)) not in ("", shown):
+            line = _status_line(character, "" if spec else how_to_quit) if character else ""
+            if line and line != shown:
                 log.info("%s", line)
                 say(shown := line)
             if launcher.ended.pop("view", None) is not None:
@@ -73,7 +73,7 @@ def play(
     return 0
 
 
-def _news(character: CharacterInfo, how_to_quit: str) -> str:
+def _status_line(character: CharacterInfo, how_to_quit: str) -> str:
     if character.state == "in_world":
         return f"{character.name} is in the world. {how_to_quit}".strip()
     return character.detail if character.state in ("offline", "connecting") else ""

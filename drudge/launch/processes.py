@@ -11,7 +11,7 @@ class Process(NamedTuple):
     name: str
     module: str  # has `run(config, stop)`, whose annotation gives the config's type
     restarted: bool  # by the launcher, when it dies
-    hub: bool  # serves a bus, whose pulse shows whether it is frozen
+    hub: bool  # serves a bus, whose heartbeat shows whether it is frozen
     seconds_to_stop: float  # after which it is killed
 
 
@@ -32,7 +32,7 @@ class RealmConfig(Struct, frozen=True):
     realm: realm_config.ServerConfig
 
 
-class Assignment(Struct, frozen=True):
+class BotSpec(Struct, frozen=True):
     """What one character's bot is to run: a bot file, or else a route."""
 
     character: str = ""  # a name or an account; empty for the first
@@ -43,6 +43,6 @@ class Assignment(Struct, frozen=True):
 
 class BotsConfig(Struct, frozen=True):
     instance: str
-    assignments: list[Assignment]
+    specs: list[BotSpec]
     launched: bool = False  # a launcher is there to say why a login failed, and to read the outcomes
     arguments: tuple[bytes, ...] = ()  # for `sys.argv`, by os.fsencode, since they need not be valid text

@@ -1,4 +1,4 @@
-"""The practice realm as a process of an instance: it notes its port for the launcher."""
+"""The practice realm as a process of an instance: it writes its port to a file for the launcher."""
 
 import threading
 
@@ -8,4 +8,6 @@ from practice_realm.server import process
 
 
 def run(config: RealmConfig, stop: threading.Event) -> None:
-    process.run(config.realm, stop, lambda port: Instance(config.instance).note("realm.port", str(port)))
+    process.run(
+        config.realm, stop, lambda port: Instance(config.instance).files.write("realm.port", str(port))
+    )

@@ -21,7 +21,7 @@ def spawn(
 ) -> subprocess.Popen[bytes]:
     """With no `config` it waits for `send_config`. A fleet's is too long for a command line."""
     if config is not None:
-        instance.note(f"{name}.config", msgspec.json.encode(config).decode())
+        instance.files.write(f"{name}.config", msgspec.json.encode(config).decode())
     # -P keeps the user's folder, where a common.py may lie, off the import path.
     command = [interpreter.PYTHON, "-P", "-m", "drudge.launch.child", name, instance.name, str(os.getpid())]
     try:

@@ -13,7 +13,7 @@ import platformdirs
 
 from common.dat.folder import ROLES
 from common.errors import DrudgeError
-from common.files import read_or_empty, retry_while_busy, write_whole
+from common.files import read_or_empty, retry_while_busy, write_atomically
 
 _CHECKSUMS: Final = ".checksums"  # the suffix of a file beside the folder
 _ABANDONED_SECONDS: Final = 3600.0  # the age of a draft whose maker must have been killed
@@ -68,7 +68,7 @@ def _generate(folder: Path) -> None:
     draft = Path(tempfile.mkdtemp(prefix="draft-", dir=folder))
     try:
         write_island(draft)
-        write_whole(folder.with_suffix(_CHECKSUMS), _checksums(draft))
+        write_atomically(folder.with_suffix(_CHECKSUMS), _checksums(draft))
         for file in draft.iterdir():
             _install(file, folder / file.name)
     finally:

@@ -84,7 +84,7 @@ def wait_in_world(bus: Bus, count: int = 1) -> WorldReplica:
 
 
 def resident_mib(instance: Instance, *names: str) -> float:
-    return float(sum(psutil.Process(instance.pid_of(name)).memory_info().rss for name in names) / MIB)
+    return float(sum(psutil.Process(instance.pids.get(name)).memory_info().rss for name in names) / MIB)
 
 
 def start_up() -> dict[str, float]:
@@ -184,7 +184,7 @@ def bus_round_trip() -> dict[str, float]:
         ear.recv()
 
     with private_home() as instance, Bus.join(instance, "sim") as bus:
-        folder, context = str(instance.prepare()), zmq.Context()
+        folder, context = str(instance.files.make_folder()), zmq.Context()
         echoes = [
             multiprocessing.get_context("spawn").Process(target=_echo, args=(folder, b))
             for b in (False, True)
@@ -243,7 +243,7 @@ def wandering_fleet(count: int, group: int) -> Iterator[tuple[Instance, Bus, Wor
 
 
 def still_walking(instance: Instance) -> int:
-    return sum(outcome == "running" for outcome in json.loads(instance.noted("bots")).values())
+    return sum(outcome == "running" for outcome in json.loads(instance.files.read("bots")).values())
 
 
 def fleet(count: int, group: int = 10) -> dict[str, float]:
@@ -251,7 +251,7 @@ def fleet(count: int, group: int = 10) -> dict[str, float]:
     with wandering_fleet(count, group) as (instance, bus, replica):
         bus.send(topics.Describe())
         watch(bus, replica, lambda: False, 5)
-        processes = [psutil.Process(instance.pid_of(name)) for name in CLIENT]
+        processes = [psutil.Process(instance.pids.get(name)) for name in CLIENT]
         cpu = [sum(process.cpu_times()[:2]) for process in processes]
         began, first_tick, ticks = time.perf_counter(), replica.snapshot.tick, {}
 

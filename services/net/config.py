@@ -4,7 +4,7 @@ from typing import Final
 
 from msgspec import Struct, field
 
-FAILURES_NOTE: Final = "net.failures"  # by which a net tells its successor which accounts not to try again
+FAILURES_FILE: Final = "net.failures"  # by which a net tells its successor which accounts not to try again
 
 
 class AccountConfig(Struct, frozen=True):

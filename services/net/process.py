@@ -18,7 +18,7 @@ from common.instance import Instance
 from common.messages import login
 from services.net import holds
 from services.net.capture.recorder import Recorder
-from services.net.config import FAILURES_NOTE, NetConfig
+from services.net.config import FAILURES_FILE, NetConfig
 from services.net.connection import Server
 from services.net.core import NO_DATS, Net
 from services.net.sockets import Sockets, resolve
@@ -48,7 +48,7 @@ def run(config: NetConfig, stop: threading.Event) -> None:
     instance = Instance(config.instance)
     if config.restarted:
         with suppress(msgspec.DecodeError):  # there were none
-            net.inherit(msgspec.json.decode(instance.noted(FAILURES_NOTE), type=dict[str, str]))
+            net.inherit(msgspec.json.decode(instance.files.read(FAILURES_FILE), type=dict[str, str]))
     with ExitStack() as stack:
         recorder = None
         if config.record:
@@ -77,7 +77,7 @@ def turn(net: Net, sockets: Sockets, bus: Bus, instance: Instance) -> bool:
     sockets.send(datagrams)
     if any(isinstance(message, LinkChanged) and message.state == "failed" for message in messages):
         try:
-            instance.note(FAILURES_NOTE, msgspec.json.encode(net.failures()).decode())
+            instance.files.write(FAILURES_FILE, msgspec.json.encode(net.failures()).decode())
         except DrudgeError as error:
             log.warning("%s", error)
     for message in messages:

@@ -39,7 +39,7 @@ class TickTimer:
 def run(config: SimConfig, stop: threading.Event) -> None:
     instance = Instance(config.instance)
     simulation = Simulation(Dats(config.dats), config.report_interval)
-    instance.note("dats", str(Path(config.dats).absolute()))
+    instance.files.write("dats", str(Path(config.dats).absolute()))
     gc.freeze()  # the collector need not walk the program itself in the middle of a tick
     timer, tick_seconds = TickTimer(time.perf_counter()), 0.0
     backlog: deque[Struct] = deque()

@@ -1,4 +1,4 @@
-"""An instance's notes and locks, while others are reading them."""
+"""An instance's files and locks, while others are reading them."""
 
 import os
 import threading
@@ -20,13 +20,13 @@ def instance(home):
     return Instance()
 
 
-def test_a_note_is_replaced_and_removed_while_it_is_being_read(instance):
-    instance.note("word", "old")
+def test_a_file_is_replaced_and_removed_while_it_is_being_read(instance):
+    instance.files.write("word", "old")
     with briefly_open(instance.folder / "word"):
-        instance.note("word", "new")
-    assert instance.noted("word") == "new"
+        instance.files.write("word", "new")
+    assert instance.files.read("word") == "new"
     with briefly_open(instance.folder / "word"):
-        instance.forget("word")
+        instance.files.remove("word")
     assert list(instance.folder.iterdir()) == []
 
 
@@ -35,48 +35,50 @@ def test_a_reader_never_misses_a_note_that_keeps_being_replaced(instance):
 
     def read():
         while not done.wait(0.001):
-            seen.add(instance.noted("word"))
+            seen.add(instance.files.read("word"))
 
-    instance.note("word", "even")
+    instance.files.write("word", "even")
     with ThreadPoolExecutor(1) as pool:
         reader = pool.submit(read)
         try:
             for number in range(300):
-                instance.note("word", "odd" if number % 2 else "even")
+                instance.files.write("word", "odd" if number % 2 else "even")
         finally:
             done.set()
         reader.result()
     assert seen <= {"even", "odd"}
 
 
-def test_a_claim_is_exclusive_and_ends_while_its_pid_is_being_read(instance):
-    with instance.claim("sim"):
-        assert instance.processes() == {"sim": os.getpid()}
+def test_a_registration_is_exclusive_and_ends_while_its_pid_is_being_read(instance):
+    with instance.pids.register("sim"):
+        assert instance.pids.running() == {"sim": os.getpid()}
         with pytest.raises(DrudgeError, match=f"already running .sim, pid {os.getpid()}"):
-            instance.claim("sim").__enter__()
+            instance.pids.register("sim").__enter__()
         reader = (instance.folder / "sim.pid").open()
     with reader:
-        assert instance.processes() == {}
+        assert instance.pids.running() == {}
 
 
 def test_a_request_to_stop_does_not_reach_a_later_process_with_the_same_id(instance):
-    instance.note("sim.pid", str(os.getpid()))  # as one that was asked, and then killed, leaves it
-    with instance.claim("sim"):
-        assert not instance.asked_to_stop("sim")
-        instance.ask_to_stop("sim")
-        assert instance.asked_to_stop("sim")
+    instance.files.write("sim.pid", str(os.getpid()))  # as one that was asked, and then killed, leaves it
+    with instance.pids.register("sim"):
+        assert not instance.pids.asked_to_stop("sim")
+        instance.pids.ask_to_stop("sim")
+        assert instance.pids.asked_to_stop("sim")
 
 
 def test_a_request_to_stop_needs_no_room_on_the_disk(instance, monkeypatch):
-    with instance.claim("sim"):
-        monkeypatch.setattr(files, "write_whole", Mock(side_effect=OSError(28, "No space left on device")))
-        instance.ask_to_stop("sim")
-        assert instance.asked_to_stop("sim")
-    assert not instance.asked_to_stop("sim")
+    with instance.pids.register("sim"):
+        monkeypatch.setattr(
+            files, "write_atomically", Mock(side_effect=OSError(28, "No space left on device"))
+        )
+        instance.pids.ask_to_stop("sim")
+        assert instance.pids.asked_to_stop("sim")
+    assert not instance.pids.asked_to_stop("sim")
 
 
 def test_asking_after_an_instance_leaves_no_trace(instance, home):
-    assert (instance.pid_of("sim"), instance.processes(), list(home.iterdir())) == (None, {}, [])
+    assert (instance.pids.get("sim"), instance.pids.running(), list(home.iterdir())) == (None, {}, [])
 
 
 def test_a_home_in_quotes(home, monkeypatch):
@@ -85,14 +87,14 @@ def test_a_home_in_quotes(home, monkeypatch):
 
 
 @pytest.mark.windows
-def test_a_note_that_is_never_let_go_gets_a_message(instance, monkeypatch):
+def test_a_file_that_is_never_let_go_gets_a_message(instance, monkeypatch):
     monkeypatch.setattr(files, "BUSY_SECONDS", 0.05)
-    instance.note("word", "old")
+    instance.files.write("word", "old")
     with (
         open_unshared(instance.folder / "word"),
         pytest.raises(DrudgeError, match=r"word: .*Close any program"),
     ):
-        instance.note("word", "new")
+        instance.files.write("word", "new")
     assert [file.read_text() for file in instance.folder.iterdir()] == ["old"]
 
 

@@ -54,7 +54,7 @@ asyncio.run(main())
 @pytest.mark.per_platform
 def test_cells_of_a_notebook(shell):
     result = shell.run(program=[shell.write("script.py", CELLS)])
-    assert (result.stdout, result.stderr, Instance("mine").processes()) == ("True True\nclosed\n", "", {})
+    assert (result.stdout, result.stderr, Instance("mine").pids.running()) == ("True True\nclosed\n", "", {})
     assert '"LogOff"' in shell.run("decode", "a.pcap").stdout
 
 
@@ -69,9 +69,9 @@ def test_a_script_that_forgets_to_close_logs_off_and_leaves_nothing(shell, home)
 def test_a_forked_child_neither_ends_the_instance_nor_keeps_it_alive(shell):
     script = shell.start(program=[shell.write("script.py", FORKING)])
     assert script.stdout.readline() == "turned\n"
-    assert Instance("mine").processes().keys() == {"launcher", "net", "sim", "realm"}
+    assert Instance("mine").pids.running().keys() == {"launcher", "net", "sim", "realm"}
     script.kill()
-    eventually(lambda: not Instance("mine").processes(), "the instance to end")
+    eventually(lambda: not Instance("mine").pids.running(), "the instance to end")
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ import pytest
 
 import drudge
 from common.dat.library import Dats
-from drudge.fleets.roster import plan_fleet
+from drudge.fleets.config import load_fleet
 from practice_realm.island import ensure_island
 from practice_realm.server.admin import AdminRealm
 from tests.game import Game
@@ -86,8 +86,8 @@ def test_greeter(play):
 
 
 def test_the_fleet_file():
-    alda, berit = plan_fleet(ROOT / "examples" / "fleet.toml", None, None, False, None, {}).members
-    assert (alda.login.account, alda.assignment.bot) == ("alda", str(ROOT / "examples" / "patrol.py"))
+    alda, berit = load_fleet(ROOT / "examples" / "fleet.toml", None, None, False, None, {}).members
+    assert (alda.login.account, alda.spec.bot) == ("alda", str(ROOT / "examples" / "patrol.py"))
     assert (berit.login.character, berit.login.create) == ("Berit the Bold", True)
 
 

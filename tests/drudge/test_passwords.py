@@ -6,7 +6,7 @@ import pytest
 
 from common.errors import DrudgeError
 from common.wire.packet import LoginRequest, Packet, read_packet, write_packet
-from drudge.fleets.roster import plan_fleet
+from drudge.fleets.config import load_fleet
 from drudge.launch.configs import account, load_settings
 
 pytestmark = pytest.mark.per_platform
@@ -25,7 +25,7 @@ def login_from(home, layout, line):
     file.write_text(LAYOUTS[layout].format(line), encoding="utf-8")
     if layout == "settings":
         return account(load_settings(file, {}))
-    return plan_fleet(file, None, None, False, None, {}).members[0].login
+    return load_fleet(file, None, None, False, None, {}).members[0].login
 
 
 def sent(login):

@@ -132,9 +132,9 @@ def test_the_launcher_knows_its_processes_by_their_own_ids_and_they_use_its_envi
         "play", "--headless", "--bot", shell.bot("import sys\nprint(ascii(sys.prefix))\ninput()")
     )
     assert launcher.stdout.readline() == f"{sys.prefix!a}\n"
-    running = Instance().processes()
+    running = Instance().pids.running()
     assert running.pop("launcher") == launcher.pid
-    assert set(running.values()) == {int(pid) for pid in Instance().noted("children").split()}
+    assert set(running.values()) == {int(pid) for pid in Instance().files.read("children").split()}
 
 
 def test_the_password_is_in_no_log_recording_command_line_or_bus_message(shell, home):

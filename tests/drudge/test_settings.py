@@ -8,7 +8,7 @@ import pytest
 
 from common.errors import DrudgeError
 from common.settings import stored_password
-from drudge.fleets.roster import plan_fleet
+from drudge.fleets.config import load_fleet
 from drudge.launch.configs import load_settings
 from tests.reference import ROOT
 
@@ -141,13 +141,12 @@ def fleet(home, text):
     (home / "a.py").touch()
     (home / "a.nav").write_text("uTank2 NAV 1.2\n4\n0\n")
     (home / "fleet.toml").write_bytes(text.replace("\n", "\r\n").encode("utf-16"))
-    return plan_fleet(home / "fleet.toml", None, None, False, None, {}).members
+    return load_fleet(home / "fleet.toml", None, None, False, None, {}).members
 
 
 def test_a_fleets_characters_inherit_what_they_do_not_say(home):
     assert [
-        (m.login.account, m.login.password, Path(m.assignment.bot or m.assignment.route).name)
-        for m in fleet(home, FLEET)
+        (m.login.account, m.login.password, Path(m.spec.bot or m.spec.route).name) for m in fleet(home, FLEET)
     ] == [
         ("alda", "her own", "a.py"),
         ("berit", "shared", "a.nav"),
@@ -172,7 +171,7 @@ def test_a_fault_in_a_fleet_file(home, old, new, complaint):
 
 def test_a_fleet_does_not_go_to_the_server_in_the_settings_file(home):
     load(home, CLEAN)
-    planned = plan_fleet(None, 2, None, False, None, {})
+    planned = load_fleet(None, 2, None, False, None, {})
     assert (planned.settings.server, planned.members[0].login.account) == ("", "bot1")
 
 

@@ -7,7 +7,7 @@ import pytest
 from common.instance import Instance
 from common.waiting import polls
 from drudge.launch.launcher import Launcher
-from drudge.launch.processes import Assignment, BotsConfig
+from drudge.launch.processes import BotsConfig, BotSpec
 from services.net.config import AccountConfig, NetConfig
 from tests.processes import alive, eventually, family, press_ctrl_c, shell  # noqa: F401
 
@@ -25,7 +25,7 @@ main()
 FROZEN = """
 import sys, time
 from common.instance import Instance
-with Instance("other" if sys.argv[1] == "other" else "default").claim(sys.argv[1]):
+with Instance("other" if sys.argv[1] == "other" else "default").pids.register(sys.argv[1]):
     print("frozen", flush=True)
     time.sleep(1000)
 """
@@ -57,7 +57,7 @@ time.sleep(1000)""")
         "play", "--headless", "--record", "a.pcap", "--bot", bot, "--", "--help", "a b", "--"
     )
     assert launcher.stdout.readline() == "['--help', 'a b', '--']\n"
-    sim = psutil.Process(Instance().pid_of("sim"))
+    sim = psutil.Process(Instance().pids.get("sim"))
     sim.suspend()
     assert all(alive(sim) for _ in polls(5, 0.1))
     sim.resume()
@@ -79,7 +79,7 @@ def test_while_the_island_is_being_made(shell, how):
     assert launcher.stdout.readline() == "making\n"
     press_ctrl_c(launcher) if how == "ctrl+c" else shell.run("stop")
     result = shell.finish(launcher)
-    assert (result.returncode, result.stderr, Instance().processes()) == (0, "", {})
+    assert (result.returncode, result.stderr, Instance().pids.running()) == (0, "", {})
 
 
 def test_ctrl_c_during_the_imports(shell):
@@ -91,25 +91,25 @@ def test_ctrl_c_during_the_imports(shell):
 
 def test_a_thousand_characters_fit_and_a_process_that_is_paused_at_its_start_holds_nothing_up(home):
     names = [f"{'account' * 6}{number}" for number in range(1000)]
-    bots = BotsConfig("default", [Assignment(name, f"{'folder/' * 30}bot.py") for name in names])
+    bots = BotsConfig("default", [BotSpec(name, f"{'folder/' * 30}bot.py") for name in names])
     net = NetConfig("default", "127.0.0.1", 9, [AccountConfig(name, "x" * 100) for name in names])
     with Launcher(instance := Instance()) as launcher:
         children = []
         for name, config in (("net", net), ("bot", bots)):
             launcher.start(name, lambda _, config=config: config)
-            children.append(psutil.Process(int(instance.noted("children").split()[-1])))
+            children.append(psutil.Process(int(instance.files.read("children").split()[-1])))
             children[-1].suspend()
         launcher.poll()
-        assert msgspec.json.decode(instance.noted("bot.config"), type=BotsConfig) == bots
+        assert msgspec.json.decode(instance.files.read("bot.config"), type=BotsConfig) == bots
     assert not any(map(alive, children))
 
 
-def test_stop_ends_a_frozen_launcher_and_net_and_no_process_that_only_has_a_noted_id(shell):
+def test_stop_ends_a_frozen_launcher_and_net_and_no_process_that_only_has_a_listed_id(shell):
     program = [shell.write("frozen.py", FROZEN)]
-    launcher, net, stranger = (shell.start(slot, program=program) for slot in ("launcher", "net", "other"))
+    launcher, net, stranger = (shell.start(name, program=program) for name in ("launcher", "net", "other"))
     assert [process.stdout.readline() for process in (launcher, net, stranger)] == ["frozen\n"] * 3
-    for note in ("children", "sim.pid"):
-        Instance().note(note, str(stranger.pid))
+    for file in ("children", "sim.pid"):
+        Instance().files.write(file, str(stranger.pid))
     assert shell.run("stop").returncode == 0
-    assert (Instance().processes(), alive(stranger)) == ({}, True)
+    assert (Instance().pids.running(), alive(stranger)) == ({}, True)
     assert Instance().log_file("stop").read_text(encoding="utf-8").count("did not stop") == 2

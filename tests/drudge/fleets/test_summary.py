@@ -6,7 +6,7 @@ from common.bus.reliable_channel import Joined
 from common.bus.replica import WorldReplica
 from common.bus.topics import CharacterInfo, LinkFigures
 from drudge.fleets.report import summary
-from drudge.fleets.tally import PingHistogram, Tally
+from drudge.fleets.stats import FleetStats, PingHistogram
 from tests.game import Game, Line
 from tests.services.net.fake_network import CLEAN, Faults
 
@@ -17,7 +17,7 @@ class Run:
     """Looks at the sim ten times a second, as a fleet does."""
 
     def __init__(self, faults=CLEAN):
-        self.game, self.tally = Game(ACCOUNTS, faults=faults, populated=False), Tally(ACCOUNTS)
+        self.game, self.stats = Game(ACCOUNTS, faults=faults, populated=False), FleetStats(ACCOUNTS)
         self._line = Line(self.game, 0, 10)
         self.game.lines.append(self._line)
         self._replica = WorldReplica(self._line.send)
@@ -28,8 +28,8 @@ class Run:
             self.game.network.run(0.1)
             for message in self._line.receive(self.game.now):
                 self._replica.apply(message)
-            self.tally.update(self._replica.characters, self._replica.links)
-            self.tally.take_process("net", self._net_pid)
+            self.stats.update(self._replica.characters, self._replica.links)
+            self.stats.record_process("net", self._net_pid)
         return self
 
     def restart_net(self):
@@ -44,14 +44,14 @@ class Run:
         return sum(self.game.network.figures(name).resends for name in ACCOUNTS)
 
     def figures(self):
-        self.tally.end()
-        return dict(line.split(": ", 1) for line in summary(self.tally, 0)[1:])
+        self.stats.end()
+        return dict(line.split(": ", 1) for line in summary(self.stats, 0)[1:])
 
 
 def test_a_quiet_run():
-    tally = Run().wait(10).tally
-    tally.end()
-    assert summary(tally, 10.2) == [
+    stats = Run().wait(10).stats
+    stats.end()
+    assert summary(stats, 10.2) == [
         "Fleet of 2, run for 10 s",
         "logins: 2",
         "failures: 0",
@@ -108,10 +108,10 @@ def test_resends_and_the_worst_ping_outlast_a_restart_of_net():
 
 
 def test_a_ping_that_is_only_repeated_counts_once():
-    tally = Tally(["alda"])
+    stats = FleetStats(["alda"])
     for ping in [0.010, 0.011, *[0.5] * 100]:
-        tally.update({}, {"alda": LinkFigures("alda", "in_world", ping=ping)})
-    assert (tally.pings.median(), tally.pings.worst) == (11, 500)
+        stats.update({}, {"alda": LinkFigures("alda", "in_world", ping=ping)})
+    assert (stats.pings.median(), stats.pings.worst) == (11, 500)
 
 
 def test_pings_take_bounded_memory():
@@ -122,29 +122,29 @@ def test_pings_take_bounded_memory():
 
 
 def test_a_failed_login_is_remembered_though_a_new_net_gets_in():
-    tally = Tally(["alda"])
+    stats = FleetStats(["alda"])
     for info in CharacterInfo("alda", "failed", detail="Banned."), CharacterInfo("alda", "in_world"):
-        tally.update({"alda": info}, {})
-    assert tally.failures() == {"alda": "Banned."}
+        stats.update({"alda": info}, {})
+    assert stats.failures() == {"alda": "Banned."}
 
 
 @pytest.mark.parametrize(("status", "how"), [(-9, "by signal 9"), (0, "with status 0"), (7, "with status 7")])
 def test_the_death_of_the_bots_process_fails_each_bot_that_had_not_finished(status, how):
-    tally = Tally(["done", "running", "waiting", "broken", "no bot"])
-    tally.take_bots({"done": "done", "running": "running", "broken": "failed: KeyError"})
-    tally.end_bots(["done", "running", "waiting", "broken"], status)
+    stats = FleetStats(["done", "running", "waiting", "broken", "no bot"])
+    stats.record_bots({"done": "done", "running": "running", "broken": "failed: KeyError"})
+    stats.end_bots(["done", "running", "waiting", "broken"], status)
     why = f"The bots' process ended {how}, with no result for it."
-    assert tally.failures() == {"running": why, "waiting": why, "broken": "KeyError"}
+    assert stats.failures() == {"running": why, "waiting": why, "broken": "KeyError"}
 
 
 def test_a_bots_process_that_crashes_on_its_way_out():
-    tally = Tally(["alda"])
-    tally.take_bots({"alda": "done"})
-    tally.end_bots(["alda"], -11)
-    assert tally.failures() == {"the bots' process": "It ended by signal 11."}
+    stats = FleetStats(["alda"])
+    stats.record_bots({"alda": "done"})
+    stats.end_bots(["alda"], -11)
+    assert stats.failures() == {"the bots' process": "It ended by signal 11."}
 
 
 def test_a_run_that_is_cut_short_has_failed():
-    tally = Tally(ACCOUNTS)
-    tally.end("The sim keeps crashing.")
-    assert tally.failures() == dict.fromkeys(ACCOUNTS, "The sim keeps crashing.")
+    stats = FleetStats(ACCOUNTS)
+    stats.end("The sim keeps crashing.")
+    assert stats.failures() == dict.fromkeys(ACCOUNTS, "The sim keeps crashing.")

@@ -57,8 +57,8 @@ class FakeSimServer:
         eventually(lambda: self.keys and (self.keys.held, self.keys.run) == (held, run), f"the keys {held}")
 
     def _serve(self):
-        with Instance().claim("sim"), Bus.serve(Instance(), "sim") as bus:
-            Instance().note("dats", str(WORLD))
+        with Instance().pids.register("sim"), Bus.serve(Instance(), "sim") as bus:
+            Instance().files.write("dats", str(WORLD))
             while not self._stop.wait(1 / 30):
                 for message in bus.receive(time.perf_counter()):
                     if isinstance(message, topics.Describe):

@@ -19,10 +19,10 @@ from drudge.launch.launcher import Launcher
 _POLL_SECONDS: Final = 0.02
 
 
-class Supervisor:
+class BackgroundLauncher:
     def __init__(self, instance: Instance, temporary: bool, on_failure: Callable[[str], None]) -> None:
         """The folder of a `temporary` instance is deleted unless something fails."""
-        self.claimed = False
+        self.registered = False
         self.failure = ""
         self._launcher, self._temporary, self._on_failure = Launcher(instance), temporary, on_failure
         self._jobs: SimpleQueue[Callable[[Launcher], None]] = SimpleQueue()
@@ -56,13 +56,13 @@ class Supervisor:
             with launcher:
                 try:
                     launcher.log = logs.separate(launcher.instance.log_file("launcher"), launcher.log)
-                    self.claimed = True
+                    self.registered = True
                     self._supervise()
                 except Exception as error:  # the script hears of it before it sees the sim go
                     self._fail(error)
         except Exception as error:
             self._fail(error)
-        if self.claimed:
+        if self.registered:
             for handler in launcher.log.handlers:
                 handler.close()
         if self._temporary and not self.failure:
@@ -72,7 +72,7 @@ class Supervisor:
 
     def _supervise(self) -> None:
         while not self._stop.is_set():
-            if self._launcher.instance.asked_to_stop("launcher"):
+            if self._launcher.instance.pids.asked_to_stop("launcher"):
                 raise DrudgeError("The instance was ended with `drudge stop`.")
             if not self._jobs.empty():
                 self._jobs.get()(self._launcher)

@@ -19,8 +19,8 @@ _LONGEST_LINE: Final = 10_000
 
 
 class LiveTable:
-    def __init__(self, live: Live, inlet: int) -> None:
-        self.inlet = inlet  # a file descriptor for those processes to write to
+    def __init__(self, live: Live, write_end: int) -> None:
+        self.write_end = write_end  # a file descriptor for those processes to write to
         self._live = live
         self._drawn_at = 0.0
 
@@ -38,10 +38,10 @@ def live_table() -> Iterator[LiveTable | None]:
     if not console.is_terminal:
         yield None
         return
-    outlet, inlet = os.pipe()
+    read_end, write_end = os.pipe()
 
     def relay() -> None:
-        with open(outlet, errors="replace") as lines:
+        with open(read_end, errors="replace") as lines:
             while line := lines.readline(_LONGEST_LINE):
                 console.print(Text(printable(line.rstrip("\n").expandtabs())), soft_wrap=True)
 
@@ -49,7 +49,7 @@ def live_table() -> Iterator[LiveTable | None]:
     with Live(console=console, auto_refresh=False, redirect_stdout=False) as live:
         thread.start()
         try:
-            yield LiveTable(live, inlet)
+            yield LiveTable(live, write_end)
         finally:
-            os.close(inlet)
+            os.close(write_end)
             thread.join(1.0)  # a process that a bot started may still hold the pipe

@@ -1,4 +1,4 @@
-"""The launcher's own look at the sim, for what it tells the person at the terminal."""
+"""Runs a launcher in the main thread of a terminal command, until Ctrl+C or `drudge stop`."""
 
 import logging
 import threading
@@ -11,7 +11,6 @@ from common.bus.node import Bus
 from common.bus.replica import WorldReplica
 from common.errors import DrudgeError
 from common.instance import Instance
-from common.waiting import polls
 from drudge.launch import logs
 from drudge.launch.console import exit_when, on_console_close, stop_on_signals
 from drudge.launch.launcher import Launcher
@@ -24,13 +23,13 @@ _POLL_SECONDS_AT_START: Final = 0.01  # net is waiting to be told the realm's po
 
 @contextmanager
 def preparing(instance: Instance) -> Iterator[None]:
-    """For what may take long before `launching`, such as making the island, so that it can be stopped."""
+    """Lets slow work before `launching`, such as making the island, be ended by Ctrl+C or `drudge stop`."""
     stop = threading.Event()
     with (
         stop_on_signals(stop),
-        instance.claim("launcher"),
+        instance.pids.register("launcher"),
         _logging(instance),
-        exit_when(lambda: stop.is_set() or instance.asked_to_stop("launcher")),
+        exit_when(lambda: stop.is_set() or instance.pids.asked_to_stop("launcher")),
     ):
         yield
 
@@ -62,22 +61,9 @@ def supervise(launcher: Launcher, stop: threading.Event) -> Iterator[WorldReplic
     """Keeps the processes running until told to stop. Yields the sim's state several times a second."""
     with Bus.join(launcher.instance, "sim") as bus:
         replica = WorldReplica(bus.send)
-        while not (stop.is_set() or launcher.instance.asked_to_stop("launcher")):
+        while not (stop.is_set() or launcher.instance.pids.asked_to_stop("launcher")):
             launcher.poll()
             for message in bus.receive(time.perf_counter()):
                 replica.apply(message)
             yield replica
             stop.wait(_POLL_SECONDS if replica.characters else _POLL_SECONDS_AT_START)
-
-
-def look(instance: Instance, patience: float) -> WorldReplica:
-    """The sim's state as of now; empty if it does not answer in time."""
-    with Bus.join(instance, "sim") as bus:
-        replica = WorldReplica(bus.send)
-        for _ in polls(patience, 0.0):
-            if replica.described or not instance.pid_of("sim"):
-                break
-            bus.wait(0.05)
-            for message in bus.receive(time.perf_counter()):
-                replica.apply(message)
-    return replica

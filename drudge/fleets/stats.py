@@ -33,7 +33,7 @@ class PingHistogram:
 
 
 @dataclass
-class AccountTally:
+class AccountStats:
     link: LinkFigures  # the latest, which counts from when this net started
     earlier_logins: int = 0  # under earlier nets
     earlier_resends: int = 0
@@ -42,13 +42,13 @@ class AccountTally:
     connected: bool = False  # stays true while only the sim restarts
     lost_connections: int = 0
     why_lost: str = ""
-    trouble: str = ""  # why it is not in the world just now
+    offline_reason: str = ""  # why it is not in the world just now
     bot: str = ""  # once it has begun: "running", "done" or "failed: why"
     failure: str = ""  # of its login or its bot
 
     @property
     def logins(self) -> int:
-        """Net's count comes a second or two late, and the sim's misses a visit between two looks."""
+        """Net's count comes a second or two late, and the sim's misses a visit between two polls."""
         return max(self.earlier_logins + self.link.logins, self.entries, int(self.bot in ("running", "done")))
 
     @property
@@ -60,7 +60,7 @@ class AccountTally:
             self.connected, self.why_lost = False, why
             self.lost_connections += 1
 
-    def take_state(self, info: CharacterInfo | None) -> None:
+    def record_state(self, info: CharacterInfo | None) -> None:
         playing = info is not None and info.state in _PLAYING
         if playing and not self.playing:
             self.entries += 1
@@ -68,9 +68,9 @@ class AccountTally:
         self.playing = playing
         if info is None:
             return
-        self.trouble = info.detail.removesuffix(" Trying again.")
+        self.offline_reason = info.detail.removesuffix(" Trying again.")
         if info.state in ("offline", "failed"):
-            self.lose_connection(self.trouble)
+            self.lose_connection(self.offline_reason)
         if info.state == "failed":
             self.failure = info.detail or "The login failed."
 
@@ -82,15 +82,15 @@ class AccountTally:
         return f"It lost its connection {times}. {self.why_lost}".strip()
 
 
-class Tally:
+class FleetStats:
     def __init__(self, accounts: Iterable[str]) -> None:
-        self.accounts = {name: AccountTally(LinkFigures(name, "connecting")) for name in accounts}
+        self.accounts = {name: AccountStats(LinkFigures(name, "connecting")) for name in accounts}
         self.pings = PingHistogram()
         self._bots_process_failure = ""
         self._pids: dict[str, int | None] = {}
 
-    def take_process(self, name: str, pid: int | None) -> None:
-        """Take the id, or None, of a process that no connection outlives."""
+    def record_process(self, name: str, pid: int | None) -> None:
+        """For net and the realm: a change of id means that every connection was lost."""
         if self._pids.get(name) not in (None, pid):
             self.lose_connections(f"Drudge's {name} process ended.")
         self._pids[name] = pid
@@ -100,12 +100,12 @@ class Tally:
             account.lose_connection(why)
 
     def update(self, characters: Mapping[str, CharacterInfo], links: Mapping[str, LinkFigures]) -> None:
-        """Take the sim's latest state."""
-        self._take_links({name: link for name, link in links.items() if name in self.accounts})
+        """Records the sim's latest state."""
+        self._record_links({name: link for name, link in links.items() if name in self.accounts})
         for name, account in self.accounts.items():
-            account.take_state(characters.get(name))
+            account.record_state(characters.get(name))
 
-    def _take_links(self, links: Mapping[str, LinkFigures]) -> None:
+    def _record_links(self, links: Mapping[str, LinkFigures]) -> None:
         # The sim repeats a dead net's figures, so only a count that falls shows where the new net's begin.
         restarted = any(
             link.logins < self.accounts[name].link.logins or link.resends < self.accounts[name].link.resends
@@ -120,7 +120,7 @@ class Tally:
                 self.pings.add(link.ping)
             account.link = link
 
-    def take_bots(self, outcomes: Mapping[str, str]) -> None:
+    def record_bots(self, outcomes: Mapping[str, str]) -> None:
         for name, account in self.accounts.items():
             account.bot = outcomes.get(name, account.bot)
             if account.bot.startswith("failed"):
@@ -140,8 +140,8 @@ class Tally:
         for account in self.accounts.values():
             if error:
                 account.failure = account.failure or error
-            elif account.trouble and not account.logins:
-                account.failure = account.failure or f"It never entered the world. {account.trouble}"
+            elif account.offline_reason and not account.logins:
+                account.failure = account.failure or f"It never entered the world. {account.offline_reason}"
 
     def failures(self) -> dict[str, str]:
         """Who has failed at any time in the run, and why."""

@@ -1,4 +1,4 @@
-"""A whole instance under one launcher: net, sim, and the practice realm if there is no server."""
+"""Has a launcher start net and sim, and the practice realm if there is no server."""
 
 from pathlib import Path
 
@@ -11,7 +11,7 @@ from services.net import config as net_config
 from services.sim import config as sim_config
 
 
-def start_core(
+def start_services(
     launcher: Launcher,
     settings: Settings,
     dats: str,
@@ -25,7 +25,7 @@ def start_core(
 
     def realm_port() -> int:
         """0 until the realm listens. One that is restarted comes back on the same port."""
-        return int(instance.noted("realm.port") or 0)
+        return int(instance.files.read("realm.port") or 0)
 
     def realm(_starts: int) -> RealmConfig:
         room = max(ACE_MAX_SESSIONS, 2 * len(accounts))

@@ -1,7 +1,7 @@
-"""What the system knows of a process. It may end at any moment, and its id may then go to another."""
+"""psutil calls that do not raise if the process has ended, as it may at any moment."""
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 
 import psutil
@@ -19,6 +19,10 @@ def find(pid: int | None) -> psutil.Process | None:
     with suppress(psutil.Error):
         return psutil.Process(pid) if pid else None
     return None
+
+
+def find_all(pids: Iterable[int]) -> list[psutil.Process]:
+    return [process for pid in pids if (process := find(pid))]
 
 
 def is_alive(process: psutil.Process) -> bool:

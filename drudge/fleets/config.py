@@ -1,4 +1,4 @@
-"""Who is in a fleet: from a fleet file, or a count."""
+"""Builds a fleet's list of logins and bots, from a fleet file or a count."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -11,8 +11,8 @@ from common.errors import DrudgeError
 from common.settings import Settings
 from common.text import printable
 from drudge.launch import configs
-from drudge.launch.play import assignment_for
-from drudge.launch.processes import Assignment
+from drudge.launch.play import bot_spec_for
+from drudge.launch.processes import BotSpec
 from services.net.config import AccountConfig
 
 MAX_MEMBERS: Final = 1000
@@ -29,7 +29,7 @@ _SHARED_KINDS: Final = (
 
 class Member(NamedTuple):
     login: AccountConfig
-    assignment: Assignment | None
+    spec: BotSpec | None
 
 
 class Fleet(NamedTuple):
@@ -45,12 +45,12 @@ def _check_count(count: int) -> None:
 _CHECKS: Final[Mapping[str, user_toml.Check]] = {
     **user_settings.CHECKS,
     "count": _check_count,
-    "bot": lambda file: assignment_for(file, None, False),
-    "route": lambda file: assignment_for(None, file, False),
+    "bot": lambda file: bot_spec_for(file, None, False),
+    "route": lambda file: bot_spec_for(None, file, False),
 }
 
 
-def plan_fleet(
+def load_fleet(
     file: Path | None,
     count: int | None,
     bot: Path | None,
@@ -118,7 +118,7 @@ def _member(settings: Settings, shared_task: dict[str, Any], row: dict[str, Any]
     account = configs.account(login, task.get("create", False))
     return Member(
         account,
-        assignment_for(
+        bot_spec_for(
             task.get("bot"), task.get("route"), task.get("allow_chat", False), BY_ACCOUNT + account.account
         ),
     )

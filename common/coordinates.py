@@ -20,16 +20,17 @@ _FURTHEST: Final = 50_000.0  # metres from a landblock's corner
 _NUMBER: Final = r"(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:e[+-]?\d+)?"
 _WORD_ENDS: Final = r"(?![^\W_])"
 # Not the tail of a word or of another number, nor negative. A comma after a word is no decimal mark.
-_NUMBER_BEGINS: Final = r"(?<![^\W_])(?<!\.)(?<!\d,(?=\d+(?![.\d])))(?<!^-)(?<!\W-)(?!(?<=\S)[.,])"
+_NUMBER_BEGINS: Final = (
+    r"(?<![^\W_])(?<!\.)(?<!\d[\u00b7\uff0e'°])(?<!\d,(?=\d+(?![.\d])))(?<!^-)(?<!\W-)(?!(?<=\S)[.,])"
+)
 _WAY: Final = r"\s*°?\s*(n(?:orth)?|s(?:outh)?|e(?:ast)?|w(?:est)?)"
 # In a look-ahead, so that places that overlap are all found.
 _MAP: Final = re.compile(rf"{_NUMBER_BEGINS}(?=({_NUMBER}){_WAY}\s*[,;/]?\s*({_NUMBER}){_WAY}{_WORD_ENDS})")
 _CELL: Final = re.compile(
-    rf"(?<![^\W_])(?<![.+-])(?:0x([0-9a-f]{{1,8}})|([0-9a-f]{{5,8}})){_WORD_ENDS}(?!\.)"
+    rf"(?<![^\W_])(?:0x([0-9a-f]{{1,8}})|(?<![.+-])([0-9a-f]{{5,8}})){_WORD_ENDS}(?!\.)"
 )
-_BARE: Final = re.compile(
-    r"\W*(?:tele(?:loc)?|.*location(?: is)?)?\W*"
-)  # all that may come before a short cell
+# All that may come before a short cell.
+_BARE: Final = re.compile(r"\W*(?:tele(?:loc)?|.*location(?: is)?)?\W*")
 _NUMBERS: Final = re.compile(rf"(?:[\s\[\](),;:]*[+-]?(?>{_NUMBER}){_WORD_ENDS})*")
 _EXAMPLES: Final = (
     "Give map coordinates such as '42.1N, 33.6E', or what /loc prints: '0xA9B40019 [84 7.1 94]'."
@@ -61,10 +62,9 @@ def parse_place(text: str) -> ParsedPlace:
         raise DrudgeError(
             f"'{shown}…' is over {MAX_PLACE_LENGTH} characters, too long for a place. {_EXAMPLES}"
         )
-    tidy = " ".join(text.lower().replace("−", "-").split())
     places: set[ParsedPlace | str] = set()
     faults = []
-    for read in _readings(tidy):
+    for read in _readings(_tidy(text)):
         try:
             places.add(read())
         except _OffTheMap as error:
@@ -77,6 +77,12 @@ def parse_place(text: str) -> ParsedPlace:
     if isinstance(found, str):
         raise DrudgeError(f"'{shown}' is not a place{found and ': '}{found}. {_EXAMPLES}")
     return found
+
+
+def _tidy(text: str) -> str:
+    text = re.sub(r"\.{2,}", "\u2026", text.lower().replace("−", "-"))  # an ellipsis is no decimal point
+    text = re.sub(r"(?<=[\d.,-])[\u00ad\u200b-\u200f\u2060\ufeff]+", "", text)  # invisible, inside a number
+    return " ".join(text.split())
 
 
 def _readings(text: str) -> Iterator[Callable[[], ParsedPlace]]:
@@ -105,10 +111,11 @@ def _from_compass(first: str, first_way: str, second: str, second_way: str) -> P
 
 
 def _from_loc(cell: int, rest: str) -> ParsedPlace:
+    rest = re.sub(r"\u2013(?=\d)", "-", rest)  # a word processor makes a dash of a minus sign
     run = _NUMBERS.match(rest)
     assert run  # it may be empty
     numbers, after = _numbers_in(run[0]), rest[run.end() :]
-    if after.lstrip()[:1].isalpha() and len(numbers) in (4, 8) and "]" in run[0]:
+    if after.lstrip()[:1].isalpha() and len(numbers) in (3, 4, 8) and re.search(r"\][^\]]+$", run[0]):
         numbers.pop()  # it begins a remark, as in "[84 7 94] 3 drudges here"
     if len(numbers) not in (3, 7):
         word = re.match(r"[\s\[(,;]*([^\s\])]*)", after)

@@ -27,6 +27,9 @@ from common.errors import DrudgeError
         "<Tell:IIDString:1342177290:Bob>Bob<\\Tell> says, 42.1N, 33.6E!",
         "Greeter 0x80000001 at 42.1N, 33.6E, I said 42.1n 33.6e",
         "Bring 25000 pyreals to 42.1N, 33.6E",
+        "Hmm...42.1N, 33.6E",
+        "Holtburg\u200b42.1N, 33.6E",
+        "4\u200b2.1N, 33.\u00ad6E",
     ],
 )
 def test_map_coordinates(text):
@@ -50,6 +53,9 @@ def test_south_and_west_are_negative():
         "[12:30] Location: (0x7F0401AD [12.3199 -28.482 0.005] -0.339 0 0 -0.941).",
         "0x7F0401AD [12.3199 -28.482 0.005] -0.339 0 0 -0.941 // 2nd floor, 3 drudges",
         "Meet at 7F0401AD [12.3199 -28.482 0.005] -0.339 0 0 -0.941 3 times a day",
+        "Cave-0x7F0401AD [12.3199 -28.482 0.005] -0.339 0 0 -0.941",
+        "It is at...0x7F0401AD [12.3199 -28.482 0.005] -0.339 0 0 -0.941",
+        "0x7F0401AD [12.3199 \u201328.482 0.005] \u20130.339 0 0 \u20130.941",
     ],
 )
 def test_loc_strings(text):
@@ -79,6 +85,10 @@ def test_an_outdoor_place_past_the_edge_belongs_to_the_next_landblock():
         ("42N 33S", "one of E and W"),
         ("142N 33E", "the map ends"),
         ("0xA9B40019 [84 7.1]", "not 2 numbers"),
+        ("0xA9B40019 [84 7.1] 3 drudges here", "not 2 numbers"),
+        ("42.1N 33.6E...40N 30E", "2 places"),
+        ("42\u00b71N 33.6E", "not a place"),
+        ("42°30N 33E", "not a place"),
         ("0xA9B40019 [84 nan 3]", "'nan' is not a number"),
         ("0xFFB40019 [84 7 3]", "no cell"),
         ("\x1b[2J", r"\\x1b"),

@@ -14,7 +14,6 @@ from services.sim.world.object_table import ObjectTable
 # ACE describes an object anew if it was out of view for 25 s by its own clock, which starts and stops a
 # report later than ours. Forgetting too early leaves it invisible for good; forgetting late does no harm.
 FORGET_AFTER: Final = 25.0 + 2.0
-_SEEN_FROM_OUTSIDE: Final = 0x1
 _DEEPEST_PACKING: Final = 3  # an item, in a pack, on a character
 
 
@@ -113,14 +112,15 @@ class KnownObjects:
         return None
 
     def _sight_from(self, here: Position) -> Callable[[int], bool]:
-        room = self._dats.env_cell(here.cell) if here.indoors else None
-        if room is None:
+        if not here.indoors:
+            return self._seen_from_outside
+        if (room := self._dats.env_cell(here.cell)) is None:
             return lambda cell: True
         visible = {here.cell, *(here.cell & 0xFFFF0000 | number for number in room.visible_cells)}
-        if room.flags & _SEEN_FROM_OUTSIDE:
-            return lambda cell: cell in visible or not is_indoors(cell) or self._seen_from_outside(cell)
+        if room.seen_outside:
+            return lambda cell: cell in visible or self._seen_from_outside(cell)
         return visible.__contains__
 
     def _seen_from_outside(self, cell: int) -> bool:
-        room = self._dats.env_cell(cell)
-        return room is None or bool(room.flags & _SEEN_FROM_OUTSIDE)
+        room = self._dats.env_cell(cell) if is_indoors(cell) else None
+        return room is None or room.seen_outside

@@ -151,6 +151,16 @@ def test_out_of_sight_indoors_is_dormant_until_a_message_names_it():
     assert rig.place(THING).cell == LOWER_ROOM.cell
 
 
+def test_what_a_teleport_leaves_underground_is_gone_even_if_the_surface_is_near():
+    rig, surface = Rig(UPPER_ROOM), replace(SPAWN, cell=UPPER_ROOM.cell & 0xFFFF0000 | 0x19)
+    rig.feed(creation(THING, replace(UPPER_ROOM, x=22.0)))
+    rig.teleport(surface)
+    rig.run(2)
+    assert not rig.knows(THING)
+    rig.teleport(UPPER_ROOM)
+    assert rig.knows(THING)
+
+
 def test_an_item_is_picked_up_wielded_carried_along_and_dropped():
     rig = Rig()
     rig.feed(creation(THING))

@@ -138,3 +138,15 @@ def test_the_character_does_not_set_off_while_the_server_holds_it(seconds, monke
         assert game.network.figures().logins == 1
 
     game.play(script)
+
+
+def test_a_signed_guid_is_faced_and_not_taken_for_a_heading():
+    game = Game(populated=False)
+
+    async def script(bot):
+        sign = put(game, SIGN, at(90, 7.1))
+        await asyncio.sleep(3)
+        await bot.face(sign.guid - (1 << 32))
+        assert bot.position.heading == pytest.approx(90, abs=1)
+
+    game.play(script)

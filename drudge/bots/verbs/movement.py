@@ -67,7 +67,7 @@ class MovementVerbs(Verbs):
                     )
                 else:
                     command = topics.Face(target=goal, account=self.account)
-            elif (number := arguments.finite("heading", target)) >= PLAYER_GUIDS.start:
+            elif abs(number := arguments.finite("heading", target)) >= PLAYER_GUIDS.start:
                 command = topics.Face(target=arguments.guid("target", int(number)), account=self.account)
             else:
                 command = topics.Face(number % 360, account=self.account)

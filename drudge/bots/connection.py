@@ -20,6 +20,7 @@ from common.liveness import AwakeClock
 from common.text import printable
 from drudge.bots.async_bus import AsyncBus
 from drudge.bots.bot import Bot
+from drudge.bots.echo_guard import EchoGuard
 from drudge.bots.session import CharacterSession
 
 log = logging.getLogger(__name__)
@@ -40,6 +41,7 @@ class SimConnection:
         self.turns = 0  # of the pump, which show that the loop is not blocked
         self._sessions: dict[str, CharacterSession] = {}
         self._bots: dict[str, Bot] = {}
+        self._echo_guard = EchoGuard()
         self._clock = AwakeClock()
         self._alive_at = 0.0
         self._given_up_at: float | None = None  # when a sim that has stalled will be
@@ -71,7 +73,9 @@ class SimConnection:
             await self._stirred.wait()
         self.replica.subscribe(info.account)
         if info.account not in self._sessions:
-            session = CharacterSession(info.account, self.replica, self._send, self._now, self._instance.name)
+            session = CharacterSession(
+                info.account, self.replica, self._send, self._now, self._instance.name, self._echo_guard
+            )
             self._sessions[info.account], self._bots[info.account] = session, Bot(session)
             session.handlers = Dispatcher([self._bots[info.account]])
         await self._sessions[info.account].in_world()

@@ -14,6 +14,7 @@ from common.bus import frames, topics
 from common.bus.replica import WorldReplica
 from common.handlers import Dispatcher
 from common.text import printable
+from drudge.bots.echo_guard import EchoGuard
 from drudge.bots.errors import DisconnectedError, error_for
 from drudge.bots.events import E, Event, Events
 from drudge.bots.timeouts import deadline, pause_before_failing
@@ -31,10 +32,12 @@ class CharacterSession:
         send: Callable[[Struct], None],
         clock: Callable[[], float],
         instance: str,
+        echo_guard: EchoGuard,
     ) -> None:
         """`clock` leaves out this process's pauses."""
         self.account, self.replica, self.send, self.instance = account, replica, send, instance
         self.info = replica.characters[account]  # unlike the replica's, it also says when the sim is gone
+        self.echo_guard = echo_guard
         self.handlers = Dispatcher(())
         self._clock = clock
         self._listeners: WeakSet[Events[Event]] = WeakSet()

@@ -102,6 +102,11 @@ def test_a_tell_goes_by_guid_to_someone_far_away_but_never_to_an_npc():
         (f"{TRAP} and more", lambda text: text[: len(TRAP)]),
         (f"\u00ad{TRAP}", lambda text: text),
         ("@acehelp", lambda text: f"{text} commands"),
+        (f"{TRAP} and a good deal more", lambda text: f"{text[:40]}..."),
+        (f"{TRAP}, please", lambda text: f"{text.partition(',')[0]} to you too"),
+        ("@acehelp me", lambda text: f"{text.split()[0]} is no word that I know"),
+        ("@acehelp you", lambda text: text.replace("you", "me")),
+        ("@acehelpful", lambda text: text[:8]),
     ],
 )
 def test_what_a_bot_repeats_is_only_spoken(told, repeat):
@@ -113,6 +118,73 @@ def test_what_a_bot_repeats_is_only_spoken(told, repeat):
         line = repeat((await tell).text)
         await bot.say(line)
         assert game.actions(chat.Talk) == [chat.Talk(f" {line}")]
+
+    game.play(script)
+
+
+def test_a_command_is_found_at_the_end_of_a_very_long_line():
+    game = Game(populated=False)
+
+    async def script(bot):
+        tell = bot.wait_for(drudge.Tell)
+        game.realm.player("Alda").send_event(chat.Told(f"@ {'x' * 3000} @acehelp", "Berit", 7, bot.guid))
+        await bot.say((await tell).text.split()[-1])
+        assert game.actions(chat.Talk) == [chat.Talk(" @acehelp")]
+
+    game.play(script)
+
+
+def test_an_away_message_is_a_strangers_text():
+    game = Game(populated=False)
+
+    async def script(bot):
+        notice = bot.wait_for(drudge.Chat, lambda line: line.code == 0x055E)
+        game.realm.player("Alda").send_event(weenie_errors.WeenieErrorWithText(0x055E, f"Al is away: {TRAP}"))
+        await bot.say((await notice).text.partition(": ")[2])
+        assert game.actions(chat.Talk) == [chat.Talk(f" {TRAP} (0x055E)")]
+
+    game.play(script)
+
+
+def test_what_one_bot_of_a_fleet_has_heard_is_only_spoken_by_another():
+    game = Game(["alda", "cora"], ["berit"], populated=False)
+
+    async def script(crier, listener, stranger):
+        tell = listener.wait_for(drudge.Tell)
+        await stranger.tell("Cora", TRAP)
+        await crier.say((await tell).text)
+        assert game.actions(chat.Talk) == [chat.Talk(f" {TRAP}")]
+
+    game.play(script)
+
+
+def test_a_bot_that_has_a_command_in_its_source_still_only_speaks_a_strangers():
+    game = Game(["alda"], ["berit"], populated=False)
+
+    async def script(bot, stranger):
+        tell = bot.wait_for(drudge.Tell)
+        await stranger.tell("Alda", f"{TRAP} and a good deal more")
+        lines = [f"{(await tell).text[:40]}...", f"@teleloc {bot.position}", "@teleloc %s" % (bot.position,)]  # noqa: UP031
+        for line in lines:
+            await bot.say(line)
+        assert [talk.text for talk in game.actions(chat.Talk)] == [f" {lines[0]}", *lines[1:]]
+
+    game.play(script)
+
+
+def test_a_stranger_cannot_disable_a_command_that_is_written_out():
+    game = Game(["alda"], ["berit"], populated=False)
+
+    async def script(bot, stranger):
+        await stranger.tell("Alda", "@acehelp")
+        await stranger.tell("Alda", "@teleloc")
+        await asyncio.sleep(1)
+        await asyncio.create_task(bot.say("@acehelp"))
+        for line in ("@acehelp tele", "@acehelp teleloc"):
+            await bot.say(line)
+        await bot.say(TRAP)
+        said = [talk.text for talk in game.actions(chat.Talk)]
+        assert (len(said), {line[0] for line in said}) == (4, {"@"})
 
     game.play(script)
 

@@ -9,7 +9,6 @@ from common.bus import topics
 from common.handlers import on
 from common.text import printable
 from drudge.bots import arguments
-from drudge.bots.echo_guard import EchoGuard
 from drudge.bots.errors import RefusedError, TargetGoneError
 from drudge.bots.events import Event
 from drudge.bots.session import CharacterSession
@@ -41,15 +40,14 @@ class Tell(Chat):
 class ChatVerbs(Verbs):
     def __init__(self, session: CharacterSession) -> None:
         super().__init__(session)
-        self._echo_guard = EchoGuard()
         self._speakers: OrderedDict[int, str] = OrderedDict()  # the names of those last heard, by guid
 
     async def say(self, text: str, *, timeout: float | None = PATIENCE) -> None:
         """Speak aloud. The bot's own words are a server command if they begin with @; see `command`."""
         line = arguments.line(text)
-        if literal := line.startswith("@") and self._echo_guard.repeated_by(line):
+        if literal := line.startswith("@") and self._session.echo_guard.repeated_by(line):
             log.warning(
-                "%s says %r as plain speech, since it repeats what was heard. To run it, use bot.command().",
+                "%s says %r as plain speech, since that command was heard. To run it, use bot.command().",
                 self.name,
                 line.split()[0][:40],
             )
@@ -88,7 +86,7 @@ class ChatVerbs(Verbs):
 
     @on(topics.Heard)
     def _hear(self, heard: topics.Heard) -> None:
-        self._echo_guard.note(heard, self.guid)
+        self._session.echo_guard.note(heard, self.guid)
         if heard.sender_guid:
             self._speakers[heard.sender_guid] = heard.sender
             self._speakers.move_to_end(heard.sender_guid)

@@ -221,6 +221,44 @@ def test_speech_tells_and_an_npc(play):
     play(script)
 
 
+def test_a_command_gives_the_servers_answer_or_raises(play):
+    async def script(bot, watcher):
+        assert any(line.startswith("@acecommands") for line in await bot.command("acehelp acecommands"))
+        for line in ("nosuch", "@teleloc 1"):
+            with pytest.raises(drudge.RefusedError, match="turned the command down"):
+                await bot.command(line)
+        await bot.command(f"teleloc {UPPER_ROOM}")
+        await bot.face(90)  # it waits for the arrival
+        assert bot.position.cell == 0x01D90102
+
+    play(script)
+
+
+def test_a_refused_tell_raises_among_others_that_are_confirmed(play):
+    async def script(bot, watcher):
+        names = [watcher.name, "Nobody", bot.name, watcher.name[:-1], watcher.name.lower()]
+        results = await asyncio.gather(*(bot.tell(name, "psst") for name in names), return_exceptions=True)
+        assert [result and result.code for result in results] == [None, 0x052B, None, 0x052B, None]
+
+    play(script)
+
+
+def test_a_command_line_that_is_repeated_is_only_spoken(play):
+    async def script(bot, watcher):
+        await watcher.wait_for_object(bot.name)
+        for before, repeat in (("", str), ("\u00ad", str), ("", lambda text: f"{text[:-2]} 0 to you too")):
+            tell = bot.wait_for(drudge.Tell, timeout=5)
+            speech = watcher.wait_for(drudge.Chat, lambda line: line.kind == "speech", timeout=5)
+            await watcher.tell(bot.name, f"{before}@teleloc {UPPER_ROOM}")
+            await bot.say(line := repeat((await tell).text))
+            assert (await speech).text.strip() == line
+        assert not bot.position.indoors
+        await teleport(bot, LOWER_ROOM)
+        assert bot.position.indoors
+
+    play(script)
+
+
 @pytest.mark.parametrize("away", [24, 25.5, 28])
 def test_objects_are_there_and_alive_after_an_absence_of_about_25_seconds(play, away):
     async def script(bot, watcher):

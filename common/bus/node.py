@@ -1,4 +1,4 @@
-"""An ReliableChannel on ZeroMQ sockets. Use one from one thread only."""
+"""A ReliableChannel on ZeroMQ sockets. Use one from one thread only."""
 
 import contextlib
 import math

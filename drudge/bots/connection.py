@@ -156,6 +156,8 @@ class SimConnection:
                 if self._given_up_at is None:
                     self._send(topics.Describe(()))
                 self._given_up_at = None
+                for session in self._sessions.values():
+                    session.catch_up()
             case Joined():
                 for session in self._sessions.values():
                     session.take(message)

@@ -13,6 +13,7 @@ from msgspec import Struct
 from common.bus import frames, topics
 from common.bus.replica import WorldReplica
 from common.handlers import Dispatcher
+from common.messages.ping import Ping
 from common.text import printable
 from drudge.bots.echo_guard import EchoGuard
 from drudge.bots.errors import DisconnectedError, error_for
@@ -20,6 +21,7 @@ from drudge.bots.events import E, Event, Events
 from drudge.bots.timeouts import deadline, pause_before_failing
 
 _DESCRIBING_SECONDS: Final = 2.0  # ACE sends a new place's objects a second after the teleport
+_SLOW_ANSWER: Final = 0.5  # seconds
 
 Value = TypeVar("Value")
 
@@ -43,7 +45,8 @@ class CharacterSession:
         self._listeners: WeakSet[Events[Event]] = WeakSet()
         self._results: dict[int, asyncio.Future[topics.Result]] = {}
         self._changed = asyncio.Event()
-        self._arrived_at = clock()
+        self._described_by = clock() + _DESCRIBING_SECONDS
+        self._heard_since_arrival = False  # from the server, after it has had those seconds
 
     # For verbs
 
@@ -80,12 +83,16 @@ class CharacterSession:
 
     async def surroundings_described(self, enough: Callable[[], object]) -> None:
         """Gives the server its moment to describe a place that we are coming to, or have just come to."""
-        while not enough() and (
-            self.info.state == "portal_space" or self._clock() < self._arrived_at + _DESCRIBING_SECONDS
-        ):
+        while self.info.state == "portal_space" or (not enough() and self._clock() < self._described_by):
             await asyncio.sleep(0.05)
-            if self.replica.stalled:
-                self._arrived_at = self._clock()
+        if self.info.state == "in_world" and not (self._heard_since_arrival or enough()):
+            # The sim, net or the server may have stalled. If so, the answer to a ping waits too.
+            asked_at = self._clock()
+            await self.perform(topics.SendAction(Ping.code, account=self.account))
+            self._heard_since_arrival = True
+            if self._clock() - asked_at > _SLOW_ANSWER:
+                self._described_by = self._clock() + _DESCRIBING_SECONDS
+            await self.surroundings_described(enough)
 
     def listen(self, kinds: tuple[type[E], ...]) -> Events[E]:
         listener = Events(kinds)
@@ -118,7 +125,7 @@ class CharacterSession:
             answer.set_result(result)
 
     def catch_up(self) -> None:
-        """Part of the sim's stream is lost, and with it perhaps the end of an action."""
+        """A long stall at either end of the bus may have lost a command, or its result."""
         if self._results:
             self.send(topics.RepeatResults(self.account, tuple(self._results)))
 
@@ -130,7 +137,7 @@ class CharacterSession:
 
     def _change(self, info: topics.CharacterInfo) -> None:
         if info.state != self.info.state:
-            self._arrived_at = self._clock()
+            self._described_by, self._heard_since_arrival = self._clock() + _DESCRIBING_SECONDS, False
         self.info = info
         self._changed.set()
         self.handlers.dispatch(info)

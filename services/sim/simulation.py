@@ -72,11 +72,10 @@ class Simulation:
                     self._meet(topics.LinkChanged(link.account, link.state, link.name, link.detail))
             case Stalled() | Joined(fresh=False):
                 log.info("Net %s.", "has stalled" if isinstance(message, Stalled) else "is back")
-                for scheduler in self._schedulers():
-                    scheduler.net_stalled(isinstance(message, Stalled))
-            case (
-                Joined() | Missed()
-            ):  # we cannot know what the server has said, so each character enters anew
+                for account in self.accounts.values():
+                    account.net_stalled(isinstance(message, Stalled))
+            case Joined() | Missed():
+                # We cannot know what the server has said, so each character enters anew.
                 self._asked_to_enter.clear()
                 for account in self.accounts.values():
                     account.link_changed(topics.LinkChanged(account.name, "connecting"))

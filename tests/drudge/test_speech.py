@@ -1,10 +1,12 @@
 """Speech, tells and commands return only on the server's word, and strangers' text stays text."""
 
 import asyncio
+from contextlib import suppress
 
 import pytest
 
 import drudge
+from common.bus.topics import Received
 from common.handlers import on
 from common.messages import chat, weenie_errors
 from practice_realm.server.rules.chat import ChatRule
@@ -44,6 +46,42 @@ def test_tells_that_are_out_together_each_get_their_own_answer():
         assert [getattr(result, "code", None) for result in results] == [None, 0x052B, None, 0x052B, None]
 
     Game(["alda"], ["berit"], populated=False).play(script)
+
+
+def test_a_late_answer_to_one_tell_does_not_confirm_the_next():
+    game, held = Game(["alda"], ["berit"], populated=False), []
+
+    def hold(message):
+        return held.append(message) if isinstance(message, Received) else message
+
+    async def script(bot, other):
+        game.filter = hold
+        with pytest.raises(drudge.RefusedError, match="did not answer"):
+            await bot.tell("Berit", "hello")
+        second = asyncio.create_task(bot.tell("Nobody", "hello"))
+        await asyncio.sleep(1)
+        game.filter = lambda message: message
+        for message in held:
+            game.from_net(message)
+        with pytest.raises(drudge.RefusedError, match="not available"):
+            await second
+
+    game.play(script)
+
+
+def test_a_ping_that_was_lost_does_not_put_the_answers_out_of_step_for_good():
+    game = Game(populated=False)
+
+    async def script(bot):
+        game.filter = lambda message: None if isinstance(message, Received) else message
+        with pytest.raises(drudge.RefusedError, match="did not answer"):
+            await bot.say("one")
+        game.filter = lambda message: message
+        with suppress(drudge.RefusedError):
+            await bot.say("two")
+        await bot.say("three", timeout=1)
+
+    game.play(script)
 
 
 def test_a_tell_that_is_confirmed_and_then_blocked_raises(monkeypatch):

@@ -1,6 +1,7 @@
 """Slow is not dead, and one slip harms one action."""
 
 import asyncio
+from contextlib import contextmanager
 
 import pytest
 
@@ -8,15 +9,17 @@ import drudge
 from common.bus import topics
 from common.bus.reliable_channel import Joined, Missed, Stalled
 from common.handlers import on
-from common.messages import magic, use
+from common.messages import magic, objects, use
 from common.position import Position
 from drudge.bots import connection
 from drudge.bots.session import CharacterSession
 from practice_realm.server.rules.recalls import RecallRule
 from services.sim.character.character import Character
+from services.sim.character.entry import PLACE_LIMIT
 from services.sim.features.movement import MovementFeature
 from services.sim.navigation.search import Search
 from tests.game import Game
+from tests.services.sim.rig import UPPER_ROOM, Rig
 
 pytestmark = pytest.mark.usefixtures("home")
 
@@ -69,6 +72,114 @@ def test_a_use_that_has_been_sent_is_not_sent_again_after_a_stall(after):
         stall(game, "script", False)
         await action
         assert (door.is_open, len(game.actions(use.Use))) == (True, 1)
+
+    game.play(script)
+
+
+@contextmanager
+def holding_back(game):
+    """What the server says meanwhile reaches the sim only afterwards."""
+    held = []
+    game.filter = lambda message: held.append(message) if isinstance(message, topics.Received) else message
+    yield
+    game.filter = lambda message: message
+    for message in held:
+        game.from_net(message)
+
+
+@pytest.mark.parametrize("after", [0, 3])
+def test_a_name_is_not_given_up_on_while_the_new_place_is_held_up(after):
+    game = Game()
+
+    async def script(bot):
+        await bot.use("Dungeon Portal")
+        assert bot.nearest("Surface Portal") is None
+        with holding_back(game):
+            await asyncio.sleep(after)
+            action = asyncio.create_task(bot.use("Surface Portal"))
+            await asyncio.sleep(5 - after)
+        await action
+        assert not bot.position.indoors
+
+    game.play(script)
+
+
+@pytest.mark.parametrize("doing", ["say", "use"])
+def test_what_awaits_the_servers_answer_waits_out_a_long_stall_of_net(doing):
+    game = Game(spawn=Position(0xA9B40023, 104.3, 53.6, 94.005))
+
+    async def script(bot):
+        door = await bot.wait_for_object("Door")
+        with holding_back(game):
+            action = asyncio.create_task(bot.say("hello", timeout=None) if doing == "say" else bot.use(door))
+            await asyncio.sleep(0.5)
+            stall(game, "net", True)
+            await asyncio.sleep(40)
+            stall(game, "net", False)
+        await action
+
+    game.play(script)
+
+
+def test_a_stall_of_net_in_portal_space_is_no_reason_to_log_off():
+    rig = Rig()
+    rig.feed(objects.PlayerTeleport(1))
+    rig.sim.from_net(Stalled(1))
+    rig.run(PLACE_LIMIT + 5)
+    rig.sim.from_net(Joined(1, fresh=False))
+    rig.run(1)
+    assert rig.replica.characters["a"].state == "portal_space"
+    rig.run(PLACE_LIMIT)
+    assert rig.replica.characters["a"].detail == "Stuck in portal space."
+
+
+@pytest.mark.parametrize("doing", ["goto", "move"])
+def test_a_teleport_during_a_stall_ends_the_movement_that_waits(doing):
+    game = Game(populated=False)
+
+    async def script(bot):
+        goal = bot.position.offset(north=25)
+        action = asyncio.create_task(bot.goto(goal) if doing == "goto" else bot.move(8, forward=1))
+        await asyncio.sleep(1)
+        stall(game, "script", True)
+        await asyncio.sleep(1)
+        game.realm.teleport("Alda", UPPER_ROOM)
+        await asyncio.sleep(5)
+        stall(game, "script", False)
+        with pytest.raises(drudge.OverriddenError) as raised:
+            await action
+        assert raised.value.by_teleport
+
+    game.play(script)
+
+
+def test_a_command_that_was_lost_while_the_sim_stalled_raises():
+    game = Game(populated=False)
+
+    async def script(bot):
+        line = game.lines[0]
+        line.inbox.append(Stalled(1))
+        send, line.send = line.send, lambda message: None
+        action = asyncio.create_task(bot.move(1, forward=1))
+        await asyncio.sleep(40)
+        line.send = send
+        line.inbox.append(Joined(1, fresh=False))
+        with pytest.raises(drudge.RefusedError, match="lost in a stall"):
+            await asyncio.wait_for(action, 5)
+
+    game.play(script)
+
+
+def test_a_client_that_joins_a_new_sim_before_net_does_misses_nothing():
+    game = Game(populated=False)
+
+    async def script(bot):
+        await asyncio.sleep(0.1)
+        bot.events(drudge.RawMessage)
+        game.restart_sim()
+        await bot.wait_for(drudge.Reconnected)
+        assert "alda" in bot._session.replica.listed
+        await asyncio.gather(bot.wait_for(drudge.RawMessage, timeout=5), bot.say("hello"))
 
     game.play(script)
 

@@ -25,7 +25,7 @@ class RawMessage(Event):
 class RawVerbs(Verbs):
     def __init__(self, session: CharacterSession) -> None:
         super().__init__(session)
-        self._watching_raw = False
+        self._watching_raw = self._sim_is_new = False
 
     async def send_action(self, action: int, body: bytes = b"", *, timeout: float | None = PATIENCE) -> None:
         """Send any game action. `body` is what follows its type on the wire."""
@@ -43,7 +43,17 @@ class RawVerbs(Verbs):
         return super()._listen(kinds)
 
     @on(Joined)
-    def _watch_raw(self, _: object = None) -> None:
+    def _note_new_sim(self, _: Joined) -> None:
+        self._sim_is_new = True
+
+    @on(topics.CharacterInfo)
+    def _watch_raw_again(self, _: topics.CharacterInfo) -> None:
+        """Not on joining, since a new sim refuses commands until net has told it of the account."""
+        if self._sim_is_new:
+            self._sim_is_new = False
+            self._watch_raw()
+
+    def _watch_raw(self) -> None:
         if self._watching_raw:
             self._session.send(topics.WatchRaw(account=self.account))
 

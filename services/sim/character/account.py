@@ -1,6 +1,7 @@
 """One account across its visits to the world: the state of its link, and the results of its commands."""
 
 import logging
+import math
 from collections import deque
 from collections.abc import Callable, Sequence
 from typing import Any, Final, NamedTuple
@@ -54,7 +55,7 @@ class HostedAccount:
         self._net_is_there = True
         self._complaints = 0
         self._results: deque[topics.Result] = deque(maxlen=_RESULTS_KEPT)
-        self._states.publish_all()
+        self.describe(with_objects=True)  # for whoever asked before net had named this account
 
     @property
     def info(self) -> topics.CharacterInfo:
@@ -75,6 +76,12 @@ class HostedAccount:
         if self.scheduler and not there:
             self.scheduler.abandon(TaskFailed("disconnected", "The net process has stopped."))
         self._announce()
+
+    def net_stalled(self, stalled: bool) -> None:
+        if self.character:
+            self.character.net_back_at = math.inf if stalled else self.character.now
+        if self.scheduler:
+            self.scheduler.net_stalled(stalled)
 
     def receive(self, messages: list[bytes]) -> None:
         if not (character := self.character):
@@ -119,7 +126,7 @@ class HostedAccount:
             if number in ended:
                 self._sim.publish(ended[number])
             elif not (self.scheduler and self.scheduler.is_running(number)):
-                lost = TaskFailed("refused", "How it ended was lost in a stall of over 30 s.")
+                lost = TaskFailed("refused", "The command or its result was lost in a stall of over 30 s.")
                 self._report(topics.Command(account=self.name, id=number), lost)
 
     def sender_left(self, sender: int) -> None:
@@ -144,8 +151,12 @@ class HostedAccount:
             self._announce()
         if self.scheduler:
             self.scheduler.tick()
-        stuck = not character.arrived and character.phase.is_overdue(character.now - character.phase_since)
-        if stuck and self._sim.report_interval is not None:
+        waited = character.now - max(character.phase_since, character.net_back_at)
+        if (
+            not character.arrived
+            and character.phase.is_overdue(waited)
+            and self._sim.report_interval is not None
+        ):
             log.warning(
                 "%s is stuck in portal space, and is logged off and on again.", self._link.name or self.name
             )

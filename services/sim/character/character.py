@@ -1,5 +1,6 @@
 """One visit of a hosted character to the world: what its features share."""
 
+import math
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Final
@@ -50,6 +51,7 @@ class Character:
         self.phase, self.phase_since = EntryPhase.AWAITING_PLACE, self.now
         self.arrivals = 0
         self.committed = False  # the movement under way is nearly over, and must not be begun again
+        self.net_back_at = -math.inf  # when its last stall ended; infinite during one
         self._pings_sent = self._pings_answered = 0
         self._inboxes: list[Inbox] = []
 
@@ -180,10 +182,15 @@ class Character:
             earlier = self._pings_sent - self._pings_answered
             self.send(ping.Ping())
             number = self._pings_sent
-            if not (
+            while not (
                 yield from self.wait_until(lambda: self._pings_answered >= number, _RECEIPT_PATIENCE, inbox)
             ):
-                self._pings_answered = number  # or one lost pong would put every later one out of step
+                if self.now < self.net_back_at + _RECEIPT_PATIENCE:
+                    continue
+                # If pongs do come, a ping was lost, which would put all later ones out of step. If none
+                # does they may only be late, and must not then be taken for the answers to later pings.
+                if inbox.first(ping.Pong):
+                    self._pings_answered = number
                 raise TaskFailed("refused", f"The server did not answer within {_RECEIPT_PATIENCE:g} s.")
         answers: list[list[object]] = [[]]
         for message in inbox.messages:

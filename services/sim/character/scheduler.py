@@ -33,6 +33,7 @@ class _Job:
     task: Task[Any] | None = None  # None until it may start, and again while it is set aside
     wait: Wait = NEXT_TICK
     started_at: float = 0.0
+    arrivals: int | None = None  # the character's, when it first started
     told_of_teleport: bool = False
     sender_stalled: bool = False
 
@@ -168,10 +169,13 @@ class CommandScheduler:
             if job.task is None:
                 if not character.arrived:
                     return
+                if job.arrivals not in (None, character.arrivals):  # while it was set aside
+                    raise _teleported()
+                job.arrivals = character.arrivals
                 job.task, job.wait, job.started_at = job.start(job.command), NEXT_TICK, character.now
             if moves and not character.arrived and not job.told_of_teleport:
                 job.told_of_teleport = True  # once, since it may choose to go on
-                job.wait = job.task.throw(TaskFailed("teleported", "The character was teleported."))
+                job.wait = job.task.throw(_teleported())
             elif job.wait.is_over(character.now):
                 job.wait = next(job.task)
         except StopIteration as done:
@@ -198,6 +202,10 @@ class CommandScheduler:
         else:
             self._free.remove(job)
         self._report(job.command, failure, value)
+
+
+def _teleported() -> TaskFailed:
+    return TaskFailed("teleported", "The character was teleported.")
 
 
 def _doing(job: _Job) -> str:

@@ -21,6 +21,7 @@ from services.sim.motion.actor import Actor
 from services.sim.motion.controller import Controller
 from services.sim.motion.outcome import Outcome
 from services.sim.motion.parameters import CAN_CHARGE, DEFAULT_FLAGS, MovementParameters
+from services.sim.physics.body import ETHEREAL
 from services.sim.world.game_object import GameObject
 
 NEAREST_WITHIN: Final = 30.0  # metres in which to look for something to use
@@ -125,16 +126,17 @@ def _wait_for_swing(character: Character, thing: GameObject) -> Task[None]:
 
 def _attempt(character: Character, controller: Controller, thing: GameObject, inbox: Inbox) -> Task[bool]:
     """Sends one Use and waits for its answer. True if ACE gave up while we were still on our way."""
-    request = yield from character.requests.send(
-        encode_action(Use(thing.guid)), UseDone, USE_DONE_PATIENCE[Use.code]
-    )
+    patience = USE_DONE_PATIENCE[Use.code]
+    request = yield from character.requests.send(encode_action(Use(thing.guid)), UseDone, patience)
     actor, sent_at = controller.actor, character.now
+
+    def over() -> object:
+        return request.answer or character.now >= max(request.deadline, character.net_back_at + patience)
+
     inbox.messages.clear()
     _set_off(controller, thing)
     try:
-        yield from _watch_walk(
-            character, controller, thing, lambda: request.answer or character.now >= request.deadline
-        )
+        yield from _watch_walk(character, controller, thing, over)
     finally:
         character.requests.cancel(request)
     if not isinstance(request.answer, UseDone):
@@ -183,7 +185,10 @@ def _await_effect(character: Character, thing: GameObject, was_open: bool, inbox
     """A door swings. A portal's teleport is thrown in here."""
 
     def swung() -> bool:
-        return thing.kind == "door" and thing.ethereal != was_open
+        """After a stall, the news that it has swung back may come in the same burst."""
+        told = (each for each in inbox.messages if isinstance(each, objects.SetState))
+        states = [thing.state, *(each.state for each in told if each.guid == thing.guid)]
+        return thing.kind == "door" and any(bool(state & ETHEREAL) != was_open for state in states)
 
     if not (yield from character.wait_until(swung, _REACTION_PATIENCE, inbox)):
         # The server or net may have stalled. If so, the effect comes before the receipt or just after it.

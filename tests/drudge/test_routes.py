@@ -6,10 +6,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import drudge
+from common.bus.topics import Received
 from common.coordinates import MAP_CENTRE, MAP_UNIT
-from common.messages import chat, position_reports, use
+from common.handlers import on
+from common.messages import chat, magic, position_reports, use
 from common.position import Position
 from drudge.routes import RouteType, parse_route, read_route
+from practice_realm.server.rules.movement import MovementRule
 from tests.game import Game
 from tests.reference import PUBLIC, needs_public
 
@@ -221,3 +224,81 @@ def test_points_on_a_straight_stretch_are_run_through(home):
 
     game.play(script)
     assert sum(sent.state.forward is not None for sent in game.actions(position_reports.MoveToState)) <= 2
+
+
+def test_a_follow_route_does_not_end_as_if_done_when_the_follower_is_teleported(home):
+    (home / "a.nav").write_text("uTank2 NAV 1.2\n3\nAlda\n12345\n")
+    game = Game(["alda"], ["berit"], populated=False)
+
+    async def script(leader, follower):
+        following = asyncio.create_task(follower.run_route(home / "a.nav"))
+        await asyncio.sleep(3)
+        game.realm.teleport("Berit", Position(0xA9B4001A, 84, 30, 94.005))
+        await asyncio.sleep(15)
+        assert not following.done()
+        assert follower.position.distance_to(leader.position) < 2.6
+        following.cancel()
+
+    game.play(script)
+
+
+def test_a_recall_waits_for_as_long_as_the_server_holds_the_character(home, monkeypatch):
+    game, reveal = Game(populated=False), MovementRule._leave_portal_space
+
+    @on(position_reports.LoginComplete)
+    def reveal_late(rule, action):
+        rule.scheduler.after(40, lambda: reveal(rule, action))
+
+    monkeypatch.setattr(MovementRule, "_leave_portal_space", reveal_late)
+    game.play(lambda bot: bot.run_route(write(home, RouteType.ONCE, (2, at(0, 0), 1635))))
+
+
+def test_a_recall_is_cast_again_after_a_lost_connection(home):
+    game = Game(populated=False)
+
+    async def script(bot):
+        walk = asyncio.create_task(bot.run_route(write(home, RouteType.ONCE, (2, at(0, 0), 1635))))
+        await asyncio.sleep(2)
+        game.restart_net()
+        await walk
+        assert len(game.actions(magic.CastTargetedSpell)) == 2
+
+    game.play(script)
+
+
+@pytest.mark.parametrize("trouble", ["lag", "lost connection"])
+def test_a_route_goes_on_after_trouble_while_it_looks_for_an_object(home, trouble):
+    game, held = Game(), []
+    down, back = (portal.position for portal in game.realm.spawn_plan.portals[:2])
+    way_in = (6, at(0, 0), "Dungeon Portal", 14, "True", *at(*down.origin))
+    way_out = (6, at(0, 0), "Surface Portal", 14, "True", *at(*back.origin, back.cell))
+
+    async def script(bot):
+        walk = asyncio.create_task(bot.run_route(write(home, RouteType.ONCE, way_in, way_out)))
+        await bot.wait_for(drudge.Teleported)
+        game.filter = lambda message: held.append(message) if isinstance(message, Received) else message
+        while not held or bot.position.distance_to(drudge.Place(back.cell, *back.origin)) > 10.5:
+            await asyncio.sleep(0.1)
+        await asyncio.sleep(5 if trouble == "lag" else 1.5)
+        game.filter = lambda message: message
+        if trouble == "lag":
+            for message in held:
+                game.from_net(message)
+        else:
+            game.restart_net()
+        await walk
+        assert not bot.position.indoors
+
+    game.play(script)
+
+
+def test_a_stranger_cannot_disable_a_routes_command(home):
+    game = Game(["alda"], ["berit"], populated=False)
+
+    async def script(bot, stranger):
+        await stranger.tell("Alda", "@acehelp")
+        await asyncio.sleep(1)
+        await bot.run_route(write(home, RouteType.ONCE, (4, at(0, 0), "@acehelp")), allow_chat=True)
+        assert game.actions(chat.Talk) == [chat.Talk("@acehelp")]
+
+    game.play(script)

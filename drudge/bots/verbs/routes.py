@@ -10,6 +10,7 @@ from functools import partial
 from pathlib import Path
 from typing import Final, TypeVar
 
+from common.bus import topics
 from common.coordinates import MAP_UNIT, world_from_map
 from common.geometry import Vec3, dot, scale, subtract, unit
 from common.messages import combat, magic
@@ -18,11 +19,19 @@ from common.messages.layout import Action
 from common.position import Position
 from common.text import printable
 from drudge.bots import arguments
-from drudge.bots.errors import ActionError, DisconnectedError, OverriddenError, RefusedError, TargetGoneError
+from drudge.bots.errors import (
+    ActionError,
+    DisconnectedError,
+    OverriddenError,
+    RefusedError,
+    TargetGoneError,
+    TimedOutError,
+)
+from drudge.bots.verbs.base import PATIENCE
 from drudge.bots.verbs.chat import ChatVerbs
 from drudge.bots.verbs.movement import MovementVerbs, Teleported
 from drudge.bots.verbs.objects import ObjectVerbs
-from drudge.bots.verbs.presence import PresenceVerbs
+from drudge.bots.verbs.presence import Disconnected, PresenceVerbs
 from drudge.bots.verbs.raw import RawVerbs
 from drudge.bots.verbs.travel import TravelVerbs
 from drudge.bots.verbs.use import UseVerbs
@@ -92,9 +101,8 @@ async def _run_route(bot: RouteVerbs, file: Path, allow_chat: bool, laps: int | 
     for line in limitations(route, allow_chat):
         log.warning("%s: %s", printable(file.name), line)
     await bot.wait_in_world()
-    if route.type is RouteType.FOLLOW:
+    while route.type is RouteType.FOLLOW:  # after a teleport, the leader is looked for again
         await _persist(bot, partial(_follow, bot, route))
-        return
     doable = [not _why_skipped(waypoint, allow_chat) for waypoint in route.waypoints]
     first = await _in_slices(_joining_point(bot, route))
     passed = await _in_slices(_passed_on_the_way(route.waypoints)) - {first}
@@ -189,8 +197,9 @@ async def _carry_out(bot: RouteVerbs, waypoint: Waypoint) -> None:
             await bot.goto(_place(bot, waypoint))
         case WaypointType.PAUSE:
             await asyncio.sleep((waypoint.milliseconds or 0) / 1000)
-        case WaypointType.CHAT:
-            await bot.say(waypoint.text or "")
+        case WaypointType.CHAT:  # not by `say`, which would only speak a command that a stranger has named
+            line = arguments.line(waypoint.text or "")
+            await bot._do(topics.Say(line, account=bot.account), "speaking", PATIENCE)
         case WaypointType.RECALL:
             await _recall(bot, waypoint.spell or 0)
         case WaypointType.JUMP:
@@ -240,22 +249,33 @@ async def _object_of(bot: RouteVerbs, waypoint: Waypoint) -> WorldObject:
         if found := look():
             return found
         await asyncio.sleep(0.1)
+    await bot._session.surroundings_described(look)
+    if found := look():
+        return found
+    if not bot.in_world:
+        raise bot._session.absence()
     raise TargetGoneError(printable(f"There is no {waypoint.name or 'portal'} at {place}."))
 
 
 async def _recall(bot: RouteVerbs, spell: int) -> None:
     await _send(bot, combat.ChangeCombatMode(combat.MAGIC_MODE))
     await asyncio.sleep(_STANCE_SECONDS)
-    arrival = asyncio.ensure_future(bot.wait_for(Teleported, timeout=_RECALL_PATIENCE))
+    news = bot.events(Teleported, Disconnected)
     try:
         await _send(bot, magic.CastTargetedSpell(bot.guid, spell & 0xFFFFFFFF))
-        await arrival
-    except TimeoutError:
-        raise RefusedError(
-            f"Spell {spell} did not teleport. It must be known, with its components, and a caster wielded."
-        ) from None
+        try:
+            async with bot._session.deadline(_RECALL_PATIENCE, "recalling"):
+                outcome = await anext(news)
+        except TimedOutError:
+            if bot.in_world:
+                raise RefusedError(
+                    f"Spell {spell} did not teleport. "
+                    "It must be known, with its components, and a caster wielded."
+                ) from None
+            outcome = await anext(news)  # the server still holds the character in portal space
+        if isinstance(outcome, Disconnected):
+            raise DisconnectedError(printable(outcome.reason))
     finally:
-        arrival.cancel()
         if bot.in_world:
             await _send(bot, combat.ChangeCombatMode(combat.PEACE_MODE))
 

@@ -18,7 +18,7 @@ from common.text import printable, tolerate_any_text
 from drudge.bots.api import Bot, DisconnectedError
 from drudge.bots.connection import SimConnection
 from drudge.bots.loading import Main, load_main, print_fault
-from drudge.bots.watchdog import BotHung, guard_against_hanging, in_a_bot
+from drudge.bots.watchdog import guard_against_hanging, in_a_bot
 from drudge.launch.processes import BotsConfig, BotSpec
 
 log = logging.getLogger(__name__)
@@ -44,6 +44,22 @@ def run(config: BotsConfig, stop: threading.Event) -> None:
 def _print_fault_of_thread(fault: threading.ExceptHookArgs) -> None:
     if fault.exc_value and fault.exc_type is not SystemExit:
         print_fault(fault.exc_value, "A thread failed:")
+
+
+def _print_ending(error: BaseException, heading: str = "") -> None:
+    """As Python would for a script that ended so."""
+    if not isinstance(error, SystemExit):
+        print_fault(error, heading)
+    elif isinstance(error.code, str):
+        print(printable(error.code), file=sys.stderr)
+
+
+def _failure(error: BaseException) -> str:
+    while isinstance(error, BaseExceptionGroup):  # whose own message says only how many there were
+        error = error.exceptions[0]
+    if isinstance(error, SystemExit):
+        return f"failed: exit({error.code!r})"
+    return f"failed: {type(error).__name__}: {error}"
 
 
 async def _run_bot(bot: Bot, main: Main | None, spec: BotSpec) -> None:
@@ -75,13 +91,15 @@ class _Host:
         self.several = len(config.specs) > 1
         self._can_write = True
         self._outcomes: dict[str, str] = {}
-        self._mains: dict[str, Main | Exception] = {}
+        self._mains: dict[str, Main | BaseException] = {}
         for number, file in enumerate(sorted({each.bot for each in config.specs if each.bot})):
             sys.argv = [file, *map(os.fsdecode, config.arguments)]
             try:
                 self._mains[file] = load_main(Path(file), f"drudge_bot_{number}")
-            except Exception as error:
-                print_fault(error)
+            except (Exception, SystemExit) as error:  # argparse exits when it dislikes `sys.argv`
+                if isinstance(error, SystemExit) and not self.several:
+                    raise
+                _print_ending(error)
                 self._mains[file] = error
 
     async def run(self) -> bool:
@@ -98,8 +116,8 @@ class _Host:
 
     async def _play(self, connection: SimConnection, spec: BotSpec) -> bool:
         main = self._mains.get(spec.bot)
-        if isinstance(main, Exception):
-            return self._record_outcome(spec, f"failed: {type(main).__name__}: {main}")
+        if isinstance(main, BaseException):
+            return self._record_outcome(spec, _failure(main))
         try:
             bot = await connection.bot(spec.character)
         except DisconnectedError as error:
@@ -110,15 +128,14 @@ class _Host:
         in_a_bot.set(True)
         try:
             await _run_bot(bot, main, spec)
-        except SystemExit as error:
-            if isinstance(error.code, str):
-                print(printable(error.code), file=sys.stderr)
-            return self._record_outcome(spec, f"failed: exit({error.code!r})" if error.code else "done")
-        except (Exception, BotHung, asyncio.CancelledError) as error:
+        except GeneratorExit:
+            raise
+        except BaseException as error:  # such as BotHung, which a TaskGroup wraps in a BaseExceptionGroup
             if self._stop.is_set() and isinstance(error, asyncio.CancelledError):
                 raise
-            print_fault(error, f"{bot.name}'s bot failed:" if self.several else "")
-            return self._record_outcome(spec, f"failed: {type(error).__name__}: {error}")
+            _print_ending(error, f"{bot.name}'s bot failed:" if self.several else "")
+            if not isinstance(error, SystemExit) or error.code:
+                return self._record_outcome(spec, _failure(error))
         return self._record_outcome(spec, "done")
 
     def _record_outcome(self, spec: BotSpec, outcome: str) -> bool:

@@ -199,31 +199,39 @@ def test_a_users_own_common_py_is_theirs(shell, way):
 def test_in_a_fleet_one_failure_leaves_the_others_alone(shell):
     bot = shell.bot("""
 async def hang(): time.sleep(1000)
+class BotError(BaseException): pass
 async def leave(): raise SystemExit
 if bot.account == "bot1":
     raise RuntimeError("\\x1b[2J")
 if bot.account == "bot2":
     await asyncio.sleep(2)
     await asyncio.gather(hang())
+if bot.account == "bot7":
+    async def interrupt(): raise BotError
+    async with asyncio.TaskGroup() as group:
+        group.create_task(interrupt())
+if bot.account == "bot8":
+    raise KeyboardInterrupt
 if bot.account == "bot5":
     await asyncio.gather(leave())
 if bot.account == "bot6":
     raise asyncio.CancelledError
 await bot.move(4, turn=1)
 print(bot.name, "turned all the way:", bot.position.heading > 343)""")
-    result = shell.run("fleet", "--count", 6, "--bot", bot)
+    result = shell.run("fleet", "--count", 8, "--bot", bot)
     assert result.returncode == 1
     assert sorted(line for line in result.stdout.split("\n") if "turned" in line) == [
         "Bot3 turned all the way: True",
         "Bot4 turned all the way: True",
     ]
-    assert "logins: 6\nfailures: 3\n" in result.stdout
+    assert "logins: 8\nfailures: 5\n" in result.stdout
     assert "bot2 failed: BotHung" in result.stdout
+    assert "bot7 failed: BotError: \nbot8 failed: KeyboardInterrupt" in result.stdout
     assert "\x1b" not in result.stdout + result.stderr
 
 
 def test_each_of_a_fleets_bots_has_its_own_neighbouring_files_and_its_own_faults(shell):
-    rows = {"mule": "Sven", "sven2": "Berit", "broken": "Nobody"}
+    rows = {"mule": "Sven", "sven2": "Berit", "broken": "Nobody", "quits": "Noone"}
     for account in rows:
         (shell.folder / account).mkdir()
         shell.write(f"{account}/helper.py", f"WORD = {account!r}")
@@ -231,12 +239,14 @@ def test_each_of_a_fleets_bots_has_its_own_neighbouring_files_and_its_own_faults
             f"{account}/bot.py", "import helper\nasync def main(bot): print(helper.WORD, '=', bot.name)"
         )
     shell.write("broken/bot.py", "def (")
+    shell.write("quits/bot.py", "raise SystemExit(2)")
     tables = [
         f'[[characters]]\naccount = "{a}"\ncharacter = "{c}"\nbot = "{a}/bot.py"' for a, c in rows.items()
     ]
     result = shell.run("fleet", "--create", shell.write("fleet.toml", "\n".join(tables)))
     assert {"mule = Sven", "sven2 = Berit"} <= set(result.stdout.split("\n")), result.stderr
     assert "broken failed: SyntaxError" in result.stdout
+    assert "quits failed: exit(2)" in result.stdout
 
 
 @pytest.mark.per_platform

@@ -5,6 +5,8 @@ import re
 from pathlib import Path
 from typing import Final
 
+from common.errors import DrudgeError
+
 _VARIABLE: Final = re.compile(r"\$\w+|\$\{\w+\}|%[\w()]+%", re.ASCII)
 
 
@@ -13,6 +15,8 @@ def user_path(text: str, folder: Path = Path()) -> Path:
 
     It loses the quotes that Explorer's "Copy as path" adds, and that cmd's `set` keeps.
     """
+    if "\0" in text:
+        raise DrudgeError("A path cannot have a NUL character in it. Type it again.")
     typed = text.strip().strip('"')
     written = folder / os.path.expanduser(typed), folder / typed
     for path in written:

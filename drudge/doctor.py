@@ -102,6 +102,7 @@ def _login(settings: Settings) -> str:
     if not settings.server or not settings.account:
         raise _NothingToCheck("no account is set" if settings.server else "the practice realm needs none")
     stored = user_settings.stored_password(settings)
+    user_settings.check_password(stored)
     return (
         f"{settings.account}; the password {'is set, and was not tried' if stored else 'will be asked for'}"
     )

@@ -40,10 +40,12 @@ def main() -> None:
     except BrokenPipeError:  # as in `drudge decode FILE | head`
         _discard_output()
     except OSError as error:
-        if error.errno not in _NO_ROOM:
-            raise
-        _discard_output()
-        _fail(f"Cannot write {error.filename or 'the output'}: {error.strerror}. Make room on the disk.")
+        if error.errno in _NO_ROOM:
+            _discard_output()
+            _fail(f"Cannot write {error.filename or 'the output'}: {error.strerror}. Make room on the disk.")
+        if error.filename:  # even Path.exists raises, for a name that is too long or a closed folder
+            _fail(f"Cannot use {error.filename}: {error.strerror}. Check the path.")
+        raise
 
 
 def _fail(message: str) -> NoReturn:

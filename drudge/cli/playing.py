@@ -1,5 +1,6 @@
 """Commands that run a whole instance, or a bot on one."""
 
+import math
 import sys
 from pathlib import Path
 from typing import Any, Final
@@ -96,6 +97,8 @@ def replay(recording: Path, headless: bool, speed: float | None, **flags: Any) -
     """Play a recording into the sim and the view, with no server."""
     from drudge import replay
 
+    if speed is not None and math.isnan(speed):  # which passes any range
+        raise click.BadParameter("nan is not a number.", param_hint="--speed")
     replay.replay(recording, settings_from(flags), headless, speed)
 
 

@@ -21,7 +21,7 @@ def spawn(
 ) -> subprocess.Popen[bytes]:
     """With no `config` it waits for `send_config`. A fleet's is too long for a command line."""
     if config is not None:
-        instance.files.write(f"{name}.config", msgspec.json.encode(config).decode())
+        instance.files.write(f"{name}.config", _encode(config).decode())
     # -P keeps the user's folder, where a common.py may lie, off the import path.
     command = [interpreter.PYTHON, "-P", "-m", "drudge.launch.child", name, instance.name, str(os.getpid())]
     try:
@@ -42,13 +42,21 @@ def spawn(
 
 def send_config(process: subprocess.Popen[bytes], config: Struct) -> None:
     """From a thread, because a pipe may hold as little as 4 KiB, and its reader may be paused."""
+    line = _encode(config) + b"\n"
 
     def write() -> None:
         assert process.stdin
         with suppress(OSError), process.stdin as pipe:  # if it has died, the launcher sees that
-            pipe.write(msgspec.json.encode(config) + b"\n")
+            pipe.write(line)
 
     threading.Thread(target=write, daemon=True).start()
+
+
+def _encode(config: Struct) -> bytes:
+    try:
+        return msgspec.json.encode(config)
+    except UnicodeEncodeError as error:  # names and passwords have been checked, so it is a path
+        raise DrudgeError(f"The path {error.object} has bytes that are not text. Rename it.") from None
 
 
 @contextmanager

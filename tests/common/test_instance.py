@@ -7,7 +7,7 @@ from unittest.mock import Mock
 
 import pytest
 
-from common import files
+from common import files, locks
 from common.errors import DrudgeError
 from common.instance import Instance
 from tests.busy_files import briefly_open, open_unshared
@@ -57,6 +57,15 @@ def test_a_registration_is_exclusive_and_ends_while_its_pid_is_being_read(instan
         reader = (instance.folder / "sim.pid").open()
     with reader:
         assert instance.pids.running() == {}
+
+
+def test_views_that_start_together_get_different_names(instance):
+    with (
+        instance.pids.register_numbered("view") as first,
+        locks.hold(instance.folder / "view-2.lock"),  # by one that has yet to write its id
+        instance.pids.register_numbered("view") as third,
+    ):
+        assert (first, third) == ("view", "view-3")
 
 
 def test_a_request_to_stop_does_not_reach_a_later_process_with_the_same_id(instance):

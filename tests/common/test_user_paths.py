@@ -2,6 +2,7 @@
 
 import pytest
 
+from common.errors import DrudgeError
 from common.user_paths import drudge_home, user_path
 from drudge.launch.configs import load_settings
 
@@ -47,3 +48,8 @@ def test_a_path_that_exists_as_written_is_left_alone(games, tmp_path, name):
 @pytest.mark.parametrize("typed", ["$UNSET/ac", "c$/ac", "100%/a$$b", "a~/b"])
 def test_what_names_no_variable_stays(games, tmp_path, typed):
     assert user_path(typed, tmp_path) == tmp_path / typed
+
+
+def test_a_path_with_a_nul_is_refused(home):
+    with pytest.raises(DrudgeError, match="NUL"):
+        load_settings(None, {"password_file": "a\0"})

@@ -100,11 +100,21 @@ def test_the_doctor_finds_a_silent_server(shell):
     assert shell.run("doctor", *server).returncode == 0
     with socket.socket(type=socket.SOCK_DGRAM) as silent:
         silent.bind(("127.0.0.1", 0))
-        result = shell.run("doctor", "--server", f"127.0.0.1:{silent.getsockname()[1]}", "--dats", "nowhere")
+        result = shell.run(
+            "doctor",
+            "--server",
+            f"127.0.0.1:{silent.getsockname()[1]}",
+            "--dats",
+            "nowhere",
+            "--account",
+            "alda",
+            DRUDGE_PASSWORD="x" * 128,
+        )
     assert result.returncode == 1
     assert [line.split(":")[0] for line in result.stdout.split("\n") if "FAULT" in line] == [
         "FAULT  DAT files",
         "FAULT  server",
+        "FAULT  account",
     ]
 
 
@@ -128,6 +138,8 @@ def test_bad_dat_files(shell, damage):
         (["play", "--headless", "--spawn", "0x01D90FFF [0 0 0]"], "no cell"),
         (["play", "--headless", "--record", "no/folder/a.pcap"], "a.pcap"),
         (["play", "--headless", "--server", "127.0.0.1"], "--account"),
+        (["play", "--bot", "x" * 300], "Check the path"),
+        pytest.param(["play", "--headless", "--record", "\udcff.pcap"], "not text", marks=pytest.mark.posix),
         (["fleet"], "--count"),
         (["replay", "empty.py"], "Nobody enters"),
     ],
@@ -135,6 +147,11 @@ def test_bad_dat_files(shell, damage):
 def test_one_clear_message(shell, words, cause):
     shell.write("empty.py", "")
     assert cause in shell.fails(*words)
+
+
+def test_a_speed_that_is_not_a_number(shell):
+    result = shell.run("replay", "a.pcap", "--speed", "nan")
+    assert (result.returncode, "not a number" in result.stderr) == (2, True)
 
 
 def test_the_sessions_in_the_manual_come_out_as_printed(shell):

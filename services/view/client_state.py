@@ -83,11 +83,13 @@ class ClientState:
             case Joined():
                 self.ever_connected = True
 
-    def command(self, kind: type[topics.Command[Any]], **fields: Any) -> None:
-        """Sends the sim a command as the player's. If it fails, the chat says why."""
+    def command(self, kind: type[topics.Command[Any]], **fields: Any) -> int:
+        """Sends the sim a command as the player's, and gives its id. If it fails, the chat says why."""
+        number = secrets.randbits(52)
         if self.account:
-            self.sent_commands.append(secrets.randbits(52))
-            self._send(kind(account=self.account, id=self.sent_commands[-1], by_person=True, **fields))
+            self.sent_commands.append(number)
+            self._send(kind(account=self.account, id=number, by_person=True, **fields))
+        return number
 
     def _choose_character(self) -> None:
         if self.character or not self.replica.described:

@@ -263,3 +263,16 @@ def test_a_command_that_the_server_turns_down_raises(line):
             await bot.command(line)
 
     Game(populated=False).play(script)
+
+
+def test_what_was_said_before_the_bot_began_is_in_the_history():
+    game = Game(populated=False)
+
+    async def script(bot):
+        assert (await bot.chat_history())[0].text.startswith("Welcome to the practice realm")
+        for number in range(120):
+            await bot.tell("Alda", str(number))
+        history = await bot.chat_history()
+        assert (len(history), history[-1]) == (100, drudge.Tell("119", "Alda", bot.guid, "tell"))
+
+    game.play(script)

@@ -33,3 +33,8 @@ class ServerCommand(Command[list[str]], frozen=True):
     """Gives the lines that the server answers with. Unlike a Say, it fails if the command is unknown."""
 
     text: str  # without the @
+
+
+@topic("client.history")
+class ChatHistory(Command[list[Heard]], frozen=True):
+    """Gives the latest lines of this visit to the world. The first come before any view or bot is there."""

@@ -42,6 +42,11 @@ class ChatVerbs(Verbs):
         super().__init__(session)
         self._speakers: OrderedDict[int, str] = OrderedDict()  # the names of those last heard, by guid
 
+    async def chat_history(self, *, timeout: float | None = PATIENCE) -> list[Chat]:
+        """The last 100 lines of this visit to the world, such as the server's welcome and rules."""
+        lines = await self._do(topics.ChatHistory(account=self.account), "fetching the chat", timeout)
+        return [self._take_in(heard) for heard in lines]
+
     async def say(self, text: str, *, timeout: float | None = PATIENCE) -> None:
         """Speak aloud. The bot's own words are a server command if they begin with @; see `command`."""
         line = arguments.line(text)
@@ -86,6 +91,9 @@ class ChatVerbs(Verbs):
 
     @on(topics.Heard)
     def _hear(self, heard: topics.Heard) -> None:
+        self._session.emit(self._take_in(heard))
+
+    def _take_in(self, heard: topics.Heard) -> Chat:
         self._session.echo_guard.note(heard, self.guid)
         if heard.sender_guid:
             self._speakers[heard.sender_guid] = heard.sender
@@ -93,4 +101,4 @@ class ChatVerbs(Verbs):
             if len(self._speakers) > _SPEAKERS_KEPT:
                 self._speakers.popitem(last=False)
         kind = Tell if heard.kind == "tell" else Chat
-        self._session.emit(kind(heard.text, heard.sender, heard.sender_guid, heard.kind, heard.code))
+        return kind(heard.text, heard.sender, heard.sender_guid, heard.kind, heard.code)

@@ -1,6 +1,7 @@
 """One visit of a hosted character to the world: what its features share."""
 
 import math
+from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Final
@@ -24,6 +25,7 @@ from services.sim.world.game_object import GameObject
 from services.sim.world.object_table import ObjectTable
 
 _REVIEW_TICKS: Final = 15
+_LINES_KEPT: Final = 100
 _RECEIPT_PATIENCE: Final = 25.0  # seconds
 
 
@@ -50,6 +52,7 @@ class Character:
         self.stats: CharacterStats | None = None
         self.phase, self.phase_since = EntryPhase.AWAITING_PLACE, self.now
         self.arrivals = 0
+        self.chat_history: deque[topics.Heard] = deque(maxlen=_LINES_KEPT)
         self.committed = False  # the movement under way is nearly over, and must not be begun again
         self.net_back_at = -math.inf  # when its last stall ended; infinite during one
         self._pings_sent = self._pings_answered = 0
@@ -129,7 +132,11 @@ class Character:
     def inform(self, text: str, code: int = 0) -> None:
         """Puts a line of the server's, or our wording of one, into the chat."""
         if text:
-            self.publish(topics.Heard(self.account, "system", text, code=code))
+            self.hear(topics.Heard(self.account, "system", text, code=code))
+
+    def hear(self, line: topics.Heard) -> None:
+        self.chat_history.append(line)
+        self.publish(line)
 
     # For tasks
 

@@ -23,7 +23,7 @@ class ChatFeature(Feature):
             if isinstance(line, chat.EmoteText)
             else "speech"
         )
-        self.character.publish(
+        self.character.hear(
             topics.Heard(self.character.account, kind, line.text, line.sender, line.sender_guid)
         )
 
@@ -43,6 +43,11 @@ class ChatFeature(Feature):
             self.character.inform(
                 weenie_errors.describe(notice.error, getattr(notice, "text", "")), notice.error
             )
+
+    @task(topics.ChatHistory)
+    def _give_history(self, command: topics.ChatHistory) -> Task[list[topics.Heard]]:
+        yield from ()
+        return list(self.character.chat_history)
 
     @task(topics.Say)
     def _say(self, command: topics.Say) -> Task[None]:

@@ -3,7 +3,7 @@
 from itertools import islice
 from typing import Final
 
-from common.bus import topics
+from common.bus import frames, topics
 from common.handlers import on
 from services.view.ui import colours, widgets
 from services.view.ui.chat_box import INDENT
@@ -35,10 +35,24 @@ class ChatPanel(Panel):
     HELP = (("{chat}", "Chat: {commands}, @commands"),)
 
     _just_opened = False  # by the last key, whose letter is therefore not to be typed
+    _history_request: int | None = None
 
     @on(topics.Heard)
     def _show_heard(self, heard: topics.Heard) -> None:
         self.ui.chat.add_heard(heard, self.ui.now)
+
+    @on(topics.CharacterInfo, topics.ObjectsListed)
+    def _ask_for_history(self, _: object) -> None:
+        """The server's welcome and rules come before the window has opened. A screenshot shows none of it."""
+        if self._history_request is None and self.ui.interactive and not self.ui.client.status_message:
+            self._history_request = self.ui.client.command(topics.ChatHistory)
+
+    @on(topics.Result)
+    def _show_history(self, result: topics.Result) -> None:
+        if result.id == self._history_request and not result.failure:
+            self.ui.chat.lines.clear()  # it ends with whatever we have heard so far
+            for heard in frames.typed(result.value, list[topics.Heard]):
+                self._show_heard(heard)
 
     # Typing
 

@@ -1,9 +1,13 @@
+import msgspec
 import pytest
 
 from common.bus import topics
-from services.view.camera import Mode
+from services.view.camera import Camera, Mode
+from services.view.client_state import ClientState
+from services.view.config import ViewConfig
+from services.view.hud import Hud
 from tests.services.view.controls_harness import ControlsHarness
-from tests.services.view.fake_sim import ACCOUNT
+from tests.services.view.fake_sim import ACCOUNT, FakeSim
 
 
 def test_typing_never_moves_the_character(inputs):
@@ -53,3 +57,14 @@ def test_a_mistaken_command_is_not_said_aloud(inputs, line, advice):
     inputs.enter(line)
     assert inputs.sent == []
     assert advice in inputs.last_line
+
+
+def test_a_new_window_shows_what_was_said_before_it_opened_and_nothing_twice():
+    sent = []
+    hud = Hud(ViewConfig(), ClientState("", sent.append), Camera())
+    lines = [topics.Heard(ACCOUNT, "system", text) for text in ("Rules: be kind.", "Later")]
+    for message in [*FakeSim().introduction(), lines[1], *FakeSim().description()]:
+        hud.receive(message, 0.0)
+    (request,) = [each for each in sent if isinstance(each, topics.ChatHistory)]
+    hud.receive(topics.Result(ACCOUNT, request.id, value=msgspec.to_builtins(lines)), 0.0)
+    assert [line.text for line in hud.ui.chat.lines] == ["Rules: be kind.", "Later"]

@@ -227,9 +227,9 @@ def wandering_fleet(count: int, group: int) -> Iterator[tuple[Instance, Bus, Wor
     places, open_account = camps(), AccountStore.open
 
     def open_in_camp(accounts: AccountStore, name: str, password: str) -> AccountRecord | None:
-        account = open_account(accounts, name, password)
-        assert account
-        account.characters[0].position = places[(int(name.removeprefix("bot")) - 1) // group % len(places)]
+        if account := open_account(accounts, name, password):  # the fleet's last probe opens none
+            camp = (int(name.removeprefix("bot")) - 1) // group
+            account.characters[0].position = places[camp % len(places)]
         return account
 
     with (

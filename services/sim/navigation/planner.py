@@ -17,7 +17,7 @@ from services.sim.navigation.smoothing import smooth_path
 from services.sim.physics.body import Body
 from services.sim.physics.space import Space
 
-WORK_PER_TICK: Final = 24_000  # about 12 ms of plain Python; docs/performance.md names the machine
+WORK_PER_TICK: Final = 24_000  # about 14 ms of plain Python; docs/performance.md names the machine
 
 _WORK_LIMIT: Final = 750_000  # a search gives up after this much work that brings it little nearer
 _WORK_PER_TURN: Final = 4_000

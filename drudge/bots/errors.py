@@ -29,6 +29,22 @@ class RefusedError(ActionError):
     code: int = 0  # the server's number for the reason, if it gave one
 
 
+class NoRoomError(RefusedError):
+    """There is no free slot for it, or it is too heavy."""
+
+
+class LackingError(RefusedError):
+    """The character lacks an item, money, mana, components or ammunition. The message says which."""
+
+
+class FizzledError(RefusedError):
+    """The spell fizzled at every try."""
+
+
+class OutOfRangeError(RefusedError):
+    """The target is too far away for the spell or the missile."""
+
+
 class DisconnectedError(ActionError):
     """The character is not in the world. `await bot.wait_in_world()` waits for its return."""
 
@@ -37,6 +53,10 @@ class OverriddenError(ActionError):
     """Something else took the character: a person's keys, another action, a teleport, or death."""
 
     by_teleport: bool = False
+
+
+class DiedError(OverriddenError):
+    """The character has died."""
 
 
 class TimedOutError(ActionError, TimeoutError):
@@ -52,12 +72,19 @@ _ERRORS: Final[dict[Failure, type[ActionError]]] = {
     "overridden": OverriddenError,
     "teleported": OverriddenError,
 }
+_REASONS: Final[dict[str, type[ActionError]]] = {
+    "no_room": NoRoomError,
+    "lacking": LackingError,
+    "fizzled": FizzledError,
+    "out_of_range": OutOfRangeError,
+    "died": DiedError,
+}
 
 
 def error_for(result: Result) -> ActionError | None:
     if not result.failure:
         return None
-    error = _ERRORS[result.failure](printable(result.detail))
+    error = _REASONS.get(result.reason, _ERRORS[result.failure])(printable(result.detail))
     if isinstance(error, OverriddenError):
         error.by_teleport = result.failure == "teleported"
     elif isinstance(error, RefusedError):

@@ -7,6 +7,8 @@ from msgspec import Struct
 from common.bus.topics.base import Command, topic
 
 Failure = Literal["no_path", "stuck", "target_gone", "refused", "disconnected", "overridden", "teleported"]
+# Says more than a Failure, whose words are fixed. On the bus it is any string, so that words can be added.
+Reason = Literal["", "no_room", "lacking", "fizzled", "out_of_range", "died"]
 
 
 @topic("sim.result")
@@ -19,6 +21,7 @@ class Result(Struct, frozen=True):
     detail: str = ""
     code: int = 0  # the server's WeenieError, if it gave one
     value: Any = None  # what the command gives, if it worked
+    reason: str = ""  # a Reason
 
 
 @topic("client.cancel")

@@ -189,7 +189,9 @@ class HostedAccount:
         result = topics.Result(self.name, command.id, value=value)
         if failure:
             log.info("%s: %s failed: %s", self.name, type(command).__name__, failure.detail)
-            result = topics.Result(self.name, command.id, failure.kind, failure.detail, failure.code)
+            result = topics.Result(
+                self.name, command.id, failure.kind, failure.detail, failure.code, reason=failure.reason
+            )
         if not isinstance(command, topics.Cancel) or not command.which:
             self._results.append(result)
         self._sim.publish(result)

@@ -165,7 +165,7 @@ class CommandScheduler:
                 and self._controller.dead
                 and not isinstance(job.command, topics.Cancel)
             ):
-                raise TaskFailed("overridden", "The character has died.")
+                raise TaskFailed("overridden", "The character has died.", reason="died")
             if job.task is None:
                 if not character.arrived:
                     return

@@ -7,7 +7,7 @@ import math
 from collections.abc import Generator
 from typing import NamedTuple, TypeVar
 
-from common.bus.topics import Failure
+from common.bus.topics import Failure, Reason
 
 T = TypeVar("T")
 
@@ -52,6 +52,6 @@ Task = Generator[Wait, None, T]
 
 
 class TaskFailed(Exception):
-    def __init__(self, kind: Failure, detail: str, code: int = 0) -> None:
+    def __init__(self, kind: Failure, detail: str, code: int = 0, reason: Reason = "") -> None:
         super().__init__(detail)
-        self.kind, self.detail, self.code = kind, detail, code
+        self.kind, self.detail, self.code, self.reason = kind, detail, code, reason

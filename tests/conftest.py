@@ -6,6 +6,8 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests import gameplay
+
 settings.register_profile(
     "seeded",
     derandomize=True,
@@ -43,3 +45,9 @@ def home(monkeypatch):
             monkeypatch.delenv(name)
         monkeypatch.setenv("DRUDGE_HOME", folder)
         yield Path(folder)
+
+
+@pytest.fixture(scope="session")
+def gameplay_dats(tmp_path_factory):
+    """A folder with the DAT files on which ACE ran when the gameplay was recorded."""
+    return gameplay.copy_dats(tmp_path_factory.mktemp("gameplay_dats"))

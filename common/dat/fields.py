@@ -72,3 +72,25 @@ def string(r: Reader) -> str:
     data = r.take(r.u32() if size == 0xFFFF else size)
     r.align()
     return data.removesuffix(b"\0").decode("cp1252", errors="replace")
+
+
+def hash_table(r: Reader, value: Callable[[Reader], T]) -> dict[int, T]:
+    count, _buckets = r.u16(), r.u16()
+    return {r.u32(): value(r) for _ in range(r.bounded(count, 8))}
+
+
+def packed_list(r: Reader, item: Callable[[Reader], T]) -> tuple[T, ...]:
+    return several(r, packed_count(r), item)
+
+
+def packed_table(r: Reader, value: Callable[[Reader], T]) -> dict[int, T]:
+    r.u8()  # stands for the number of buckets
+    return dict(packed_list(r, lambda r: (r.u32(), value(r))))
+
+
+def packed_string(r: Reader) -> str:
+    """Unpadded, after a length in groups of seven bits, lowest first."""
+    size = r.u8()
+    if size >= 0x80:
+        size = size & 0x7F | r.u8() << 7
+    return r.take(size).decode("cp1252", errors="replace")

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Final, NamedTuple
 
 from common.binary import Reader
-from common.dat import cells, meshes, models, region, surfaces, tables
+from common.dat import cells, creation, meshes, models, region, spells, surfaces, tables
 from common.position import is_indoors
 
 
@@ -27,6 +27,13 @@ DEGRADE_INFO: Final = Kind("DegradeInfo", meshes.read_degrade_info)
 SCENE: Final = Kind("Scene", region.read_scene)
 REGION: Final = Kind("Region", region.read_region)
 SKILL_TABLE: Final = Kind("SkillTable", tables.read_skill_table)
+VITAL_TABLE: Final = Kind("VitalTable", tables.read_vital_table)
+EXPERIENCE_TABLE: Final = Kind("ExperienceTable", tables.read_experience_table)
+COMBAT_TABLE: Final = Kind("CombatTable", tables.read_combat_table)
+SPELL_TABLE: Final = Kind("SpellTable", spells.read_spell_table)
+COMPONENT_TABLE: Final = Kind("ComponentTable", spells.read_component_table)
+COMPONENT_MAP: Final = Kind("ComponentMap", spells.read_component_map)
+CREATION_TABLE: Final = Kind("CreationTable", creation.read_creation_table)
 ITERATION: Final = Kind("Iteration", tables.read_iteration)
 LANDBLOCK: Final = Kind("Landblock", cells.read_landblock)
 LANDBLOCK_INFO: Final = Kind("LandblockInfo", cells.read_landblock_info)
@@ -47,8 +54,18 @@ _BY_TOP_BYTE: Final = {
     0x11: DEGRADE_INFO,
     0x12: SCENE,
     0x13: REGION,
+    0x30: COMBAT_TABLE,
 }
-_SINGLE: Final = {tables.SKILL_TABLE_ID: SKILL_TABLE, tables.ITERATION_ID: ITERATION}
+_SINGLE: Final = {
+    tables.SKILL_TABLE_ID: SKILL_TABLE,
+    tables.VITAL_TABLE_ID: VITAL_TABLE,
+    tables.EXPERIENCE_TABLE_ID: EXPERIENCE_TABLE,
+    spells.SPELL_TABLE_ID: SPELL_TABLE,
+    spells.COMPONENT_TABLE_ID: COMPONENT_TABLE,
+    spells.COMPONENT_MAP_ID: COMPONENT_MAP,
+    creation.CREATION_TABLE_ID: CREATION_TABLE,
+    tables.ITERATION_ID: ITERATION,
+}
 _BY_LOW_WORD: Final = {0xFFFF: LANDBLOCK, 0xFFFE: LANDBLOCK_INFO}
 
 

@@ -6,7 +6,7 @@ from typing import Final, cast
 
 from common.binary import Malformed, Reader
 from common.cache import Cache
-from common.dat import kinds
+from common.dat import creation, kinds, spells, tables
 from common.dat.cells import EnvCell, Landblock, LandblockInfo
 from common.dat.container import DatFile
 from common.dat.folder import open_folder
@@ -15,7 +15,7 @@ from common.dat.meshes import DegradeInfo, Environment, GfxObj, SolidMesh, read_
 from common.dat.models import Animation, MotionTable, Setup, setup_around
 from common.dat.region import REGION_ID, Region, Scene, read_region
 from common.dat.surfaces import Palette, Surface, SurfaceTexture, Texture
-from common.dat.tables import ITERATION_ID, SKILL_TABLE_ID, Iteration, SkillTable, read_iteration
+from common.dat.tables import ITERATION_ID, Iteration, read_iteration
 from common.errors import DrudgeError
 
 log = logging.getLogger(__name__)
@@ -36,7 +36,8 @@ _NOTHING: Final = object()  # cached for a record that is absent or unreadable
 class Dats:
     """Records by id, read on demand and shared, so never change one. Threads may share a Dats.
 
-    A record that is missing or cannot be read is None, with one warning. Id 0 is None without a word.
+    A record that is missing or cannot be read is None, with one warning. Id 0 is None without a word,
+    and so is a table that the world lacks.
     """
 
     def __init__(self, folder: Path | str, cache_bytes: int = CACHE_BYTES) -> None:
@@ -46,6 +47,7 @@ class Dats:
         self._cache: Cache[tuple[Kind, int], object] = Cache(cache_bytes)
         self._warnings: set[str] = set()
         self._region: Region | None = None
+        self._tables: dict[int, object] = {}
 
     def close(self) -> None:
         for file in self.files.values():
@@ -65,9 +67,35 @@ class Dats:
                 raise _damaged(portal, "region", error) from None
         return self._region
 
-    def skill_table(self) -> SkillTable | None:
-        """None, without a warning, in a world that has none."""
-        return cast("SkillTable | None", self._record(kinds.SKILL_TABLE, SKILL_TABLE_ID, optional=True))
+    def skill_table(self) -> tables.SkillTable | None:
+        return cast("tables.SkillTable | None", self._table(kinds.SKILL_TABLE, tables.SKILL_TABLE_ID))
+
+    def vital_table(self) -> tables.VitalTable | None:
+        return cast("tables.VitalTable | None", self._table(kinds.VITAL_TABLE, tables.VITAL_TABLE_ID))
+
+    def experience_table(self) -> tables.ExperienceTable | None:
+        return cast(
+            "tables.ExperienceTable | None", self._table(kinds.EXPERIENCE_TABLE, tables.EXPERIENCE_TABLE_ID)
+        )
+
+    def spell_table(self) -> spells.SpellTable | None:
+        return cast("spells.SpellTable | None", self._table(kinds.SPELL_TABLE, spells.SPELL_TABLE_ID))
+
+    def component_table(self) -> spells.ComponentTable | None:
+        return cast(
+            "spells.ComponentTable | None", self._table(kinds.COMPONENT_TABLE, spells.COMPONENT_TABLE_ID)
+        )
+
+    def component_map(self) -> spells.ComponentMap | None:
+        return cast("spells.ComponentMap | None", self._table(kinds.COMPONENT_MAP, spells.COMPONENT_MAP_ID))
+
+    def creation_table(self) -> creation.CreationTable | None:
+        return cast(
+            "creation.CreationTable | None", self._table(kinds.CREATION_TABLE, creation.CREATION_TABLE_ID)
+        )
+
+    def combat_table(self, id: int) -> tables.CombatTable | None:
+        return cast("tables.CombatTable | None", self._record(kinds.COMBAT_TABLE, id))
 
     def gfx_obj(self, id: int) -> GfxObj | None:
         return cast("GfxObj | None", self._record(kinds.GFX_OBJ, id))
@@ -144,6 +172,13 @@ class Dats:
             log.warning("%s; going on without it", problem)
             if len(self._warnings) == MAX_WARNINGS:
                 log.warning("No more DAT faults will be logged. `drudge dat check` lists damaged records.")
+
+    def _table(self, kind: Kind, id: int) -> object:
+        """Kept for good: retail's spell table alone would empty the cache, and is slow to read again."""
+        if id not in self._tables:
+            record, _ = self._read(kind, id, optional=True)
+            self._tables[id] = None if record is _NOTHING else record
+        return self._tables[id]
 
     def _record(self, kind: Kind, id: int, optional: bool = False) -> object:
         record = self._cache.get((kind, id))

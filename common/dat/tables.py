@@ -1,5 +1,6 @@
-"""The records that occur once: the skill table, and each file's iteration (its patch level)."""
+"""The tables of skills, vitals, experience and combat manoeuvres, and a file's iteration."""
 
+import struct
 from collections.abc import Mapping
 from typing import Final, NamedTuple
 
@@ -8,7 +9,9 @@ from msgspec import Struct
 from common.binary import Reader
 from common.dat import fields
 
+VITAL_TABLE_ID: Final = 0x0E000003
 SKILL_TABLE_ID: Final = 0x0E000004
+EXPERIENCE_TABLE_ID: Final = 0x0E000018
 ITERATION_ID: Final = 0xFFFF0001
 
 
@@ -23,14 +26,13 @@ class SkillFormula(NamedTuple):
     second_attribute: int
 
     def apply(self, attributes: Mapping[int, int]) -> int:
-        """The part of a skill that comes from these attribute values. Halves round up."""
-        if self.divisor == 0:
+        """The part of a skill that comes from these attribute values. Halves round up.
+
+        ACE ignores the constant and the factors, except that a first factor of 0 means no such part.
+        """
+        if self.first_factor == 0 or self.divisor == 0:
             return 0
-        total = (
-            self.constant
-            + self.first_factor * attributes.get(self.first_attribute, 0)
-            + self.second_factor * attributes.get(self.second_attribute, 0)
-        )
+        total = attributes.get(self.first_attribute, 0) + attributes.get(self.second_attribute, 0)
         return (2 * total + self.divisor) // (2 * self.divisor)
 
 
@@ -54,6 +56,40 @@ class SkillTable(Struct, frozen=True, gc=False):
     skills: dict[int, SkillDefinition]
 
 
+class VitalTable(Struct, frozen=True, gc=False):
+    id: int
+    health: SkillFormula
+    stamina: SkillFormula
+    mana: SkillFormula
+
+
+class ExperienceTable(Struct, frozen=True, gc=False):
+    """The total experience that each rank or level takes, from rank or level 0."""
+
+    id: int
+    attributes: tuple[int, ...]
+    vitals: tuple[int, ...]
+    trained_skills: tuple[int, ...]
+    specialized_skills: tuple[int, ...]
+    levels: tuple[int, ...]
+    skill_credits: tuple[int, ...]  # what reaching each level gives
+
+
+class Manoeuvre(NamedTuple):
+    stance: int
+    height: int  # 1 high, 2 middle, 3 low
+    attack_type: int
+    least_skill: int
+    motion: int
+
+
+class CombatTable(Struct, frozen=True, gc=False):
+    """The motion with which a creature makes each kind of blow."""
+
+    id: int
+    manoeuvres: tuple[Manoeuvre, ...]
+
+
 class Iteration(Struct, frozen=True, gc=False):
     """Which patches a file has had."""
 
@@ -62,8 +98,22 @@ class Iteration(Struct, frozen=True, gc=False):
 
 
 def read_skill_table(r: Reader) -> SkillTable:
-    id, count, _buckets = r.u32(), r.u16(), r.u16()
-    return SkillTable(id, dict(fields.several(r, count, lambda r: (r.u32(), _read_skill(r)))))
+    return SkillTable(r.u32(), fields.hash_table(r, _read_skill))
+
+
+def read_vital_table(r: Reader) -> VitalTable:
+    return VitalTable(r.u32(), _read_formula(r), _read_formula(r), _read_formula(r))
+
+
+def read_experience_table(r: Reader) -> ExperienceTable:
+    id, *top_ranks, top_level = fields.u32s(r, 6)
+    attributes, vitals, trained, specialized = (fields.u32s(r, top + 1) for top in top_ranks)
+    levels = tuple([total for (total,) in struct.iter_unpack("<Q", r.take(8 * (top_level + 1)))])
+    return ExperienceTable(id, attributes, vitals, trained, specialized, levels, fields.u32s(r, len(levels)))
+
+
+def read_combat_table(r: Reader) -> CombatTable:
+    return CombatTable(r.u32(), fields.listed(r, lambda r: Manoeuvre(*fields.u32s(r, 5))))
 
 
 def read_iteration(r: Reader) -> Iteration:
@@ -78,4 +128,8 @@ def read_iteration(r: Reader) -> Iteration:
 
 def _read_skill(r: Reader) -> SkillDefinition:
     head = (fields.string(r), fields.string(r), *fields.u32s(r, 6))
-    return SkillDefinition._make((*head, SkillFormula(*fields.u32s(r, 6)), r.f64(), r.f64(), r.f64()))
+    return SkillDefinition._make((*head, _read_formula(r), r.f64(), r.f64(), r.f64()))
+
+
+def _read_formula(r: Reader) -> SkillFormula:
+    return SkillFormula(*fields.u32s(r, 6))

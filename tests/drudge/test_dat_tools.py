@@ -17,7 +17,7 @@ def test_the_reference_world_passes(capsys):
     assert check(WORLD)
     lines = capsys.readouterr().out.splitlines()
     assert ["EnvCell", "17", "0"] in [line.split() for line in lines]
-    assert lines[-1] == "4,460 records read to their last byte, 0 failed, 2 empty or of other kinds."
+    assert lines[-1] == "4,461 records read to their last byte, 0 failed, 1 empty or of other kinds."
 
 
 def test_progress_is_reported():
@@ -47,7 +47,7 @@ def test_a_looping_directory_fails_the_check(tmp_path):
 def test_show_gives_json_for_every_kind():
     ids = {item["type"]: item["hex"] for role in ("portal", "cell") for item in expected("objects")[role]}
     shown = {kind: json.loads(show(WORLD, id)) for kind, id in ids.items()}
-    assert {kind for kind, record in shown.items() if not record["fields"]} == {"wave", "combat_table"}
+    assert {kind for kind, record in shown.items() if not record["fields"]} == {"wave"}
     human = json.loads(show(WORLD, " 02000001 "))
     assert (human["kind"], human["fields"]["parts"][0]) == ("Setup", "0x01000108")
     assert human["fields"]["height"] == pytest.approx(1.835)

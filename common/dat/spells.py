@@ -1,6 +1,7 @@
 """The tables of spells and of their components."""
 
 import enum
+import functools
 import struct
 from typing import Final, NamedTuple
 
@@ -106,10 +107,14 @@ class SpellDefinition(NamedTuple):
         return tuple([id if id <= _HIGHEST_COMPONENT else id & 0xFF for id in ids])
 
 
-class SpellTable(Struct, frozen=True, gc=False):
+class SpellTable(Struct, frozen=True, dict=True):
     id: int
     spells: dict[int, SpellDefinition]
     sets: dict[int, dict[int, tuple[int, ...]]]  # by equipment set and number of pieces, the spells given
+
+    @functools.cached_property
+    def set_spells(self) -> frozenset[int]:
+        return frozenset(spell for tiers in self.sets.values() for tier in tiers.values() for spell in tier)
 
 
 class Component(NamedTuple):

@@ -13,9 +13,7 @@ class VitalsFeature(Feature):
     @on(stats.PlayerDescription)
     def _describe(self, description: stats.PlayerDescription) -> None:
         character = self.character
-        character.stats = CharacterStats(
-            description, character.motion_world.dats.skill_table(), character.now
-        )
+        character.stats = CharacterStats(description, character.motion_world.dats, character.now)
         self._recompute()
 
     @on(*CHANGES)

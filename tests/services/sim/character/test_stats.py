@@ -1,17 +1,20 @@
 import pytest
 
-from common.dat.tables import SkillDefinition, SkillFormula, SkillTable
+from common.dat.tables import SKILL_TABLE_ID, SkillDefinition, SkillFormula, SkillTable
 from common.messages import stats
 from common.messages.codec import decode_server
 from common.messages.flags import SkillId
 from services.sim.character.stats import CharacterStats
+from tests.common.dat.making import make_dats, reference
 from tests.reference import vectors
 
 CASES = {case["name"]: case for case in vectors("player_description")}
 
 
-def sheet_of(name, table=None):
-    return CharacterStats(decode_server(bytes.fromhex(CASES[name]["hex"])).event, table, now=0.0)
+def sheet_of(name, dats=None):
+    return CharacterStats(
+        decode_server(bytes.fromhex(CASES[name]["hex"])).event, dats or reference(), now=0.0
+    )
 
 
 @pytest.mark.parametrize("name", CASES)
@@ -30,7 +33,7 @@ def test_the_figures_are_those_that_ace_derived(name):
 def run_buff(spell, power, value):
     return stats.AddEnchantment(
         stats.Enchantment(
-            spell, category=77, power=power, duration=60, type=0x8010, key=SkillId.RUN, value=value
+            spell, category=77, power=power, duration=60, type=0x9010, key=SkillId.RUN, value=value
         )
     )
 
@@ -57,8 +60,9 @@ def test_burden_and_stamina_slow_the_run():
     assert (sheet.abilities().run_rate, sheet.vital(stats.STAMINA).current) == (1.0, 0)
 
 
-def test_the_worlds_skill_table_gives_the_attribute_part():
+def test_the_worlds_skill_table_gives_the_attribute_part(tmp_path):
     by_strength = SkillDefinition(
         "", "Run", 0, 0, 0, 0, 0, 0, SkillFormula(0, 1, 0, 1, stats.STRENGTH, 0), 0, 0, 0
     )
-    assert sheet_of("plain", SkillTable(0, {SkillId.RUN: by_strength})).skill(SkillId.RUN) == 361 - 184 + 149
+    dats = make_dats(tmp_path, {SKILL_TABLE_ID: SkillTable(SKILL_TABLE_ID, {SkillId.RUN: by_strength})})
+    assert sheet_of("plain", dats).skill(SkillId.RUN) == 361 - 184 + 149

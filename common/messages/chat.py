@@ -84,6 +84,14 @@ class Tell(Action, frozen=True):
     to: ClientText
 
 
+class TellByGuid(Action, frozen=True):
+    """A tell to a creature in view, which some NPCs need."""
+
+    code: ClassVar[int] = 0x0032
+    text: ClientText
+    to: U32
+
+
 class Emote(Action, frozen=True):
     """Those nearby get an EmoteText."""
 

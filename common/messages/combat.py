@@ -3,6 +3,7 @@
 from typing import Annotated, ClassVar
 
 from common.messages.layout import (
+    F32,
     F64,
     U32,
     Action,
@@ -21,6 +22,12 @@ class AttackDone(ServerEvent, frozen=True):
 
     code: ClassVar[int] = 0x01A7
     error: U32 = 0
+
+
+class AttackCommenced(ServerEvent, frozen=True):
+    """A repeated blow begins."""
+
+    code: ClassVar[int] = 0x01B8
 
 
 class Hit(ServerEvent, frozen=True):
@@ -80,5 +87,27 @@ class ChangeCombatMode(Action, frozen=True):
     mode: U32  # PEACE_MODE and the rest
 
 
+class MeleeAttack(Action, frozen=True):
+    """During a series of blows it changes only the height and the power, never the target."""
+
+    code: ClassVar[int] = 0x0008
+    target: U32
+    height: U32  # AttackHeight
+    power: F32  # from 0 to 1
+
+
+class MissileAttack(Action, frozen=True):
+    code: ClassVar[int] = 0x000A
+    target: U32
+    height: U32
+    accuracy: F32
+
+
 class CancelAttack(Action, frozen=True):
     code: ClassVar[int] = 0x01B7
+
+
+class Suicide(Action, frozen=True):
+    """The character dies 15 s later."""
+
+    code: ClassVar[int] = 0x0279

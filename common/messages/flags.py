@@ -10,16 +10,28 @@ from enum import IntEnum, IntFlag
 class DescriptionFlag(IntFlag):
     """What an object is, in `Weenie.description_flags`."""
 
+    OPENABLE = 0x1
+    INSCRIBABLE = 0x2
     STUCK = 0x4  # it cannot be picked up
     PLAYER = 0x8
     ATTACKABLE = 0x10
     PLAYER_KILLER = 0x20
     UI_HIDDEN = 0x80
+    BOOK = 0x100
+    VENDOR = 0x200
     DOOR = 0x1000
+    CORPSE = 0x2000
     LIFE_STONE = 0x4000
+    FOOD = 0x8000
+    HEALER = 0x10000  # a healing kit
+    LOCKPICK = 0x20000
     PORTAL = 0x40000
     IMPENETRABLE = 0x200000  # ACE's FreePkStatus: a player who blocks every other player
+    REQUIRES_PACK_SLOT = 0x800000  # it goes in the row of side packs, as foci do
+    RETAINED = 0x1000000  # it cannot be sold or salvaged
     PLAYER_KILLER_LITE = 0x2000000
+    WIELD_ON_USE = 0x20000000
+    WIELD_LEFT = 0x40000000
 
 
 class PhysicsState(IntFlag):
@@ -42,18 +54,120 @@ class PhysicsState(IntFlag):
 
 class ItemType(IntFlag):
     MELEE_WEAPON = 0x1
+    ARMOR = 0x2
     CLOTHING = 0x4
+    JEWELRY = 0x8
     CREATURE = 0x10
+    FOOD = 0x20
+    MONEY = 0x40
     MISC = 0x80
+    MISSILE_WEAPON = 0x100
+    CONTAINER = 0x200
+    USELESS = 0x400
+    GEM = 0x800
+    SPELL_COMPONENTS = 0x1000
+    WRITABLE = 0x2000
+    KEY = 0x4000
+    CASTER = 0x8000
     PORTAL = 0x10000
+    LOCKABLE = 0x20000
+    PROMISSORY_NOTE = 0x40000
+    MANA_STONE = 0x80000
+    SERVICE = 0x100000
+    MAGIC_WIELDABLE = 0x200000
+    CRAFT_COOKING_BASE = 0x400000
+    CRAFT_ALCHEMY_BASE = 0x800000
+    CRAFT_FLETCHING_BASE = 0x2000000
+    CRAFT_ALCHEMY_INTERMEDIATE = 0x4000000
+    CRAFT_FLETCHING_INTERMEDIATE = 0x8000000
     LIFE_STONE = 0x10000000
+    TINKERING_TOOL = 0x20000000
+    TINKERING_MATERIAL = 0x40000000
+    GAMEBOARD = 0x80000000
 
 
 class Usable(IntFlag):
-    """From where an object can be used, in `Weenie.usable`."""
+    """From where an object can be used, in `Weenie.usable`. The high 16 bits say it of a target."""
 
     NO = 0x1
+    SELF = 0x2
+    WIELDED = 0x4
+    CONTAINED = 0x8
+    VIEWED = 0x10  # while it is in an open container
     REMOTE = 0x20  # while it stands in the world
+    NEVER_WALK = 0x40
+
+
+class EquipLocation(IntFlag):
+    """Where an item is worn or held, in `Weenie.valid_locations` and `Weenie.wielded_location`."""
+
+    HEAD = 0x1
+    CHEST_WEAR = 0x2
+    ABDOMEN_WEAR = 0x4
+    UPPER_ARM_WEAR = 0x8
+    LOWER_ARM_WEAR = 0x10
+    HANDS = 0x20
+    UPPER_LEG_WEAR = 0x40
+    LOWER_LEG_WEAR = 0x80
+    FEET = 0x100
+    CHEST_ARMOR = 0x200
+    ABDOMEN_ARMOR = 0x400
+    UPPER_ARM_ARMOR = 0x800
+    LOWER_ARM_ARMOR = 0x1000
+    UPPER_LEG_ARMOR = 0x2000
+    LOWER_LEG_ARMOR = 0x4000
+    NECK = 0x8000
+    LEFT_WRIST = 0x10000
+    RIGHT_WRIST = 0x20000
+    LEFT_FINGER = 0x40000
+    RIGHT_FINGER = 0x80000
+    MELEE_WEAPON = 0x100000
+    SHIELD = 0x200000
+    MISSILE_WEAPON = 0x400000
+    AMMUNITION = 0x800000
+    CASTER = 0x1000000
+    TWO_HANDED = 0x2000000
+    TRINKET = 0x4000000
+    CLOAK = 0x8000000
+    SIGIL_ONE = 0x10000000
+    SIGIL_TWO = 0x20000000
+    SIGIL_THREE = 0x40000000
+
+
+class ContainerKind(IntEnum):
+    """Items fill one row of a container's slots, and packs and foci fill the other."""
+
+    ITEM = 0
+    PACK = 1
+    FOCI = 2
+
+
+class CombatUse(IntEnum):
+    MELEE = 1
+    MISSILE = 2
+    AMMUNITION = 3
+    SHIELD = 4
+    TWO_HANDED = 5
+
+
+class AttackHeight(IntEnum):
+    HIGH = 1
+    MIDDLE = 2
+    LOW = 3
+
+
+class DamageType(IntFlag):
+    SLASH = 0x1
+    PIERCE = 0x2
+    BLUDGEON = 0x4
+    COLD = 0x8
+    FIRE = 0x10
+    ACID = 0x20
+    LIGHTNING = 0x40
+    HEALTH = 0x80
+    STAMINA = 0x100
+    MANA = 0x200
+    NETHER = 0x400
 
 
 class RadarBehavior(IntEnum):
@@ -64,23 +178,132 @@ class RadarBehavior(IntEnum):
 
 
 class PropertyInt(IntEnum):
-    """The keys of a character's integer properties."""
+    """The keys of the integer properties that code refers to."""
 
     BURDEN = 5  # ACE's EncumbranceVal
+    CURRENT_WIELDED_LOCATION = 10
+    VALUE = 19
+    COIN_VALUE = 20
+    AVAILABLE_SKILL_CREDITS = 24
     LEVEL = 25
+    ARMOR_LEVEL = 28
     COMBAT_MODE = 40
+    NUM_DEATHS = 43
+    BOOSTER_ENUM = 89
+    BOOST_VALUE = 90
+    MAX_STRUCTURE = 91
+    STRUCTURE = 92
+    ITEM_WORKMANSHIP = 105
+    ITEM_SPELLCRAFT = 106
+    ITEM_CUR_MANA = 107
+    ITEM_MAX_MANA = 108
+    ITEM_DIFFICULTY = 109
+    ATTUNED = 114
     AGE = 125
+    MATERIAL_TYPE = 131
+    WIELD_REQUIREMENTS = 158
+    WIELD_SKILL_TYPE = 159
+    WIELD_DIFFICULTY = 160
     CARRYING_AUGMENTATIONS = 230
+    SHARED_COOLDOWN = 280
+    AUGMENTATION_INFUSED_CREATURE_MAGIC = 294
+    AUGMENTATION_INFUSED_ITEM_MAGIC = 295
+    AUGMENTATION_INFUSED_LIFE_MAGIC = 296
+    AUGMENTATION_INFUSED_WAR_MAGIC = 297
+    AUGMENTATION_SKILLED_MELEE = 300
+    AUGMENTATION_SKILLED_MISSILE = 301
+    AUGMENTATION_SKILLED_MAGIC = 302
     JACK_OF_ALL_TRADES = 326
+    AUGMENTATION_INFUSED_VOID_MAGIC = 328
     SPECIALISED_SKILLS_BONUS = 344
     ALL_SKILLS_BONUS = 365
     GEAR_MAX_HEALTH = 379
     ENLIGHTENMENT = 390
 
 
+class PropertyInt64(IntEnum):
+    TOTAL_EXPERIENCE = 1
+    AVAILABLE_EXPERIENCE = 2
+
+
+class PropertyBool(IntEnum):
+    OPEN = 2
+    LOCKED = 3
+
+
+class PropertyString(IntEnum):
+    NAME = 1
+    USE = 14
+    SHORT_DESC = 15
+    LONG_DESC = 16
+
+
+class PropertyGuid(IntEnum):
+    CONTAINER = 2
+    WIELDER = 3
+
+
+class PropertyPosition(IntEnum):
+    LAST_OUTSIDE_DEATH = 14
+
+
 class SkillId(IntEnum):
+    """In lower case, these are the names by which bots know the skills. Some skills are retired."""
+
+    AXE = 1
+    BOW = 2
+    CROSSBOW = 3
+    DAGGER = 4
+    MACE = 5
+    MELEE_DEFENSE = 6
+    MISSILE_DEFENSE = 7
+    SLING = 8
+    SPEAR = 9
+    STAFF = 10
+    SWORD = 11
+    THROWN_WEAPON = 12
+    UNARMED_COMBAT = 13
+    ARCANE_LORE = 14
+    MAGIC_DEFENSE = 15
+    MANA_CONVERSION = 16
+    SPELLCRAFT = 17
+    ITEM_TINKERING = 18
+    ASSESS_PERSON = 19
+    DECEPTION = 20
+    HEALING = 21
     JUMP = 22
+    LOCKPICK = 23
     RUN = 24
+    AWARENESS = 25
+    ARMS_AND_ARMOR_REPAIR = 26
+    ASSESS_CREATURE = 27
+    WEAPON_TINKERING = 28
+    ARMOR_TINKERING = 29
+    MAGIC_ITEM_TINKERING = 30
+    CREATURE_ENCHANTMENT = 31
+    ITEM_ENCHANTMENT = 32
+    LIFE_MAGIC = 33
+    WAR_MAGIC = 34
+    LEADERSHIP = 35
+    LOYALTY = 36
+    FLETCHING = 37
+    ALCHEMY = 38
+    COOKING = 39
+    SALVAGING = 40
+    TWO_HANDED_COMBAT = 41
+    GEARCRAFT = 42
+    VOID_MAGIC = 43
+    HEAVY_WEAPONS = 44
+    LIGHT_WEAPONS = 45
+    FINESSE_WEAPONS = 46
+    MISSILE_WEAPONS = 47
+    SHIELD = 48
+    DUAL_WIELD = 49
+    RECKLESSNESS = 50
+    SNEAK_ATTACK = 51
+    DIRTY_FIGHTING = 52
+    CHALLENGE = 53
+    SUMMONING = 54
 
 
 class Training(IntEnum):
@@ -96,11 +319,16 @@ class EnchantmentType(IntFlag):
 
     ATTRIBUTE = 0x1
     VITAL = 0x2
+    INT = 0x4
+    FLOAT = 0x8
     SKILL = 0x10
+    BODY_ARMOR = 0x80
     SINGLE_STAT = 0x1000
     MULTIPLE_STAT = 0x2000  # with key 0, every stat of its kind
     MULTIPLICATIVE = 0x4000
     ADDITIVE = 0x8000
+    ATTACK_SKILLS = 0x10000
+    DEFENSE_SKILLS = 0x20000
     VITAE = 0x800000
     COOLDOWN = 0x1000000
     BENEFICIAL = 0x2000000
@@ -111,7 +339,18 @@ class ChatType(IntEnum):
     SPEECH = 0x02
     TELL = 0x03
     OUTGOING_TELL = 0x04
+    SYSTEM = 0x05
     COMBAT = 0x06
     MAGIC = 0x07
+    ADVANCEMENT = 0x0D
     HELP = 0x0F  # also that in which ACE turns down a command
+    APPRAISAL = 0x10
+    SPELLCASTING = 0x11  # the words of a spell
+    ALLEGIANCE = 0x12
+    FELLOWSHIP = 0x13
+    WORLD_BROADCAST = 0x14
+    COMBAT_ENEMY = 0x15
+    COMBAT_SELF = 0x16
     RECALL = 0x17
+    CRAFT = 0x18
+    SALVAGING = 0x19

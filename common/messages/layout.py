@@ -177,6 +177,22 @@ def table(item: Codec, buckets: int, *, sorted_into: int = 0) -> Codec:
     return Codec(read, write)
 
 
+def hashed(item: Codec, buckets: int) -> Codec:
+    """A tuple with the header of a `table`, for items that begin with their own key."""
+
+    def read(reader: Reader) -> tuple[Any, ...]:
+        count = reader.u16()
+        reader.u16()
+        return tuple([item.read(reader) for _ in range(reader.bounded(count, 4))])
+
+    def write(writer: Writer, values: tuple[Any, ...]) -> None:
+        writer.u16(len(values), buckets)
+        for value in values:
+            item.write(writer, value)
+
+    return Codec(read, write)
+
+
 def packed(base: int = 0) -> Codec:
     """A number in two bytes if it is small, else four. A DAT id leaves out the `base` of its type."""
 
@@ -275,9 +291,12 @@ U8 = Annotated[int, u8]
 U16 = Annotated[int, u16]
 U32 = Annotated[int, u32]
 I32 = Annotated[int, i32]
+I64 = Annotated[int, i64]
 F32 = Annotated[float, f32]
 F64 = Annotated[float, f64]
 Vec = Annotated[Vec3, vec]
 Place = Annotated[Position, place]
 Text = Annotated[str, server_text]
 ClientText = Annotated[str, client_text]
+Bool = Annotated[bool, bool32]
+Guids = Annotated[tuple[int, ...], counted(u32)]

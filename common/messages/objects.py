@@ -295,7 +295,7 @@ class PutInContainer(ServerEvent, frozen=True):
     item: U32
     container: U32
     slot: U32 = 0
-    kind: U32 = 0  # 0 an item, 1 a pack, 2 a focus
+    kind: U32 = 0  # ContainerKind
 
 
 class InventoryRemoveObject(ServerMessage, frozen=True):

@@ -38,6 +38,10 @@ from common.position import Position
 
 STRENGTH, ENDURANCE, QUICKNESS, COORDINATION, FOCUS, SELF = ATTRIBUTES = (1, 2, 3, 4, 5, 6)
 HEALTH, STAMINA, MANA = VITALS = (1, 3, 5)  # these name the maximum; one more names the current value
+ATTRIBUTE_NAMES: Final = dict(
+    zip(ATTRIBUTES, ("strength", "endurance", "quickness", "coordination", "focus", "self"), strict=True)
+)
+VITAL_NAMES: Final = dict(zip(VITALS, ("health", "stamina", "mana"), strict=True))
 
 
 class Attribute(Record, frozen=True):
@@ -158,7 +162,7 @@ class PlayerDescription(ServerEvent, frozen=True):
     enchantments: Enchantments = Enchantments()
     options: Options = Options()
     interface: bytes = b""  # the retail client's window layout, opaque to the server
-    inventory: tuple[tuple[int, int], ...] = ()  # guid; container kind
+    inventory: tuple[tuple[int, int], ...] = ()  # guid; ContainerKind
     equipped: tuple[tuple[int, int, int], ...] = ()  # guid; wielded location; priority
 
     @classmethod

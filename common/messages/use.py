@@ -25,6 +25,14 @@ class Use(Action, frozen=True):
     guid: U32
 
 
+class UseWithTarget(Action, frozen=True):
+    """Uses a healing kit, a key or another tool on something."""
+
+    code: ClassVar[int] = 0x0035
+    item: U32
+    target: U32
+
+
 class UseDone(ServerEvent, frozen=True):
     """ACE gives error 0 for success, cancellation, a timeout and an unknown guid alike."""
 

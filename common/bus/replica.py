@@ -9,9 +9,12 @@ from msgspec import Struct
 from common.bus import topics
 from common.bus.poses import Poses
 from common.bus.reliable_channel import Joined, Left, Missed, Stalled
+from common.cache import Cache
 from common.position import Position
 
 BY_ACCOUNT: Final = "account:"  # before an account, where it must not be taken for a character's name
+
+_FALLEN_KEPT: Final = 2000
 
 S = TypeVar("S", bound=topics.State)
 
@@ -26,6 +29,8 @@ class WorldReplica:
         self._states: defaultdict[type[topics.State], dict[str, Any]] = defaultdict(dict)
         self.characters: dict[str, topics.CharacterInfo] = self._states[topics.CharacterInfo]
         self.objects: defaultdict[str, dict[int, topics.ObjectInfo]] = defaultdict(dict)
+        # A creature may die and vanish before anyone has looked at it again.
+        self.fallen: Cache[int, topics.ObjectInfo] = Cache(_FALLEN_KEPT)
         self.links: dict[str, topics.LinkFigures] = {}
         self.snapshot = topics.Snapshot(0, b"")
         self.poses = Poses()
@@ -45,7 +50,8 @@ class WorldReplica:
             case topics.ObjectSeen():
                 self.objects[message.account][message.object.guid] = message.object
             case topics.ObjectGone():
-                self.objects[message.account].pop(message.guid, None)
+                if (last := self.objects[message.account].pop(message.guid, None)) and last.dead:
+                    self.fallen.put(last.guid, last)
             case topics.ObjectsListed():
                 self.objects[message.account] = {thing.guid: thing for thing in message.objects}
                 self.listed.add(message.account)

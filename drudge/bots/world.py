@@ -68,7 +68,8 @@ class WorldObject:
 
     @property
     def _info(self) -> ObjectInfo:
-        self._last_info = self._replica.objects[self._account].get(self.guid, self._last_info)
+        known = self._replica.objects[self._account].get(self.guid) or self._replica.fallen.get(self.guid)
+        self._last_info = known or self._last_info
         return self._last_info
 
     @property
@@ -95,6 +96,24 @@ class WorldObject:
     @property
     def is_open(self) -> bool:
         return self.kind == "door" and self._info.ethereal
+
+    @property
+    def health(self) -> float | None:
+        """A creature's, from 0 to 1, as the server last told it. None if it has not: see `Bot.select`."""
+        me = self._replica.characters.get(self._account)
+        if me and me.guid == self.guid and me.health.maximum:
+            return min(me.health.current / me.health.maximum, 1.0)
+        return self._info.health
+
+    @property
+    def dead(self) -> bool:
+        """Whether it is a creature that was seen to die. Its corpse is another object."""
+        return self._info.dead
+
+    @property
+    def opponent(self) -> int | None:
+        """The guid of the creature at which it last charged, swung or aimed, unless it has given up since."""
+        return self._info.opponent or None
 
     @property
     def holder(self) -> int | None:

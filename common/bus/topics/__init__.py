@@ -8,6 +8,7 @@ in a new field.
 # ruff: noqa: F403
 from common.bus.topics.base import *
 from common.bus.topics.chat import *
+from common.bus.topics.combat import *
 from common.bus.topics.link import *
 from common.bus.topics.movement import *
 from common.bus.topics.questions import *

@@ -56,6 +56,10 @@ class ObjectInfo(Struct, frozen=True):
     usable: bool = False
     ui_hidden: bool = False  # it is drawn, but is neither named nor selected nor found
     on_radar: bool = True
+    health: float | None = None  # a creature's, from 0 to 1, as the server last told it
+    dead: bool = False
+    opponent: int = 0  # the creature at which it last charged, swung or aimed, until it gives up
+    corpse_of: int = 0  # for a corpse: the creature that was seen to die there
 
 
 @topic("sim.objects")

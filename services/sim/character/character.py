@@ -6,12 +6,13 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Final
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from common.bus import topics
 from common.messages import ping, position_reports
 from common.messages.codec import code_at, encode_action
 from common.messages.layout import Action
+from services.sim.character.combat_memory import CombatMemory
 from services.sim.character.entry import EntryPhase
 from services.sim.character.known_objects import KnownObjects
 from services.sim.character.requests import RequestQueue
@@ -51,7 +52,9 @@ class Character:
         self.controller: Controller | None = None
         self.stats: CharacterStats | None = None
         self.phase, self.phase_since = EntryPhase.AWAITING_PLACE, self.now
-        self.arrivals = 0
+        self.arrivals = self.deaths = 0
+        self.dying = False  # from the killing blow until the teleport to the life stone
+        self.combat = CombatMemory()
         self.chat_history: deque[topics.Heard] = deque(maxlen=_LINES_KEPT)
         self.committed = False  # the movement under way is nearly over, and must not be begun again
         self.net_back_at = -math.inf  # when its last stall ended; infinite during one
@@ -65,6 +68,24 @@ class Character:
     @property
     def arrived(self) -> bool:
         return self.phase is EntryPhase.ARRIVED
+
+    @property
+    def mode(self) -> topics.Mode:
+        return self.states.get(topics.CombatState).mode
+
+    @property
+    def dead(self) -> bool:
+        """This lasts a little beyond `dying`, until the server restores the vitals."""
+        return self.states.get(topics.CombatState).dead
+
+    def update_combat(self, **changes: object) -> None:
+        self.states.set(structs.replace(self.states.get(topics.CombatState), **changes))
+
+    def set_dead(self, dead: bool) -> None:
+        if dead != self.dead:
+            self.dying = dead and self.arrived
+            self.deaths += dead
+            self.update_combat(dead=dead)
 
     # Entering and leaving the world
 
@@ -80,7 +101,7 @@ class Character:
         self.enter(EntryPhase.LOADING_LAND)
 
     def enter(self, phase: EntryPhase) -> None:
-        self.phase, self.phase_since = phase, self.now
+        self.phase, self.phase_since, self.dying = phase, self.now, False
         position = self.player.position if self.player else None
         if phase is EntryPhase.AWAITING_PLACE and self.controller:
             self.controller.enter_portal_space()

@@ -31,6 +31,7 @@ class TaskSpec(NamedTuple):
     kind: type[Command[Any]]
     lane: Lane
     rest: Callable[[Any, float], Command[Any]] | None
+    ends_at_death: bool
 
 
 def unchanged(command: Command[Any], seconds: float) -> Command[Any]:
@@ -38,16 +39,19 @@ def unchanged(command: Command[Any], seconds: float) -> Command[Any]:
 
 
 def task(
-    kind: type[Command[Any]], lane: Lane = Lane.FREE, rest: Callable[[Any, float], Command[Any]] | None = None
+    kind: type[Command[Any]],
+    lane: Lane = Lane.FREE,
+    rest: Callable[[Any, float], Command[Any]] | None = None,
+    ends_at_death: bool = False,
 ) -> Callable[[Method], Method]:
     """Marks a method as the task that carries out this kind of command.
 
     A movement that can go on after a person has steered has a `rest`. Given the command and the seconds for
-    which it has run, that gives the command for what is left.
+    which it has run, that gives the command for what is left. Every movement `ends_at_death`.
     """
 
     def mark(method: Method) -> Method:
-        method.__dict__["carries_out"] = TaskSpec(kind, lane, rest)
+        method.__dict__["carries_out"] = TaskSpec(kind, lane, rest, ends_at_death or lane is Lane.MOVEMENT)
         return method
 
     return mark

@@ -11,7 +11,7 @@ from common.handlers import marked
 from services.sim.character.character import Character
 from services.sim.character.feature import Feature, Lane, TaskSpec
 from services.sim.character.key_tracker import KeyTracker
-from services.sim.character.tasks import NEXT_TICK, Task, TaskFailed, Wait
+from services.sim.character.tasks import NEXT_TICK, Task, TaskFailed, Wait, died
 from services.sim.motion.controller import Controller
 
 log = logging.getLogger(__name__)
@@ -30,6 +30,7 @@ class _Job:
     sender: int
     spec: TaskSpec
     start: Callable[[Any], Task[Any]]
+    deaths: int  # the character's, when the command came
     task: Task[Any] | None = None  # None until it may start, and again while it is set aside
     wait: Wait = NEXT_TICK
     started_at: float = 0.0
@@ -70,7 +71,7 @@ class CommandScheduler:
                 self._end(doomed, TaskFailed("overridden", "It was cancelled."))
             self._report(command, None, None)
             return
-        job = _Job(command, sender, *self._tasks[type(command)])
+        job = _Job(command, sender, *self._tasks[type(command)], self._character.deaths)
         if job.spec.lane is Lane.FREE:
             self._free.append(job)
             if len(self._free) > MAX_FREE_TASKS:
@@ -159,13 +160,9 @@ class CommandScheduler:
     def _advance(self, job: _Job) -> None:
         character, moves = self._character, job.spec.lane is Lane.MOVEMENT
         try:
-            if (
-                moves
-                and character.arrived
-                and self._controller.dead
-                and not isinstance(job.command, topics.Cancel)
-            ):
-                raise TaskFailed("overridden", "The character has died.", reason="died")
+            fallen = character.dying or job.deaths != character.deaths
+            if fallen and job.spec.ends_at_death and not isinstance(job.command, topics.Cancel):
+                raise died()
             if job.task is None:
                 if not character.arrived:
                     return

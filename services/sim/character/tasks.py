@@ -55,3 +55,7 @@ class TaskFailed(Exception):
     def __init__(self, kind: Failure, detail: str, code: int = 0, reason: Reason = "") -> None:
         super().__init__(detail)
         self.kind, self.detail, self.code, self.reason = kind, detail, code, reason
+
+
+def died() -> TaskFailed:
+    return TaskFailed("overridden", "The character has died.", reason="died")

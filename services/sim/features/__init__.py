@@ -4,6 +4,8 @@ from typing import Final
 
 from services.sim.features.chat import ChatFeature
 from services.sim.features.combat import CombatFeature
+from services.sim.features.deaths import DeathsFeature
+from services.sim.features.modes import ModesFeature
 from services.sim.features.movement import MovementFeature
 from services.sim.features.objects import ObjectsFeature
 from services.sim.features.questions import QuestionsFeature
@@ -19,6 +21,8 @@ FEATURES: Final = (
     ChatFeature,
     QuestionsFeature,
     CombatFeature,
+    DeathsFeature,
+    ModesFeature,
     MovementFeature,
     TravelFeature,
     UseFeature,

@@ -102,8 +102,12 @@ class ObjectsFeature(Feature):
     ) -> None:
         """Most of these only echo what we sent, a round trip late, and must not move us."""
         if isinstance(message, UpdateMotion):
-            if player.sequences.admit_motion(message) and not message.autonomous:
-                controller.apply_movement(message.movement)
+            if player.sequences.admit_motion(message):
+                if not message.autonomous:
+                    controller.apply_movement(message.movement)
+                    self._table.note_fighting(player, message)
+                elif not player.dead:
+                    self._table.note_fighting(player, message)
             return
         verdict = player.sequences.admit_position(message, own=True)
         if verdict is Verdict.FORCED:

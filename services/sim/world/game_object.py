@@ -1,11 +1,13 @@
 """One object as the server has described it, and what views and bots are told of it."""
 
+import math
 from typing import Final
 
 from common.bus.topics import Appearance, ObjectInfo, ObjectKind
 from common.messages.flags import DescriptionFlag, ItemType, PhysicsState, RadarBehavior, Usable
-from common.messages.movement import Movement
+from common.messages.movement import Movement, MoveToObject, StateMovement, TurnToObject
 from common.messages.objects import CreateObject
+from common.motion_commands import DEAD, NON_COMBAT
 from common.position import Position
 from services.sim.motion.actor import Actor
 from services.sim.physics.body import ETHEREAL, HIDDEN, Body
@@ -24,7 +26,26 @@ _CREATURE_TYPE: Final = ItemType.CREATURE.value
 _NOT_USABLE: Final = Usable.NO.value
 _NO_DRAW: Final = PhysicsState.NO_DRAW.value
 
+_DEAD: Final = DEAD & 0xFFFF
+_AT_PEACE: Final = NON_COMBAT & 0xFFFF
+
 _DEFAULT_USE_RADIUS: Final = 0.6
+
+
+def is_death(movement: Movement | None) -> bool:
+    return isinstance(movement, StateMovement) and movement.state.forward == _DEAD
+
+
+def aim_of(movement: Movement | None, autonomous: bool = False) -> int | None:
+    """Whom a creature's movement is aimed at: 0 if it is plainly not fighting, None if it shows nothing.
+
+    A monster that gives up runs home, and a player who does so moves by the keys.
+    """
+    if movement is None or movement.stance == _AT_PEACE:
+        return 0
+    if isinstance(movement, StateMovement):
+        return movement.sticky_to or (0 if autonomous and movement.state.forward else None)
+    return movement.target if isinstance(movement, MoveToObject | TurnToObject) else 0
 
 
 class GameObject:
@@ -54,6 +75,11 @@ class GameObject:
         self.keeper = self.parent or self.container  # it stays known for as long as this one does
         self.in_world = physics.position is not None and not self.keeper
         self.last_position = physics.position
+        self.health: float | None = None
+        self.dead = self.creature and is_death(self.movement)
+        self.died_at = -math.inf
+        self.opponent = aim_of(self.movement) or 0
+        self.has_corpse, self.corpse_of = False, 0
 
     @property
     def name(self) -> str:
@@ -146,4 +172,8 @@ class GameObject:
             ui_hidden=self.ui_hidden,
             on_radar=not self.ui_hidden
             and self.description.weenie.radar_behavior != RadarBehavior.SHOW_NEVER,
+            health=0.0 if self.dead else self.health,
+            dead=self.dead,
+            opponent=self.opponent,
+            corpse_of=self.corpse_of,
         )

@@ -14,7 +14,7 @@ from common.messages import objects
 from common.messages.movement import UpdateMotion, UpdatePosition, VectorUpdate
 from common.messages.objects import CreateObject, Physics
 from services.sim.motion.motion_world import MotionWorld
-from services.sim.world.game_object import GameObject
+from services.sim.world.game_object import GameObject, aim_of, is_death
 from services.sim.world.pose_buffer import PoseBuffer
 from services.sim.world.sequence_filter import Verdict, is_newer
 
@@ -115,6 +115,28 @@ class ObjectTable:
             thing.movement = message.movement
             if thing.actor:
                 thing.actor.apply_movement(message.movement)
+            self.note_fighting(thing, message)
+
+    def note_fighting(self, thing: GameObject, message: UpdateMotion) -> None:
+        """A creature's motions are all that shows whom it fights, and that it has died."""
+        dead, aim = is_death(message.movement), aim_of(message.movement, message.autonomous)
+        if aim and not (aim in self.things and self.things[aim].creature):
+            aim = 0  # a player may walk up to a chest with a drawn sword
+        opponent = thing.opponent if aim is None else aim
+        if (dead, opponent) != (thing.dead, thing.opponent) and thing.creature:
+            if dead != thing.dead:
+                thing.died_at, thing.health, thing.has_corpse = self.motion_world.now, None, False
+            thing.dead, thing.opponent = dead, opponent
+            self._changed(thing)
+
+    def set_health(self, thing: GameObject, share: float) -> None:
+        if 0.0 <= share < 1e6 and thing.health != min(share, 1.0):
+            thing.health = min(share, 1.0)
+            self._changed(thing)
+
+    def link_corpse(self, corpse: GameObject, creature: GameObject) -> None:
+        corpse.corpse_of, creature.has_corpse = creature.guid, True
+        self._changed(corpse)
 
     def launch(self, thing: GameObject, message: VectorUpdate) -> None:
         if thing.sequences.admit("vector", message.vector_sequence) and thing.actor and not thing.hosted:

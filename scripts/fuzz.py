@@ -9,6 +9,7 @@ import io
 import itertools
 import json
 import logging
+import struct
 import sys
 import tempfile
 from collections.abc import Callable, Iterable
@@ -22,7 +23,8 @@ from common.bus.topics import EnterWorld
 from common.dat import kinds
 from common.dat.container import DatFile
 from common.errors import DrudgeError
-from common.messages.codec import decode_client, decode_server, encode
+from common.messages.codec import GameAction, GameEvent, decode_client, decode_server, encode
+from common.messages.layout import ACTIONS, EVENTS, SERVER_MESSAGES
 from common.text import decode_user_text
 from common.wire.isaac import key_stream
 from common.wire.packet import read_packet, write_packet
@@ -89,11 +91,15 @@ def check_message(data: bytes) -> None:
 
 
 def message_samples() -> Iterable[bytes]:
-    for path in sorted(DATA.glob("wire/vectors/*.json")):
+    for path in sorted(DATA.glob("*/vectors/*.json")):
         cases = json.loads(path.read_text(encoding="utf-8"))["cases"]
-        yield from (bytes.fromhex(case["hex"]) for case in cases if "opcode" in case["fields"])
+        yield from (bytes.fromhex(case["hex"]) for case in cases if "opcode" in case.get("fields", ()))
     for line in (DATA / "wire/sessions/login_to_logoff.jsonl").read_text(encoding="utf-8").splitlines():
         yield bytes.fromhex(json.loads(line)["hex"])
+    # Some kinds, such as salvage, are in no recording. Zeros suit most layouts.
+    yield from (struct.pack("<4I", GameEvent.opcode, 0, 0, code) + bytes(48) for code in EVENTS)
+    yield from (struct.pack("<3I", GameAction.opcode, 0, code) + bytes(48) for code in ACTIONS)
+    yield from (struct.pack("<I", opcode) + bytes(48) for opcode in SERVER_MESSAGES)
 
 
 def check_capture(data: bytes) -> None:

@@ -8,7 +8,6 @@ from common.binary import Reader, Writer
 from common.messages.layout import (
     F32,
     F64,
-    I32,
     U16,
     U32,
     Action,
@@ -106,15 +105,17 @@ class HookProfile(Record, frozen=True):
 
 
 class ArmorLevels(Record, frozen=True):
-    head: I32 = 0
-    chest: I32 = 0
-    abdomen: I32 = 0
-    upper_arm: I32 = 0
-    lower_arm: I32 = 0
-    hand: I32 = 0
-    upper_leg: I32 = 0
-    lower_leg: I32 = 0
-    foot: I32 = 0
+    """ACE adds 9,999 to the level of a part if nothing that covers it can be enchanted."""
+
+    head: U32 = 0
+    chest: U32 = 0
+    abdomen: U32 = 0
+    upper_arm: U32 = 0
+    lower_arm: U32 = 0
+    hand: U32 = 0
+    upper_leg: U32 = 0
+    lower_leg: U32 = 0
+    foot: U32 = 0
 
 
 class IdentifyObject(Action, frozen=True):
@@ -128,7 +129,7 @@ class AppraisalInfo(ServerEvent, frozen=True, omit_defaults=True):
     """The figures include the enchantments of the moment. An unknown guid gets no parts and no success."""
 
     code: ClassVar[int] = 0x00C9
-    guid: U32
+    guid: U32 = field(name="target")  # in `drudge decode`, an event's "guid" is the player's
     success: Bool
     ints: Annotated[dict[int, int], table(i32, 16), 0x1] = field(default_factory=dict)
     int64s: Annotated[dict[int, int], table(i64, 8), 0x2000] = field(default_factory=dict)
@@ -168,7 +169,7 @@ class UpdateHealth(ServerEvent, frozen=True):
     """Comes at once, with each wound or healing, and every 5 s."""
 
     code: ClassVar[int] = 0x01C0
-    guid: U32
+    guid: U32 = field(name="target")
     fraction: F32
 
 

@@ -53,6 +53,7 @@ class ChannelSpeech(ServerEvent, frozen=True):
 
 _HEADER: Final = struct.Struct("<9I")  # size, type, method, five words of routing, the body's size
 _TRAILER: Final = struct.Struct("<4I")  # the size of the rest, the sender's guid, 0, the RoomKind
+_REST: Final = _TRAILER.size - 4
 _HEARD, _REQUEST, _RECEIPT = 1, 3, 5
 _BY_ROOM_ID: Final = 2
 _SERVER_ROUTING: Final = (1, 0x000B00B5, 1, 0x000B00B5, 0)
@@ -92,14 +93,16 @@ class RoomSpeech(Record, frozen=True):
         stated = _read_length(reader)
         surplus = reader.left - _TRAILER.size - 2 * stated
         text = _read_wide(reader, stated + max(surplus, 0) // 512 * 256)
-        _, sender_guid, _, kind = reader.unpack(_TRAILER)
+        size, sender_guid, _, kind = reader.unpack(_TRAILER)
+        if size != _REST:
+            raise Malformed("a line of Turbine chat does not end where its length says")
         return cls(room, sender, text, sender_guid, kind)
 
     def write(self, writer: Writer) -> None:
         writer.u32(self.room)
         _write_wide(writer, self.sender)
         _write_wide(writer, self.text, length_mask=0xFF)
-        writer.pack(_TRAILER, 12, self.sender_guid, 0, self.kind)
+        writer.pack(_TRAILER, _REST, self.sender_guid, 0, self.kind)
 
 
 class RoomReceipt(Record, frozen=True):
@@ -156,7 +159,7 @@ class TalkInRoom(ClientMessage, frozen=True):
         body = Writer()
         body.u32(self.context, _BY_ROOM_ID, _BY_ROOM_ID, self.room)
         _write_wide(body, self.text)
-        body.pack(_TRAILER, 12, self.sender_guid, 0, self.kind)
+        body.pack(_TRAILER, _REST, self.sender_guid, 0, self.kind)
         size = len(body.data)
         writer.pack(_HEADER, size + 32, _REQUEST, _BY_ROOM_ID, *_CLIENT_ROUTING, size)
         writer.put(bytes(body))

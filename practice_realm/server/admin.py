@@ -12,7 +12,6 @@ from practice_realm.server.rules.doors import DoorObject
 from practice_realm.server.rules.movement import MovementRule
 from practice_realm.server.rules.portals import PortalObject
 from practice_realm.server.rules.townsfolk import Townsperson
-from practice_realm.server.rules.vitals import VitalsRule
 from practice_realm.server.world.objects import ServerObject
 from practice_realm.server.world.player import Player
 from practice_realm.server.world.spawn_plan import GREETINGS
@@ -40,8 +39,7 @@ class AdminRealm(Realm):
         enchantments.buff(self.world, self.player(name), skill, points, seconds)
 
     def exhaust(self, name: str) -> None:
-        player = self.player(name)
-        player.rule(VitalsRule).change(stats.STAMINA, -player.sheet.vitals[stats.STAMINA])
+        self.player(name).set_vital(stats.STAMINA, 0)
 
     def make_player_killer(self, name: str) -> None:
         """Only players who come into view afterwards are told of the change."""

@@ -47,7 +47,7 @@ class Realm:
         self._static_world = StaticWorld(dats, _CACHED_SCENERY)
         self.spawn_plan = spawn_plan_for(self._static_world, spawn, spawn_on_ground)
         self.referee = Referee(on_foul)
-        self._accounts = AccountStore(self.spawn_plan.spawn, starter_characters)
+        self._accounts = AccountStore(dats, self.spawn_plan.spawn, starter_characters)
         self._max_sessions = max_sessions
         self._populated = populated
         self._rng = Random(seed)

@@ -3,7 +3,9 @@
 import heapq
 import itertools
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+
+Steps = Iterator[float]  # a generator that does things in turn, and yields the seconds to wait between them
 
 
 class Scheduler:
@@ -33,6 +35,12 @@ class Scheduler:
                 task()
 
         self.after(period, repeat)
+
+    def run(self, steps: Steps) -> None:
+        """Takes the first step at once, and each of the others when its time comes."""
+        delay = next(steps, None)
+        if delay is not None:
+            self.after(delay, lambda: self.run(steps))
 
     def run_due(self) -> None:
         while self.deadline <= self.now:

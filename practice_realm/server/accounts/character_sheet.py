@@ -1,71 +1,149 @@
-"""A character's numbers: attributes, skills, vitals and enchantments."""
+"""The numbers of a character or a creature: attributes, vitals, skills, experience, options and spells."""
 
-from dataclasses import dataclass, field
 from typing import Final, Self
 
 from msgspec.structs import replace
 
-from common.dat.tables import SkillFormula, SkillTable
+from common.dat.creation import Heritage
+from common.dat.library import Dats
 from common.messages import stats
-from common.messages.flags import PropertyInt, SkillId, Training
+from common.messages.flags import (
+    PropertyInt,
+    PropertyInt64,
+    PropertyPosition,
+    PropertyString,
+    SkillId,
+    Training,
+)
 from common.messages.login import CharacterCreate
-from common.messages.stats import Enchantment, PlayerDescription
+from common.messages.options import CharacterOption, is_on
+from common.messages.stats import PlayerDescription
+from common.position import Position
+from common.rules.stats import Stats
+from practice_realm.content.weenies import WeenieTemplate
 
-_CARRIED: Final = 880  # the burden of the starting kit
-_HERITAGE_BONUS: Final = 5  # what Jack of All Trades adds to every skill
-_PLAIN_FORMULAS: Final[dict[int, SkillFormula]] = {  # for a world without a skill table
-    SkillId.RUN: SkillFormula(0, 1, 0, 1, stats.QUICKNESS, 0),
-    SkillId.JUMP: SkillFormula(0, 1, 1, 2, stats.STRENGTH, stats.COORDINATION),
-}
-_SKILLS: Final[dict[int, stats.Skill]] = {
+_ATTRIBUTE_CREDITS: Final = 330  # in a world without a character-creation table
+_NEW_OPTIONS: Final = stats.Options(first=0x50C4A54A, second=0x02948700)
+_NEW_SKILLS: Final[dict[int, stats.Skill]] = {
     Training.TRAINED: stats.Skill(ranks=5, training=Training.TRAINED, experience=526),
     Training.SPECIALISED: stats.Skill(training=Training.SPECIALISED, initial=10),
 }
 
 
-@dataclass(slots=True)
-class CharacterSheet:
-    attributes: dict[int, int]
-    skills: dict[int, stats.Skill]
-    vitals: dict[int, int] = field(default_factory=dict)  # as they are now
-    buffs: dict[int, tuple[float, Enchantment]] = field(default_factory=dict)  # by skill: when cast, and what
+class CharacterSheet(Stats):
+    """Changing a sheet tells no client. `Combatant` and the rules make the changes that must be told."""
+
+    def __init__(
+        self,
+        dats: Dats,
+        attributes: dict[int, int],
+        vitals: dict[int, int],
+        skills: dict[int, stats.Skill],
+        ints: dict[int, int],
+    ) -> None:
+        """Attributes and vitals are given by their starting values. The vitals start full."""
+        super().__init__(
+            dats,
+            {id: stats.Attribute(start=attributes.get(id, 0)) for id in stats.ATTRIBUTES},
+            {id: stats.Vital(start=vitals.get(id, 0)) for id in stats.VITALS},
+            skills,
+            ints,
+        )
+        self.total_xp = self.unspent_xp = 0
+        self.options = _NEW_OPTIONS
+        self.spells: set[int] = set()
+        self.carried = 880  # units of burden
+        self.last_outside_death: Position | None = None
+        self.protection = 0.0  # seconds for which the life stone still shields it
+        for vital in stats.VITALS:
+            self.set_current(vital, self.max_vital(vital))
 
     @classmethod
-    def of(cls, request: CharacterCreate) -> Self:
+    def of_request(cls, dats: Dats, request: CharacterCreate) -> Self | None:
+        """A new character's sheet, or None if it asks for more than the world's tables allow."""
         body = (request.strength, request.endurance, request.quickness, request.coordination)
-        sheet = cls(
-            dict(zip(stats.ATTRIBUTES, (*body, request.focus, request.willpower), strict=True)),
-            {id: _SKILLS.get(level, stats.Skill()) for id, level in enumerate(request.training) if level},
-        )
-        sheet.vitals = {vital: sheet.maximum(vital) for vital in stats.VITALS}
+        attributes = dict(zip(stats.ATTRIBUTES, (*body, request.focus, request.willpower), strict=True))
+        asked = {id: level for id, level in enumerate(request.training) if level}
+        budget, credits = _ATTRIBUTE_CREDITS, 0
+        if creation := dats.creation_table():
+            heritage = creation.heritages.get(request.heritage)
+            if heritage is None or request.gender not in heritage.sexes:
+                return None
+            budget, credits = heritage.attribute_credits, _credits_left(dats, heritage, asked)
+        in_range = all(10 <= value <= 100 for value in attributes.values())
+        if not in_range or sum(attributes.values()) > budget or credits < 0 or max(request.training) > 3:
+            return None
+        table = dats.skill_table()
+        known = (SkillId.JUMP.value, SkillId.RUN.value, *(table.skills if table else ()), *asked)
+        skills = {id: _NEW_SKILLS.get(asked.get(id, 0), stats.Skill()) for id in known}
+        ints: dict[int, int] = {
+            PropertyInt.LEVEL: 1,
+            PropertyInt.JACK_OF_ALL_TRADES: 1,
+            PropertyInt.AVAILABLE_SKILL_CREDITS: credits,
+        }
+        return cls(dats, attributes, {}, skills, ints)
+
+    @classmethod
+    def of_template(cls, dats: Dats, template: WeenieTemplate) -> Self:
+        skills = {
+            id: stats.Skill(training=skill.training, initial=skill.initial)
+            for id, skill in template.skills.items()
+        }
+        sheet = cls(dats, template.attributes, template.vitals, skills, dict(template.ints))
+        sheet.carried = 0
         return sheet
 
     @property
+    def level(self) -> int:
+        return self.ints.get(PropertyInt.LEVEL, 1)
+
+    @property
+    def credits(self) -> int:
+        return self.ints.get(PropertyInt.AVAILABLE_SKILL_CREDITS, 0)
+
+    @property
     def burden(self) -> float:
-        return _CARRIED / (150 * self.attributes[stats.STRENGTH])
+        """1.0 is 100 %."""
+        return self.carried / self.capacity()
 
-    def maximum(self, vital: int) -> int:
-        value = self.attributes[stats.SELF if vital == stats.MANA else stats.ENDURANCE]
-        return (value + 1) // 2 if vital == stats.HEALTH else value
+    def current(self, vital: int) -> int:
+        return self.vitals[vital].current
 
-    def skill(self, id: int, table: SkillTable | None) -> int:
-        """Run or Jump, with everything that adds to it."""
-        formula = table.skills[id].formula if table and id in table.skills else _PLAIN_FORMULAS[id]
-        learned = self.skills.get(id, stats.Skill())
-        buff = round(self.buffs[id][1].value) if id in self.buffs else 0
-        return max(
-            formula.apply(self.attributes) + learned.initial + learned.ranks + _HERITAGE_BONUS + buff, 0
-        )
+    def set_current(self, vital: int, value: int) -> None:
+        self.vitals[vital] = replace(self.vitals[vital], current=value)
+
+    def is_trained(self, skill: int) -> bool:
+        return skill in self.skills and self.skills[skill].training >= Training.TRAINED
+
+    def option(self, option: CharacterOption) -> bool:
+        return is_on(self.options, option)
 
     def description(self, name: str, now: float) -> PlayerDescription:
-        buffs = tuple(replace(buff, start=cast - now) for cast, buff in self.buffs.values())
-        return PlayerDescription(
-            stats.Properties(
-                ints={PropertyInt.BURDEN: _CARRIED, PropertyInt.LEVEL: 1, PropertyInt.JACK_OF_ALL_TRADES: 1},
-                strings={1: name},
-            ),
-            {key: stats.Attribute(start=value) for key, value in self.attributes.items()},
-            {key: stats.Vital(current=value) for key, value in self.vitals.items()},
-            {SkillId.JUMP: stats.Skill(), SkillId.RUN: stats.Skill(), **self.skills},
-            enchantments=stats.Enchantments(additive=buffs),
+        death = self.last_outside_death
+        properties = stats.Properties(
+            ints={**self.ints, PropertyInt.BURDEN: self.carried},
+            int64s={
+                PropertyInt64.TOTAL_EXPERIENCE: self.total_xp,
+                PropertyInt64.AVAILABLE_EXPERIENCE: self.unspent_xp,
+            },
+            strings={PropertyString.NAME: name},
+            positions={PropertyPosition.LAST_OUTSIDE_DEATH: death} if death else {},
         )
+        spells = dict.fromkeys(sorted(self.spells), 2.0)
+        enchantments = self.enchantments.described(now)
+        return PlayerDescription(
+            properties, self.attributes, self.vitals, self.skills, spells, enchantments, self.options
+        )
+
+
+def _credits_left(dats: Dats, heritage: Heritage, asked: dict[int, int]) -> int:
+    """Negative if the skills cost too much, or one of them does not exist."""
+    table = dats.skill_table()
+    costs = {
+        id: (skill.trained_cost, skill.specialized_cost - skill.trained_cost)
+        for id, skill in (table.skills if table else {}).items()
+    }
+    costs |= {cost.skill: (cost.trained, cost.specialized) for cost in heritage.skill_costs}
+    if asked.keys() - costs.keys():
+        return -1
+    return heritage.skill_credits - sum(sum(costs[id][: level - 1]) for id, level in asked.items())

@@ -5,7 +5,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Final
 
-from common.messages import login
+from msgspec.structs import replace
+
+from common.dat.library import Dats
+from common.messages import login, stats
 from common.messages.flags import SkillId, Training
 from common.messages.login import CharacterCreate, CharacterList, ListedCharacter
 from common.position import Position
@@ -15,7 +18,7 @@ SLOTS: Final = 11
 MAX_NAME: Final = 32
 
 _FIRST_GUID: Final = 0x50000001
-_ATTRIBUTE_POINTS: Final = 330
+_STARTER_TEMPLATE: Final = "Apprentice"
 _STARTER: Final = CharacterCreate(
     "",
     strength=60,
@@ -57,7 +60,8 @@ class AccountRecord:
 
 
 class AccountStore:
-    def __init__(self, spawn: Position, starter_characters: bool) -> None:
+    def __init__(self, dats: Dats, spawn: Position, starter_characters: bool) -> None:
+        self._dats = dats
         self._spawn = spawn
         self._starter_characters = starter_characters
         self._accounts: dict[str, AccountRecord] = {}
@@ -69,9 +73,9 @@ class AccountStore:
         name = name.lower()
         if name not in self._accounts and password:
             account = self._accounts[name] = AccountRecord(name, password)
-            if self._starter_characters:
+            if self._starter_characters and (sheet := _starter_sheet(self._dats)):
                 free = next(title for title in _names_after(name) if title.lower() not in self._names)
-                self._add(account, free, _STARTER)
+                self._add(account, free, sheet)
         return self._accounts.get(name)
 
     def create(self, account: AccountRecord, request: CharacterCreate) -> CharacterRecord | int:
@@ -81,26 +85,48 @@ class AccountStore:
             return login.NAME_IN_USE
         if not (0 < len(name) <= MAX_NAME and name.isprintable()):
             return login.NAME_BANNED
-        points = CharacterSheet.of(request).attributes.values()
-        within_limits = sum(points) <= _ATTRIBUTE_POINTS and all(10 <= value <= 100 for value in points)
-        if not within_limits or max(request.training) > 3 or len(account.characters) >= SLOTS:
+        sheet = CharacterSheet.of_request(self._dats, request)
+        if sheet is None or len(account.characters) >= SLOTS:
             return login.INVALID_CHARACTER
-        return self._add(account, name, request)
+        return self._add(account, name, sheet)
 
     def forget_world(self) -> None:
         """Drops what only the old world knew: its items' guids, and the spells that its timers would end."""
         for account in self._accounts.values():
             for character in account.characters:
                 character.possessions.clear()
-                character.sheet.buffs.clear()
+                character.sheet.enchantments.purge()
+                if not character.sheet.current(stats.HEALTH):
+                    character.sheet.set_current(stats.HEALTH, 1)
+                    character.position = character.lifestone
 
-    def _add(self, account: AccountRecord, name: str, request: CharacterCreate) -> CharacterRecord:
-        character = CharacterRecord(
-            next(self._guids), name, CharacterSheet.of(request), self._spawn, lifestone=self._spawn
-        )
+    def _add(self, account: AccountRecord, name: str, sheet: CharacterSheet) -> CharacterRecord:
+        character = CharacterRecord(next(self._guids), name, sheet, self._spawn, lifestone=self._spawn)
         account.characters.append(character)
         self._names.add(name.lower())
         return character
+
+
+def _starter_sheet(dats: Dats) -> CharacterSheet | None:
+    """By the starter template of the world's first heritage, if it has one. Otherwise a good runner."""
+    creation, request = dats.creation_table(), _STARTER
+    if creation and creation.heritages:
+        id, heritage = next(iter(creation.heritages.items()))
+        request = replace(request, heritage=id, gender=min(heritage.sexes, default=1))
+        if template := next((each for each in heritage.templates if each.name == _STARTER_TEMPLATE), None):
+            levels = dict.fromkeys(template.trained, Training.TRAINED)
+            levels |= dict.fromkeys(template.specialized, Training.SPECIALISED)
+            request = replace(
+                request,
+                strength=template.strength,
+                endurance=template.endurance,
+                coordination=template.coordination,
+                quickness=template.quickness,
+                focus=template.focus,
+                willpower=template.self,
+                training=tuple(levels.get(skill, 0) for skill in range(login.SKILL_COUNT)),
+            )
+    return CharacterSheet.of_request(dats, request)
 
 
 def _names_after(account: str) -> Iterator[str]:

@@ -9,15 +9,19 @@ from typing import Final
 from practice_realm.server.rules.chat import ChatRule
 from practice_realm.server.rules.combat import CombatRule
 from practice_realm.server.rules.commands import CommandRule
+from practice_realm.server.rules.death import DeathRule
 from practice_realm.server.rules.equipment import EquipmentRule
+from practice_realm.server.rules.experience import ExperienceRule
 from practice_realm.server.rules.jumping import JumpRule
 from practice_realm.server.rules.keys import KeysRule
 from practice_realm.server.rules.movement import MovementRule
+from practice_realm.server.rules.options import OptionsRule
 from practice_realm.server.rules.portals import PortalRule
 from practice_realm.server.rules.presence import PresenceRule
 from practice_realm.server.rules.recalls import RecallRule
 from practice_realm.server.rules.refereeing import RefereeRule
 from practice_realm.server.rules.use import UseRule
+from practice_realm.server.rules.vitae import VitaeRule
 from practice_realm.server.rules.vitals import VitalsRule
 
 # An action or an event goes to their handlers in this order.
@@ -32,6 +36,10 @@ RULES: Final = (
     UseRule,
     PortalRule,
     CombatRule,
+    DeathRule,
+    VitaeRule,
+    ExperienceRule,
+    OptionsRule,
     RecallRule,
     ChatRule,
     CommandRule,

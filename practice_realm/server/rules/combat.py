@@ -1,6 +1,7 @@
 """A player's combat mode, and the stance that goes with it."""
 
-from typing import Final
+from collections.abc import Callable
+from typing import Final, NamedTuple
 
 from common import motion_commands
 from common.handlers import on
@@ -18,18 +19,37 @@ _STANCES: Final = {
 }
 
 
+class ModeChanging:
+    """The player has asked for a mode, which cancels an attack and fizzles a cast."""
+
+
+class ModeChanged(NamedTuple):
+    mode: int
+
+
 class CombatRule(Rule):
     def __init__(self, world: World, player: Player) -> None:
         super().__init__(world, player)
-        self.mode = PEACE_MODE
+
+    def change_mode(self, mode: int, unarmed: bool = False, then: Callable[[], None] | None = None) -> None:
+        """As when the client asks. `then` is called when the new stance has been taken."""
+        self.player.dispatch(ModeChanging())
+        seconds = self.set_mode(mode if mode in _STANCES else PEACE_MODE)
+        if then:
+            self.scheduler.after(seconds, then)
+
+    def set_mode(self, mode: int) -> float:
+        """Changes the mode at once, and gives the seconds that the change of stance takes."""
+        player = self.player
+        player.mode = mode
+        player.set_int(PropertyInt.COMBAT_MODE, mode)
+        table = self.world.dats.motion_table(player.model.motion_table)
+        if table and _STANCES[mode] in table.style_defaults:
+            player.motion = pose(motion_commands.READY, _STANCES[mode])
+            player.broadcast_motion(player.motion)
+        player.dispatch(ModeChanged(mode))
+        return self.world.animation_seconds(player.model, _STANCES[mode])
 
     @on(ChangeCombatMode)
     def _change_mode(self, action: ChangeCombatMode) -> None:
-        """Unlike ACE, the realm asks for no wand before magic mode."""
-        player = self.player
-        self.mode = action.mode if action.mode in _STANCES else PEACE_MODE
-        player.set_int(PropertyInt.COMBAT_MODE, self.mode)
-        table = self.world.dats.motion_table(player.model.motion_table)
-        if table and _STANCES[self.mode] in table.style_defaults:
-            player.motion = pose(motion_commands.READY, _STANCES[self.mode])
-            player.broadcast_motion(player.motion)
+        self.change_mode(action.mode)

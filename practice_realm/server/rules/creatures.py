@@ -17,7 +17,6 @@ from common.messages import combat, effects, stats
 from common.messages.flags import PhysicsState
 from common.messages.movement import STICKY, Movement, MoveToObject, MoveToPosition, StateMovement
 from common.position import Position
-from practice_realm.server.rules.vitals import VitalsRule
 from practice_realm.server.world.objects import (
     ServerModel,
     ServerObject,
@@ -204,15 +203,17 @@ class Creature(ServerObject):
         self.world.scheduler.after(_BLOW_LANDS_AFTER, lambda: self._strike(target))
 
     def _strike(self, target: Player) -> None:
-        if target.leaving:
+        if not target.vulnerable:
             return
         damage = self.world.rng.choice((0, 1, 2))
         if not damage:
             target.send_event(combat.Evaded(self.name))
             return
-        target.rule(VitalsRule).change(stats.HEALTH, -damage)
+        target.hurt(damage)
+        if target.dead:
+            return
         target.send_event(
-            combat.Wounded(self.name, _BLUDGEON, damage / target.sheet.maximum(stats.HEALTH), damage)
+            combat.Wounded(self.name, _BLUDGEON, damage / target.sheet.max_vital(stats.HEALTH), damage)
         )
         target.broadcast(effects.Sound(target.guid, _HIT_SOUND))
         target.broadcast(effects.Effect(target.guid, _SPLATTER))
@@ -256,7 +257,7 @@ class Creature(ServerObject):
     def _may_attack(self, player: Player) -> bool:
         place = player.position
         return (
-            not (player.leaving or player.in_portal_space)
+            player.vulnerable
             and place.distance_to(self.world.spawn_plan.spawn) > SAFE_RADIUS
             and max(place.distance_to(self.position), place.distance_to(self.home)) <= CHASES_WITHIN
         )

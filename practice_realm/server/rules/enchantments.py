@@ -18,7 +18,7 @@ _ADDS_TO_SKILL: Final = (
 
 def buff(world: World, player: Player, skill: int, points: float, seconds: float) -> None:
     """Adds to Run or Jump. ACE tells observers nothing until the player's keys change."""
-    spell, buffs = _SPELLS[skill], player.sheet.buffs
+    spell, registry = _SPELLS[skill], player.sheet.enchantments
     enchantment = stats.Enchantment(
         spell,
         category=skill,
@@ -29,13 +29,14 @@ def buff(world: World, player: Player, skill: int, points: float, seconds: float
         key=skill,
         value=points,
     )
-    cast = buffs[skill] = world.scheduler.now, enchantment
+    registry.add(enchantment, world.scheduler.now)
+    cast = registry.get(spell, enchantment.layer)
     player.inform("You cast a practice spell on yourself", ChatType.MAGIC)
     player.send_event(stats.AddEnchantment(enchantment))
 
     def expire() -> None:
-        if buffs.get(skill) is cast:
-            del buffs[skill]
+        if registry.get(spell, enchantment.layer) is cast:
+            registry.remove(spell, enchantment.layer)
             if present := world.players.get(player.guid):  # it may have logged off and entered again
                 present.send_event(stats.RemoveEnchantment(spell, enchantment.layer))
 

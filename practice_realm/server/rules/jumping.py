@@ -14,7 +14,6 @@ from common.messages.position_reports import Jump
 from common.position import Position
 from common.world.rays import cast
 from practice_realm.server.rules.rule import Rule
-from practice_realm.server.rules.vitals import VitalsRule
 from practice_realm.server.world.player import Player
 from practice_realm.server.world.world import World
 from services.sim.motion.formulas import jump_stamina_cost
@@ -77,7 +76,7 @@ class JumpRule(Rule):
         velocity = rotate(normalized(player.position.rotation), jump.velocity)
         self.arc = JumpArc(self.scheduler.now, velocity)
         cost = jump_stamina_cost(min(max(jump.extent, 0.0), 1.0), player.sheet.burden)
-        player.rule(VitalsRule).change(stats.STAMINA, -cost)
+        player.change_vital(stats.STAMINA, -cost)
         player.broadcast_motion(StateMovement(0, MotionState()), autonomous=True)
         numbers = player.sequences.instance, player.next_sequence("vector")
         player.broadcast(VectorUpdate(player.guid, velocity, ZERO, *numbers))
@@ -87,8 +86,8 @@ class JumpRule(Rule):
         if damage <= 0:
             return
         player = self.player
-        share = damage / player.sheet.maximum(stats.HEALTH)
+        share = damage / player.sheet.max_vital(stats.HEALTH)
         severity = next(word for least, word in _SEVERITIES if share > least)
-        player.rule(VitalsRule).change(stats.HEALTH, -damage)
+        player.hurt(damage)
         player.inform(f"You suffer {damage:,} points of {severity} impact damage.", ChatType.COMBAT)
         player.broadcast(effects.Sound(player.guid, _WOUND_SOUND))

@@ -12,9 +12,8 @@ from common.messages.movement import STANDING_LONG_JUMP, MotionAction, MotionSta
 from common.messages.position_reports import HOLD_RUN, MoveToState
 from practice_realm.server.rules.jumping import JumpRule
 from practice_realm.server.rules.rule import Rule
-from practice_realm.server.rules.vitals import ExhaustionChanged, VitalsRule
 from practice_realm.server.world.objects import command_index
-from practice_realm.server.world.player import Player
+from practice_realm.server.world.player import ExhaustionChanged, Player
 from practice_realm.server.world.world import World
 
 _SINGLE: Final = struct.Struct("<f")
@@ -39,7 +38,6 @@ class KeysRule(Rule):
         player, run_rate = self.player, self.player.run_rate
         self.keys = report
         self._relayed = movement = relayed(report, run_rate)
-        player.rule(VitalsRule).running = movement.state.forward == command_index(motion_commands.RUN_FORWARD)
         stance = movement.stance or player.stance
         player.motion = StateMovement(stance, replace(movement.state, style=stance))
         if actions := self._start_emotes(emotes(report)):

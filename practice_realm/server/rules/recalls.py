@@ -13,11 +13,9 @@ from common.messages.use import UseDone
 from common.messages.weenie_errors import WeenieError
 from common.position import Position
 from practice_realm.server.rules.chat import ChatRule
-from practice_realm.server.rules.combat import CombatRule
 from practice_realm.server.rules.movement import MovementRule
 from practice_realm.server.rules.rule import Rule
 from practice_realm.server.rules.use import TOO_BUSY, UsableObject, usable_weenie
-from practice_realm.server.rules.vitals import VitalsRule
 from practice_realm.server.world.objects import ServerModel, pose
 from practice_realm.server.world.player import Player
 from practice_realm.server.world.world import World
@@ -43,14 +41,14 @@ class Lifestone(UsableObject):
     def used_by(self, player: Player) -> None:
         player.character.lifestone = player.position
         player.inform("This is now the place that you recall to.", ChatType.MAGIC)
-        player.rule(VitalsRule).spend_half(stats.STAMINA)
+        player.set_vital(stats.STAMINA, round(player.sheet.current(stats.STAMINA) / 2))
 
 
 class RecallRule(Rule):
     @on(CastUntargetedSpell, CastTargetedSpell)
     def _cast(self, action: CastUntargetedSpell | CastTargetedSpell) -> None:
         player = self.player
-        if player.rule(CombatRule).mode != MAGIC_MODE:
+        if player.mode != MAGIC_MODE:
             player.send_event(UseDone())
         elif player.busy:
             player.send_event(UseDone(TOO_BUSY))
@@ -70,7 +68,7 @@ class RecallRule(Rule):
             return
         player.busy = True
         start = player.position
-        player.rule(VitalsRule).spend_half(stats.MANA)
+        player.set_vital(stats.MANA, player.sheet.current(stats.MANA) // 2)
         player.rule(ChatRule).say_nearby(
             SystemChat(f"{player.name} begins a lifestone recall.", ChatType.RECALL)
         )

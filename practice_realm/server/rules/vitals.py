@@ -1,49 +1,67 @@
-"""Health, stamina and mana: losing them, and getting them back over time."""
+"""A player's heartbeat, at which vitals come back, and its watch on another creature's health."""
 
 from typing import Final
 
+from common import motion_commands
 from common.handlers import on
 from common.messages import stats
-from common.messages.chat import TransientText
-from practice_realm.server.rules.rule import EnteringWorld, Rule
+from common.messages.appraisal import QueryHealth, UpdateHealth
+from common.messages.combat import PEACE_MODE
+from common.messages.movement import StateMovement
+from practice_realm.server.rules.rule import EnteringWorld, LeavingWorld, Rule
+from practice_realm.server.world.combatant import HEARTBEAT, Combatant
+from practice_realm.server.world.objects import command_index
 from practice_realm.server.world.player import Player
 from practice_realm.server.world.world import World
 
-_RECOVERY_PERIOD: Final = 5.0
-_RECOVERY: Final = {stats.HEALTH: 1, stats.STAMINA: 3, stats.MANA: 1}
+_EXERTED: Final = 0.5  # the rate of recovery in a fighting mode
+_RECOVERY_BY_POSE: Final[dict[int | None, float]] = {
+    command_index(motion_commands.RUN_FORWARD): _EXERTED,
+    command_index(motion_commands.CROUCH): 2.0,
+    command_index(motion_commands.SITTING): 2.5,
+    command_index(motion_commands.SLEEPING): 3.0,
+}
 
 
-class ExhaustionChanged:
-    """The player's stamina has run out, or has begun to come back."""
+class Heartbeat:
+    """Dispatched every 5 s, just before the player's vitals recover."""
 
 
 class VitalsRule(Rule):
     def __init__(self, world: World, player: Player) -> None:
         super().__init__(world, player)
-        self.running = False  # which halves the rate of recovery
+        self.selected: Combatant | None = None  # whose health the client has asked to be kept told of
 
-    def change(self, vital: int, points: int) -> None:
-        """Adds to a vital, or takes from it. Nobody dies here: health stops at 1."""
-        player, sheet = self.player, self.player.sheet
-        before = sheet.vitals[vital]
-        after = min(max(before + points, 1 if vital == stats.HEALTH else 0), sheet.maximum(vital))
-        if after == before:
-            return
-        sheet.vitals[vital] = after
-        number = player.next_update(stats.UpdateCurrentVital.opcode, vital)
-        player.connection.send(stats.UpdateCurrentVital(number, vital + 1, after))
-        if vital == stats.STAMINA and after == 0:
-            player.send_event(TransientText("You're Exhausted!"))
-        if vital == stats.STAMINA and 0 in (before, after):
-            player.dispatch(ExhaustionChanged())
+    @on(QueryHealth)
+    def _select(self, query: QueryHealth) -> None:
+        self._deselect()
+        if isinstance(target := self.world.objects.get(query.guid), Combatant):
+            self.selected = target
+            target.health_watchers.append(self._report_selected)
+            self._report_selected()
 
-    def spend_half(self, vital: int) -> None:
-        self.change(vital, -(self.player.sheet.vitals[vital] // 2))
+    @on(LeavingWorld)
+    def _deselect(self, _: LeavingWorld | None = None) -> None:
+        if self.selected:
+            self.selected.health_watchers.remove(self._report_selected)
+            self.selected = None
+
+    def _report_selected(self) -> None:
+        if self.selected:
+            self.player.send_event(UpdateHealth(self.selected.guid, self.selected.health_fraction))
 
     @on(EnteringWorld)
-    def _start_recovery(self, _: EnteringWorld) -> None:
-        self.scheduler.every(_RECOVERY_PERIOD, self._recover, as_long_as=lambda: self.player.present)
+    def _start_heartbeat(self, _: EnteringWorld) -> None:
+        self.scheduler.every(HEARTBEAT, self._beat, as_long_as=lambda: self.player.present)
 
-    def _recover(self) -> None:
-        for vital, points in _RECOVERY.items():
-            self.change(vital, (points + 1) // 2 if self.running else points)
+    def _beat(self) -> None:
+        player, sheet = self.player, self.player.sheet
+        if self.selected and self.selected.present and not self.selected.dead:
+            self._report_selected()
+        player.dispatch(Heartbeat())
+        held = player.motion.state.forward if isinstance(player.motion, StateMovement) else None
+        rest = _RECOVERY_BY_POSE.get(held, 1.0) if player.mode == PEACE_MODE else _EXERTED
+        build = sheet.base_attribute(stats.STRENGTH) + 2 * sheet.base_attribute(stats.ENDURANCE)
+        player.regenerate(stats.HEALTH, rest * min(max((build + 400) / 600, 1.0), 2.1))
+        player.regenerate(stats.STAMINA, rest)
+        player.regenerate(stats.MANA, 1.0)

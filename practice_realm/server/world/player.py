@@ -2,49 +2,65 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable
-from typing import Any, Final, TypeVar
+from collections.abc import Callable, Iterable
+from typing import Any, Final, NamedTuple, TypeVar
 
 from msgspec.structs import replace
 
 from common.dat.library import Dats
 from common.handlers import Dispatcher
 from common.messages import stats
-from common.messages.chat import SystemChat
+from common.messages.chat import SystemChat, TransientText
 from common.messages.codec import GameEvent
+from common.messages.combat import PEACE_MODE
 from common.messages.flags import ChatType, DescriptionFlag, PhysicsState, SkillId
-from common.messages.layout import ServerEvent
+from common.messages.layout import ServerEvent, ServerMessage
 from common.messages.objects import Sequences
 from common.messages.position_reports import Stamps
+from common.messages.properties import UpdateGuid
 from practice_realm.server.accounts.store import CharacterRecord
 from practice_realm.server.connection import ServerConnection
+from practice_realm.server.world.combatant import Combatant, Harm
 from practice_realm.server.world.objects import ServerModel, ServerObject, creature_weenie
-from services.sim.motion import formulas
 
 _BODY: Final = PhysicsState.GRAVITY | PhysicsState.EDGE_SLIDE
 IN_PORTAL_SPACE: Final = _BODY | PhysicsState.HIDDEN | PhysicsState.IGNORE_COLLISIONS
 IN_THE_WORLD: Final = _BODY | PhysicsState.REPORT_COLLISIONS
 
+_CURRENT_ATTACKER: Final = 11  # a guid property
+
 _Rule = TypeVar("_Rule")
 
 
-class Player(ServerObject):
+class ExhaustionChanged:
+    """The player's stamina has run out, or has begun to come back."""
+
+
+class Slain(NamedTuple):
+    """The player's health has run out."""
+
+    harm: Harm
+
+
+class Player(Combatant):
     def __init__(
         self, dats: Dats, character: CharacterRecord, connection: ServerConnection, model: ServerModel
     ) -> None:
         weenie = creature_weenie(character.name, 1, DescriptionFlag.PLAYER)
         weenie = replace(weenie, items_capacity=102, containers_capacity=7)
-        super().__init__(dats, character.guid, weenie, model, character.position, IN_PORTAL_SPACE)
+        super().__init__(
+            dats, character.guid, weenie, model, character.position, IN_PORTAL_SPACE, character.sheet
+        )
         character.logins += 1
         self.character = character
-        self.sheet = character.sheet
         self.connection = connection
         self.sequences = Sequences(instance=character.logins & 0xFFFF)
         self.known: dict[ServerObject, float] = {}  # the objects that it knows, and when it will forget each
         self.teleported_at = -math.inf
         self.busy = False  # with something that a Use or a spell may not interrupt
         self.leaving = False
-        self._dats = dats
+        self.mode = PEACE_MODE  # CombatRule changes it
+        self._last_attacker = 0
         self._rules: dict[type, Any] = {}
         self._dispatcher = Dispatcher(())
         self._events = 0
@@ -61,13 +77,12 @@ class Player(ServerObject):
         return Stamps(now.instance, now.server_control, now.teleport, now.force_position)
 
     @property
-    def run_rate(self) -> float:
-        skill = self.sheet.skill(SkillId.RUN, self._dats.skill_table())
-        return formulas.run_rate(skill, self.sheet.burden, self.sheet.vitals[stats.STAMINA])
+    def vulnerable(self) -> bool:
+        return super().vulnerable and not (self.leaving or self.in_portal_space)
 
     @property
     def jump_skill(self) -> int:
-        return self.sheet.skill(SkillId.JUMP, self._dats.skill_table())
+        return self.sheet.skill(SkillId.JUMP)
 
     def attach(self, rules: Iterable[object]) -> None:
         """Gives the player its rules, which can only be made once it exists."""
@@ -94,7 +109,41 @@ class Player(ServerObject):
         self.connection.send(SystemChat(text, chat_type))
 
     def set_int(self, key: int, value: int) -> None:
-        self.connection.send(stats.UpdateInt(self.next_update(stats.UpdateInt.opcode, key), key, value))
+        self.send_update(stats.UpdateInt, key, value)
+
+    def store_int(self, key: int, value: int) -> None:
+        """Like `set_int`, for a property that the sheet keeps."""
+        self.sheet.ints[key] = value
+        self.set_int(key, value)
+
+    def send_update(self, kind: type[ServerMessage], key: int, value: object) -> None:
+        """Sends one of the messages that hold a sequence number, a key and its new value."""
+        make: Callable[..., ServerMessage] = kind
+        self.connection.send(make(self.next_update(kind.opcode, key), key, value))
+
+    def report_vital(self, vital: int) -> None:
+        self.send_update(stats.UpdateCurrentVital, vital + 1, self.sheet.current(vital))
+
+    def refill_vitals(self) -> None:
+        """As in ACE, each is reported even if it was full."""
+        for vital in stats.VITALS:
+            if not self.set_vital(vital, self.sheet.max_vital(vital)):
+                self.report_vital(vital)
+
+    def attacked_by(self, attacker: Combatant) -> None:
+        if attacker.guid not in (self.guid, self._last_attacker):
+            self._last_attacker = attacker.guid
+            self.send_update(UpdateGuid, _CURRENT_ATTACKER, attacker.guid)
+
+    def _vital_changed(self, vital: int, before: int) -> None:
+        self.report_vital(vital)
+        if vital == stats.STAMINA and 0 in (before, self.sheet.current(vital)):
+            if before:
+                self.send_event(TransientText("You're Exhausted!"))
+            self.dispatch(ExhaustionChanged())
+
+    def _die(self, harm: Harm) -> None:
+        self.dispatch(Slain(harm))
 
     def next_update(self, opcode: int, key: int) -> int:
         """The sequence number for an update to a property. Each property counts its own, in one byte."""

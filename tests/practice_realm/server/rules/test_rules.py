@@ -127,12 +127,12 @@ def test_creatures_sleep_until_someone_is_near_and_then_wander_about_home(bench)
     assert 2.0 < max(strays) < 10.0
 
 
-def test_a_creature_hurts_but_never_kills_and_then_goes_all_the_way_home(bench):
+def test_a_creature_hurts_and_then_goes_all_the_way_home(bench):
     beast = thing(bench, "Practice Beast")
     probe = bench.enter("alda", at=near(beast.home, north=12.0))
-    bench.wait(70)
+    bench.wait(20)
     health = [update.current for update in probe.got(stats.UpdateCurrentVital) if update.key == 2]
-    assert min(health) == 1
+    assert 0 < min(health) < 20
     probe.teleport(DUNGEON)
     bench.wait(30)
     assert beast.ai_state is AiState.RESTING

@@ -52,7 +52,7 @@ class Playback:
             shift = max(at - now if shift is None else shift, at - now - LONGEST_SILENCE)
             while self.simulation.motion_world.now < at - shift:
                 yield self.tick()
-            self._deliver(f"session {message.session + 1}", message.data)
+            self.deliver(f"session {message.session + 1}", message.data)
         for _ in range(_TICKS_AFTER_THE_END):
             yield self.tick()
         if not self._characters:
@@ -77,7 +77,8 @@ class Playback:
         ticks, characters = self.simulation.motion_world.ticks, list(self._characters.values())
         return {"ticks": ticks, "characters": characters, "sha256": self._digest.hexdigest()}
 
-    def _deliver(self, account: str, data: bytes) -> None:
+    def deliver(self, account: str, data: bytes) -> None:
+        """Gives the sim one of the server's messages."""
         opcode, event = (int.from_bytes(data[at : at + 4], "little") for at in (0, EVENT_CODE_AT))
         if (opcode, event) == (GameEvent.opcode, PlayerDescription.code):  # the first word of each visit
             self.simulation.from_net(topics.LinkChanged(account, "entering"))

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Final, NamedTuple
 
 from common.dat.spells import ComponentKind, ComponentTable, School, SpellDefinition, text_hash
+from common.messages.flags import PropertyInt, SkillId
 
 LONGEST_RANGE: Final = 75.0
 PRISMATIC_TAPER: Final = 188
@@ -24,11 +25,13 @@ class SchoolNeeds(NamedTuple):
 
 
 SCHOOLS: Final[dict[int, SchoolNeeds]] = {
-    School.WAR: SchoolNeeds(34, 15271, 297),
-    School.LIFE: SchoolNeeds(33, 15270, 296),
-    School.ITEM: SchoolNeeds(32, 15269, 295),
-    School.CREATURE: SchoolNeeds(31, 15268, 294),
-    School.VOID: SchoolNeeds(43, 43173, 328),
+    School.WAR: SchoolNeeds(SkillId.WAR_MAGIC, 15271, PropertyInt.AUGMENTATION_INFUSED_WAR_MAGIC),
+    School.LIFE: SchoolNeeds(SkillId.LIFE_MAGIC, 15270, PropertyInt.AUGMENTATION_INFUSED_LIFE_MAGIC),
+    School.ITEM: SchoolNeeds(SkillId.ITEM_ENCHANTMENT, 15269, PropertyInt.AUGMENTATION_INFUSED_ITEM_MAGIC),
+    School.CREATURE: SchoolNeeds(
+        SkillId.CREATURE_ENCHANTMENT, 15268, PropertyInt.AUGMENTATION_INFUSED_CREATURE_MAGIC
+    ),
+    School.VOID: SchoolNeeds(SkillId.VOID_MAGIC, 43173, PropertyInt.AUGMENTATION_INFUSED_VOID_MAGIC),
 }
 
 

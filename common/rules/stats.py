@@ -33,19 +33,40 @@ _PLAIN_VITALS: Final = {
     MANA: SkillFormula(0, 1, 0, 1, SELF, 0),
 }
 
-# Skill ids below 14 are of weapon skills that the game has retired.
-_MELEE_SKILLS: Final = (1, 4, 5, 9, 10, 11, 13, 41, 44, 45, 46, 49)
-_MISSILE_SKILLS: Final = (2, 3, 8, 12, 47)
-_MAGIC_SKILLS: Final = (31, 32, 33, 34, 43)
+
+def _skills(names: str) -> list[int]:
+    return [SkillId[name] for name in names.upper().split()]
+
+
+_MELEE_SKILLS: Final = _skills(
+    "heavy_weapons light_weapons finesse_weapons two_handed_combat dual_wield "
+    "axe dagger mace spear staff sword unarmed_combat"
+)
+_MISSILE_SKILLS: Final = _skills("missile_weapons bow crossbow sling thrown_weapon")
+_ATTACK_SKILLS: Final = _MELEE_SKILLS + _MISSILE_SKILLS + _skills("life_magic war_magic void_magic")
+_MAGIC_SKILLS: Final = _skills("creature_enchantment item_enchantment life_magic war_magic void_magic")
+_DEFENSE_SKILLS: Final = _skills("melee_defense missile_defense magic_defense shield")
 _AUGMENTATION_OF_SKILL: Final = {  # the integer property that adds 10 to it
-    **dict.fromkeys(_MELEE_SKILLS, 300),
-    **dict.fromkeys(_MISSILE_SKILLS, 301),
-    **dict.fromkeys(_MAGIC_SKILLS, 302),
+    **dict.fromkeys(_MELEE_SKILLS, PropertyInt.AUGMENTATION_SKILLED_MELEE),
+    **dict.fromkeys(_MISSILE_SKILLS, PropertyInt.AUGMENTATION_SKILLED_MISSILE),
+    **dict.fromkeys(_MAGIC_SKILLS, PropertyInt.AUGMENTATION_SKILLED_MAGIC),
 }
 _GROUP_OF_SKILL: Final = {  # the flag of the enchantments that change all attacks, or all defences
-    **dict.fromkeys((*_MELEE_SKILLS, *_MISSILE_SKILLS, 33, 34, 43), 0x10000),
-    **dict.fromkeys((6, 7, 15, 48), 0x20000),
+    **dict.fromkeys(_ATTACK_SKILLS, EnchantmentType.ATTACK_SKILLS.value),
+    **dict.fromkeys(_DEFENSE_SKILLS, EnchantmentType.DEFENSE_SKILLS.value),
 }
+# The integer properties on which any figure depends.
+AUGMENTATIONS: Final = frozenset(
+    {
+        *_AUGMENTATION_OF_SKILL.values(),
+        PropertyInt.ALL_SKILLS_BONUS,
+        PropertyInt.CARRYING_AUGMENTATIONS,
+        PropertyInt.ENLIGHTENMENT,
+        PropertyInt.GEAR_MAX_HEALTH,
+        PropertyInt.JACK_OF_ALL_TRADES,
+        PropertyInt.SPECIALISED_SKILLS_BONUS,
+    }
+)
 _ADDS_TO_SKILLS: Final = (EnchantmentType.SKILL | EnchantmentType.ADDITIVE).value
 _UNTRAINED: Final = Skill()
 _NO_ATTRIBUTE: Final = Attribute()

@@ -1,6 +1,6 @@
 """Everything that `drudge` exports, loaded together."""
 
-from common.bus.topics import Vital
+from common.bus.topics import SkillStat, Spell, Stat, Vital
 from common.errors import DrudgeError
 from drudge.bots.bot import Bot
 from drudge.bots.entry import attach, start
@@ -26,6 +26,7 @@ from drudge.bots.verbs.objects import Appeared, Disappeared
 from drudge.bots.verbs.presence import Disconnected, Reconnected
 from drudge.bots.verbs.questions import Question
 from drudge.bots.verbs.raw import RawMessage
+from drudge.bots.verbs.spell_book import Enchantment, EnchantmentEnded, SpellBook
 from drudge.bots.world import Place, WorldObject
 
 __all__ = [
@@ -38,6 +39,8 @@ __all__ = [
     "Disconnected",
     "DisconnectedError",
     "DrudgeError",
+    "Enchantment",
+    "EnchantmentEnded",
     "Event",
     "Events",
     "FizzledError",
@@ -51,6 +54,10 @@ __all__ = [
     "RawMessage",
     "Reconnected",
     "RefusedError",
+    "SkillStat",
+    "Spell",
+    "SpellBook",
+    "Stat",
     "StuckError",
     "TargetGoneError",
     "Teleported",

@@ -8,6 +8,8 @@ from drudge.bots.verbs.questions import QuestionVerbs
 from drudge.bots.verbs.raw import RawVerbs
 from drudge.bots.verbs.routes import RouteVerbs
 from drudge.bots.verbs.screenshot import ScreenshotVerbs
+from drudge.bots.verbs.sheet import SheetVerbs
+from drudge.bots.verbs.spell_book import SpellBookVerbs
 from drudge.bots.verbs.travel import TravelVerbs
 from drudge.bots.verbs.use import UseVerbs
 from drudge.bots.verbs.vitals import VitalsVerbs
@@ -23,6 +25,8 @@ class Bot(  # a feature that builds on others stands before them
     ChatVerbs,
     RawVerbs,
     QuestionVerbs,
+    SheetVerbs,
+    SpellBookVerbs,
     VitalsVerbs,
     ScreenshotVerbs,
 ):

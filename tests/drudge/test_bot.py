@@ -14,10 +14,12 @@ pytestmark = pytest.mark.usefixtures("home")
 def test_the_public_surface_is_what_has_been_promised():
     assert drudge.__all__ == api.__all__
     assert all(hasattr(drudge, name) for name in drudge.__all__)
-    promised = """account chat_history
-        close command emote events face find follow goto guid health in_world inventory
-        jump mana move name nearest objects position run_rate run_route say screenshot send_action
-        stamina stop tell use wait_for wait_for_object wait_in_world"""
+    promised = """
+        account attributes chat_history close command emote enchantments events face find follow goto guid
+        health in_world inventory jump level mana move name nearest objects options position run_rate
+        run_route say screenshot send_action set_option skill_credits skills spells spend_xp stamina stop
+        tell total_xp train unspent_xp use vitae vitals wait_for wait_for_object wait_in_world
+    """
     assert [name for name in dir(drudge.Bot) if not name.startswith("_")] == promised.split()
 
 

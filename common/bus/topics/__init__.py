@@ -14,6 +14,8 @@ from common.bus.topics.movement import *
 from common.bus.topics.questions import *
 from common.bus.topics.raw import *
 from common.bus.topics.results import *
+from common.bus.topics.sheet import *
+from common.bus.topics.spell_book import *
 from common.bus.topics.travel import *
 from common.bus.topics.use import *
 from common.bus.topics.vitals import *

@@ -12,6 +12,7 @@ from drudge.bots.session import CharacterSession
 PATIENCE: Final = 30.0  # the default timeout of whatever should be over in a moment
 
 Value = TypeVar("Value")
+S = TypeVar("S", bound=topics.State)
 
 
 class Verbs:
@@ -63,6 +64,9 @@ class Verbs:
 
     def _listen(self, kinds: tuple[type[E], ...]) -> Events[E]:
         return self._session.listen(kinds)
+
+    def _state(self, kind: type[S]) -> S:
+        return self._session.replica.state(kind, self.account)
 
     async def _do(self, command: topics.Command[Value], doing: str, timeout: float | None) -> Value:
         async with self._session.deadline(timeout, doing):

@@ -70,4 +70,4 @@ def _json_lines(text: io.TextIOWrapper) -> Iterator[Captured]:
                 log.warning("Skipped: %s.", fault)
                 continue
             time = (time or 0.0) if entry.t is None else entry.t
-            yield Captured(time, entry.dir or direction_of(data) or "s2c", data)
+            yield Captured(time, entry.dir or direction_of(data) or "s2c", data, line=number)

@@ -32,6 +32,7 @@ class Captured(NamedTuple):
     direction: Direction
     data: bytes
     session: int = 0  # counts the connections, in the order that they appear
+    line: int = 0  # from 1, in a file of JSON lines
 
 
 def direction_of(message: bytes) -> Direction | None:

@@ -6,17 +6,12 @@ from msgspec.structs import replace
 
 from common.bus import topics
 from common.dat.library import Dats
-from common.messages import stats
+from common.messages import magic, properties, stats
 from common.messages.flags import PropertyInt, SkillId
 from common.rules.stats import Stats
 from services.sim.motion import formulas
 
-CHANGES: Final = (
-    stats.UpdateInt,
-    stats.UpdateSkill,
-    stats.UpdateAttribute,
-    stats.UpdateVital,
-    stats.UpdateCurrentVital,
+ENCHANTMENT_CHANGES: Final = (
     stats.AddEnchantment,
     stats.AddEnchantments,
     stats.RemoveEnchantment,
@@ -24,12 +19,26 @@ CHANGES: Final = (
     stats.PurgeEnchantments,
     stats.PurgeBadEnchantments,
 )
+CHANGES: Final = (
+    stats.UpdateInt,
+    properties.UpdateInt64,
+    stats.UpdateSkill,
+    stats.UpdateAttribute,
+    stats.UpdateVital,
+    stats.UpdateCurrentVital,
+    magic.SpellLearned,
+    magic.SpellForgotten,
+    *ENCHANTMENT_CHANGES,
+)
 
 
 class CharacterStats(Stats):
     def __init__(self, description: stats.PlayerDescription, dats: Dats, now: float) -> None:
         numbers = dict(description.attributes), dict(description.vitals), dict(description.skills)
         super().__init__(dats, *numbers, dict(description.properties.ints))
+        self.int64s = dict(description.properties.int64s)
+        self.spells = set(description.spells)
+        self.options = description.options
         self.apply(stats.AddEnchantments(description.enchantments.all), now)
 
     def apply(self, change: object, now: float) -> None:
@@ -37,6 +46,12 @@ class CharacterStats(Stats):
         match change:
             case stats.UpdateInt():
                 self.ints[change.key] = change.value
+            case properties.UpdateInt64():
+                self.int64s[change.key] = change.value
+            case magic.SpellLearned():
+                self.spells.add(change.spell)
+            case magic.SpellForgotten():
+                self.spells.discard(change.spell)
             case stats.UpdateSkill():
                 self.skills[change.key] = change.skill
             case stats.UpdateAttribute() if change.key in self.attributes:

@@ -5,11 +5,15 @@ from typing import Final
 from services.sim.features.chat import ChatFeature
 from services.sim.features.combat import CombatFeature
 from services.sim.features.deaths import DeathsFeature
+from services.sim.features.experience import ExperienceFeature
 from services.sim.features.modes import ModesFeature
 from services.sim.features.movement import MovementFeature
 from services.sim.features.objects import ObjectsFeature
+from services.sim.features.options import OptionsFeature
 from services.sim.features.questions import QuestionsFeature
 from services.sim.features.raw import RawFeature
+from services.sim.features.sheet import SheetFeature
+from services.sim.features.spell_book import SpellBookFeature
 from services.sim.features.travel import TravelFeature
 from services.sim.features.use import UseFeature
 from services.sim.features.vitals import VitalsFeature
@@ -18,6 +22,10 @@ from services.sim.features.vitals import VitalsFeature
 FEATURES: Final = (
     ObjectsFeature,
     VitalsFeature,
+    SheetFeature,
+    SpellBookFeature,
+    ExperienceFeature,
+    OptionsFeature,
     ChatFeature,
     QuestionsFeature,
     CombatFeature,

@@ -1,15 +1,23 @@
 """Health, stamina and mana, and the skills that set how fast the character runs and how high it jumps."""
 
+from typing import Final
+
 from msgspec import structs
 
 from common.bus import topics
 from common.handlers import on
 from common.messages import objects, stats
+from common.messages.flags import PropertyInt
+from common.rules.stats import AUGMENTATIONS
 from services.sim.character.feature import Feature
 from services.sim.character.stats import CHANGES, CharacterStats
 
+_RELEVANT_INTS: Final = AUGMENTATIONS | {PropertyInt.BURDEN}
+
 
 class VitalsFeature(Feature):
+    """It keeps `character.stats`, so it stands before the features that read them."""
+
     @on(stats.PlayerDescription)
     def _describe(self, description: stats.PlayerDescription) -> None:
         character = self.character
@@ -20,7 +28,8 @@ class VitalsFeature(Feature):
     def _change(self, change: object) -> None:
         if self.character.stats:
             self.character.stats.apply(change, self.character.now)
-            self._recompute()
+            if not isinstance(change, stats.UpdateInt) or change.key in _RELEVANT_INTS:
+                self._recompute()
 
     @on(objects.CreateObject)
     def _give_the_body_its_abilities(self, message: objects.CreateObject) -> None:

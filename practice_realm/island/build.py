@@ -16,6 +16,11 @@ from common.position import blocks_around
 from practice_realm.island.characters.bodies import make_characters
 from practice_realm.island.dat_writer.container import write_dat
 from practice_realm.island.dat_writer.records import encode
+from practice_realm.island.items.apparel import apparel
+from practice_realm.island.items.item_model import add_item
+from practice_realm.island.items.supplies import supplies
+from practice_realm.island.items.valuables import valuables
+from practice_realm.island.items.weapons import weapons
 from practice_realm.island.layout import VILLAGE
 from practice_realm.island.modelling.asset_catalog import AssetCatalog
 from practice_realm.island.places.dungeon import make_dungeon
@@ -39,6 +44,8 @@ def write_island(folder: Path) -> None:
     make_region(catalog, make_scenes(catalog, plants))
     make_characters(catalog)
     make_objects(catalog)
+    for id, item in (weapons() | apparel() | supplies() | valuables()).items():
+        add_item(catalog, id, item)
     catalog.add(_skill_table())
 
     placed = make_village(catalog, land, plants, props)

@@ -1,4 +1,4 @@
-"""Where things are on the practice island, and the ids of its models.
+"""Where things are on the practice island.
 
 The generator builds the land to fit these places, and the realm puts its objects on them.
 """
@@ -13,22 +13,6 @@ DUNGEON: Final = 0x01D9
 VILLAGE_LEVEL: Final = 94.0
 SEA_LEVEL: Final = 72.0
 FLOOR_RISE: Final = 0.1  # of a house's floor over the ground
-
-# Setups
-HUMAN: Final = 0x02000001
-VILLAGER: Final = 0x02000002  # a human in other clothes
-DRUDGE: Final = 0x02000010
-DOOR: Final = 0x02000020
-SWORD: Final = 0x02000030
-PORTAL: Final = 0x02000031
-LIFESTONE: Final = 0x02000032
-
-HUMAN_MOTIONS: Final = 0x09000001
-DRUDGE_MOTIONS: Final = 0x09000010
-DOOR_MOTIONS: Final = 0x09000020
-
-RIGHT_HAND: Final = 1  # a holding point of humans and drudges
-LEFT_HAND: Final = 2
 
 _STANDING: Final = 0.005  # a body at rest is this far above the ground
 

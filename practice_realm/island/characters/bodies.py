@@ -1,18 +1,21 @@
-"""The meshes and textures of the humans and the drudge."""
+"""The meshes and textures of the people and the drudges."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from typing import Final, NamedTuple
 
 from common.dat.fields import Sphere
 from common.dat.models import FREE_HEADING, HAS_PARENTS, AttachmentPoint
 from common.geometry import Frame
-from practice_realm.island import layout
+from practice_realm.island import ids
 from practice_realm.island.characters import skeleton
 from practice_realm.island.characters.gaits import STANDING
 from practice_realm.island.characters.motion_tables import Pace, make_motions
 from practice_realm.island.characters.skeleton import Proportions, part_frames
+from practice_realm.island.characters.stances import DRUDGE_STANCES, HUMAN_STANCES
+from practice_realm.island.ids import SetupId
 from practice_realm.island.modelling.asset_catalog import AssetCatalog
+from practice_realm.island.modelling.icons import draw_icon
 from practice_realm.island.modelling.primitives import (
     FaceMaterial,
     MeshFace,
@@ -30,8 +33,8 @@ from practice_realm.island.modelling.textures import Picture, TextureCanvas, cha
 _HUMAN: Final = Proportions()
 _DRUDGE: Final = Proportions(0.07, 0.27, 0.29, 0.09, 0.08, 0.3, 0.17, 0.35, 0.27, 0.27, stoop=24.0)
 _SKIN: Final = 0xE6B48E
-_HIDE: Final = 0xB08C84
 _GOLD: Final = 0xDDB450
+_RIGHT_HAND, _LEFT_HAND, _SHIELD_ARM = 1, 2, 3  # the holding points
 
 
 class _Limbs(NamedTuple):
@@ -55,6 +58,7 @@ def _cloth(colour: int, across: int = 10, down: int = 2) -> Picture:
     return lit(shades(folds, colour, colour), 0.8 + 0.3 * folds + 0.1 * noise(128, 64, 64, 90, 1))
 
 
+@cache  # so that each is painted once
 def _stuff(colour: int, across: int = 10, down: int = 2) -> FaceMaterial:
     return _wrapped(partial(_cloth, colour, across, down))
 
@@ -174,8 +178,8 @@ def _human(tunic: int, trousers: int, hair: int, beard: bool) -> _Limbs:
     )
 
 
-def _drudge_face() -> Picture:
-    canvas = TextureCanvas(256, _cloth(_HIDE, 6, 6))
+def _drudge_face(hide: int) -> Picture:
+    canvas = TextureCanvas(256, _cloth(hide, 6, 6))
     for side in (-1, 1):
         x = 0.5 + 0.08 * side
         canvas.oval(x, 0.42, 0.058, 0.11, 0x5C4048)
@@ -184,10 +188,10 @@ def _drudge_face() -> Picture:
     return canvas.picture()
 
 
-def _drudge() -> _Limbs:
+def _drudge(colour: int, rags: int) -> _Limbs:
     """Scrawny and pot-bellied, with a cat's eyes and ears too big for it."""
-    hide, rag, bone = _stuff(_HIDE, 6, 6), _stuff(0x6C5A38), FaceMaterial(0xF0E8D0)
-    head = ball((0.0, 0.05, 0.11), (0.15, 0.14, 0.125), _wrapped(_drudge_face), 12)
+    hide, rag, bone = _stuff(colour, 6, 6), _stuff(rags), FaceMaterial(0xF0E8D0)
+    head = ball((0.0, 0.05, 0.11), (0.15, 0.14, 0.125), _wrapped(partial(_drudge_face, colour)), 12)
     head += ball((0.0, 0.16, 0.06), (0.075, 0.065, 0.045), hide) + ball(
         (0, 0.218, 0.078), (0.02,) * 3, FaceMaterial(0x4A3036), 6
     )
@@ -223,11 +227,10 @@ def _drudge() -> _Limbs:
 
 
 def _add_character(
-    catalog: AssetCatalog, id: int, proportions: Proportions, limbs: _Limbs, height: float, girth: float
+    catalog: AssetCatalog, id: SetupId, proportions: Proportions, limbs: _Limbs, height: float, girth: float
 ) -> None:
     pelvis, *leg, chest, upper_arm, forearm, hand, head = map(catalog.mesh, limbs)
     arm = (upper_arm, forearm, hand)
-    grip = Frame((0.0, 0.0, -0.07), euler(-100.0))
     catalog.setup(
         [pelvis, *leg, *leg, chest, *arm, *arm, head],
         part_frames(proportions, STANDING),
@@ -235,8 +238,11 @@ def _add_character(
         flags=HAS_PARENTS | FREE_HEADING,
         parents=skeleton.PARENTS,
         holding_points={
-            layout.RIGHT_HAND: AttachmentPoint(skeleton.RIGHT_HAND_PART, grip),
-            layout.LEFT_HAND: AttachmentPoint(skeleton.LEFT_HAND_PART, grip),
+            _RIGHT_HAND: AttachmentPoint(skeleton.RIGHT_HAND_PART, skeleton.GRIP),
+            _LEFT_HAND: AttachmentPoint(skeleton.LEFT_HAND_PART, skeleton.GRIP),
+            _SHIELD_ARM: AttachmentPoint(
+                skeleton.LEFT_FOREARM_PART, Frame((-0.05, 0.0, -0.17), euler(yaw=90.0))
+            ),
         },
         spheres=(Sphere((0.0, 0.0, girth - 0.005), girth), Sphere((0.0, 0.0, height - girth - 0.005), girth)),
         height=height,
@@ -244,11 +250,36 @@ def _add_character(
         step_up=0.6,
         step_down=1.5,
     )
+    catalog.icon(id.icon, draw_icon(moved(limbs.head, rotation=euler(yaw=190.0))))
+
+
+def _hatted(limbs: _Limbs, colour: int, brim: float, *crown: Ring) -> _Limbs:
+    felt = _stuff(colour)
+    hat = lathe([Ring(0.01, 0.0), Ring(0.0, brim), Ring(0.025, 0.11, 0.125), *crown], felt, 12)
+    hat += lathe([Ring(0.02, 0.116, 0.131), Ring(0.05, 0.106, 0.12)], FaceMaterial(_GOLD), 12)
+    return limbs._replace(head=limbs.head + moved(hat, (0.0, 0.0, 0.235), euler(10.0)))
 
 
 def make_characters(catalog: AssetCatalog) -> None:
-    _add_character(catalog, layout.HUMAN, _HUMAN, _human(0x2F66B0, 0x5A5044, 0x5C3A20, False), 1.835, 0.48)
-    _add_character(catalog, layout.VILLAGER, _HUMAN, _human(0xA03C34, 0x3C4438, 0x94908A, True), 1.835, 0.48)
-    _add_character(catalog, layout.DRUDGE, _DRUDGE, _drudge(), 1.3, 0.4)
-    make_motions(catalog, layout.HUMAN_MOTIONS, _HUMAN, Pace(3.12, 20), Pace(4.0, 30), social=True)
-    make_motions(catalog, layout.DRUDGE_MOTIONS, _DRUDGE, Pace(2.0, 20), Pace(4.0, 19), social=False)
+    grocer, warden = _human(0x3E8C48, 0x6A5438, 0xB4602C, False), _human(0x68409C, 0x34304C, 0xE8E4DC, True)
+    people = {
+        SetupId.HUMAN: _human(0x2F66B0, 0x5A5044, 0x5C3A20, False),
+        SetupId.VILLAGER: _human(0xA03C34, 0x3C4438, 0x94908A, True),
+        SetupId.GROCER: _hatted(grocer, 0xE0C078, 0.24, Ring(0.1, 0.085, 0.095), Ring(0.115, 0.0)),
+        SetupId.WARDEN: _hatted(warden, 0x4C3078, 0.19, Ring(0.16, 0.055), Ring(0.32, 0.0, 0.0, -0.06)),
+    }
+    for id, limbs in people.items():
+        _add_character(catalog, id, _HUMAN, limbs, 1.835, 0.48)
+    drudges = {
+        SetupId.DRUDGE: _drudge(0xB08C84, 0x6C5A38),
+        SetupId.DRUDGE_FORAGER: _drudge(0x9CAC74, 0x84503C),
+        SetupId.DRUDGE_BULLY: _drudge(0x787C9C, 0x8C2C28),
+    }
+    for id, limbs in drudges.items():
+        _add_character(catalog, id, _DRUDGE, limbs, 1.3, 0.4)
+    make_motions(
+        catalog, ids.HUMAN_MOTIONS, _HUMAN, Pace(3.12, 20), Pace(4.0, 30), HUMAN_STANCES, person=True
+    )
+    make_motions(
+        catalog, ids.DRUDGE_MOTIONS, _DRUDGE, Pace(2.0, 20), Pace(4.0, 19), DRUDGE_STANCES, person=False
+    )

@@ -10,17 +10,6 @@ from common.geometry import Vec3, add
 from practice_realm.island.characters.skeleton import BodyPose, eased
 
 STANDING: Final = BodyPose()
-ON_GUARD: Final = BodyPose(
-    hips=(0.0, 0.0, -0.09),
-    pelvis=(0.0, 0.0, -18.0),
-    chest=(-8.0, 0.0, 0.0),
-    head=(4.0, 0.0, 16.0),
-    left_arm=(42.0, 10.0, 20.0),
-    right_arm=(18.0, 16.0, 5.0),
-    elbows=(95.0, 80.0, 0.0),
-    left_foot=(-0.07, 0.2, 0.0),
-    right_foot=(0.09, -0.2, 0.0),
-)
 _IN_THE_AIR: Final = BodyPose(
     chest=(-6.0, 0.0, 0.0),
     left_arm=(-15.0, 48.0, 0.0),
@@ -117,12 +106,14 @@ def sidestep(phase: float, stride: float) -> BodyPose:
     )
 
 
-def turn_right(phase: float, stride: float) -> BodyPose:
+def turn_right(pose: BodyPose, phase: float) -> BodyPose:
     (left, left_lift), (right, right_lift) = (
-        _tread(phase + shift, stride, 0.5, 0.05) for shift in (0.25, 0.75)
+        _tread(phase + shift, 0.14, 0.5, 0.05) for shift in (0.25, 0.75)
     )
-    return STANDING._replace(
-        hips=(0.0, 0.0, -0.015), left_foot=(-0.025, left, left_lift), right_foot=(0.025, -right, right_lift)
+    return pose._replace(
+        hips=add(pose.hips, (0.0, 0.0, -0.007)),
+        left_foot=add(pose.left_foot, (0.0, left, left_lift)),
+        right_foot=add(pose.right_foot, (0.0, -right, right_lift)),
     )
 
 

@@ -1,9 +1,9 @@
-"""Emotes, held poses and attacks, each under the name of its motion command."""
+"""Emotes, held poses, chores, recalls and dying, each under the name of its motion command."""
 
 from typing import Final
 
-from practice_realm.island.characters.gaits import ON_GUARD, STANDING
-from practice_realm.island.characters.skeleton import BodyPose
+from practice_realm.island.characters.gaits import STANDING
+from practice_realm.island.characters.skeleton import BodyPose, Reach
 
 Keys = list[tuple[int, BodyPose]]
 
@@ -91,23 +91,67 @@ DYING: Final[Keys] = [
 ]
 
 
-def _blow(wound_up: BodyPose, landed: BodyPose) -> Keys:
-    return [(0, ON_GUARD), (8, wound_up), (13, landed), (16, landed), (26, ON_GUARD)]
+def _stooping(height: float) -> BodyPose:
+    """Reaching for something that lies so far above the ground."""
+    depth = max(1 - height / 0.9, 0.0)
+    hips = (0.0, -0.14 * depth, -0.008 - 0.42 * depth)
+    return BodyPose(
+        hips=hips,
+        pelvis=(-38 * depth, 0, 0),
+        chest=(-4 - 34 * depth, 0, 14),
+        head=(22 * depth, 0, -10),
+        left_arm=(30 * depth, 14, 20),
+        elbows=(14 + 50 * depth, 14, 0),
+        left_foot=(-0.06, 0.12 * depth, 0),
+        right_hand=Reach((0.12, 0.48 - hips[1], height + 0.06 - hips[2]), (30 + 50 * depth, 0, 0)),
+    )
 
 
-PUNCH: Final = _blow(
-    ON_GUARD._replace(chest=(-4, 0, -22), head=(4, 0, 36), right_arm=(-15, 25, 5), elbows=(95, 115, 0)),
-    ON_GUARD._replace(
-        hips=(0, 0.12, -0.11),
-        chest=(-14, 0, 45),
-        head=(8, 0, -25),
-        right_arm=(100, 22, 0),
-        elbows=(105, 5, 0),
-    ),
-)
-SLASH: Final = _blow(
-    ON_GUARD._replace(chest=(8, 0, -20), head=(0, 0, 34), right_arm=(150, 30, 0), elbows=(70, 60, 0)),
-    ON_GUARD._replace(
-        hips=(0, 0.12, -0.14), chest=(-22, 0, 38), head=(14, 0, -20), right_arm=(55, 5, 10), elbows=(95, 8, 0)
-    ),
-)
+def _at_mouth(lean: float, tipped: float) -> BodyPose:
+    return BodyPose(head=(lean, 0, 0), right_hand=Reach((0.04, 0.17, 1.59 + lean / 500), (tipped, 70, 0)))
+
+
+def _bandaging(forward: float) -> Keys:
+    """One hand winds a bandage round and round the other."""
+    steady = Reach((-0.03, forward, 1.16), (0, -50, 0))
+    turns = [
+        BodyPose(chest=(-8, 0, 0), head=(-24, 0, 0), left_hand=steady, right_hand=Reach(point, (0, 50, 0)))
+        for point in (
+            (0.06, forward + dy, 1.16 + dz) for dy, dz in ((0, 0.11), (0.1, 0), (0, -0.1), (-0.1, 0))
+        )
+    ]
+    return _gesture(4, *turns * 2)
+
+
+def _praying(seconds: int) -> Keys:
+    bowed = _KNEELING._replace(
+        left_hand=Reach((-0.03, 0.3, 1.25), (-10, -20, 0)), right_hand=Reach((0.03, 0.3, 1.25), (-10, 20, 0))
+    )
+    raised = _both((140, 35, 0), 20)._replace(chest=(8, 0, 0), head=(25, 0, 0))
+    end = 30 * seconds
+    deeper = bowed._replace(chest=(-10, 0, 0), head=(-28, 0, 0))
+    return [
+        (0, STANDING),
+        (16, bowed),
+        (end - 40, deeper),
+        (end - 20, raised),
+        (end - 8, raised),
+        (end, STANDING),
+    ]
+
+
+# Like POSES, but the server starts them, in any stance.
+CHORES: Final[dict[str, Keys]] = {
+    "Pickup": [(0, STANDING), (12, _stooping(0.05))],
+    "Pickup5": [(0, STANDING), (12, _stooping(0.5))],
+    "Pickup10": [(0, STANDING), (12, _stooping(1.0))],
+    "Pickup15": [(0, STANDING), (12, _stooping(1.4))],
+    "Pickup20": [(0, STANDING), (12, _stooping(1.8))],
+    "Eat": [(0, STANDING), (9, _at_mouth(-6, 0)), (14, _at_mouth(3, 10)), (19, _at_mouth(-6, 0))],
+    "Drink": [(0, STANDING), (9, _at_mouth(0, 0)), (19, _at_mouth(24, -60))],
+}
+HEALING: Final[dict[str, Keys]] = {"SkillHealSelf": _bandaging(0.28), "SkillHealOther": _bandaging(0.45)}
+RECALLS: Final[dict[str, Keys]] = {
+    "Sanctuary": _gesture(22, _KNEELING, _KNEELING),  # at a life stone
+    **dict.fromkeys(("LifestoneRecall", "MarketplaceRecall"), _praying(5)),
+}

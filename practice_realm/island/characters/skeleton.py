@@ -6,14 +6,32 @@ from itertools import pairwise
 from typing import Final, NamedTuple
 
 from common.dat.models import NO_PARENT
-from common.geometry import ZERO, Frame, Vec3, add, length, multiply, scale, subtract
+from common.geometry import (
+    ZERO,
+    Frame,
+    Quat,
+    Vec3,
+    add,
+    inverse,
+    length,
+    multiply,
+    normalized,
+    rotate,
+    scale,
+    subtract,
+    unit,
+)
 from practice_realm.island.modelling.primitives import euler
 
 # Parts are in retail's order: the pelvis; thigh, shin, foot and toes, left then right; the chest;
 # upper arm, forearm and hand, left then right; the head.
 PARENTS: Final = (NO_PARENT, 0, 1, 2, 3, 0, 5, 6, 7, 0, 9, 10, 11, 9, 13, 14, 9)
+LEFT_FOREARM_PART: Final = 11
 LEFT_HAND_PART: Final = 12
 RIGHT_HAND_PART: Final = 15
+GRIP: Final = Frame((0.0, 0.0, -0.07), euler(-100.0))  # of what a hand holds, in the hand's frame
+
+_ELBOW_OUT: Final = 40.0  # degrees, when the arm reaches for a point
 
 
 class Proportions(NamedTuple):
@@ -37,6 +55,14 @@ class Proportions(NamedTuple):
         return (self.shin + self.thigh) / 0.87
 
 
+class Reach(NamedTuple):
+    """Where a hand holds its weapon. The arm bends to get there, whatever the trunk does."""
+
+    point: Vec3  # from the feet; it moves with the hips
+    aim: Vec3 = ZERO  # of the weapon, from upright: (tipped forward, swung left, twisted left)
+    weight: float = 1.0  # 0 leaves the arm as its angles put it
+
+
 class BodyPose(NamedTuple):
     """Lengths are a human's metres and angles are degrees, all from standing straight.
 
@@ -55,10 +81,30 @@ class BodyPose(NamedTuple):
     right_foot: Vec3 = (0.025, 0.0, 0.0)
     toes_up: Vec3 = ZERO  # left, right
     toppled: Vec3 = ZERO  # the whole figure about its feet: (backward, lifted by metres, shifted forward)
+    left_hand: Reach | None = None
+    right_hand: Reach | None = None
 
 
 def between(a: BodyPose, b: BodyPose, part: float) -> BodyPose:
-    return BodyPose._make(add(x, scale(subtract(y, x), part)) for x, y in zip(a, b, strict=True))
+    joints = [_mixed(x, y, part) for x, y in zip(a[:-2], b[:-2], strict=True)]
+    hands = [_mixed_reach(x, y, part) for x, y in zip(a[-2:], b[-2:], strict=True)]
+    return BodyPose._make([*joints, *hands])
+
+
+def _mixed(a: Vec3, b: Vec3, part: float) -> Vec3:
+    return add(a, scale(subtract(b, a), part))
+
+
+def _mixed_reach(a: Reach | None, b: Reach | None, part: float) -> Reach | None:
+    if a and b:
+        return Reach(_mixed(a.point, b.point, part), _mixed(a.aim, b.aim, part))
+    return a._replace(weight=1 - part) if a else b and b._replace(weight=part)
+
+
+def _mixed_turn(a: Quat, b: Quat, part: float) -> Quat:
+    other = part if sum(x * y for x, y in zip(a, b, strict=True)) >= 0 else -part  # the short way round
+    w, x, y, z = (x * (1 - part) + y * other for x, y in zip(a, b, strict=True))
+    return normalized((w, x, y, z))
 
 
 def eased(part: float) -> float:
@@ -88,8 +134,8 @@ def part_frames(proportions: Proportions, pose: BodyPose) -> list[Frame]:
         *_leg(proportions, pelvis, -1, scale(pose.left_foot, size), pose.toes_up[0]),
         *_leg(proportions, pelvis, 1, scale(pose.right_foot, size), pose.toes_up[1]),
         chest,
-        *_arm(proportions, chest, -1, pose.left_arm, pose.elbows[0]),
-        *_arm(proportions, chest, 1, pose.right_arm, pose.elbows[1]),
+        *_arm(proportions, chest, -1, pose.left_arm, pose.elbows[0], pose.left_hand, pose.hips),
+        *_arm(proportions, chest, 1, pose.right_arm, pose.elbows[1], pose.right_hand, pose.hips),
         chest.holding(Frame((0.0, 0.0, proportions.neck), euler(*add(pose.head, (proportions.stoop, 0, 0))))),
     ]
     if pose.toppled == ZERO:
@@ -99,12 +145,40 @@ def part_frames(proportions: Proportions, pose: BodyPose) -> list[Frame]:
     return [whole.holding(frame) for frame in frames]
 
 
-def _arm(proportions: Proportions, chest: Frame, side: int, angles: Vec3, elbow: float) -> list[Frame]:
+def _arm(
+    proportions: Proportions,
+    chest: Frame,
+    side: int,
+    angles: Vec3,
+    elbow: float,
+    reach: Reach | None,
+    hips: Vec3,
+) -> list[Frame]:
     forward, outward, twist = angles
     shoulder = (side * proportions.shoulder_width, 0.0, proportions.shoulder_height)
-    upper = chest.holding(Frame(shoulder, euler(forward + proportions.stoop, -side * outward, side * twist)))
+    turn = euler(forward + proportions.stoop, -side * outward, side * twist)
+    if reach:
+        tipped, swung, twisted = reach.aim
+        gripping = multiply(multiply(euler(yaw=swung), euler(-tipped, yaw=twisted)), inverse(GRIP.rotation))
+        wrist = subtract(scale(add(reach.point, hips), proportions.size), rotate(gripping, GRIP.origin))
+        reaching, bend = _reaching(proportions, side, subtract(chest.to_inner(wrist), shoulder))
+        turn, elbow = _mixed_turn(turn, reaching, reach.weight), elbow + (bend - elbow) * reach.weight
+    upper = chest.holding(Frame(shoulder, turn))
     forearm = upper.holding(Frame((0.0, 0.0, -proportions.upper_arm), euler(elbow)))
-    return [upper, forearm, forearm.holding(Frame((0.0, 0.0, -proportions.forearm)))]
+    hand = forearm.holding(Frame((0.0, 0.0, -proportions.forearm)))
+    if reach:
+        hand = Frame(hand.origin, _mixed_turn(hand.rotation, gripping, reach.weight))
+    return [upper, forearm, hand]
+
+
+def _reaching(proportions: Proportions, side: int, wrist: Vec3) -> tuple[Quat, float]:
+    """The upper arm's rotation and the elbow's bend that put the wrist so far from the shoulder."""
+    upper, lower = proportions.upper_arm, proportions.forearm
+    span = min(max(length(wrist), 0.2 * upper), 0.999 * (upper + lower))
+    x, y, z = unit(wrist)
+    swing = normalized((1 - z, y, -x, 0.0))  # the shortest turn from straight down
+    bent = multiply(euler(yaw=side * _ELBOW_OUT), euler(-_angle(upper, span, lower)))
+    return multiply(swing, bent), 180.0 - _angle(upper, lower, span)
 
 
 def _leg(

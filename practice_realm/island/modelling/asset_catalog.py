@@ -1,7 +1,7 @@
 """Collects the portal DAT's records: it makes them from pictures, faces and poses, and gives out ids."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Final
 
 import numpy as np
@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from common.dat import meshes, surfaces
 from common.dat.bsp import BspNode
 from common.dat.fields import FRAME
+from common.dat.hooks import Hook
 from common.dat.meshes import Degrade, DegradeInfo, GfxObj, Polygon, Vertex, plane_through, sphere_around
 from common.dat.models import RESTING, Animation, AnimationFrame, Setup
 from common.dat.surfaces import PixelFormat, Surface, SurfaceTexture, Texture
@@ -18,8 +19,9 @@ from practice_realm.island.modelling.bsp import physics_tree
 from practice_realm.island.modelling.primitives import FaceMaterial, MeshFace
 from practice_realm.island.modelling.textures import Picture, to_bytes
 
-_FIRST_FREE: Final = 0x100  # lower numbers are left for the ids in `layout`
+_FIRST_FREE: Final = 0x100  # lower numbers are left for the ids in `ids`
 _NEVER_TURNS: Final = 1
+_ICON_CATEGORY: Final = 6
 _FAR: Final = 1e6
 
 
@@ -54,6 +56,12 @@ class AssetCatalog:
         height, width = pixels.shape[:2]
         texture = self.add(Texture(self.new_id(0x06), 0, width, height, format, pixels.tobytes()))
         return self.add(SurfaceTexture(self.new_id(0x05), 0, 2, (texture,)))
+
+    def icon(self, id: int, picture: Picture) -> None:
+        """Adds a bare Texture with transparency, which is what an icon is in retail."""
+        pixels = to_bytes(picture)[..., [2, 1, 0, 3]]
+        height, width = pixels.shape[:2]
+        self.add(Texture(id, _ICON_CATEGORY, width, height, PixelFormat.A8R8G8B8, pixels.tobytes()))
 
     def surface(self, material: FaceMaterial) -> int:
         if material not in self._surfaces:
@@ -111,12 +119,16 @@ class AssetCatalog:
         )
         return self.add(replace(measured, **details))
 
-    def animation(self, poses: Sequence[Sequence[Frame]], steps: Sequence[Vec3] = ()) -> int:
+    def animation(
+        self, poses: Sequence[Sequence[Frame]], steps: Sequence[Vec3] = (), hooks: Mapping[int, Hook] = {}
+    ) -> int:
+        """`steps` move the whole object in each frame, and `hooks` go by their frame's number."""
         packed = b"".join([FRAME.pack(*origin, *rotation) for pose in poses for origin, rotation in pose])
         root_motion = tuple(Frame(step) for step in steps)
         id, frames = self.new_id(0x03), len(poses)
+        triggered = tuple((hooks[frame],) if frame in hooks else () for frame in range(frames))
         return self.add(
-            Animation(id, 1 if steps else 0, len(poses[0]), frames, root_motion, packed, ((),) * frames)
+            Animation(id, 1 if steps else 0, len(poses[0]), frames, root_motion, packed, triggered)
         )
 
     def _gfx_obj(self, id: int) -> GfxObj:

@@ -189,3 +189,20 @@ def with_shared_normals(faces: Iterable[MeshFace], centre: Vec3) -> list[MeshFac
         return unit(add(add(scale(outward, 1.5 / (length(outward) or 1.0)), normal), scale(UP, 0.6)))
 
     return [face._replace(normals=tuple(map(leaning, face.points, face.normals))) for face in faces]
+
+
+def cord(points: Sequence[Vec3], thickness: float, material: FaceMaterial) -> list[MeshFace]:
+    """Beams from each point to the next."""
+    return [face for start, end in pairwise(points) for face in beam(start, end, thickness, material)]
+
+
+def hoop(radius: float, thickness: float, material: FaceMaterial) -> list[MeshFace]:
+    """A ring about the y axis."""
+    section = ((-1, 0), (0, 1), (1, 0), (0, -1), (-0.999, 0))
+    rings = [Ring(z * thickness, radius + out * thickness) for z, out in section]
+    return moved(lathe(rings, material, 12), rotation=euler(90.0))
+
+
+def faceted(faces: Iterable[MeshFace]) -> list[MeshFace]:
+    """The same shape, with each face lit as a flat one."""
+    return [flat(face.points, face.material) for face in faces]

@@ -1,13 +1,16 @@
 """The models of furniture and fittings, and of the objects that the server spawns."""
 
 import math
+from collections.abc import Callable
 from typing import NamedTuple
 
 from common.dat.models import Cylinder, Light, MotionData, MotionTable, Segment, motion_key
 from common.geometry import ZERO, Frame, facing
 from common.motion_commands import NON_COMBAT, OFF, ON
-from practice_realm.island import layout
+from practice_realm.island import ids
+from practice_realm.island.ids import SetupId
 from practice_realm.island.modelling.asset_catalog import AssetCatalog
+from practice_realm.island.modelling.icons import draw_icon
 from practice_realm.island.modelling.primitives import (
     FaceMaterial,
     MeshFace,
@@ -231,20 +234,16 @@ def make_props(catalog: AssetCatalog) -> Props:
 
 
 def make_objects(catalog: AssetCatalog) -> None:
-    """The door, the sword, the portal and the lifestone, under their ids in `layout`."""
+    """The door, the chest, the portal and the lifestone."""
     _door(catalog)
-    _sword(catalog)
+    _chest(catalog)
     _portal(catalog)
     _lifestone(catalog)
 
 
-def _door(catalog: AssetCatalog) -> None:
-    leaf = box((0.0, -0.05, 0.0), (2.0, 0.05, 2.6), PLANKS)
-    fittings = [face for z in (0.5, 2.0) for face in box((0.0, -0.065, z), (1.5, 0.065, z + 0.12), IRON)]
-    fittings += ball((1.75, 0.0, 1.2), (0.06, 0.14, 0.06), BRASS, 6)
-    angles = [45.0 * (1 - math.cos(math.pi * frame / 15)) for frame in range(16)]
-    poses = [[Frame((-1.0, 0.0, 0.0), euler(yaw=angle))] for angle in angles]
-    swing = catalog.animation(poses)
+def _hinged(catalog: AssetCatalog, id: int, pose_at: Callable[[float], list[Frame]]) -> None:
+    """Adds the motion table of something that opens. `pose_at` takes how far open it is, from 0 to 1."""
+    swing = catalog.animation([pose_at((1 - math.cos(math.pi * frame / 15)) / 2) for frame in range(16)])
     shut, opened = motion_key(NON_COMBAT, OFF), motion_key(NON_COMBAT, ON)
     cycles = {
         shut: MotionData((Segment(swing, 0, 0, 0.0),)),
@@ -254,17 +253,48 @@ def _door(catalog: AssetCatalog) -> None:
         shut: {ON: MotionData((Segment(swing),))},
         opened: {OFF: MotionData((Segment(swing, frame_rate=-30.0),))},
     }
-    catalog.add(MotionTable(layout.DOOR_MOTIONS, NON_COMBAT, {NON_COMBAT: OFF}, cycles, {}, links))
-    catalog.setup([catalog.mesh(leaf + fittings, leaf)], poses[0], layout.DOOR)
+    catalog.add(MotionTable(id, NON_COMBAT, {NON_COMBAT: OFF}, cycles, {}, links))
 
 
-def _sword(catalog: AssetCatalog) -> None:
-    """A sword with its grip at the origin and its blade along z."""
-    blade = [Ring(0.08, 0.008, 0.03), Ring(0.68, 0.006, 0.024), Ring(0.8, 0.0)]
-    faces = lathe(blade, materials.STEEL, 4) + box((-0.016, -0.1, 0.06), (0.016, 0.1, 0.085), BRASS)
-    faces += beam((0.0, 0.0, -0.08), (0.0, 0.0, 0.06), 0.028, TIMBER)
-    faces += ball((0.0, 0.0, -0.09), (0.025, 0.025, 0.025), BRASS, 6)
-    catalog.setup([catalog.mesh(faces)], id=layout.SWORD)
+def _door(catalog: AssetCatalog) -> None:
+    def pose_at(opened: float) -> list[Frame]:
+        return [Frame((-1.0, 0.0, 0.0), euler(yaw=90.0 * opened))]
+
+    leaf = box((0.0, -0.05, 0.0), (2.0, 0.05, 2.6), PLANKS)
+    fittings = [face for z in (0.5, 2.0) for face in box((0.0, -0.065, z), (1.5, 0.065, z + 0.12), IRON)]
+    fittings += ball((1.75, 0.0, 1.2), (0.06, 0.14, 0.06), BRASS, 6)
+    _hinged(catalog, ids.DOOR_MOTIONS, pose_at)
+    catalog.setup([catalog.mesh(leaf + fittings, leaf)], pose_at(0.0), SetupId.DOOR)
+
+
+def _chest(catalog: AssetCatalog) -> None:
+    def pose_at(opened: float) -> list[Frame]:
+        return [Frame(), Frame((0.0, -0.3, 0.45), euler(100.0 * opened))]
+
+    def vault(left: float, right: float, radius: float, material: FaceMaterial) -> list[MeshFace]:
+        arch = [math.pi * k / 5 for k in range(6)]
+        end = [(left, 0.3 + radius * math.cos(a), (radius - 0.1) * math.sin(a)) for a in arch]
+        return prism(end, (right - left, 0.0, 0.0), material)
+
+    planks = PLANKS._replace(metres=1.2)
+    body = box((-0.5, -0.3, 0.0), (0.5, 0.3, 0.45), planks) + box(
+        (-0.44, -0.24, 0.4), (0.44, 0.24, 0.455), IRON
+    )
+    body += box((-0.07, 0.3, 0.28), (0.07, 0.33, 0.44), BRASS) + box(
+        (-0.012, 0.3, 0.32), (0.012, 0.335, 0.39), IRON
+    )
+    body += lumpy(ball((0.0, 0.0, 0.44), (0.3, 0.19, 0.07), BRASS), 0.012)
+    lid = vault(-0.5, 0.5, 0.3, planks)
+    for left in (-0.51, 0.43):
+        body += box((left, -0.312, 0.0), (left + 0.08, 0.312, 0.448), IRON)
+    for left in (-0.48, -0.04, 0.4):
+        lid += moved(vault(left, left + 0.08, 0.314, IRON), (0.0, 0.0, 0.002))
+    _hinged(catalog, ids.CHEST_MOTIONS, pose_at)
+    catalog.setup(
+        [catalog.mesh(body), catalog.mesh(lid)], pose_at(0.0), SetupId.CHEST, cylinders=_post(0.5, 0.65)
+    )
+    shut = body + moved(lid, *pose_at(0.0)[1])
+    catalog.icon(SetupId.CHEST.icon, draw_icon(moved(shut, rotation=euler(20.0, yaw=205.0))))
 
 
 def _portal(catalog: AssetCatalog) -> None:
@@ -279,7 +309,7 @@ def _portal(catalog: AssetCatalog) -> None:
     ]
     spin = catalog.animation(poses)
     catalog.setup(
-        parts, poses[0], layout.PORTAL, cylinders=_post(0.8, 2.8), radius=0.8, default_animation=spin
+        parts, poses[0], SetupId.PORTAL, cylinders=_post(0.8, 2.8), radius=0.8, default_animation=spin
     )
 
 
@@ -295,4 +325,4 @@ def _lifestone(catalog: AssetCatalog) -> None:
         for frame in range(120)
     ]
     spin = catalog.animation(poses)
-    catalog.setup(parts, poses[0], layout.LIFESTONE, cylinders=_post(0.9, 2.4), default_animation=spin)
+    catalog.setup(parts, poses[0], SetupId.LIFESTONE, cylinders=_post(0.9, 2.4), default_animation=spin)

@@ -12,7 +12,8 @@ from common.geometry import facing
 from common.motion_commands import NON_COMBAT, ON, RUN_FORWARD
 from common.position import Position
 from common.world.static_world import StaticWorld
-from practice_realm.island import layout
+from practice_realm.island import ids, layout
+from practice_realm.island.ids import SetupId
 from practice_realm.server.world.objects import ServerModel
 from practice_realm.server.world.standing_places import (
     find_spawn,
@@ -58,20 +59,20 @@ _HUMAN: Final = ServerModel(0x02000001, 0x09000001)  # in the retail files too
 
 _ISLAND: Final = SpawnPlan(
     layout.SPAWN,
-    ServerModel(layout.HUMAN, layout.HUMAN_MOTIONS),
-    item=layout.SWORD,
-    door=ServerModel(layout.DOOR, layout.DOOR_MOTIONS),
+    ServerModel(SetupId.HUMAN, ids.HUMAN_MOTIONS),
+    item=SetupId.SWORD,
+    door=ServerModel(SetupId.DOOR, ids.DOOR_MOTIONS),
     doors=(layout.COTTAGE_DOOR,),
-    portal=ServerModel(layout.PORTAL),
+    portal=ServerModel(SetupId.PORTAL),
     portals=(
         PortalSpawn("Dungeon Portal", layout.DUNGEON_PORTAL, layout.DUNGEON_ARRIVAL),
         PortalSpawn("Surface Portal", layout.SURFACE_PORTAL, layout.SURFACE_ARRIVAL),
     ),
-    lifestone=ServerModel(layout.LIFESTONE),
+    lifestone=ServerModel(SetupId.LIFESTONE),
     lifestones=(layout.LIFESTONE_SPOT,),
-    greeter=ServerModel(layout.VILLAGER, layout.HUMAN_MOTIONS),
+    greeter=ServerModel(SetupId.VILLAGER, ids.HUMAN_MOTIONS),
     greeters=(layout.GREETER,),
-    creature=ServerModel(layout.DRUDGE, layout.DRUDGE_MOTIONS),
+    creature=ServerModel(SetupId.DRUDGE, ids.DRUDGE_MOTIONS),
     creature_name="Drudge",
     creature_homes=layout.DRUDGE_HOMES,
 )

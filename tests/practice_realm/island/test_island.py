@@ -19,8 +19,9 @@ from common.world.static_world import StaticWorld
 from common.world.terrain import Water
 from drudge.dat_tools import examine
 from practice_realm import island
-from practice_realm.island import build, ensure_island, layout
+from practice_realm.island import build, ensure_island, ids, layout
 from practice_realm.island.characters.gestures import EMOTES, POSES
+from practice_realm.island.ids import SetupId
 from practice_realm.island.places.region import GroundType
 
 PLACES = {name: value for name, value in vars(layout).items() if isinstance(value, Position)}
@@ -188,11 +189,11 @@ def cycle(atlas, table, motion):
 @pytest.mark.parametrize(
     ("table", "motion", "velocity"),
     [
-        (layout.HUMAN_MOTIONS, motion_commands.WALK_FORWARD, (0, 3.12, 0)),
-        (layout.HUMAN_MOTIONS, motion_commands.RUN_FORWARD, (0, 4, 0)),
-        (layout.HUMAN_MOTIONS, motion_commands.SIDESTEP_RIGHT, (1.25, 0, 0)),
-        (layout.DRUDGE_MOTIONS, motion_commands.WALK_FORWARD, (0, 2, 0)),
-        (layout.DRUDGE_MOTIONS, motion_commands.RUN_FORWARD, (0, 4, 0)),
+        (ids.HUMAN_MOTIONS, motion_commands.WALK_FORWARD, (0, 3.12, 0)),
+        (ids.HUMAN_MOTIONS, motion_commands.RUN_FORWARD, (0, 4, 0)),
+        (ids.HUMAN_MOTIONS, motion_commands.SIDESTEP_RIGHT, (1.25, 0, 0)),
+        (ids.DRUDGE_MOTIONS, motion_commands.WALK_FORWARD, (0, 2, 0)),
+        (ids.DRUDGE_MOTIONS, motion_commands.RUN_FORWARD, (0, 4, 0)),
     ],
 )
 def test_gaits_have_their_speeds_and_a_planted_foot_stays_put(atlas, table, motion, velocity):
@@ -204,7 +205,7 @@ def test_gaits_have_their_speeds_and_a_planted_foot_stays_put(atlas, table, moti
 
 
 def test_the_human_has_its_measures_emotes_and_poses(atlas):
-    human, table = atlas.dats.setup(layout.HUMAN), atlas.dats.motion_table(layout.HUMAN_MOTIONS)
+    human, table = atlas.dats.setup(SetupId.HUMAN), atlas.dats.motion_table(ids.HUMAN_MOTIONS)
     assert (human.height, human.radius, human.step_up) == pytest.approx((1.835, 0.679, 0.6))
     assert [sphere.centre[2] for sphere in human.spheres] == pytest.approx([0.475, 1.35])
     from_rest = table.links[motion_key(motion_commands.NON_COMBAT, motion_commands.READY)]

@@ -6,11 +6,7 @@ from typing import Final
 from common.dat.cells import LandblockInfo
 from common.dat.tables import (
     ITERATION_ID,
-    SKILL_TABLE_ID,
     Iteration,
-    SkillDefinition,
-    SkillFormula,
-    SkillTable,
 )
 from common.position import blocks_around
 from practice_realm.island.characters.bodies import make_characters
@@ -29,13 +25,13 @@ from practice_realm.island.places.props import make_objects, make_props
 from practice_realm.island.places.region import make_region
 from practice_realm.island.places.terrain import REACH, IslandTerrain
 from practice_realm.island.places.village import make_village
+from practice_realm.island.tables.creation import creation_table
+from practice_realm.island.tables.manoeuvres import manoeuvre_tables
+from practice_realm.island.tables.spell_icons import make_spell_icons
+from practice_realm.island.tables.spells import spell_tables
+from practice_realm.island.tables.stats import stat_tables
 
 _ITERATIONS: Final = {"portal": 2072, "cell": 982}  # retail's, which is what ACE expects
-_STRENGTH, _QUICKNESS, _COORDINATION = 1, 3, 4
-_FORMULAS: Final = {
-    22: ("Jump", SkillFormula(0, 1, 1, 2, _STRENGTH, _COORDINATION)),
-    24: ("Run", SkillFormula(0, 1, 0, 1, _QUICKNESS, 0)),
-}
 
 
 def write_island(folder: Path) -> None:
@@ -46,7 +42,9 @@ def write_island(folder: Path) -> None:
     make_objects(catalog)
     for id, item in (weapons() | apparel() | supplies() | valuables()).items():
         add_item(catalog, id, item)
-    catalog.add(_skill_table())
+    make_spell_icons(catalog)
+    for table in (*stat_tables(), *spell_tables(), creation_table(), *manoeuvre_tables()):
+        catalog.add(table)
 
     placed = make_village(catalog, land, plants, props)
     settled = {record.id >> 16 for record in placed if isinstance(record, LandblockInfo)}
@@ -57,11 +55,3 @@ def write_island(folder: Path) -> None:
     for role, records in (("portal", catalog.records), ("cell", cell_records)):
         records[ITERATION_ID] = Iteration(_ITERATIONS[role], ((1, _ITERATIONS[role]),))
         write_dat(folder, role, ((id, encode(record)) for id, record in records.items()))
-
-
-def _skill_table() -> SkillTable:
-    skills = {
-        id: SkillDefinition(f"How well you {name.lower()}.", name, 0, 0, 4, 2, 1, 1, formula, 0.0, 0.0, 1.0)
-        for id, (name, formula) in _FORMULAS.items()
-    }
-    return SkillTable(SKILL_TABLE_ID, skills)

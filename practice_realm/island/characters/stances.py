@@ -72,22 +72,24 @@ def _punch(height: float) -> Keys:
     return _blow(_ON_GUARD, wound_up, landed, landed)
 
 
-def _claw(height: float) -> Keys:
-    """A drudge's swipe, from over its shoulder. It suits a club too."""
-    wound_up = _twisted(_ON_GUARD._replace(chest=(16, 0, 0)), -25)
-    wound_up = wound_up._replace(right_arm=(150, 35, 0), elbows=(70, 55, 0))
-    landed = _twisted(_lunging(_ON_GUARD, height), 35)
-    landed = landed._replace(right_arm=(85 + 22 * height, 12, 10), elbows=(95, 8, 0))
-    return _blow(_ON_GUARD, wound_up, landed, landed._replace(right_arm=(40 + 15 * height, 0, 20)))
+def _wielding(pose: BodyPose, twist: float, point: Vec3, aim: Vec3) -> BodyPose:
+    return _twisted(pose, twist)._replace(right_hand=Reach(point, aim))
+
+
+def _swipe(height: float) -> Keys:
+    """A drudge's blow, from over its shoulder, with its claws or a club."""
+    lunge, z = _lunging(_ON_GUARD, height), 1.4 + 0.25 * height
+    return _blow(
+        _ON_GUARD,
+        _wielding(_ON_GUARD._replace(chest=(16, 0, 0)), -25, (0.5, 0.0, 2.2), (-45, 0, 0)),
+        _wielding(lunge, 35, (0.15, 1.1, z), (60 - 15 * height, 5, 0)),
+        _wielding(lunge, 45, (-0.1, 0.85, z - 0.4), (100, 25, 0)),
+    )
 
 
 def _unarmed(*blows: Keys) -> Stance:
     by_height = zip(_HEIGHTS, blows, strict=True)
     return Stance(_ON_GUARD, {f"Attack{name}{k}": keys for name, keys in by_height for k in (1, 2, 3)})
-
-
-def _wielding(pose: BodyPose, twist: float, point: Vec3, aim: Vec3) -> BodyPose:
-    return _twisted(pose, twist)._replace(right_hand=Reach(point, aim))
 
 
 def _swordplay(ready: BodyPose) -> Stance:
@@ -202,4 +204,4 @@ HUMAN_STANCES: Final = {
     from_name("BowNoAmmo"): Stance(_BOW_READY),
     from_name("Magic"): _spellcraft(),
 }
-DRUDGE_STANCES: Final = {NON_COMBAT: Stance(STANDING), HAND_COMBAT: _unarmed(*map(_claw, _HEIGHTS.values()))}
+DRUDGE_STANCES: Final = {NON_COMBAT: Stance(STANDING), HAND_COMBAT: _unarmed(*map(_swipe, _HEIGHTS.values()))}

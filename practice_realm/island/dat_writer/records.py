@@ -1,60 +1,21 @@
 """Records as bytes. `encode` takes any kind that `common.dat` reads, and gives what reads back the same."""
 
-from collections.abc import Callable, Collection, Mapping
-from typing import Any, Final, TypeVar
+from collections.abc import Callable, Mapping
+from typing import Any, Final
 
 from common.binary import Writer
 from common.dat import cells, hooks, meshes, models, region, surfaces, tables
 from common.dat.bsp import BspNode, Tree
-from common.dat.fields import FRAME, Sphere
-from common.geometry import ZERO, Frame
-
-T = TypeVar("T")
-
-_BUCKETS: Final = 32  # of a hash table; readers that we know ignore it
+from common.dat.fields import FRAME
+from common.geometry import ZERO
+from practice_realm.island.dat_writer import fields
+from practice_realm.island.dat_writer.tables import TABLE_WRITERS
 
 
 def encode(record: object) -> bytes:
     w = Writer()
     _WRITERS[type(record)](w, record)
     return bytes(w)
-
-
-def _listed(w: Writer, items: Collection[T], write: Callable[[Writer, T], object]) -> None:
-    w.u32(len(items))
-    for item in items:
-        write(w, item)
-
-
-def _keyed(w: Writer, items: Mapping[int, T], write: Callable[[Writer, T], object]) -> None:
-    w.u32(len(items))
-    for key, item in items.items():
-        w.u32(key)
-        write(w, item)
-
-
-def _frame(w: Writer, frame: Frame) -> None:
-    w.f32(*frame.origin, *frame.rotation)
-
-
-def _sphere(w: Writer, sphere: Sphere) -> None:
-    w.f32(*sphere.centre, sphere.radius)
-
-
-def _string(w: Writer, text: str) -> None:
-    w.u16(len(text))
-    w.put(text.encode("cp1252"))
-    w.align()
-
-
-def _packed_count(w: Writer, count: int) -> None:
-    if count < 0x80:
-        w.u8(count)
-    elif count < 0x4000:
-        w.u8(0x80 | count >> 8, count & 0xFF)
-    else:
-        w.u8(0xC0 | count >> 24, count >> 16 & 0xFF)
-        w.u16(count & 0xFFFF)
 
 
 def _bsp(w: Writer, root: BspNode, tree: Tree) -> None:
@@ -75,10 +36,10 @@ def _bsp(w: Writer, root: BspNode, tree: Tree) -> None:
 def _bsp_tail(w: Writer, node: BspNode, tree: Tree) -> None:
     if tree is Tree.PHYSICS and node.leaf:
         w.i32(node.solid)
-        _sphere(w, node.sphere)
-        _listed(w, node.polygons, Writer.u16)
+        fields.sphere(w, node.sphere)
+        fields.listed(w, node.polygons, Writer.u16)
     elif tree is not Tree.CELL and not node.leaf:
-        _sphere(w, node.sphere)
+        fields.sphere(w, node.sphere)
         if tree is Tree.DRAWING:
             w.u32(len(node.polygons), *([len(node.portals)] if node.tag == "PORT" else []))
             w.u16(*node.polygons, *(half for pair in node.portals for half in pair))
@@ -104,16 +65,16 @@ def _gfx_obj(w: Writer, mesh: meshes.GfxObj) -> None:
         meshes.HAS_DEGRADES if mesh.degrade_info else 0
     )
     w.u32(mesh.id, flags)
-    _packed_count(w, len(mesh.surfaces))
+    fields.packed_count(w, len(mesh.surfaces))
     w.u32(*mesh.surfaces)
     _vertices(w, mesh.vertices)
     if mesh.physics_bsp:
-        _packed_count(w, len(mesh.physics_polygons))
+        fields.packed_count(w, len(mesh.physics_polygons))
         _polygons(w, mesh.physics_polygons)
         _bsp(w, mesh.physics_bsp, Tree.PHYSICS)
     w.f32(*mesh.sort_centre)
     if mesh.drawing_bsp:
-        _packed_count(w, len(mesh.polygons))
+        fields.packed_count(w, len(mesh.polygons))
         _polygons(w, mesh.polygons)
         _bsp(w, mesh.drawing_bsp, Tree.DRAWING)
     if mesh.degrade_info:
@@ -137,12 +98,12 @@ def _structure(w: Writer, structure: meshes.CellStructure) -> None:
 
 def _environment(w: Writer, environment: meshes.Environment) -> None:
     w.u32(environment.id)
-    _keyed(w, environment.structures, _structure)
+    fields.keyed(w, environment.structures, _structure)
 
 
 def _degrade_info(w: Writer, info: meshes.DegradeInfo) -> None:
     w.u32(info.id)
-    _listed(w, info.levels, lambda w, level: w.pack(meshes.DEGRADE, *level))
+    fields.listed(w, info.levels, lambda w, level: w.pack(meshes.DEGRADE, *level))
 
 
 def _hook(w: Writer, hook: hooks.Hook) -> None:
@@ -158,17 +119,17 @@ def _hook(w: Writer, hook: hooks.Hook) -> None:
 
 def _pose(w: Writer, pose: models.AnimationFrame) -> None:
     for frame in pose.parts:
-        _frame(w, frame)
-    _listed(w, pose.hooks, _hook)
+        fields.frame(w, frame)
+    fields.listed(w, pose.hooks, _hook)
 
 
 def _attachment(w: Writer, attachment: models.AttachmentPoint) -> None:
     w.i32(attachment.part)
-    _frame(w, attachment.frame)
+    fields.frame(w, attachment.frame)
 
 
 def _light(w: Writer, light: models.Light) -> None:
-    _frame(w, light.frame)
+    fields.frame(w, light.frame)
     w.u32(light.colour)
     w.f32(light.intensity, light.falloff, light.cone_angle)
 
@@ -176,15 +137,15 @@ def _light(w: Writer, light: models.Light) -> None:
 def _setup(w: Writer, s: models.Setup) -> None:
     w.u32(s.id, s.flags, len(s.parts), *s.parts, *s.parents)
     w.f32(*(factor for scale in s.scales for factor in scale))
-    _keyed(w, s.holding_points, _attachment)
-    _keyed(w, s.connection_points, _attachment)
-    _keyed(w, s.placements, _pose)
-    _listed(w, s.cylinders, lambda w, cylinder: w.f32(*cylinder.base, cylinder.radius, cylinder.height))
-    _listed(w, s.spheres, _sphere)
+    fields.keyed(w, s.holding_points, _attachment)
+    fields.keyed(w, s.connection_points, _attachment)
+    fields.keyed(w, s.placements, _pose)
+    fields.listed(w, s.cylinders, lambda w, cylinder: w.f32(*cylinder.base, cylinder.radius, cylinder.height))
+    fields.listed(w, s.spheres, fields.sphere)
     w.f32(s.height, s.radius, s.step_up, s.step_down)
-    _sphere(w, s.sorting_sphere)
-    _sphere(w, s.selection_sphere)
-    _keyed(w, s.lights, _light)
+    fields.sphere(w, s.sorting_sphere)
+    fields.sphere(w, s.selection_sphere)
+    fields.keyed(w, s.lights, _light)
     w.u32(s.default_animation, s.default_script, s.default_motion_table)
     w.u32(s.default_sound_table, s.default_script_table)
 
@@ -192,11 +153,11 @@ def _setup(w: Writer, s: models.Setup) -> None:
 def _animation(w: Writer, animation: models.Animation) -> None:
     w.u32(animation.id, animation.flags, animation.part_count, animation.frame_count)
     for step in animation.steps:
-        _frame(w, step)
+        fields.frame(w, step)
     size = animation.part_count * FRAME.size
     for frame, frame_hooks in enumerate(animation.hooks):
         w.put(animation.poses[frame * size : (frame + 1) * size])
-        _listed(w, frame_hooks, _hook)
+        fields.listed(w, frame_hooks, _hook)
 
 
 def _motion_data(w: Writer, motion: models.MotionData) -> None:
@@ -208,10 +169,10 @@ def _motion_data(w: Writer, motion: models.MotionData) -> None:
 
 def _motion_table(w: Writer, table: models.MotionTable) -> None:
     w.u32(table.id, table.default_style)
-    _keyed(w, table.style_defaults, Writer.u32)
-    _keyed(w, table.cycles, _motion_data)
-    _keyed(w, table.modifiers, _motion_data)
-    _keyed(w, table.links, lambda w, targets: _keyed(w, targets, _motion_data))
+    fields.keyed(w, table.style_defaults, Writer.u32)
+    fields.keyed(w, table.cycles, _motion_data)
+    fields.keyed(w, table.modifiers, _motion_data)
+    fields.keyed(w, table.links, lambda w, targets: fields.keyed(w, targets, _motion_data))
 
 
 def _surface(w: Writer, s: surfaces.Surface) -> None:
@@ -223,7 +184,7 @@ def _surface(w: Writer, s: surfaces.Surface) -> None:
 def _surface_texture(w: Writer, choices: surfaces.SurfaceTexture) -> None:
     w.u32(choices.id, choices.category)
     w.u8(choices.kind)
-    _listed(w, choices.textures, Writer.u32)
+    fields.listed(w, choices.textures, Writer.u32)
 
 
 def _texture(w: Writer, t: surfaces.Texture) -> None:
@@ -247,12 +208,12 @@ def _landblock(w: Writer, landblock: cells.Landblock) -> None:
 
 def _static(w: Writer, static: cells.Static) -> None:
     w.u32(static.model)
-    _frame(w, static.frame)
+    fields.frame(w, static.frame)
 
 
 def _landblock_info(w: Writer, info: cells.LandblockInfo) -> None:
     w.u32(info.id, info.cell_count)
-    _listed(w, info.statics, _static)
+    fields.listed(w, info.statics, _static)
     w.u16(len(info.buildings), bool(info.restrictions))
     for building in info.buildings:
         _static(w, cells.Static(building.model, building.frame))
@@ -261,17 +222,17 @@ def _landblock_info(w: Writer, info: cells.LandblockInfo) -> None:
             w.u16(flags, cell, portal, len(visible), *visible)
             w.align()
     if info.restrictions:
-        w.u16(len(info.restrictions), _BUCKETS)
+        w.u16(len(info.restrictions), fields.BUCKETS)
         w.u32(*(half for pair in info.restrictions.items() for half in pair))
 
 
 def _env_cell(w: Writer, c: cells.EnvCell) -> None:
     w.pack(cells.CELL_HEAD, c.id, c.flags, c.id, len(c.surfaces), len(c.portals), len(c.visible_cells))
     w.u16(*(id & 0xFFFF for id in c.surfaces), c.environment & 0xFFFF, c.structure)
-    _frame(w, c.frame)
+    fields.frame(w, c.frame)
     w.u16(*(value for portal in c.portals for value in portal), *c.visible_cells)
     if c.flags & cells.HAS_STATICS:
-        _listed(w, c.statics, _static)
+        fields.listed(w, c.statics, _static)
     if c.flags & cells.RESTRICTED:
         w.u32(c.restriction)
 
@@ -281,32 +242,32 @@ def _calendar(w: Writer, calendar: region.Calendar) -> None:
     w.u32(calendar.year_zero)
     w.f32(calendar.day_length)
     w.u32(calendar.days_per_year)
-    _string(w, calendar.era)
+    fields.string(w, calendar.era)
     w.u32(len(calendar.times_of_day))
     for start, night, name in calendar.times_of_day:
         w.f32(start)
         w.u32(night)
-        _string(w, name)
-    _listed(w, calendar.weekdays, _string)
+        fields.string(w, name)
+    fields.listed(w, calendar.weekdays, fields.string)
     w.u32(len(calendar.seasons))
     for first_day, name in calendar.seasons:
         w.u32(first_day)
-        _string(w, name)
+        fields.string(w, name)
 
 
 def _day_group(w: Writer, day: region.DayGroup) -> None:
     w.f32(day.chance)
-    _string(w, day.name)
-    _listed(w, day.objects, lambda w, sky_object: w.pack(region.SKY_OBJECT, *sky_object))
+    fields.string(w, day.name)
+    fields.listed(w, day.objects, lambda w, sky_object: w.pack(region.SKY_OBJECT, *sky_object))
     w.u32(len(day.times))
     for time in day.times:
         w.pack(region.SKY_TIME, *time[:-1])
-        _listed(w, time.changes, lambda w, change: w.pack(region.SKY_CHANGE, *change))
+        fields.listed(w, time.changes, lambda w, change: w.pack(region.SKY_CHANGE, *change))
 
 
 def _region(w: Writer, r: region.Region) -> None:
     w.u32(r.id, r.number, r.version)
-    _string(w, r.name)
+    fields.string(w, r.name)
     w.pack(region.LAND, *r.grid)
     w.f32(*r.heights)
     _calendar(w, r.calendar)
@@ -314,20 +275,20 @@ def _region(w: Writer, r: region.Region) -> None:
     w.u32(parts | (region.HAS_SKY if r.sky else 0) | (region.HAS_MISC if r.misc else 0))
     if r.sky:
         w.f64(r.sky.tick, r.sky.light_tick)
-        _listed(w, r.sky.day_groups, _day_group)
+        fields.listed(w, r.sky.day_groups, _day_group)
     w.u32(len(r.sounds))
     for table, sounds in r.sounds:
         w.u32(table)
-        _listed(w, sounds, lambda w, sound: w.pack(region.SOUND, *sound))
-    _listed(w, r.scene_groups, lambda w, group: w.u32(group.sound, len(group.scenes), *group.scenes))
+        fields.listed(w, sounds, lambda w, sound: w.pack(region.SOUND, *sound))
+    fields.listed(w, r.scene_groups, lambda w, group: w.u32(group.sound, len(group.scenes), *group.scenes))
     w.u32(len(r.terrain_types))
     for name, colour, groups in r.terrain_types:
-        _string(w, name)
+        fields.string(w, name)
         w.u32(colour, len(groups), *groups)
     w.u32(0, r.texture_size)
     for masks in (r.corner_masks, r.side_masks, r.road_masks):
-        _listed(w, masks, lambda w, mask: w.u32(*mask))
-    _listed(w, r.terrain_textures, lambda w, texture: w.u32(*texture[:3], *texture[3], *texture[4:]))
+        fields.listed(w, masks, lambda w, mask: w.u32(*mask))
+    fields.listed(w, r.terrain_textures, lambda w, texture: w.u32(*texture[:3], *texture[3], *texture[4:]))
     w.u32(*r.misc)
 
 
@@ -336,17 +297,6 @@ def _scene(w: Writer, scene: region.Scene) -> None:
     for wanted in scene.objects:
         _static(w, cells.Static(wanted.model, wanted.frame))
         w.pack(region.SCENE_OBJECT, *wanted[2:])
-
-
-def _skill_table(w: Writer, table: tables.SkillTable) -> None:
-    w.u32(table.id)
-    w.u16(len(table.skills), _BUCKETS)
-    for id, skill in table.skills.items():
-        w.u32(id)
-        _string(w, skill.description)
-        _string(w, skill.name)
-        w.u32(*skill[2:8], *skill.formula)
-        w.f64(skill.upper_bound, skill.lower_bound, skill.learning)
 
 
 def _iteration(w: Writer, iteration: tables.Iteration) -> None:
@@ -370,6 +320,6 @@ _WRITERS: Final[dict[type, Callable[[Writer, Any], None]]] = {
     cells.EnvCell: _env_cell,
     region.Region: _region,
     region.Scene: _scene,
-    tables.SkillTable: _skill_table,
     tables.Iteration: _iteration,
+    **TABLE_WRITERS,
 }

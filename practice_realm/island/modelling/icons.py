@@ -76,7 +76,8 @@ def _paint(material: FaceMaterial, uvs: NDArray[Any]) -> NDArray[Any]:
         return np.array(channels(material.paint)) / 255
     picture = material.paint()
     across, down = (np.floor(uvs * len(picture)).astype(int) % len(picture)).T
-    return picture[down, across, :3]
+    colours: Picture = picture[down, across, :3]
+    return colours
 
 
 def _outlined(fine: Picture) -> Picture:

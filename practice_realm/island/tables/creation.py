@@ -36,7 +36,7 @@ def _template(
 
 
 _TEMPLATES: Final = (
-    _template("Adventurer", SetupId.PACK, (60, 50, 60, 100, 30, 30), _WEAPONS),
+    _template("Apprentice", SetupId.PACK, (60, 50, 60, 100, 30, 30), _WEAPONS),
     _template("Soldier", SetupId.SWORD, (90, 80, 70, 50, 20, 20), (SkillId.SHIELD,), SkillId.LIGHT_WEAPONS),
     _template("Archer", SetupId.BOW, (50, 60, 100, 70, 25, 25), (), SkillId.MISSILE_WEAPONS),
     _template("Mage", SetupId.WAND, (40, 60, 20, 40, 85, 85), (SkillId.MANA_CONVERSION,), SkillId.WAR_MAGIC),

@@ -7,14 +7,13 @@ from typing import Any, Final
 
 from msgspec import Struct
 
-from common.coordinates import parse_number
 from common.errors import DrudgeError
-from common.text import printable, read_user_text
+from common.text import read_user_text
+from drudge.line_reader import LineReader
 
 MAX_BYTES: Final = 16 << 20
 MAX_WAYPOINTS: Final = 100_000
 _HEADER: Final = "uTank2 NAV 1.2"
-_GREATEST: Final = 1e12  # of any number; far beyond the map, an id or a pause
 _AXES: Final = ("east-west", "north-south", "height")
 _JUMP_DIRECTIONS: Final = {4: "left", 5: "right"}
 
@@ -67,58 +66,6 @@ class Route(Struct, frozen=True, omit_defaults=True):
     target_id: int | None = None
 
 
-class _Lines:
-    def __init__(self, text: str, source: str) -> None:
-        self._lines = text.split("\n")
-        self._source = source
-        self._read = 0
-
-    def fault(self, cause: str) -> DrudgeError:
-        return DrudgeError(
-            f"{self._source}, line {self._read}: {cause}. Mend the line, or save the route again."
-        )
-
-    def text(self, what: str) -> str:
-        if self._read == len(self._lines):
-            self._read = len("\n".join(self._lines).rstrip().split("\n"))
-            raise self.fault(f"the file ends here, before {what}")
-        self._read += 1
-        return self._lines[self._read - 1].strip()
-
-    def word(self, what: str) -> str:
-        """The next line that is not blank. Only a name or a chat line can be empty."""
-        while not (line := self.text(what)):
-            pass
-        return line
-
-    def number(self, what: str) -> float:
-        line = self.word(what)
-        try:
-            number = parse_number(line)
-        except ValueError:
-            raise self.fault(f"{what} should be a number, not '{printable(line[:40])}'") from None
-        if abs(number) > _GREATEST:
-            raise self.fault(f"{what} is too great")
-        return number
-
-    def whole(self, what: str) -> int:
-        if not (number := self.number(what)).is_integer():
-            raise self.fault(f"{what} should be a whole number, not {number}")
-        return int(number)
-
-    def flag(self, what: str) -> bool:
-        if (line := self.word(what)).lower() not in ("true", "false"):
-            raise self.fault(f"{what} should be True or False, not '{printable(line[:40])}'")
-        return line.lower() == "true"
-
-    def expect_end(self) -> None:
-        while self._read < len(self._lines):
-            if self.text("the end"):
-                raise self.fault(
-                    "the route is complete, but the file goes on; the waypoint count may be too low"
-                )
-
-
 def read_route(path: Path) -> Route:
     return _finish(read_in_steps(path))
 
@@ -144,7 +91,7 @@ def _finish(steps: Generator[None, None, Route]) -> Route:
 def _parse_in_steps(text: str, source: str) -> Generator[None, None, Route]:
     if not text.strip():
         raise DrudgeError(f"{source} is empty. Save the route again.")
-    lines = _Lines(text, source)
+    lines = LineReader(text, source, "route")
     if lines.word("the header").lower().replace(",", ".").split() != _HEADER.lower().split():
         raise lines.fault(f"a VirindiTank route begins with '{_HEADER}'")
     if (number := lines.whole("the route type")) not in list(RouteType):
@@ -158,11 +105,13 @@ def _parse_in_steps(text: str, source: str) -> Generator[None, None, Route]:
             yield
     else:
         raise lines.fault(f"a route has 0 to {MAX_WAYPOINTS:,} waypoints, not {count}")
-    lines.expect_end()
+    if not lines.at_end:
+        lines.word("the end")
+        raise lines.fault("the route is complete, but the file goes on; the waypoint count may be too low")
     return route
 
 
-def _waypoint(lines: _Lines) -> Waypoint:
+def _waypoint(lines: LineReader) -> Waypoint:
     if not 0 <= (number := lines.whole("a waypoint's type")) <= max(WaypointType):
         raise lines.fault(f"there is no waypoint type {number}; they are 0 to {max(WaypointType)}")
     ew, ns, height = (lines.number(f"a waypoint's {axis}") for axis in _AXES)
@@ -171,7 +120,7 @@ def _waypoint(lines: _Lines) -> Waypoint:
     return Waypoint(kind, ew, ns, height, **_further_fields(kind, lines))
 
 
-def _further_fields(kind: WaypointType, lines: _Lines) -> dict[str, Any]:
+def _further_fields(kind: WaypointType, lines: LineReader) -> dict[str, Any]:
     match kind:
         case WaypointType.POINT | WaypointType.CHECKPOINT:
             return {}

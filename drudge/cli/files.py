@@ -81,6 +81,17 @@ def route(file: Path) -> None:
     click.echo(json.dumps(msgspec.to_builtins(read_route(file))))
 
 
+@click.command()
+@click.argument("file", metavar="FILE.utl", type=FILE)
+def loot(file: Path) -> None:
+    """Print a VirindiTank loot profile as JSON."""
+    import msgspec
+
+    from drudge.loot.utl import read_utl
+
+    click.echo(json.dumps(msgspec.to_builtins(read_utl(file), enc_hook=str)))
+
+
 @click.group()
 def dat() -> None:
     """Check and look into DAT files."""
@@ -105,4 +116,4 @@ def show(folder: Path, id: str) -> None:
     click.echo(dat_tools.show(folder, id))
 
 
-COMMANDS: Final = (decode, where, route, dat)
+COMMANDS: Final = (decode, where, route, loot, dat)

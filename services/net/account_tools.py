@@ -7,7 +7,8 @@ from typing import Final
 
 from common.binary import Malformed
 from common.errors import DrudgeError
-from common.messages.login import CharacterList
+from common.messages.login import CharacterCreate, CharacterList
+from common.rules.creation import PLAIN_CHARACTER
 from common.text import printable
 from common.wire.packet import LoginRequest, Packet, read_packet, write_packet
 from services.net import characters, holds
@@ -25,11 +26,14 @@ def list_characters(host: str, port: int, account: str, password: str) -> list[s
     return [character.name for character in characters.playable(listed)]
 
 
-def create_character(host: str, port: int, account: str, password: str, name: str) -> str:
+def create_character(
+    host: str, port: int, account: str, password: str, name: str, design: CharacterCreate = PLAIN_CHARACTER
+) -> str:
     """The new character's name, as the server spells it."""
     if not name.strip():
         raise DrudgeError("A character needs a name. Give one after `create`.")
-    before, created = _visit(host, port, AccountConfig(account, password), LoginGoal(name, create=True))
+    goal = LoginGoal(name, create=True, design=design)
+    before, created = _visit(host, port, AccountConfig(account, password), goal)
     if characters.find(before, name):
         raise DrudgeError(f"The account already has '{printable(created)}'. Play it, or choose another name.")
     return created

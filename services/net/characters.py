@@ -2,15 +2,14 @@
 
 from typing import Final
 
-from common.messages.login import SKILL_COUNT, CharacterCreate, CharacterList, ListedCharacter
+from msgspec.structs import replace
+
+from common.messages.login import CharacterCreate, CharacterList, ListedCharacter
+from common.rules.creation import PLAIN_CHARACTER
 from common.text import printable
 from services.net.errors import Cause, SessionError
 
 MAX_NAME: Final = 32
-
-_RETIRED_SKILLS: Final = frozenset({0, 1, 2, 3, 4, 5, 8, 9, 10, 11, 12, 13, 17, 25, 26, 42, 53})
-_FREE_SKILLS: Final = frozenset({14, 15, 22, 24, 36, 40})  # Jump and Run among them
-_INACTIVE, _UNTRAINED, _TRAINED = range(3)
 
 
 def playable(character_list: CharacterList) -> list[ListedCharacter]:
@@ -36,8 +35,9 @@ def missing(character_list: CharacterList, name: str) -> SessionError:
     )
 
 
-def new_character(character_list: CharacterList, name: str) -> CharacterCreate:
-    """A quick Aluvian, with the skills that cost nothing, and every skill credit left to spend."""
+def new_character(
+    character_list: CharacterList, name: str, design: CharacterCreate = PLAIN_CHARACTER
+) -> CharacterCreate:
     if not (0 < len(name) <= MAX_NAME and name.isprintable()):
         raise SessionError(
             Cause.FINAL, f"A character's name has 1 to {MAX_NAME} printable characters. Choose another."
@@ -47,22 +47,7 @@ def new_character(character_list: CharacterList, name: str) -> CharacterCreate:
             Cause.FINAL,
             f"The account's {character_list.slots} character slots are full. Use another account.",
         )
-    training = tuple(
-        _INACTIVE if skill in _RETIRED_SKILLS else _TRAINED if skill in _FREE_SKILLS else _UNTRAINED
-        for skill in range(SKILL_COUNT)
-    )
-    return CharacterCreate(
-        character_list.account,
-        strength=60,
-        endurance=50,
-        coordination=60,
-        quickness=100,
-        focus=30,
-        willpower=30,
-        slot=len(character_list.characters),
-        training=training,
-        name=name,
-    )
+    return replace(design, account=character_list.account, slot=len(character_list.characters), name=name)
 
 
 def _plain(name: str) -> str:

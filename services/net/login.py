@@ -13,6 +13,7 @@ from common.messages import login as wire
 from common.messages.codec import GameAction, decode_server, encode
 from common.messages.layout import Message
 from common.messages.objects import PlayerCreate
+from common.rules.creation import PLAIN_CHARACTER
 from common.wire.fragments import COUNTER_MASK
 from services.net import characters
 from services.net.errors import Cause, SessionError
@@ -90,6 +91,7 @@ class LoginGoal:
     character: str | None  # None wants only the list
     create: bool = False
     in_world: bool = False
+    design: wire.CharacterCreate = PLAIN_CHARACTER  # of the character to create
 
 
 class Login:
@@ -219,7 +221,9 @@ class Login:
         assert self.character_list is not None  # LISTING ends only once there is one
         match phase:
             case LoginPhase.CREATING:
-                return characters.new_character(self.character_list, self._goal.character or "")
+                return characters.new_character(
+                    self.character_list, self._goal.character or "", self._goal.design
+                )
             case LoginPhase.ASKING:
                 return wire.EnterWorldRequest()
             case LoginPhase.ENTERING if self.character:

@@ -38,6 +38,10 @@ def _in_dungeon(room: int, x: float, y: float, floor: float, heading: float = 0.
 SPAWN: Final = Position(0xA9B40019, 84.0, 7.1, VILLAGE_LEVEL + _STANDING)  # nothing solid within 30 m
 GREETER: Final = _outdoors(91.0, 39.0, heading=190.0)
 LIFESTONE_SPOT: Final = _outdoors(105.0, 36.0)
+GROCER: Final = _outdoors(80.2, 79.6, heading=150.0)  # beside the stall
+WARDEN: Final = _outdoors(74.0, 58.5, heading=150.0)  # by the well
+CHEST: Final = _outdoors(73.0, 76.5, heading=140.0)
+LOST_PROPERTY: Final = _outdoors(78.0, 53.0)  # a row of things on the ground begins here, and runs east
 
 COTTAGE_DOOR: Final = _in_cottage(0, -5.25, rise=0.0)
 COTTAGE_FRONT_ROOM: Final = _in_cottage(1, -2.0)
@@ -59,6 +63,13 @@ DRUDGE_HOMES: Final = (
     _outdoors(209.0, -32.0, 91.0, heading=230.0),
     _outdoors(203.0, -42.0, 91.0, heading=10.0),
 )
+FORAGER_HOMES: Final = (  # in the meadow north of the camp
+    _outdoors(216.0, 24.0, 95.5, heading=250.0),
+    _outdoors(216.0, 12.0, 93.75, heading=300.0),
+    _outdoors(228.0, 12.0, 94.0, heading=30.0),
+    _outdoors(228.0, 24.0, 94.25, heading=140.0),
+)
+BULLY_HOME: Final = _outdoors(204.0, -84.0, 88.25, heading=15.0)  # south of the camp
 
 POND_SHORE: Final = _outdoors(-12.0, 60.0, 89.0, heading=270.0)
 HILLTOP: Final = _outdoors(156.0, 348.0, 120.0, heading=190.0)

@@ -73,11 +73,10 @@ def _cross(a: NDArray[Any], b: NDArray[Any]) -> NDArray[Any]:
 
 def _paint(material: FaceMaterial, uvs: NDArray[Any]) -> NDArray[Any]:
     if isinstance(material.paint, int):
-        return np.array(channels(material.paint)) / 255
+        return np.array([band / 255 for band in channels(material.paint)])
     picture = material.paint()
     across, down = (np.floor(uvs * len(picture)).astype(int) % len(picture)).T
-    colours: Picture = picture[down, across, :3]
-    return colours
+    return picture[down, across, :3]
 
 
 def _outlined(fine: Picture) -> Picture:

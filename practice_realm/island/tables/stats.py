@@ -46,6 +46,11 @@ _SKILLS: Final = {
     SkillId.LOYALTY: (_OTHER, 0, _BY_PRACTICE_ALONE, SetupId.TOKEN),
     SkillId.SALVAGING: (_OTHER, 0, _BY_PRACTICE_ALONE, SetupId.SALVAGE_TOOL),
 }
+# The island has no use for the rest, but a request for a new character names every skill that is not retired.
+_UNUSED: Final = dict.fromkeys(
+    map(SkillId, (18, 20, 23, 28, 29, 30, 35, 37, 38, 39, 41, 43, 49, 50, 51, 52, 54)),
+    (_OTHER, 2, _BY_PRACTICE_ALONE, SetupId.BAG),
+)
 
 
 def _skill(id: SkillId, category: int, cost: int, formula: SkillFormula, shown: SetupId) -> SkillDefinition:
@@ -67,7 +72,9 @@ def stat_tables() -> tuple[VitalTable, SkillTable, ExperienceTable]:
     levels = range(_TOP_LEVEL + 1)
     return (
         VitalTable(tables.VITAL_TABLE_ID, _formula(2, ENDURANCE), _formula(1, ENDURANCE), _formula(1, SELF)),
-        SkillTable(tables.SKILL_TABLE_ID, {id: _skill(id, *row) for id, row in sorted(_SKILLS.items())}),
+        SkillTable(
+            tables.SKILL_TABLE_ID, {id: _skill(id, *row) for id, row in sorted((_SKILLS | _UNUSED).items())}
+        ),
         ExperienceTable(
             tables.EXPERIENCE_TABLE_ID,
             attributes=_ranks(900),

@@ -5,15 +5,21 @@ A world is recognised by the contents of its DAT files, not by their folder.
 
 from typing import Final, NamedTuple
 
+from msgspec.structs import replace
+
 from common.dat.library import Dats
 from common.dat.models import motion_key
 from common.errors import DrudgeError
 from common.geometry import facing
+from common.messages.flags import PropertyDataId
 from common.motion_commands import NON_COMBAT, ON, RUN_FORWARD
 from common.position import Position
 from common.world.static_world import StaticWorld
+from practice_realm.content.catalog import Content
 from practice_realm.island import ids, layout
 from practice_realm.island.ids import SetupId
+from practice_realm.server.contents.elsewhere import BARE_CONTENT, TEST_WORLD_CONTENT
+from practice_realm.server.contents.island import ISLAND_CONTENT
 from practice_realm.server.world.objects import ServerModel
 from practice_realm.server.world.standing_places import (
     find_spawn,
@@ -35,6 +41,7 @@ class SpawnPlan(NamedTuple):
 
     spawn: Position
     human: ServerModel
+    content: Content
     item: int = 0
     door: ServerModel = ServerModel(0)
     doors: tuple[Position, ...] = ()
@@ -60,6 +67,7 @@ _HUMAN: Final = ServerModel(0x02000001, 0x09000001)  # in the retail files too
 _ISLAND: Final = SpawnPlan(
     layout.SPAWN,
     ServerModel(SetupId.HUMAN, ids.HUMAN_MOTIONS),
+    ISLAND_CONTENT,
     item=SetupId.SWORD,
     door=ServerModel(SetupId.DOOR, ids.DOOR_MOTIONS),
     doors=(layout.COTTAGE_DOOR,),
@@ -81,6 +89,7 @@ _ISLAND: Final = SpawnPlan(
 _TEST_WORLD: Final = SpawnPlan(
     Position(0xA9B40019, 84.0, 7.1, 94.005),
     _HUMAN,
+    TEST_WORLD_CONTENT,
     item=0x02000030,
     door=ServerModel(0x02000020, 0x09000020),
     doors=(Position(0xA9B40100, 105.15, 55.064, 94.1, facing(30.0)),),
@@ -119,7 +128,11 @@ def spawn_plan_for(
         spawn = standing_place(static_world, known.spawn, on_ground=True)
     else:
         spawn = find_spawn(static_world)
-    return _fitted_to_world(static_world, known)._replace(spawn=spawn) if known else SpawnPlan(spawn, _HUMAN)
+    return (
+        _fitted_to_world(static_world, known)._replace(spawn=spawn)
+        if known
+        else SpawnPlan(spawn, _HUMAN, BARE_CONTENT)
+    )
 
 
 def _has_record(dats: Dats, id: int) -> bool:
@@ -155,7 +168,16 @@ def _fitted_to_world(static_world: StaticWorld, plan: SpawnPlan) -> SpawnPlan:
         return tuple(filter(None, (on_this_ground(static_world, position) for position in positions)))
 
     ends = [(name, placed(plan.portal, (start, end))) for name, start, end in plan.portals]
+    weenies = plan.content.weenies
+    objects = tuple(
+        each._replace(position=position)
+        for each in plan.content.placed
+        for position in placed(
+            ServerModel(weenies[each.weenie_class].data_ids[PropertyDataId.SETUP]), (each.position,)
+        )
+    )
     return plan._replace(
+        content=replace(plan.content, placed=objects),
         item=plan.item if _has_record(static_world.dats, plan.item) else 0,
         portals=tuple(PortalSpawn(name, *pair) for name, pair in ends if len(pair) == 2),
         lifestones=placed(plan.lifestone, plan.lifestones),

@@ -25,7 +25,7 @@ from practice_realm.island.ids import SetupId
 from practice_realm.island.places.region import GroundType
 
 PLACES = {name: value for name, value in vars(layout).items() if isinstance(value, Position)}
-PLACES |= {f"home {k}": home for k, home in enumerate(layout.DRUDGE_HOMES)}
+PLACES |= {f"home {k}": home for k, home in enumerate(layout.DRUDGE_HOMES + layout.FORAGER_HOMES)}
 
 
 @pytest.fixture(scope="module")

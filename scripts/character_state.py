@@ -56,7 +56,26 @@ def enchantments(bot: Bot) -> object:
     ]
 
 
+def possessions(bot: Bot) -> object:
+    """A bot is told only whether an item is wielded, so the place comes from its private description."""
+    return [
+        {
+            "guid": item.guid,
+            "wcid": item._info.weenie_class,
+            "name": item.name,
+            "container": item.container,
+            "stack": None if item._weenie.stack_size is None else item.count,
+            "wielded": item._item.location or None,
+        }
+        for item in sorted(bot.inventory, key=lambda item: item.guid)
+    ]
+
+
 KEYS: Final[dict[str, Callable[[Bot], object]]] = {
+    "possessions": possessions,
+    "burden": lambda bot: bot.burden,
+    "capacity": lambda bot: bot.capacity,
+    "coins": lambda bot: bot.pyreals,
     "level": lambda bot: bot.level,
     "total_xp": lambda bot: bot.total_xp,
     "unspent_xp": lambda bot: bot.unspent_xp,

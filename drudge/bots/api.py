@@ -20,19 +20,25 @@ from drudge.bots.errors import (
     TimedOutError,
 )
 from drudge.bots.events import Event, Events
+from drudge.bots.verbs.appraisal import Appraisal
 from drudge.bots.verbs.chat import Chat, Tell
+from drudge.bots.verbs.containers import Box
+from drudge.bots.verbs.inventory import ItemGained, ItemLost
 from drudge.bots.verbs.movement import Teleported
 from drudge.bots.verbs.objects import Appeared, Disappeared
 from drudge.bots.verbs.presence import Disconnected, Reconnected
 from drudge.bots.verbs.questions import Question
 from drudge.bots.verbs.raw import RawMessage
+from drudge.bots.verbs.shops import Shop, Ware
 from drudge.bots.verbs.spell_book import Enchantment, EnchantmentEnded, SpellBook
 from drudge.bots.world import Place, WorldObject
 
 __all__ = [
     "ActionError",
     "Appeared",
+    "Appraisal",
     "Bot",
+    "Box",
     "Chat",
     "DiedError",
     "Disappeared",
@@ -44,6 +50,8 @@ __all__ = [
     "Event",
     "Events",
     "FizzledError",
+    "ItemGained",
+    "ItemLost",
     "LackingError",
     "NoPathError",
     "NoRoomError",
@@ -54,6 +62,7 @@ __all__ = [
     "RawMessage",
     "Reconnected",
     "RefusedError",
+    "Shop",
     "SkillStat",
     "Spell",
     "SpellBook",
@@ -64,6 +73,7 @@ __all__ = [
     "Tell",
     "TimedOutError",
     "Vital",
+    "Ware",
     "WorldObject",
     "attach",
     "start",

@@ -6,12 +6,14 @@ import reprlib
 from collections.abc import Callable
 from numbers import Integral
 from pathlib import Path
-from typing import SupportsFloat, TypeVar, cast, get_args
+from typing import Literal, SupportsFloat, TypeVar, cast, get_args
 
 from common.bus.topics import MAX_TEXT, ObjectKind
 from drudge.bots.errors import RefusedError, TimedOutError
 
 T = TypeVar("T")
+
+Kind = Literal[ObjectKind, "corpse", "container", "vendor"]
 
 
 class _NegativeTimeoutError(TimedOutError, ValueError):
@@ -39,6 +41,13 @@ def whole(name: str, value: object, most: float = math.inf) -> int:
     if not (amount := number(name, value, most=most)).is_integer():
         raise ValueError(f"{name} must be a whole number, not {value!r}")
     return int(amount)
+
+
+def count(value: object) -> int:
+    """How many of an item. None, which stands for a whole stack, gives 0."""
+    if isinstance(value, bool):
+        raise wrong_type("count", "a number", value)
+    return 0 if value is None else whole("count", number("count", value, 1, (1 << 31) - 1))
 
 
 def guid(name: str, value: object) -> int:
@@ -93,9 +102,9 @@ def path(name: str, value: object) -> Path:
     return Path(found).expanduser()
 
 
-def kind(value: ObjectKind | None) -> ObjectKind | None:
-    if value is not None and value not in get_args(ObjectKind):
-        kinds = ", ".join(map(repr, get_args(ObjectKind)))
+def kind(value: Kind | None) -> Kind | None:
+    if value is not None and value not in get_args(Kind):
+        kinds = ", ".join(map(repr, get_args(Kind)))
         raise ValueError(f"kind must be one of {kinds}, not {reprlib.repr(value)}")
     return value
 

@@ -1,5 +1,6 @@
 """The object that a script is handed: every feature's verbs together."""
 
+from drudge.bots.verbs.appraisal import AppraisalVerbs
 from drudge.bots.verbs.chat import ChatVerbs
 from drudge.bots.verbs.movement import MovementVerbs
 from drudge.bots.verbs.objects import ObjectVerbs
@@ -9,6 +10,7 @@ from drudge.bots.verbs.raw import RawVerbs
 from drudge.bots.verbs.routes import RouteVerbs
 from drudge.bots.verbs.screenshot import ScreenshotVerbs
 from drudge.bots.verbs.sheet import SheetVerbs
+from drudge.bots.verbs.shops import ShopVerbs
 from drudge.bots.verbs.spell_book import SpellBookVerbs
 from drudge.bots.verbs.travel import TravelVerbs
 from drudge.bots.verbs.use import UseVerbs
@@ -17,6 +19,8 @@ from drudge.bots.verbs.vitals import VitalsVerbs
 
 class Bot(  # a feature that builds on others stands before them
     RouteVerbs,
+    ShopVerbs,
+    AppraisalVerbs,
     PresenceVerbs,
     ObjectVerbs,
     MovementVerbs,

@@ -1,11 +1,12 @@
 """From what a script names to the object or place that it means."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Final, NamedTuple
 
-from common.bus.topics import ObjectKind
+from common.bus import topics
 from common.coordinates import ParsedPlace, parse_place
 from common.errors import DrudgeError
+from common.messages.flags import DescriptionFlag
 from common.text import printable
 from drudge.bots import arguments
 from drudge.bots.errors import DisconnectedError, TargetGoneError
@@ -34,17 +35,19 @@ def _alive(thing: WorldObject) -> bool:
 
 USING = Purpose(lambda thing: thing.usable, carried=True, strictly=True)
 FOLLOWING = Purpose(_alive, strictly=True)
+OPENING = Purpose(lambda thing: thing._info.role in ("container", "corpse"), strictly=True)
+SHOPPING = Purpose(lambda thing: thing._info.role == "vendor", strictly=True)
 APPROACHING = Purpose(lambda thing: _alive(thing) or thing.usable)
 
 
 def surrounding(
-    session: CharacterSession, kind: ObjectKind | None = None, part_of_name: str = ""
+    session: CharacterSession, kind: arguments.Kind | None = None, part_of_name: str = ""
 ) -> list[WorldObject]:
     """What stands in the world and is not hidden, in no order."""
     return [
         WorldObject(session.replica, session.account, info)
         for info in session.replica.objects[session.account].values()
-        if kind in (None, info.kind) and part_of_name in info.name.casefold()
+        if kind in (None, info.kind, info.role) and part_of_name in info.name.casefold()
         if not (
             info.guid == session.info.guid or info.hidden or info.ui_hidden or info.parent or info.container
         )
@@ -52,13 +55,34 @@ def surrounding(
 
 
 def carried(session: CharacterSession) -> list[WorldObject]:
-    known, guid = session.replica.objects[session.account].values(), session.info.guid
-    mine = {guid} | {info.guid for info in known if info.container == guid}
-    return [
-        WorldObject(session.replica, session.account, info)
-        for info in known
-        if (info.parent or info.container or -1) in mine
-    ]
+    """In the order of the packs and their slots, and then what is wielded."""
+    possessions = session.replica.state(topics.Possessions, session.account)
+    return objects_of(session, [*contents(possessions.packs), *possessions.wielded])
+
+
+def on_view(session: CharacterSession) -> list[WorldObject]:
+    """What is in the open chest or corpse, in the packs there too."""
+    return objects_of(session, contents(session.replica.state(topics.ContainerView, session.account).packs))
+
+
+def contents(packs: Iterable[topics.PackInfo]) -> list[int]:
+    return [guid for pack in packs for guid in (*pack.items, *pack.packs)]
+
+
+def objects_of(session: CharacterSession, guids: Iterable[int]) -> list[WorldObject]:
+    known = session.replica.objects[session.account]
+    return [WorldObject(session.replica, session.account, known[guid]) for guid in guids if guid in known]
+
+
+def matching(things: Iterable[WorldObject], name: str) -> list[WorldObject]:
+    """Those with just this name, or if there are none, those whose names contain it."""
+    wanted = name.strip().casefold()
+    partly = [thing for thing in things if wanted in thing.name.casefold()]
+    return [thing for thing in partly if has_name(thing, name)] or partly
+
+
+def is_portable(thing: WorldObject) -> bool:
+    return thing.kind == "item" and not thing._weenie.description_flags & DescriptionFlag.STUCK
 
 
 def has_name(thing: WorldObject, name: str) -> bool:
@@ -107,10 +131,11 @@ async def goal_of(session: CharacterSession, place: Place | Target) -> ParsedPla
 
 
 def _named(session: CharacterSession, name: str, purpose: Purpose) -> WorldObject | None:
-    def rank(thing: WorldObject) -> tuple[bool, bool, bool, float]:
+    def rank(thing: WorldObject) -> tuple[bool, bool, bool, bool, float]:
         partly, unsuited = not has_name(thing, name), not purpose.suits(thing)
         first, second = (unsuited, partly) if purpose.strictly else (partly, unsuited)
-        return first, second, thing.holder is not None, thing.distance
+        loose = purpose.carried and thing.holder is None and is_portable(thing)  # eat the apple in the pack
+        return first, second, loose, thing.holder is not None, thing.distance
 
     candidates = surrounding(session, None, name.strip().casefold())
     if purpose.carried:

@@ -1,14 +1,19 @@
 """What a bot sees: places and objects."""
 
-from typing import NamedTuple
+from functools import lru_cache
+from typing import Final, NamedTuple
 
+from common.binary import Reader
 from common.bus.replica import WorldReplica
-from common.bus.topics import ObjectInfo, ObjectKind
+from common.bus.topics import ItemInfo, ObjectInfo, ObjectKind
 from common.coordinates import loc_text, map_text
 from common.geometry import facing
+from common.messages.objects import Weenie
 from common.position import Position, is_indoors
 from drudge.bots import arguments
 from drudge.bots.errors import TargetGoneError
+
+_NO_ITEM: Final = ItemInfo()
 
 
 class Place(NamedTuple):
@@ -59,6 +64,11 @@ def position_of(where: "Place | WorldObject") -> Position:
     return Position(place.cell, float(place.x), float(place.y), float(place.z), facing(place.heading))
 
 
+@lru_cache(maxsize=1024)
+def _read_weenie(data: bytes) -> Weenie:
+    return Weenie.read(Reader(data))
+
+
 class WorldObject:
     """A live view of one object. Once the object is gone it keeps what was last read of it."""
 
@@ -71,6 +81,16 @@ class WorldObject:
         known = self._replica.objects[self._account].get(self.guid) or self._replica.fallen.get(self.guid)
         self._last_info = known or self._last_info
         return self._last_info
+
+    @property
+    def _item(self) -> ItemInfo:
+        return self._info.item or _NO_ITEM
+
+    @property
+    def _weenie(self) -> Weenie:
+        """Go by `container` and `_item.location` for where it is, which this does not follow."""
+        data = self._item.weenie
+        return _read_weenie(data) if data else Weenie(self.name, self._info.weenie_class)
 
     @property
     def guid(self) -> int:
@@ -119,6 +139,31 @@ class WorldObject:
     def holder(self) -> int | None:
         """The guid of whoever or whatever holds or contains it."""
         return self._info.parent or self._info.container or None
+
+    @property
+    def container(self) -> int | None:
+        """The guid of the pack, chest or corpse that it is in. For the main pack, the character's."""
+        return self._info.container or None if self.exists and not self.wielded else None
+
+    @property
+    def wielded(self) -> bool:
+        """Whether the character wields or wears it."""
+        return self.exists and bool(self._item.location)
+
+    @property
+    def count(self) -> int:
+        """How many are in the stack; 1 for what does not stack."""
+        return self._item.count
+
+    @property
+    def value(self) -> int:
+        """In pyreals, for the whole stack."""
+        return self._item.value
+
+    @property
+    def burden(self) -> int:
+        """For the whole stack."""
+        return self._item.burden
 
     @property
     def position(self) -> Place | None:

@@ -15,10 +15,12 @@ def test_the_public_surface_is_what_has_been_promised():
     assert drudge.__all__ == api.__all__
     assert all(hasattr(drudge, name) for name in drudge.__all__)
     promised = """
-        account attributes chat_history close command emote enchantments events face find follow goto guid
-        health in_world inventory jump level mana move name nearest objects options position run_rate
-        run_route say screenshot send_action set_option skill_credits skills spells spend_xp stamina stop
-        tell total_xp train unspent_xp use vitae vitals wait_for wait_for_object wait_in_world
+        account appraise attributes burden capacity carried chat_history close command count drop emote
+        enchantments events face find follow free_slots give goto guid health in_world inventory jump level
+        loot mana merge move name nearest objects open options position put pyreals run_rate run_route
+        salvage say screenshot send_action set_option shop skill_credits skills spells spend_xp stamina stop
+        take tell total_xp train unspent_xp unwield use vitae vitals wait_for wait_for_object wait_in_world
+        wield
     """
     assert [name for name in dir(drudge.Bot) if not name.startswith("_")] == promised.split()
 

@@ -171,7 +171,6 @@ def test_a_route_with_everything_in_it(home, caplog, allow_chat):
         RouteType.ONCE,
         (4, nowhere, "/ub face 90"),
         (4, nowhere, "hello"),
-        (5, nowhere, 7, "Grocer"),
         (3, nowhere, 2000),
         (9, at(84, 7), 0, "False", "300.00003"),
         (7, nowhere, "Greeter", 37, "True", *at(*greeter.origin)),
@@ -185,8 +184,7 @@ def test_a_route_with_everything_in_it(home, caplog, allow_chat):
     async def script(bot):
         walk, cells = asyncio.create_task(bot.run_route(file, allow_chat=allow_chat)), []
         await asyncio.sleep(0.01)
-        assert len(caplog.messages) == (2 if allow_chat else 3)
-        assert "Grocer" in caplog.text
+        assert len(caplog.messages) == (1 if allow_chat else 2)
         while not walk.done():
             cells.append(bot.position.cell)
             await asyncio.sleep(0.1)

@@ -14,6 +14,7 @@ from tests.reference import ROOT
 
 # For each key that lists things in no set order: the fields of each that a bot sees.
 LISTS = {
+    "possessions": ("guid", "wcid", "name", "container", "stack", "wielded"),
     "enchantments": ("spell", "category", "power", "caster"),
 }
 # What ACE never tells a client, by recording and step: each changes ACE's state into what a client must hold.

@@ -9,6 +9,7 @@ in a new field.
 from common.bus.topics.base import *
 from common.bus.topics.chat import *
 from common.bus.topics.combat import *
+from common.bus.topics.items import *
 from common.bus.topics.link import *
 from common.bus.topics.movement import *
 from common.bus.topics.questions import *

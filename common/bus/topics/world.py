@@ -36,6 +36,16 @@ class Appearance(Struct, frozen=True):
     parts: tuple[tuple[int, int], ...] = ()  # part; GfxObj
 
 
+class ItemInfo(Struct, frozen=True):
+    """What more there is to say of an item. Its value and burden are those of the whole stack."""
+
+    count: int = 1
+    value: int = 0
+    burden: int = 0
+    location: int = 0  # where the character wields it, as the game's bits, or 0
+    weenie: bytes = b""  # its description as CreateObject lays it out, with icons, limits and the like
+
+
 class ObjectInfo(Struct, frozen=True):
     """What an object is. Its pose is in the snapshots, unless it is in a container."""
 
@@ -56,6 +66,8 @@ class ObjectInfo(Struct, frozen=True):
     usable: bool = False
     ui_hidden: bool = False  # it is drawn, but is neither named nor selected nor found
     on_radar: bool = True
+    role: str = ""  # says more than `kind`: "corpse", "container" or "vendor"; words may be added
+    item: ItemInfo | None = None  # for every item but those in other hands
     health: float | None = None  # a creature's, from 0 to 1, as the server last told it
     dead: bool = False
     opponent: int = 0  # the creature at which it last charged, swung or aimed, until it gives up

@@ -1,4 +1,4 @@
-"""The objects around the character, and those that it carries."""
+"""The objects around the character."""
 
 import asyncio
 import math
@@ -35,16 +35,11 @@ class ObjectVerbs(Verbs):
         """What stands in the world around the character, nearest first."""
         return self.find()
 
-    @property
-    def inventory(self) -> list[WorldObject]:
-        """What the character wields and carries, in its side packs too."""
-        return targets.carried(self._session)
-
     def find(
         self,
         name: str = "",
         *,
-        kind: topics.ObjectKind | None = None,
+        kind: arguments.Kind | None = None,
         within: float = math.inf,
         where: Callable[[WorldObject], object] | None = None,
         guid: int | None = None,
@@ -57,8 +52,8 @@ class ObjectVerbs(Verbs):
         within = arguments.number("within", within)
         guid = None if guid is None else arguments.guid("guid", guid)
         found = targets.surrounding(self._session, arguments.kind(kind), wanted)
-        exact = [thing for thing in found if targets.has_name(thing, name)] if wanted else []
-        found = [thing for thing in exact or found if guid in (None, thing.guid)]
+        found = targets.matching(found, name) if wanted else found
+        found = [thing for thing in found if guid in (None, thing.guid)]
         found = [thing for thing in found if thing.distance <= within and passes(thing)]
         return sorted(found, key=lambda thing: thing.distance)
 
@@ -66,7 +61,7 @@ class ObjectVerbs(Verbs):
         self,
         name: str = "",
         *,
-        kind: topics.ObjectKind | None = None,
+        kind: arguments.Kind | None = None,
         within: float = math.inf,
         where: Callable[[WorldObject], object] | None = None,
         guid: int | None = None,
@@ -74,7 +69,7 @@ class ObjectVerbs(Verbs):
         return next(iter(self.find(name, kind=kind, within=within, where=where, guid=guid)), None)
 
     async def wait_for_object(
-        self, name: str = "", *, kind: topics.ObjectKind | None = None, timeout: float | None = PATIENCE
+        self, name: str = "", *, kind: arguments.Kind | None = None, timeout: float | None = PATIENCE
     ) -> WorldObject:
         """`nearest`, once there is one. The server takes a second to describe a new place."""
         async with self._session.deadline(

@@ -86,8 +86,6 @@ def limitations(route: Route, allow_chat: bool) -> list[str]:
 
 
 def _why_skipped(waypoint: Waypoint, allow_chat: bool) -> str:
-    if waypoint.type is WaypointType.VENDOR:
-        return f"Drudge cannot trade with the vendor '{waypoint.name}'"
     if waypoint.type is WaypointType.CHAT:
         if (waypoint.text or "/").startswith("/"):
             return f"'{waypoint.text}' is a command for the retail client or a plugin"
@@ -207,6 +205,9 @@ async def _carry_out(bot: RouteVerbs, waypoint: Waypoint) -> None:
             power = min((waypoint.milliseconds or 0) / 1000, 1.0)
             await bot.face(waypoint.heading or 0.0)
             await bot.jump(power, forward=not sidestep, sidestep=sidestep, run=not waypoint.walk)
+        case WaypointType.VENDOR:  # the shop stays open until the route leads away from it
+            vendor = await _vendor_of(bot, waypoint)
+            await bot._do(topics.Open(vendor, account=bot.account), "opening the shop", None)
         case _:
             await bot.use(await _object_of(bot, waypoint))
 
@@ -255,6 +256,20 @@ async def _object_of(bot: RouteVerbs, waypoint: Waypoint) -> WorldObject:
     if not bot.in_world:
         raise bot._session.absence()
     raise TargetGoneError(printable(f"There is no {waypoint.name or 'portal'} at {place}."))
+
+
+async def _vendor_of(bot: RouteVerbs, waypoint: Waypoint) -> int:
+    """The waypoint's place is where its author stood, and its id may be that of another server."""
+    name = waypoint.name or ""
+    if not bot.find(name, kind="vendor") and (waypoint.ew or waypoint.ns):
+        await bot.goto(_place(bot, waypoint), within=_OBJECT_WITHIN)
+    await bot._session.surroundings_described(lambda: bot.find(name, kind="vendor"))
+    if vendors := bot.find(name, kind="vendor"):
+        same = (each for each in vendors if each.guid == (waypoint.object_id or 0) & 0xFFFFFFFF)
+        return next(same, vendors[0]).guid
+    if not bot.in_world:
+        raise bot._session.absence()
+    raise TargetGoneError(printable(f"There is no vendor {name} in view."))
 
 
 async def _recall(bot: RouteVerbs, spell: int) -> None:

@@ -1,14 +1,39 @@
 """Using an object."""
 
 from common.bus import topics
-from drudge.bots import targets
+from drudge.bots import arguments, item_targets, targets
 from drudge.bots.targets import Target
 from drudge.bots.verbs.base import Verbs
+from drudge.bots.verbs.inventory import InventoryVerbs
 
 
-class UseVerbs(Verbs):
-    async def use(self, target: Target, *, timeout: float | None = None) -> None:
-        """Walk up to it and use it, once. A portal returns on the other side."""
-        async with self._session.deadline(timeout, f"using {target}"):
-            guid = await targets.guid_of(self._session, target, targets.USING)
-            await self._session.perform(topics.Use(guid, account=self.account))
+class UseVerbs(InventoryVerbs):
+    async def use(
+        self,
+        target: Target,
+        on: Target | Verbs = None,
+        *,
+        destroy: bool = False,
+        timeout: float | None = None,
+    ) -> None:
+        """Walk up to it and use it, once. A portal returns on the other side.
+
+        A carried kit, key or other tool is used `on` something. An empty mana stone destroys what it drains,
+        so that takes `destroy=True`.
+        """
+        session, destroy = self._session, arguments.flag("destroy", destroy)
+        async with session.deadline(timeout, f"using {target}"):
+            if on is None:
+                guid = await targets.guid_of(session, target, targets.USING)
+                if guid not in {thing.guid for thing in self.inventory}:
+                    await session.perform(topics.Use(guid, account=self.account))
+                    return
+            async with self._item_turn(f"using {target}", None):
+                (tool,) = await item_targets.to_part_with(session, target, 0)
+                subject = 0 if on is None else await self._subject(self._target(on), destroy)
+                await session.perform(topics.Use(tool, subject, destroy, account=self.account))
+
+    async def _subject(self, target: Target, destroy: bool) -> int:
+        if destroy:
+            return (await item_targets.to_part_with(self._session, target, 0))[0]
+        return (await item_targets.anywhere(self._session, target))[0].guid

@@ -46,7 +46,8 @@ class Character:
         self.planner, self.states, self.publish = planner, states, publish
         self._transmit, self._report_interval = transmit, report_interval
         self.known_objects = KnownObjects(account, table, self.motion_world.dats, publish)
-        self.requests = RequestQueue(self.transmit, lambda: self.now)
+        self.inventory = self.known_objects.inventory
+        self.requests = RequestQueue(self.transmit, lambda: self.now, lambda: self.net_back_at)
         self.guid = 0
         self.player: GameObject | None = None
         self.controller: Controller | None = None
@@ -60,6 +61,7 @@ class Character:
         self.net_back_at = -math.inf  # when its last stall ended; infinite during one
         self._pings_sent = self._pings_answered = 0
         self._inboxes: list[Inbox] = []
+        self._background: list[tuple[Task[None], Wait]] = []
 
     @property
     def now(self) -> float:
@@ -132,6 +134,18 @@ class Character:
             self.controller.tick()
         if (self.motion_world.ticks + self.guid) % _REVIEW_TICKS == 0:  # by guid, to spread a fleet's reviews
             self.known_objects.review(self.player.actor.position, self.now)
+        if self._background:
+            self._run_background()
+
+    def start(self, task: Task[None]) -> None:
+        """Runs a task that belongs to no command. Each tick, it comes before those that do."""
+        self._background.append((task, NEXT_TICK))
+
+    def _run_background(self) -> None:
+        for _ in range(len(self._background)):
+            task, wait = self._background.pop(0)
+            if then := next(task, None) if wait.is_over(self.now) else wait:
+                self._background.append((task, then))
 
     # To and from the server
 

@@ -8,6 +8,7 @@ from msgspec import Struct
 from common.bus import topics
 from common.dat.library import Dats
 from common.position import Position, blocks_apart, is_indoors
+from services.sim.character.inventory import Inventory
 from services.sim.world.game_object import GameObject
 from services.sim.world.object_table import ObjectTable
 
@@ -23,6 +24,7 @@ class KnownObjects:
     ) -> None:
         self._account, self._table, self._dats, self._publish = account, table, dats, publish
         self.known: dict[int, GameObject] = {}
+        self.inventory = Inventory(self.known)
         self.listed: dict[int, topics.ObjectInfo] = {}  # as views and bots have been told
         self._out_of_view_since: dict[int, float] = {}
         # Dormant, but ACE takes them for known: it goes on telling of them, and if they come back into view
@@ -44,12 +46,31 @@ class KnownObjects:
         self.notice(thing)
 
     def relist(self, thing: GameObject) -> None:
-        if thing.listed and self._account in thing.seen_by:
-            if (info := thing.info()) != self.listed.get(thing.guid):
+        inventory = self.inventory
+        placed = thing.guid in inventory
+        if (placed or thing.listed) and self._account in thing.seen_by:
+            if placed:
+                container = inventory.containers.get(thing.guid, inventory.owner)
+                info = thing.carried_info(container, inventory.wielded.get(thing.guid, 0))
+            else:
+                info = thing.info()
+            if info != self.listed.get(thing.guid):
                 self.listed[thing.guid] = info
                 self._publish(topics.ObjectSeen(self._account, info))
         elif self.listed.pop(thing.guid, None):
             self._publish(topics.ObjectGone(self._account, thing.guid))
+
+    def note_place(self, guid: int) -> None:
+        """It has entered the inventory, moved within it or left it. It may not have been described yet."""
+        carriers = self._table.carriers
+        if guid in self.inventory:
+            carriers[guid] = self._account
+        elif carriers.get(guid) == self._account:
+            del carriers[guid]
+        if thing := self.known.get(guid):
+            if guid in self.inventory:
+                self.described(thing)
+            self.relist(thing)
 
     def forget(self, thing: GameObject) -> None:
         """What it holds goes with it."""
@@ -59,6 +80,8 @@ class KnownObjects:
             self._table.forget(thing, self._account)
             self.relist(thing)
             for held in self._table.held_by(thing.guid):
+                if held.guid in self.inventory:
+                    continue  # a hosted neighbour has handed it to us
                 if not self._table.held_by(held.guid):  # or a forged chain could overflow the stack
                     self.forget(held)
 
@@ -66,6 +89,9 @@ class KnownObjects:
         self.listed.clear()
         for thing in list(self.known.values()):
             self.forget(thing)
+        for guid in [*self.inventory.containers, *self.inventory.wielded]:
+            self.inventory.remove(guid)
+            self.note_place(guid)
         self._publish(topics.ObjectsListed(self._account, []))
 
     def review(self, here: Position, now: float, teleported: bool = False) -> None:
@@ -75,8 +101,8 @@ class KnownObjects:
         """
         in_sight, returned = self._sight_from(here), []
         for thing in list(self.known.values()):
-            if thing.guid not in self.known:
-                continue  # it has gone with its holder
+            if thing.guid not in self.known or thing.guid in self.inventory:
+                continue  # it has gone with its holder, or it is always at hand
             cell = self._cell_of(thing)
             near = cell is not None and blocks_apart(cell >> 16, here.landblock) <= 1
             if near and cell is not None and in_sight(cell):

@@ -1,14 +1,27 @@
 """The server's word on objects, the character's own among them."""
 
+from typing import Final
+
 from common.handlers import on
-from common.messages import objects
+from common.messages import items, objects
+from common.messages.flags import PropertyInt
 from common.messages.movement import UpdateMotion, UpdatePosition, VectorUpdate
+from common.messages.properties import PublicUpdateInt
 from services.sim.character.character import Character
 from services.sim.character.entry import EntryPhase
 from services.sim.character.feature import Feature
 from services.sim.motion.controller import Controller
 from services.sim.world.game_object import GameObject
 from services.sim.world.sequence_filter import Verdict, is_newer
+
+# The properties that are also in an object's description: the field, and the most that it can hold.
+_DESCRIBED_INTS: Final[dict[int, tuple[str, int]]] = {
+    PropertyInt.BURDEN: ("burden", 0xFFFF),
+    PropertyInt.UI_EFFECTS: ("ui_effects", 0xFFFFFFFF),
+    PropertyInt.VALUE: ("value", 0xFFFFFFFF),
+    PropertyInt.MAX_STRUCTURE: ("max_structure", 0xFFFF),
+    PropertyInt.STRUCTURE: ("structure", 0xFFFF),
+}
 
 
 class ObjectsFeature(Feature):
@@ -79,15 +92,20 @@ class ObjectsFeature(Feature):
         if thing := self._subject(message.child):
             self._table.attach(thing, message)
 
-    @on(objects.PutInContainer)
-    def _contain(self, message: objects.PutInContainer) -> None:
-        if thing := self._subject(message.item):
-            self._table.hand_over(thing, container=message.container)
+    @on(items.SetStackSize)
+    def _resize(self, message: items.SetStackSize) -> None:
+        if (thing := self._known.known.get(message.item)) and 0 < message.size <= 0xFFFF:
+            burden = min((thing.weenie.burden or 0) * message.size // thing.count, 0xFFFF)
+            self._revise(thing, stack_size=message.size, value=message.value, burden=burden)
 
-    @on(objects.InventoryRemoveObject)
-    def _remove_from_pack(self, message: objects.InventoryRemoveObject) -> None:
-        if (thing := self._known.known.get(message.guid)) and not thing.in_world:
-            self._known.forget(thing)
+    @on(PublicUpdateInt)
+    def _update_number(self, message: PublicUpdateInt) -> None:
+        if (thing := self._known.known.get(message.guid)) and message.key in _DESCRIBED_INTS:
+            field, most = _DESCRIBED_INTS[message.key]
+            self._revise(thing, **{field: min(max(message.value, 0), most)})
+
+    def _revise(self, thing: GameObject, **fields: object) -> None:
+        self._table.revise(thing, self.character.account, **fields)
 
     def _subject(self, guid: int, instance: int | None = None) -> GameObject | None:
         """The object that a message is about, unless this connection has no say over it."""
@@ -105,6 +123,7 @@ class ObjectsFeature(Feature):
             if player.sequences.admit_motion(message):
                 if not message.autonomous:
                     controller.apply_movement(message.movement)
+                    self.character.requests.note_motion(message.movement)
                     self._table.note_fighting(player, message)
                 elif not player.dead:
                     self._table.note_fighting(player, message)

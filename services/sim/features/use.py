@@ -1,7 +1,6 @@
 """Using an object, exactly once.
 
-ACE does not walk the player. It asks the client to, watches the reported positions for 15 s, and drops the
-Use at any MoveToState. Its UseDone reads the same for success, cancellation and giving up.
+ACE's UseDone reads the same for success, cancellation and giving up.
 """
 
 import math
@@ -11,25 +10,24 @@ from typing import Final
 from common.bus import topics
 from common.handlers import on
 from common.messages import objects, weenie_errors
-from common.messages.codec import encode_action
+from common.messages.flags import Usable
+from common.messages.layout import Action
 from common.messages.use import USE_DONE_PATIENCE, Use, UseDone
+from services.sim.character.asking import ask, is_use_done
 from services.sim.character.character import Character
-from services.sim.character.feature import REFUSALS, Feature, Lane, refusal, task
-from services.sim.character.tasks import NEXT_TICK, Inbox, Task, TaskFailed
+from services.sim.character.feature import Feature, Lane, refusal, task
+from services.sim.character.reach import OUT_OF_REACH, gap, reaching, watch_walk
+from services.sim.character.tasks import Inbox, Task, TaskFailed
 from services.sim.character.walking import walk
-from services.sim.motion.actor import Actor
+from services.sim.features import tools
+from services.sim.features.item_requests import carried
 from services.sim.motion.controller import Controller
-from services.sim.motion.outcome import Outcome
-from services.sim.motion.parameters import CAN_CHARGE, DEFAULT_FLAGS, MovementParameters
 from services.sim.physics.body import ETHEREAL
 from services.sim.world.game_object import GameObject
 
 NEAREST_WITHIN: Final = 30.0  # metres in which to look for something to use
 
-# Metres
-_LAST_STRETCH: Final = 1.0  # outside an object's reach, from where the Use itself walks
-_OUT_OF_REACH: Final = 1.5  # beyond the use radius, which is more than we and ACE can differ by
-_ACE_RUNS_FROM: Final = 7.5
+_LAST_STRETCH: Final = 1.0  # metres outside an object's reach, from where the request itself walks
 
 # Seconds
 _ACE_GIVES_UP_AFTER: Final = 14.0
@@ -38,8 +36,6 @@ _SWING_PATIENCE: Final = 3.0
 _REACTION_PATIENCE: Final = 3.0
 _SETTLING_SECONDS: Final = 0.5
 _SECOND_ANSWER_PATIENCE: Final = 1.5
-
-_STALL_TICKS: Final = 90
 
 
 class UseFeature(Feature):
@@ -52,19 +48,32 @@ class UseFeature(Feature):
     @task(topics.Use, Lane.MOVEMENT)
     def _go_and_use(self, command: topics.Use) -> Task[None]:
         """A person's character goes straight there, as in the retail client. A bot's finds its way."""
-        character, controller, actor = self.character, self.controller, self.controller.actor
+        character, controller = self.character, self.controller
         thing = character.object_in_view(command.target) if command.target else self._nearest_usable()
         if thing.unusable:  # ACE would answer as if it had worked
             raise TaskFailed("refused", f"{thing.name} cannot be used.")
+        if command.on or thing.guid in character.inventory:
+            yield from self._use_carried(command)
+            return
+        if (thing.weenie.usable or 0) & (Usable.CONTAINED | Usable.REMOTE) == Usable.CONTAINED:
+            raise TaskFailed("refused", f"Take {thing.name} first.")
         if thing.actor and not command.by_person:
             if thing.kind == "portal" and character.arrivals > 1:
                 yield from character.sleep(character.phase_since + _BETWEEN_PORTALS - character.now)
-            margin = max(thing.use_radius, 0.0) + _LAST_STRETCH
-            if gap(actor, thing) > margin and thing.actor:
-                within = margin + actor.body.radius + thing.actor.body.radius
-                yield from walk(character, controller, thing, within, open_door, stop_at=thing)
+            yield from approach(character, controller, thing)
             yield from _wait_for_swing(character, thing)
         yield from use(character, controller, character.object_in_view(thing.guid))
+
+    def _use_carried(self, command: topics.Use) -> Task[None]:
+        character, controller = self.character, self.controller
+        tool = carried(character, command.target)
+        target = tools.target_of(character, tool, command) or tool
+        if not command.by_person:
+            yield from approach(character, controller, target)
+        arrivals = character.arrivals
+        heard = yield from use(character, controller, target, lambda: tools.using(character, command))
+        if character.arrivals == arrivals:  # or else the teleport was its effect
+            tools.check_effect(tool, heard)
 
     def _nearest_usable(self) -> GameObject:
         known, actor = self.character.known_objects, self.controller.actor
@@ -77,11 +86,12 @@ class UseFeature(Feature):
         return nearest
 
 
-def gap(actor: Actor, thing: GameObject) -> float:
-    """As ACE measures reach. What is carried is always at hand."""
-    if thing.actor is None:
-        return 0.0
-    return actor.position.distance_to(thing.actor.position) - actor.body.radius - thing.actor.body.radius
+def approach(character: Character, controller: Controller, thing: GameObject) -> Task[None]:
+    """Finds the way to just outside its reach, from where the server's own straight walk will do."""
+    actor, margin = controller.actor, max(thing.use_radius, 0.0) + _LAST_STRETCH
+    if thing.actor and gap(actor, thing) > margin:
+        within = margin + actor.body.radius + thing.actor.body.radius
+        yield from walk(character, controller, thing, within, open_door, stop_at=thing)
 
 
 def open_door(character: Character, controller: Controller, door: GameObject) -> Task[None]:
@@ -95,25 +105,35 @@ def open_door(character: Character, controller: Controller, door: GameObject) ->
             raise
 
 
-def use(character: Character, controller: Controller, thing: GameObject) -> Task[None]:
-    """From where the character stands, or by a straight walk."""
+def use(
+    character: Character,
+    controller: Controller,
+    thing: GameObject,
+    prepare: Callable[[], Action] | None = None,
+) -> Task[list[object]]:
+    """From where the character stands, or by a straight walk. Gives what the server has said since.
+
+    With `prepare`, that action is sent instead of a Use of the thing, as when a key is used on it.
+    """
     was_open = thing.ethereal
-    with character.listening(objects.SetState, *REFUSALS) as inbox, character.committing(at_once=False):
+    with character.listening(object) as inbox, character.committing(at_once=False):
         try:
-            while (yield from _attempt(character, controller, thing, inbox)):
-                yield from _watch_walk(character, controller, thing, lambda: controller.outcome is not None)
-            controller.use_pending = False
-            if thing.kind in ("door", "portal"):
-                yield from _await_effect(character, thing, was_open, inbox)
+            with reaching(controller):
+                while (yield from _attempt(character, controller, thing, inbox, prepare)):
+                    yield from watch_walk(
+                        character, controller, thing, lambda: controller.outcome is not None
+                    )
+                controller.use_pending = False
+                if thing.kind in ("door", "portal") and not prepare:
+                    yield from _await_effect(character, thing, was_open, inbox)
         except TaskFailed as failure:
             # A portal takes whoever touches it. Anything else must have been reached to be the cause.
             ours = thing.kind == "portal" or (thing.kind != "door" and character.committed)
             if failure.kind != "teleported" or not ours:
                 raise
-        finally:
-            controller.stop()
         character.committed = True
         yield from character.wait_until(lambda: character.arrived, math.inf)
+    return inbox.messages
 
 
 def _wait_for_swing(character: Character, thing: GameObject) -> Task[None]:
@@ -124,61 +144,33 @@ def _wait_for_swing(character: Character, thing: GameObject) -> Task[None]:
         )
 
 
-def _attempt(character: Character, controller: Controller, thing: GameObject, inbox: Inbox) -> Task[bool]:
+def _attempt(
+    character: Character,
+    controller: Controller,
+    thing: GameObject,
+    inbox: Inbox,
+    prepare: Callable[[], Action] | None,
+) -> Task[bool]:
     """Sends one Use and waits for its answer. True if ACE gave up while we were still on our way."""
-    patience = USE_DONE_PATIENCE[Use.code]
-    request = yield from character.requests.send(encode_action(Use(thing.guid)), UseDone, patience)
     actor, sent_at = controller.actor, character.now
 
-    def over() -> object:
-        return request.answer or character.now >= max(request.deadline, character.net_back_at + patience)
+    def begin() -> Action:
+        nonlocal sent_at
+        sent_at = character.now
+        character.committed |= toward is None
+        inbox.messages.clear()
+        return prepare() if prepare else Use(thing.guid)
 
-    inbox.messages.clear()
-    _set_off(controller, thing)
-    try:
-        yield from _watch_walk(character, controller, thing, over)
-    finally:
-        character.requests.cancel(request)
-    if not isinstance(request.answer, UseDone):
-        raise TaskFailed("refused", f"The server did not answer the use of {thing.name}.")
-    if request.answer.error:
+    toward = None if thing is character.player else thing
+    reply = yield from ask(character, begin, is_use_done, USE_DONE_PATIENCE[Use.code], toward=toward)
+    if reply.last != UseDone(0):
         raise refusal(inbox.messages, "Nothing happened.", f"{thing.name}: ")
-    short_by = gap(actor, thing) - thing.use_radius if actor.move_to.active else 0.0
+    short_by = gap(actor, thing) - thing.use_radius if toward and actor.move_to.active else 0.0
     if short_by > 0 and character.now - sent_at >= _ACE_GIVES_UP_AFTER:
         return True
-    if short_by > _OUT_OF_REACH:
+    if short_by > OUT_OF_REACH:
         raise refusal(inbox.messages, "The server called it off on the way.", f"{thing.name}: ")
     return False
-
-
-def _set_off(controller: Controller, thing: GameObject) -> None:
-    """Turns or walks at once. The server's own request will replace this."""
-    if not thing.actor:
-        return
-    controller.use_pending = True
-    if gap(controller.actor, thing) <= thing.use_radius:
-        controller.turn_to_object(thing.guid)
-    else:
-        run = controller.actor.position.distance_to(thing.actor.position) >= _ACE_RUNS_FROM
-        flags = DEFAULT_FLAGS | CAN_CHARGE * run
-        controller.move_to(thing.guid, MovementParameters(flags, distance_to_object=thing.use_radius))
-
-
-def _watch_walk(
-    character: Character, controller: Controller, thing: GameObject, over: Callable[[], object]
-) -> Task[None]:
-    walking = controller.use_pending
-    while True:
-        character.committed |= gap(controller.actor, thing) <= thing.use_radius + _OUT_OF_REACH
-        if over():
-            return
-        if walking and not controller.use_pending:
-            raise TaskFailed("overridden", f"The walk to {thing.name} was broken off.")
-        if walking and controller.outcome in (Outcome.OBJECT_GONE, Outcome.NO_OBJECT):
-            raise TaskFailed("target_gone", f"{thing.name} is gone.")
-        if controller.actor.move_to.active and controller.actor.move_to.stalled_ticks > _STALL_TICKS:
-            raise TaskFailed("stuck", f"Something is in the way to {thing.name}.")
-        yield NEXT_TICK
 
 
 def _await_effect(character: Character, thing: GameObject, was_open: bool, inbox: Inbox) -> Task[None]:

@@ -3,10 +3,13 @@
 import math
 from typing import Final
 
-from common.bus.topics import Appearance, ObjectInfo, ObjectKind
+from msgspec.structs import replace
+
+from common.binary import Writer
+from common.bus.topics import Appearance, ItemInfo, ObjectInfo, ObjectKind
 from common.messages.flags import DescriptionFlag, ItemType, PhysicsState, RadarBehavior, Usable
 from common.messages.movement import Movement, MoveToObject, StateMovement, TurnToObject
-from common.messages.objects import CreateObject
+from common.messages.objects import CreateObject, Weenie
 from common.motion_commands import DEAD, NON_COMBAT
 from common.position import Position
 from services.sim.motion.actor import Actor
@@ -22,6 +25,9 @@ _DOOR: Final = DescriptionFlag.DOOR.value
 _PORTAL: Final = DescriptionFlag.PORTAL.value
 _IMPENETRABLE: Final = DescriptionFlag.IMPENETRABLE.value
 _PLAYER_KILLER_LITE: Final = DescriptionFlag.PLAYER_KILLER_LITE.value
+_VENDOR: Final = DescriptionFlag.VENDOR.value
+_CORPSE: Final = DescriptionFlag.CORPSE.value
+_CONTAINER_TYPE: Final = ItemType.CONTAINER.value
 _CREATURE_TYPE: Final = ItemType.CREATURE.value
 _NOT_USABLE: Final = Usable.NO.value
 _NO_DRAW: Final = PhysicsState.NO_DRAW.value
@@ -57,6 +63,7 @@ class GameObject:
         self.hosted = False  # it is one of our own characters
         self.known_by: set[str] = set()  # accounts
         self.seen_by: set[str] = set()  # those of them for whom it is not dormant
+        self._item_info: tuple[Weenie, ItemInfo] | None = None  # and what it was made from
         self.start_from(description)
 
     def start_from(self, description: CreateObject) -> None:
@@ -84,6 +91,28 @@ class GameObject:
     @property
     def name(self) -> str:
         return self.description.weenie.name
+
+    @property
+    def weenie(self) -> Weenie:
+        return self.description.weenie
+
+    @property
+    def count(self) -> int:
+        return self.weenie.stack_size or 1
+
+    @property
+    def takes_pack_slot(self) -> bool:
+        foci = self.weenie.description_flags & DescriptionFlag.REQUIRES_PACK_SLOT
+        return bool(foci) or self.role == "container"
+
+    @property
+    def role(self) -> str:
+        weenie = self.weenie
+        if weenie.description_flags & _VENDOR:
+            return "vendor"
+        if weenie.description_flags & _CORPSE:
+            return "corpse"
+        return "container" if weenie.item_type & _CONTAINER_TYPE else ""
 
     @property
     def position(self) -> Position | None:
@@ -149,6 +178,24 @@ class GameObject:
         if physics.elasticity is not None and 0.0 <= physics.elasticity <= 1.0:
             body.elasticity = physics.elasticity
 
+    def item_info(self) -> ItemInfo:
+        weenie = self.weenie
+        if not self._item_info or self._item_info[0] is not weenie:
+            weenie.write(writer := Writer())
+            info = ItemInfo(self.count, weenie.value or 0, weenie.burden or 0, weenie=bytes(writer))
+            self._item_info = weenie, info
+        return self._item_info[1]
+
+    def carried_info(self, container: int, location: int) -> ObjectInfo:
+        """As it is told to the character that wields it at this location, or has it in this container."""
+        in_hand = location and self.parent == container
+        return replace(
+            self.info(),
+            parent=container if in_hand else 0,
+            container=0 if in_hand else container,
+            item=replace(self.item_info(), location=location) if location else self.item_info(),
+        )
+
     def info(self) -> ObjectInfo:
         physics, model = self.description.physics, self.model
         return ObjectInfo(
@@ -172,6 +219,8 @@ class GameObject:
             ui_hidden=self.ui_hidden,
             on_radar=not self.ui_hidden
             and self.description.weenie.radar_behavior != RadarBehavior.SHOW_NEVER,
+            role=self.role,
+            item=self.item_info() if self.kind == "item" and not self.parent else None,
             health=0.0 if self.dead else self.health,
             dead=self.dead,
             opponent=self.opponent,

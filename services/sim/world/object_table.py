@@ -9,6 +9,8 @@ from collections import defaultdict
 from collections.abc import Callable
 from typing import Final
 
+from msgspec.structs import replace
+
 from common.geometry import ZERO
 from common.messages import objects
 from common.messages.movement import UpdateMotion, UpdatePosition, VectorUpdate
@@ -20,7 +22,7 @@ from services.sim.world.sequence_filter import Verdict, is_newer
 
 log = logging.getLogger(__name__)
 
-MAX_OBJECTS: Final = 20_000
+MAX_OBJECTS: Final = 20_000  # not counting what hosted characters carry
 
 
 class ObjectTable:
@@ -28,6 +30,7 @@ class ObjectTable:
         """`changed` is called when an object's description changes. Movement goes into `poses` instead."""
         self.motion_world = motion_world
         self.things: dict[int, GameObject] = {}
+        self.carriers: dict[int, str] = {}  # the account that carries an item, or has its chest open
         self.poses = PoseBuffer()
         self._changed = changed
         self._held: defaultdict[int, set[int]] = defaultdict(set)  # by parent
@@ -48,9 +51,9 @@ class ObjectTable:
 
     def create(self, message: CreateObject, account: str, own: bool = False) -> GameObject | None:
         """Take in a description, which is `own` if it is of the character that it was sent to."""
-        thing = self.things.get(message.guid)
+        thing, carrier = self.things.get(message.guid), self.carriers.get(message.guid)
         if thing is None:
-            if len(self.things) >= MAX_OBJECTS and not own:
+            if len(self.things) - len(self.carriers) >= MAX_OBJECTS and not (own or carrier):
                 self._warn_full()
                 return None
             thing = self.things[message.guid] = GameObject(message)
@@ -58,6 +61,8 @@ class ObjectTable:
             if own:
                 self._merge(thing, message)
             return thing
+        elif carrier not in (None, account):
+            return thing  # a neighbour's news of it may be old
         elif own or self._is_another(thing, message, account):
             self._withdraw(thing)
             thing.start_from(message)
@@ -154,6 +159,12 @@ class ObjectTable:
             thing.model = message.model
             self._changed(thing)
 
+    def revise(self, thing: GameObject, account: str, **fields: object) -> None:
+        """Change some fields of its Weenie."""
+        if self.carriers.get(thing.guid, account) == account:
+            thing.description = replace(thing.description, weenie=replace(thing.weenie, **fields))
+            self._changed(thing)
+
     def attach(self, thing: GameObject, message: objects.ParentEvent) -> None:
         if thing.sequences.admit("position", message.child_position_sequence):
             thing.parent_location, thing.placement = message.location, message.placement
@@ -164,7 +175,7 @@ class ObjectTable:
             self.hand_over(thing, container=thing.container)
 
     def hand_over(self, thing: GameObject, parent: int = 0, container: int = 0) -> None:
-        """Move an object into a hand or a pack. With neither, it is in a pack that we cannot see."""
+        """Move an object into a hand or a pack. With neither, only its carrier knows where it is."""
         if not thing.hosted:
             self._withdraw(thing)
             thing.in_world, thing.parent, thing.container = False, parent, container

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from common.bus import topics
-from common.messages import objects, position_reports
+from common.messages import items, objects, position_reports
 from common.messages.codec import GameEvent, decode_server, encode
 from common.messages.movement import UpdateMotion, UpdatePosition
 from common.messages.objects import Attachment, CreateObject, CurrentMotion, Sequences
@@ -168,12 +168,12 @@ def test_an_item_is_picked_up_wielded_carried_along_and_dropped():
     assert not rig.knows(THING)
     rig.feed(GameEvent(ME, 1, objects.PutInContainer(THING, ME)))
     assert (rig.replica.objects["a"][THING].container, rig.place(THING)) == (ME, None)
-    rig.feed(objects.ParentEvent(ME, THING, 1, 1, 0, 2))
+    rig.feed(GameEvent(ME, 2, items.Wielded(THING, 0x100000)), objects.ParentEvent(ME, THING, 1, 1, 0, 2))
     rig.sim.from_client(1, topics.Move(1, forward=1, account="a"))
     rig.run(2)
     assert rig.replica.objects["a"][THING].parent == ME
     assert rig.place(THING) == rig.place(ME) != SPAWN
-    rig.feed(UpdatePosition(THING, NEARBY, 0, 3, 0, 0))
+    rig.feed(GameEvent(ME, 3, items.ItemDropped(THING)), UpdatePosition(THING, NEARBY, 0, 3, 0, 0))
     assert (rig.replica.objects["a"][THING].parent, rig.place(THING).x) == (0, 88)
 
 

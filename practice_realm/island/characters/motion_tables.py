@@ -1,7 +1,7 @@
 """Motion tables: which animation plays for each command, and what leads from one to the next."""
 
 from collections.abc import Callable, Mapping
-from functools import partial
+from functools import cache, partial
 from typing import Final, NamedTuple
 
 from common import motion_commands
@@ -123,6 +123,7 @@ def _add_held(table: MotionTable, animator: "_Animator", style: int, command: in
 class _Animator:
     def __init__(self, catalog: AssetCatalog, proportions: Proportions) -> None:
         self._catalog, self.proportions = catalog, proportions
+        self._part_frames = cache(partial(part_frames, proportions))  # many frames repeat a pose
         self._played: dict[tuple[tuple[int, BodyPose], ...], MotionData] = {}
 
     def play(self, keys: Keys, blow_lands: int | None = None) -> MotionData:
@@ -157,7 +158,7 @@ class _Animator:
         return self._motion(poses, velocities, {})
 
     def _motion(self, poses: list[BodyPose], velocities: list[Vec3], hooks: dict[int, Hook]) -> MotionData:
-        frames = [part_frames(self.proportions, pose) for pose in poses]
+        frames = [self._part_frames(pose) for pose in poses]
         steps = [scale(velocity, 1 / _FRAME_RATE) for velocity in velocities]
         return MotionData(
             (Segment(self._catalog.animation(frames, steps if any(map(any, steps)) else (), hooks)),)

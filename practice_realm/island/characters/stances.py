@@ -204,4 +204,15 @@ HUMAN_STANCES: Final = {
     from_name("BowNoAmmo"): Stance(_BOW_READY),
     from_name("Magic"): _spellcraft(),
 }
-DRUDGE_STANCES: Final = {NON_COMBAT: Stance(STANDING), HAND_COMBAT: _unarmed(*map(_swipe, _HEIGHTS.values()))}
+DRUDGE_STANCES: Final = {
+    NON_COMBAT: Stance(STANDING),
+    HAND_COMBAT: _unarmed(*map(_swipe, _HEIGHTS.values())),
+    from_name("SwordCombat"): Stance(
+        _ON_GUARD,
+        {
+            f"{blow}{name}": _swipe(height)
+            for name, height in _HEIGHTS.items()
+            for blow in ("Slash", "Backhand", "Thrust")
+        },
+    ),
+}

@@ -30,6 +30,7 @@ from common.geometry import (
 from practice_realm.island.modelling.textures import Picture
 
 UP: Final[Vec3] = (0.0, 0.0, 1.0)
+_HALF_DEGREE: Final = math.pi / 360
 _WHOLE_PICTURE: Final = ((0.0, 1.0), (1.0, 1.0), (1.0, 0.0), (0.0, 0.0))
 
 
@@ -61,9 +62,10 @@ class Ring(NamedTuple):
 
 def euler(pitch: float = 0.0, roll: float = 0.0, yaw: float = 0.0) -> Quat:
     """A rotation by so many degrees about z, then about y, then about x."""
-    p, r, y = (math.radians(angle) / 2 for angle in (pitch, roll, yaw))
-    tilt = multiply((math.cos(p), math.sin(p), 0.0, 0.0), (math.cos(r), 0.0, math.sin(r), 0.0))
-    return multiply(tilt, (math.cos(y), 0.0, 0.0, math.sin(y)))
+    p, r, y = pitch * _HALF_DEGREE, roll * _HALF_DEGREE, yaw * _HALF_DEGREE
+    cos_p, sin_p, cos_r, sin_r = math.cos(p), math.sin(p), math.cos(r), math.sin(r)
+    tilt = (cos_p * cos_r, sin_p * cos_r, cos_p * sin_r, sin_p * sin_r)
+    return multiply(tilt, (math.cos(y), 0.0, 0.0, math.sin(y))) if yaw else tilt
 
 
 def at(x: float, y: float, z: float = 0.0, heading: float = 0.0) -> Frame:

@@ -28,5 +28,5 @@ def manoeuvre_tables() -> tuple[CombatTable, CombatTable]:
         _table(
             ids.HUMAN_MANOEUVRES, {"HandCombat": _UNARMED, "SwordCombat": _ARMED, "SwordShieldCombat": _ARMED}
         ),
-        _table(ids.DRUDGE_MANOEUVRES, {"HandCombat": _UNARMED}),
+        _table(ids.DRUDGE_MANOEUVRES, {"HandCombat": _UNARMED, "SwordCombat": _ARMED}),
     )

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+from practice_realm.island import ensure_island
 from tests import gameplay
 
 settings.register_profile(
@@ -51,3 +52,9 @@ def home(monkeypatch):
 def gameplay_dats(tmp_path_factory):
     """A folder with the DAT files on which ACE ran when the gameplay was recorded."""
     return gameplay.copy_dats(tmp_path_factory.mktemp("gameplay_dats"))
+
+
+@pytest.fixture(scope="session")
+def island_dats(tmp_path_factory):
+    """A folder with the practice island's DAT files, which take seconds to generate."""
+    return ensure_island(tmp_path_factory.mktemp("island_cache"))

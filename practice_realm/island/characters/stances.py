@@ -62,7 +62,7 @@ def _lunging(pose: BodyPose, height: float) -> BodyPose:
 
 
 def _blow(ready: BodyPose, wound_up: BodyPose, landed: BodyPose, followed_through: BodyPose) -> Keys:
-    return [(0, ready), (9, wound_up), (BLOW_LANDS, landed), (17, followed_through), (29, ready)]
+    return [(0, ready), (8, wound_up), (BLOW_LANDS, landed), (17, followed_through), (29, ready)]
 
 
 def _punch(height: float) -> Keys:

@@ -29,8 +29,8 @@ PLACES |= {f"home {k}": home for k, home in enumerate(layout.DRUDGE_HOMES + layo
 
 
 @pytest.fixture(scope="module")
-def folder(tmp_path_factory):
-    return ensure_island(tmp_path_factory.mktemp("cache"))
+def folder(island_dats):
+    return island_dats
 
 
 @pytest.fixture(scope="module")

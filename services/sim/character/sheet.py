@@ -8,7 +8,7 @@ from common.messages.stats import ATTRIBUTE_NAMES, VITAL_NAMES, Attribute, Skill
 from common.rules.experience import cost_of_rank, skill_costs
 from common.rules.stats import Stats
 
-_SKILL_NAMES: Final = {skill.value: skill.name.replace("_", " ").title() for skill in SkillId}
+SKILL_NAMES: Final = {skill.value: skill.name.replace("_", " ").title() for skill in SkillId}
 _TRAINING: Final[dict[int, Literal["trained", "specialized"]]] = {
     Training.TRAINED: "trained",
     Training.SPECIALISED: "specialized",
@@ -39,7 +39,7 @@ def skill_stat(stats: Stats, id: int) -> topics.SkillStat:
     definition = table.skills.get(id) if table else None
     return topics.SkillStat(
         id,
-        definition.name if definition else _SKILL_NAMES.get(id, f"Skill {id}"),
+        definition.name if definition else SKILL_NAMES.get(id, f"Skill {id}"),
         stats.base_skill(id),
         stats.skill(id),
         *_ranks(skill, rank_costs(stats, "skill", id)),

@@ -11,6 +11,8 @@ from common.messages.flags import PropertyInt, SkillId
 from common.rules.stats import Stats
 from services.sim.motion import formulas
 
+# What an NPC or an admin changes, such as a luminance augmentation, comes in the form that any object has.
+PUBLIC_CHANGES: Final = (properties.PublicUpdateInt, properties.PublicUpdateInt64)
 ENCHANTMENT_CHANGES: Final = (
     stats.AddEnchantment,
     stats.AddEnchantments,
@@ -28,6 +30,7 @@ CHANGES: Final = (
     stats.UpdateCurrentVital,
     magic.SpellLearned,
     magic.SpellForgotten,
+    *PUBLIC_CHANGES,
     *ENCHANTMENT_CHANGES,
 )
 
@@ -44,9 +47,9 @@ class CharacterStats(Stats):
     def apply(self, change: object, now: float) -> None:
         """Takes in one of the CHANGES."""
         match change:
-            case stats.UpdateInt():
+            case stats.UpdateInt() | properties.PublicUpdateInt():
                 self.ints[change.key] = change.value
-            case properties.UpdateInt64():
+            case properties.UpdateInt64() | properties.PublicUpdateInt64():
                 self.int64s[change.key] = change.value
             case magic.SpellLearned():
                 self.spells.add(change.spell)

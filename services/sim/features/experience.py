@@ -9,7 +9,7 @@ from common.messages.layout import Action
 from common.rules.experience import cost_of_rank
 from services.sim.character.character import Character
 from services.sim.character.feature import Feature, task
-from services.sim.character.sheet import rank_costs
+from services.sim.character.sheet import SKILL_NAMES, rank_costs
 from services.sim.character.tasks import NEXT_TICK, Task, TaskFailed
 
 _REQUESTS: Final[dict[topics.StatKind, Callable[[int, int], Action]]] = {
@@ -103,7 +103,7 @@ class ExperienceFeature(Feature):
         for skill in self.character.states.get(topics.Skills).skills:
             if skill.id == id:
                 return skill
-        raise TaskFailed("refused", f"The character has no skill {id}.")
+        raise TaskFailed("refused", f"The character has no skill {SKILL_NAMES.get(id, id)}.")
 
 
 def _not_done(what: str) -> TaskFailed:

@@ -24,8 +24,8 @@ class SheetFeature(Feature):
         self._publish_skills()
         self._publish_progress(message)
 
-    @on(stats.UpdateInt)
-    def _take_int(self, update: stats.UpdateInt) -> None:
+    @on(stats.UpdateInt, properties.PublicUpdateInt)
+    def _take_int(self, update: stats.UpdateInt | properties.PublicUpdateInt) -> None:
         if update.key in AUGMENTATIONS:
             self._publish_all(update)
         elif update.key in _PROGRESS_INTS:
@@ -49,7 +49,7 @@ class SheetFeature(Feature):
             vitals = tuple([vital_stat(known, id) for id in stats.VITALS])
             self.character.states.set(topics.Attributes(self.character.account, attributes, vitals))
 
-    @on(properties.UpdateInt64)
+    @on(properties.UpdateInt64, properties.PublicUpdateInt64)
     def _publish_progress(self, _: object) -> None:
         if not (known := self.character.stats):
             return

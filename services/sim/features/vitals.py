@@ -10,7 +10,7 @@ from common.messages import objects, stats
 from common.messages.flags import PropertyInt
 from common.rules.stats import AUGMENTATIONS
 from services.sim.character.feature import Feature
-from services.sim.character.stats import CHANGES, CharacterStats
+from services.sim.character.stats import CHANGES, PUBLIC_CHANGES, CharacterStats
 
 _RELEVANT_INTS: Final = AUGMENTATIONS | {PropertyInt.BURDEN}
 
@@ -26,8 +26,9 @@ class VitalsFeature(Feature):
 
     @on(*CHANGES)
     def _change(self, change: object) -> None:
-        if self.character.stats:
-            self.character.stats.apply(change, self.character.now)
+        character = self.character
+        if character.stats and not (isinstance(change, PUBLIC_CHANGES) and change.guid != character.guid):
+            character.stats.apply(change, character.now)
             if not isinstance(change, stats.UpdateInt) or change.key in _RELEVANT_INTS:
                 self._recompute()
 

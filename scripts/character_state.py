@@ -30,6 +30,7 @@ from drudge.replay import Playback
 from services.net.capture.reading import read_capture
 
 ACCOUNT: Final = "recorded"
+MODES: Final = {"peace": 1, "melee": 2, "missile": 4, "magic": 8}
 TRAINING: Final = {"untrained": 1, "trained": 2, "specialized": 3}
 
 
@@ -84,6 +85,7 @@ KEYS: Final[dict[str, Callable[[Bot], object]]] = {
     "attributes": lambda bot: {name: figures(stat) for name, stat in bot.attributes.items()},
     "skills": skills,
     "enchantments": enchantments,
+    "combat_mode": lambda bot: MODES[bot.mode],
     "vitae": lambda bot: bot.vitae,
     "spells": lambda bot: [spell.id for spell in bot.spells],
 }

@@ -347,6 +347,7 @@ class PropertyDataId(IntEnum):
 class PropertyGuid(IntEnum):
     CONTAINER = 2
     WIELDER = 3
+    CURRENT_ATTACKER = 11
 
 
 class PropertyPosition(IntEnum):

@@ -1,6 +1,6 @@
 """Everything that `drudge` exports, loaded together."""
 
-from common.bus.topics import SkillStat, Spell, Stat, Vital
+from common.bus.topics import CastResult, SkillStat, Spell, Stat, Vital
 from common.errors import DrudgeError
 from drudge.bots.bot import Bot
 from drudge.bots.entry import attach, start
@@ -22,6 +22,7 @@ from drudge.bots.errors import (
 from drudge.bots.events import Event, Events
 from drudge.bots.verbs.appraisal import Appraisal
 from drudge.bots.verbs.chat import Chat, Tell
+from drudge.bots.verbs.combat import Damage, Died, Killed
 from drudge.bots.verbs.containers import Box
 from drudge.bots.verbs.inventory import ItemGained, ItemLost
 from drudge.bots.verbs.movement import Teleported
@@ -39,7 +40,10 @@ __all__ = [
     "Appraisal",
     "Bot",
     "Box",
+    "CastResult",
     "Chat",
+    "Damage",
+    "Died",
     "DiedError",
     "Disappeared",
     "Disconnected",
@@ -52,6 +56,7 @@ __all__ = [
     "FizzledError",
     "ItemGained",
     "ItemLost",
+    "Killed",
     "LackingError",
     "NoPathError",
     "NoRoomError",

@@ -109,6 +109,12 @@ def kind(value: Kind | None) -> Kind | None:
     return value
 
 
+def choice(name: str, value: T, choices: tuple[T, ...]) -> T:
+    if value not in choices:
+        raise ValueError(f"{name} must be one of {', '.join(map(repr, choices))}, not {reprlib.repr(value)}")
+    return value
+
+
 def condition(value: Callable[[T], object] | None) -> Callable[[T], object]:
     if value is not None and not callable(value):
         raise wrong_type("where", "a function", value)

@@ -1,7 +1,9 @@
 """The object that a script is handed: every feature's verbs together."""
 
 from drudge.bots.verbs.appraisal import AppraisalVerbs
+from drudge.bots.verbs.casting import CastingVerbs
 from drudge.bots.verbs.chat import ChatVerbs
+from drudge.bots.verbs.combat import CombatVerbs
 from drudge.bots.verbs.movement import MovementVerbs
 from drudge.bots.verbs.objects import ObjectVerbs
 from drudge.bots.verbs.presence import PresenceVerbs
@@ -27,6 +29,8 @@ class Bot(  # a feature that builds on others stands before them
     TravelVerbs,
     UseVerbs,
     ChatVerbs,
+    CombatVerbs,
+    CastingVerbs,
     RawVerbs,
     QuestionVerbs,
     SheetVerbs,

@@ -18,7 +18,11 @@ LISTS = {
     "enchantments": ("spell", "category", "power", "caster"),
 }
 # What ACE never tells a client, by recording and step: each changes ACE's state into what a client must hold.
-NEVER_TOLD = {}
+NEVER_TOLD = {
+    # An attack puts ACE back in the mode that was last asked for. Drudge never shoots without ammunition.
+    ("missile", step): lambda state: state | {"combat_mode": 1}
+    for step in ("shoot with no ammunition", "wield ammunition")
+}
 
 
 @pytest.fixture(scope="module")

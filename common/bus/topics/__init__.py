@@ -7,6 +7,7 @@ in a new field.
 
 # ruff: noqa: F403
 from common.bus.topics.base import *
+from common.bus.topics.casting import *
 from common.bus.topics.chat import *
 from common.bus.topics.combat import *
 from common.bus.topics.items import *

@@ -4,10 +4,11 @@ from typing import Literal
 
 from msgspec import Struct
 
-from common.bus.topics.base import State, topic
+from common.bus.topics.base import Command, State, topic
 from common.position import Position
 
 Mode = Literal["peace", "melee", "missile", "magic"]
+Height = Literal["high", "middle", "low"]
 
 
 @topic("sim.combat")
@@ -35,3 +36,43 @@ class CreatureKilled(Struct, frozen=True):
     guid: int
     name: str
     text: str
+
+
+@topic("sim.combat_report")
+class CombatReport(Struct, frozen=True):
+    """A blow or a spell between the character and another. A killing blow has none.
+
+    The server gives only the other's name, so its guid is 0 where several could be meant.
+    """
+
+    account: str
+    outcome: str  # damaged, restored, evaded, resisted or enchanted; more words may come
+    source: int
+    target: int
+    name: str  # of the other, or the character's own if it did this to itself
+    amount: int = 0
+    vital: str = "health"
+    damage_type: str = ""  # not known of spells
+    critical: bool = False
+    spell: str = ""
+
+
+@topic("client.mode")
+class SetMode(Command[None], frozen=True):
+    mode: Mode
+
+
+@topic("client.select")
+class Select(Command[float | None], frozen=True):
+    """Have the server keep telling this creature's health, in place of the last one's. Gives that health."""
+
+    target: int = 0  # 0 is none
+
+
+@topic("client.attack")
+class Attack(Command[str], frozen=True):
+    """Fight until the target is dead. Gives the server's sentence if the last blow was ours, or else ""."""
+
+    target: int
+    height: Height = "middle"
+    power: float = 0.5

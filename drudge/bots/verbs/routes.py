@@ -6,6 +6,7 @@ import logging
 import math
 import os
 from collections.abc import Awaitable, Callable, Generator, Iterator
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Final, TypeVar
@@ -13,9 +14,6 @@ from typing import Final, TypeVar
 from common.bus import topics
 from common.coordinates import MAP_UNIT, world_from_map
 from common.geometry import Vec3, dot, scale, subtract, unit
-from common.messages import combat, magic
-from common.messages.codec import encode_action
-from common.messages.layout import Action
 from common.position import Position
 from common.text import printable
 from drudge.bots import arguments
@@ -23,16 +21,15 @@ from drudge.bots.errors import (
     ActionError,
     DisconnectedError,
     OverriddenError,
-    RefusedError,
     TargetGoneError,
-    TimedOutError,
 )
 from drudge.bots.verbs.base import PATIENCE
+from drudge.bots.verbs.casting import CastingVerbs
 from drudge.bots.verbs.chat import ChatVerbs
-from drudge.bots.verbs.movement import MovementVerbs, Teleported
+from drudge.bots.verbs.combat import CombatVerbs
+from drudge.bots.verbs.movement import MovementVerbs
 from drudge.bots.verbs.objects import ObjectVerbs
-from drudge.bots.verbs.presence import Disconnected, PresenceVerbs
-from drudge.bots.verbs.raw import RawVerbs
+from drudge.bots.verbs.presence import PresenceVerbs
 from drudge.bots.verbs.travel import TravelVerbs
 from drudge.bots.verbs.use import UseVerbs
 from drudge.bots.world import Place, WorldObject, place_of
@@ -47,15 +44,16 @@ _MOST_PASSED: Final = 20  # in a row
 _OBJECT_WITHIN: Final = 10.0  # metres from its recorded place at which an object still counts as the one
 _OBJECT_PATIENCE: Final = 3.0
 _DUNGEON_REACH: Final = 1000.0  # a dungeon's points lie outside its landblock, but never this far off
-_STANCE_SECONDS: Final = 1.5
-_RECALL_PATIENCE: Final = 20.0
+_RECALL_RETRIES: Final = 10
 _MOST_REPORTED: Final = 50
 _SLICE: Final = 100  # waypoints, between which other bots get their turn
 
 T = TypeVar("T")
 
 
-class RouteVerbs(PresenceVerbs, ObjectVerbs, MovementVerbs, TravelVerbs, UseVerbs, ChatVerbs, RawVerbs):
+class RouteVerbs(
+    PresenceVerbs, ObjectVerbs, MovementVerbs, TravelVerbs, UseVerbs, ChatVerbs, CombatVerbs, CastingVerbs
+):
     async def run_route(
         self,
         file: str | os.PathLike[str],
@@ -273,27 +271,6 @@ async def _vendor_of(bot: RouteVerbs, waypoint: Waypoint) -> int:
 
 
 async def _recall(bot: RouteVerbs, spell: int) -> None:
-    await _send(bot, combat.ChangeCombatMode(combat.MAGIC_MODE))
-    await asyncio.sleep(_STANCE_SECONDS)
-    news = bot.events(Teleported, Disconnected)
-    try:
-        await _send(bot, magic.CastTargetedSpell(bot.guid, spell & 0xFFFFFFFF))
-        try:
-            async with bot._session.deadline(_RECALL_PATIENCE, "recalling"):
-                outcome = await anext(news)
-        except TimedOutError:
-            if bot.in_world:
-                raise RefusedError(
-                    f"Spell {spell} did not teleport. "
-                    "It must be known, with its components, and a caster wielded."
-                ) from None
-            outcome = await anext(news)  # the server still holds the character in portal space
-        if isinstance(outcome, Disconnected):
-            raise DisconnectedError(printable(outcome.reason))
-    finally:
-        if bot.in_world:
-            await _send(bot, combat.ChangeCombatMode(combat.PEACE_MODE))
-
-
-async def _send(bot: RouteVerbs, action: Action) -> None:
-    await bot.send_action(action.code, encode_action(action)[4:])
+    await bot.cast(spell & 0xFFFFFFFF, retries=_RECALL_RETRIES)
+    with suppress(DisconnectedError):  # it comes back in peace, and must not recall again
+        await bot.set_mode("peace")

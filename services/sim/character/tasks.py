@@ -4,7 +4,8 @@ It is resumed on the first tick after that has happened, and closed if its comma
 """
 
 import math
-from collections.abc import Generator
+from collections.abc import Callable, Generator
+from contextlib import closing
 from typing import NamedTuple, TypeVar
 
 from common.bus.topics import Failure, Reason
@@ -59,3 +60,10 @@ class TaskFailed(Exception):
 
 def died() -> TaskFailed:
     return TaskFailed("overridden", "The character has died.", reason="died")
+
+
+def until(condition: Callable[[], object], task: Task[object]) -> Task[None]:
+    """Runs the task, but closes it once the condition holds. That is tested whenever it would resume."""
+    with closing(task):
+        while not condition() and (wait := next(task, None)):
+            yield wait

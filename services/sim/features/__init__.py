@@ -3,6 +3,9 @@
 from typing import Final
 
 from services.sim.features.appraisal import AppraisalFeature
+from services.sim.features.attack import AttackFeature
+from services.sim.features.buffs import BuffsFeature
+from services.sim.features.casting import CastingFeature
 from services.sim.features.chat import ChatFeature
 from services.sim.features.combat import CombatFeature
 from services.sim.features.containers import ContainersFeature
@@ -16,12 +19,14 @@ from services.sim.features.objects import ObjectsFeature
 from services.sim.features.options import OptionsFeature
 from services.sim.features.questions import QuestionsFeature
 from services.sim.features.raw import RawFeature
+from services.sim.features.recall import RecallFeature
 from services.sim.features.sheet import SheetFeature
 from services.sim.features.shops import ShopsFeature
 from services.sim.features.spell_book import SpellBookFeature
 from services.sim.features.travel import TravelFeature
 from services.sim.features.use import UseFeature
 from services.sim.features.vitals import VitalsFeature
+from services.sim.features.weapons import WeaponsFeature
 from services.sim.features.wielding import WieldingFeature
 
 # A message goes to their handlers in this order. Objects come first, so that the rest see the world as it is.
@@ -38,6 +43,11 @@ FEATURES: Final = (
     CombatFeature,
     DeathsFeature,
     ModesFeature,
+    WeaponsFeature,
+    AttackFeature,
+    CastingFeature,
+    BuffsFeature,
+    RecallFeature,
     MovementFeature,
     TravelFeature,
     UseFeature,

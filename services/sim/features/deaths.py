@@ -9,13 +9,13 @@ from typing import Final
 from common.bus import topics
 from common.handlers import on
 from common.messages import combat, objects, stats
+from common.messages.flags import DescriptionFlag
 from common.messages.movement import UpdateMotion
 from services.sim.character.character import Character
 from services.sim.character.feature import Feature
 from services.sim.character.stats import CHANGES
 from services.sim.world.game_object import GameObject, is_death
 
-_CORPSE: Final = 0x2000
 _KILLS_KEPT: Final = 32
 _NOTICES_KEPT: Final = 16  # one spell can kill a crowd
 _NOTICE_SECONDS: Final = 10.0  # for which a sentence waits for its motion
@@ -64,7 +64,7 @@ class DeathsFeature(Feature):
     def _match_corpse(self, message: objects.CreateObject) -> None:
         """Creatures of one name take equally long to fall, so their corpses come in the order of death."""
         known = self.character.known_objects.known
-        if not message.weenie.description_flags & _CORPSE or message.guid not in known:
+        if not message.weenie.description_flags & DescriptionFlag.CORPSE or message.guid not in known:
             return
         corpse = known[message.guid]
         fallen = [thing for thing in known.values() if not thing.has_corpse and _is_corpse_of(corpse, thing)]
@@ -83,6 +83,7 @@ class DeathsFeature(Feature):
         character, kills = self.character, self.character.combat.kills
         fresh = (each for each in self._notices if character.now - each[0] < _NOTICE_SECONDS)
         notice = next((each for each in fresh if victim.name in each[1]), None)
+        character.combat.forget_enchantments(victim.guid)
         kills.pop(victim.guid, None)
         kills[victim.guid] = notice[1] if notice else ""
         if len(kills) > _KILLS_KEPT:

@@ -8,8 +8,7 @@ from collections.abc import Callable
 from typing import Final
 
 from common.bus import topics
-from common.handlers import on
-from common.messages import objects, weenie_errors
+from common.messages import objects
 from common.messages.flags import Usable
 from common.messages.layout import Action
 from common.messages.use import USE_DONE_PATIENCE, Use, UseDone
@@ -35,16 +34,9 @@ _BETWEEN_PORTALS: Final = 3.5  # ACE refuses a portal any sooner after the last
 _SWING_PATIENCE: Final = 3.0
 _REACTION_PATIENCE: Final = 3.0
 _SETTLING_SECONDS: Final = 0.5
-_SECOND_ANSWER_PATIENCE: Final = 1.5
 
 
 class UseFeature(Feature):
-    @on(UseDone)
-    def _expect_a_second_answer(self, done: UseDone) -> None:
-        """A spell whose target has left its range is answered twice, a second apart."""
-        if done.error == weenie_errors.OUT_OF_RANGE:
-            self.character.requests.expect(UseDone, _SECOND_ANSWER_PATIENCE)
-
     @task(topics.Use, Lane.MOVEMENT)
     def _go_and_use(self, command: topics.Use) -> Task[None]:
         """A person's character goes straight there, as in the retail client. A bot's finds its way."""

@@ -4,7 +4,19 @@ import logging
 import math
 from typing import TYPE_CHECKING, Final
 
-from common.geometry import ZERO, Vec3, facing, heading_of, length, multiply, normalized, rotate, scale
+from common.geometry import (
+    ZERO,
+    Quat,
+    Vec3,
+    bearing,
+    facing,
+    heading_of,
+    length,
+    multiply,
+    normalized,
+    rotate,
+    scale,
+)
 from common.messages import movement as wire
 from common.position import Position
 from services.sim.motion import server_movement
@@ -23,6 +35,7 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
+_ALIGN_PATH: Final = 0x100  # the physics state of an arrow, which points the way that it flies
 _INTERPOLATION_RANGE: Final = 96.0  # metres from a local player; beyond it, positions are taken as they come
 
 
@@ -258,6 +271,8 @@ class Actor:
         x, y, z = body.x, body.y, body.z
         if dx != 0.0 or dy != 0.0 or dz != 0.0 or not body.at_rest:
             self.world.space.step(body, dx, dy, dz, seconds)
+            if body.state & _ALIGN_PATH and body.velocity != ZERO and not body.contact:
+                body.rotation = _pointing_along(body.velocity)
         self.vx, self.vy, self.vz = (body.x - x) / seconds, (body.y - y) / seconds, (body.z - z) / seconds
 
         now = self.world.now
@@ -329,3 +344,9 @@ class Actor:
     def _catch_up(self) -> None:
         self.sequence.skip(self.world.now - self._played_until)
         self._played_until = self.world.now
+
+
+def _pointing_along(velocity: Vec3) -> Quat:
+    x, y, z = velocity
+    half_pitch = math.atan2(z, math.hypot(x, y)) / 2.0
+    return multiply(facing(bearing(x, y)), (math.cos(half_pitch), math.sin(half_pitch), 0.0, 0.0))

@@ -1,7 +1,6 @@
 """Everything that a realm is given to fill a world with."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
 
 from msgspec import Struct, field
 
@@ -10,7 +9,7 @@ from practice_realm.content.spells import SpellEffect
 from practice_realm.content.weenies import WeenieTemplate
 
 
-class KitItem(NamedTuple):
+class KitItem(Struct, frozen=True):
     """Something that a new character has."""
 
     weenie_class: int
@@ -18,11 +17,10 @@ class KitItem(NamedTuple):
     wielded: bool = False
 
 
-class PlacedObject(NamedTuple):
+class PlacedObject(Struct, frozen=True):
     weenie_class: int
     position: Position
     respawn: float | None = None  # seconds from its being killed or taken until there is another
-    guid: int | None = None  # for one that the world database numbers
 
 
 class Content(Struct, frozen=True):

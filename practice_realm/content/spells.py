@@ -1,9 +1,9 @@
 """What spells do. The DAT's spell table gives only their names, costs, ranges and durations."""
 
-from typing import NamedTuple
+from msgspec import Struct
 
 
-class StatChange(NamedTuple):
+class StatChange(Struct, frozen=True):
     """An enchantment, with the fields of the same names in `stats.Enchantment`."""
 
     type: int
@@ -11,7 +11,7 @@ class StatChange(NamedTuple):
     value: float
 
 
-class Boost(NamedTuple):
+class Boost(Struct, frozen=True):
     """Heals or harms by between `least` and `least + spread` points. Both are negative for harm."""
 
     vital: int  # stats.HEALTH, STAMINA or MANA
@@ -19,7 +19,7 @@ class Boost(NamedTuple):
     spread: int = 0
 
 
-class Bolt(NamedTuple):
+class Bolt(Struct, frozen=True):
     """Projectiles, each of which does between `least` and `least + spread` points of damage."""
 
     damage_type: int
@@ -29,7 +29,7 @@ class Bolt(NamedTuple):
     projectiles: int = 1
 
 
-class VitalTransfer(NamedTuple):
+class VitalTransfer(Struct, frozen=True):
     """Turns a share of one vital into another."""
 
     source: int  # stats.HEALTH, STAMINA or MANA
@@ -40,7 +40,7 @@ class VitalTransfer(NamedTuple):
     flags: int = 5  # from the caster 1 or the target 2; to the caster 4 or the target 8
 
 
-class Dispel(NamedTuple):
+class Dispel(Struct, frozen=True):
     least_power: int
     most_power: int
     school: int  # 0 for any
@@ -48,15 +48,15 @@ class Dispel(NamedTuple):
     count: int = -1  # -1 for all
 
 
-class Tie(NamedTuple):
+class Tie(Struct, frozen=True):
     index: int  # 1 a life stone, 2 the first portal tie, 3 the second
 
 
-class Recall(NamedTuple):
+class Recall(Struct, frozen=True):
     index: int  # 1 the life stone last used, 2 the tied one, 3 the last portal, 4 and 5 the portal ties
 
 
-class SummonPortal(NamedTuple):
+class SummonPortal(Struct, frozen=True):
     link: int  # which portal tie, 1 or 2
 
 

@@ -1,7 +1,7 @@
 """Weenie templates, from which objects are made. Properties and ids have ACE's numbers."""
 
 from enum import IntEnum
-from typing import Final, NamedTuple
+from typing import Final
 
 from msgspec import Struct, field
 
@@ -44,7 +44,7 @@ class WeenieType(IntEnum):
     STACKABLE = 51
 
 
-class Supply(NamedTuple):
+class Supply(Struct, frozen=True):
     """An entry of a create list: some of one class of item."""
 
     weenie_class: int
@@ -52,7 +52,7 @@ class Supply(NamedTuple):
     chance: float = 1.0  # that it is there at all; each entry is drawn on its own
 
 
-class BodyPart(NamedTuple):
+class BodyPart(Struct, frozen=True):
     """A place where a creature can be hit, and the damage that it does when it strikes with it."""
 
     damage_type: int = 4
@@ -62,31 +62,37 @@ class BodyPart(NamedTuple):
     height: int = 2  # the attacks that reach it: 1 high, 2 middle, 3 low
 
 
-class InnateSkill(NamedTuple):
+class InnateSkill(Struct, frozen=True):
     training: int
     initial: int  # added to what the attributes give
 
 
-class SendTell(NamedTuple):
+class SendTell(Struct, frozen=True):
     text: str
 
 
-class AwardExperience(NamedTuple):
+class Greet(Struct, frozen=True):
+    """Turns to the player, and tells them the next of these lines."""
+
+    lines: tuple[str, ...]
+
+
+class AwardExperience(Struct, frozen=True):
     amount: int
 
 
-class GiveReward(NamedTuple):
+class GiveReward(Struct, frozen=True):
     weenie_class: int
     count: int = 1
 
 
-class AskYesOrNo(NamedTuple):
+class AskYesOrNo(Struct, frozen=True):
     text: str
     yes: "Reaction" = ()
     no: "Reaction" = ()
 
 
-Reaction = tuple[SendTell | AwardExperience | GiveReward | AskYesOrNo, ...]
+Reaction = tuple[SendTell | Greet | AwardExperience | GiveReward | AskYesOrNo, ...]
 
 
 class Reactions(Struct, frozen=True):

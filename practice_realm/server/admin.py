@@ -5,13 +5,16 @@ from msgspec.structs import replace
 from common.messages import stats
 from common.messages.flags import DescriptionFlag, SkillId
 from common.position import Position
+from practice_realm.content.weenies import WeenieTemplate
+from practice_realm.server.items.item import Item
 from practice_realm.server.realm import Realm
-from practice_realm.server.rules import enchantments
+from practice_realm.server.rules import enchantments, factory
 from practice_realm.server.rules.creatures import Creature
 from practice_realm.server.rules.doors import DoorObject
+from practice_realm.server.rules.inventory import InventoryRule
 from practice_realm.server.rules.movement import MovementRule
 from practice_realm.server.rules.portals import PortalObject
-from practice_realm.server.rules.townsfolk import Townsperson
+from practice_realm.server.rules.townsfolk import Townsperson, greeter
 from practice_realm.server.world.objects import ServerObject
 from practice_realm.server.world.player import Player
 from practice_realm.server.world.spawn_plan import GREETINGS
@@ -47,6 +50,17 @@ class AdminRealm(Realm):
         flags = player.weenie.description_flags | DescriptionFlag.PLAYER_KILLER
         player.weenie = replace(player.weenie, description_flags=flags)
 
+    def spawn(self, weenie: str | int, position: Position, count: int = 1) -> ServerObject:
+        """Puts an object of the world's content there, by its class id or class name."""
+        return self.world.spawn(factory.make(self.world, self._template(weenie), position, count))
+
+    def give(self, name: str, weenie: str | int, count: int = 1) -> Item:
+        """Makes one item or stack in a player's packs."""
+        item = self.world.new_item(self._template(weenie).weenie_class, count)
+        if not self.player(name).rule(InventoryRule).receive(item):
+            raise ValueError(f"{name} has no room for the {item.name}")
+        return item
+
     def spawn_creature(self, home: Position) -> Creature:
         plan = self.spawn_plan
         return self.world.spawn(Creature(self._creatures, plan.creature_name, plan.creature, home))
@@ -62,14 +76,22 @@ class AdminRealm(Realm):
     ) -> Townsperson:
         plan = self.spawn_plan
         model = plan.greeter if plan.greeters else plan.human
-        return self.world.spawn(Townsperson(self.world, name, model, position, lines, plan.item))
+        return self.world.spawn(Townsperson(self.world, greeter(name, model, lines), position))
 
     def delete(self, guid: int) -> None:
         self.world.remove(self.world.objects[guid])
 
     def restart(self) -> None:
-        """Drops every session silently, as a crash would. Characters stay where they were."""
+        """Drops every session silently, as a crash would. Characters keep their places and items."""
         for player in self.world.players.values():
             player.character.position = player.position
         self._accounts.forget_world()
+        guids = self.world.guids
         self._start(self._scheduler.now)
+        self.world.guids = guids  # the characters' items keep theirs
+
+    def _template(self, weenie: str | int) -> WeenieTemplate:
+        template = self.world.content.weenie_called(str(weenie))
+        if template is None:
+            raise LookupError(f"the world's content has no {weenie}")
+        return template

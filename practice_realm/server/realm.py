@@ -8,6 +8,7 @@ from typing import Final
 from common.dat.library import Dats
 from common.position import Position
 from common.world.static_world import StaticWorld
+from practice_realm.content.catalog import Content
 from practice_realm.server.accounts.store import AccountStore
 from practice_realm.server.config import ACE_MAX_SESSIONS
 from practice_realm.server.referee.fouls import Foul, Referee
@@ -37,6 +38,7 @@ class Realm:
         *,
         spawn: Position | None = None,
         spawn_on_ground: bool = False,
+        content: Content | None = None,
         max_sessions: int = ACE_MAX_SESSIONS,
         populated: bool = True,
         starter_characters: bool = True,
@@ -46,6 +48,7 @@ class Realm:
         """Raises DrudgeError if nobody could stand in this world, or at that spawn."""
         self._static_world = StaticWorld(dats, _CACHED_SCENERY)
         self.spawn_plan = spawn_plan_for(self._static_world, spawn, spawn_on_ground)
+        self._content = content or self.spawn_plan.content
         self.referee = Referee(on_foul)
         self._accounts = AccountStore(dats, self.spawn_plan.spawn, starter_characters)
         self._max_sessions = max_sessions
@@ -83,7 +86,9 @@ class Realm:
 
     def _start(self, now: float) -> None:
         self._scheduler = Scheduler(now)
-        self.world = World(self._static_world, self.spawn_plan, self.referee, self._scheduler, self._rng)
+        self.world = World(
+            self._static_world, self.spawn_plan, self._content, self.referee, self._scheduler, self._rng
+        )
         self._creatures = CreatureManager(self.world)
         lobby = Lobby(self.world, self._accounts, self._max_sessions)
         self._listener: Listener = Listener(lobby, self._scheduler, self._rng)

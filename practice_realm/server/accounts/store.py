@@ -13,6 +13,7 @@ from common.messages.flags import SkillId, Training
 from common.messages.login import CharacterCreate, CharacterList, ListedCharacter
 from common.position import Position
 from practice_realm.server.accounts.character_sheet import CharacterSheet
+from practice_realm.server.items.possessions import Possessions
 
 SLOTS: Final = 11
 MAX_NAME: Final = 32
@@ -44,8 +45,11 @@ class CharacterRecord:
     lifestone: Position
     last_portal: Position | None = None  # the destination of the last portal that it used
     logins: int = 0
-    possessions: list[int] = field(default_factory=list)  # guids, given out at its first login
-    armed: bool = False  # it wields its sword
+    possessions: Possessions = field(init=False)
+    outfitted: bool = False  # it has been given the starting kit, which happens at its first login
+
+    def __post_init__(self) -> None:
+        self.possessions = Possessions(self.guid)
 
 
 @dataclass(slots=True, eq=False)
@@ -91,10 +95,9 @@ class AccountStore:
         return self._add(account, name, sheet)
 
     def forget_world(self) -> None:
-        """Drops what only the old world knew: its items' guids, and the spells that its timers would end."""
+        """Drops what only the old world knew: the spells that its timers would end."""
         for account in self._accounts.values():
             for character in account.characters:
-                character.possessions.clear()
                 character.sheet.enchantments.purge()
                 if not character.sheet.current(stats.HEALTH):
                     character.sheet.set_current(stats.HEALTH, 1)

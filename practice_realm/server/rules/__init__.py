@@ -6,34 +6,54 @@ each player.
 
 from typing import Final
 
+from practice_realm.server.rules.appraisal import AppraisalRule
 from practice_realm.server.rules.chat import ChatRule
 from practice_realm.server.rules.combat import CombatRule
 from practice_realm.server.rules.commands import CommandRule
 from practice_realm.server.rules.death import DeathRule
-from practice_realm.server.rules.equipment import EquipmentRule
 from practice_realm.server.rules.experience import ExperienceRule
+from practice_realm.server.rules.gifts import GiftRule
+from practice_realm.server.rules.ground import ContainerRule
+from practice_realm.server.rules.handling import HandlingRule
+from practice_realm.server.rules.inventory import InventoryRule
+from practice_realm.server.rules.item_use import ItemUseRule
 from practice_realm.server.rules.jumping import JumpRule
 from practice_realm.server.rules.keys import KeysRule
 from practice_realm.server.rules.movement import MovementRule
+from practice_realm.server.rules.moving_items import ItemMoveRule
 from practice_realm.server.rules.options import OptionsRule
 from practice_realm.server.rules.portals import PortalRule
 from practice_realm.server.rules.presence import PresenceRule
+from practice_realm.server.rules.questions import QuestionRule
 from practice_realm.server.rules.recalls import RecallRule
 from practice_realm.server.rules.refereeing import RefereeRule
+from practice_realm.server.rules.salvage import SalvageRule
 from practice_realm.server.rules.use import UseRule
+from practice_realm.server.rules.vendors import ShopRule
 from practice_realm.server.rules.vitae import VitaeRule
 from practice_realm.server.rules.vitals import VitalsRule
+from practice_realm.server.rules.wielding import WieldRule
 
 # An action or an event goes to their handlers in this order.
 RULES: Final = (
     RefereeRule,
     PresenceRule,
     VitalsRule,
-    EquipmentRule,
+    InventoryRule,
     MovementRule,
     KeysRule,
     JumpRule,
     UseRule,
+    HandlingRule,
+    ItemMoveRule,
+    WieldRule,
+    ContainerRule,
+    ItemUseRule,
+    GiftRule,
+    ShopRule,
+    SalvageRule,
+    AppraisalRule,
+    QuestionRule,
     PortalRule,
     CombatRule,
     DeathRule,

@@ -9,6 +9,7 @@ from common.handlers import on
 from common.messages.chat import Talk
 from common.messages.flags import ChatType
 from common.messages.weenie_errors import WeenieError
+from practice_realm.server.rules import scene_commands
 from practice_realm.server.rules.movement import MovementRule
 from practice_realm.server.rules.rule import Rule
 from practice_realm.server.world.player import Player
@@ -33,7 +34,10 @@ class CommandRule(Rule):
             player.inform(f"@{name.lower()} - {command.purpose}")
             player.inform(f"Usage: @{name.lower()} {command.usage}")
         else:
-            command.run(self.world, player, words)
+            try:
+                command.run(self.world, player, words)
+            except DrudgeError as error:
+                player.inform(str(error))
 
 
 class _ServerCommand(NamedTuple):
@@ -44,10 +48,7 @@ class _ServerCommand(NamedTuple):
 
 
 def _teleport(world: World, player: Player, words: list[str]) -> None:
-    try:
-        player.rule(MovementRule).teleport(standing_place(world.static_world, *parse_place(" ".join(words))))
-    except DrudgeError as error:
-        player.inform(str(error))
+    player.rule(MovementRule).teleport(standing_place(world.static_world, *parse_place(" ".join(words))))
 
 
 def _list_commands(world: World, player: Player, words: list[str]) -> None:
@@ -68,6 +69,10 @@ def _help(world: World, player: Player, words: list[str]) -> None:
 _COMMANDS: Final = {
     "acehelp": _ServerCommand(_help, 0, "Lists the commands, or explains one.", "(command)"),
     "acecommands": _ServerCommand(_list_commands, 0, "Lists the commands.", ""),
+    "ci": _ServerCommand(scene_commands.create_carried, 1, "Creates an item in your pack.", "class (amount)"),
+    "create": _ServerCommand(scene_commands.create, 1, "Creates objects in front of you.", "class (amount)"),
+    "delete": _ServerCommand(scene_commands.delete, 0, "Deletes what you last selected or appraised.", ""),
+    "weenies": _ServerCommand(scene_commands.list_classes, 0, "Lists the classes of object.", "(word)"),
     "tele": _ServerCommand(_teleport, 1, "Teleports you to map coordinates.", "42.1N, 33.6E"),
     "teleloc": _ServerCommand(
         _teleport, 4, "Teleports you to a place as /loc prints it.", "cell [x y z] (qw qx qy qz)"

@@ -9,7 +9,7 @@ from common.messages import social
 from common.messages.flags import PropertyInt
 from common.messages.objects import PlayerCreate
 from common.messages.ping import Ping, Pong
-from practice_realm.server.rules.equipment import EquipmentRule
+from practice_realm.server.rules.inventory import InventoryRule
 from practice_realm.server.rules.rule import EnteringWorld, LeavingWorld, Rule
 from practice_realm.server.world.objects import pose
 from practice_realm.server.world.player import Player
@@ -26,14 +26,18 @@ class PresenceRule(Rule):
 
     def enter(self) -> None:
         """Describes the character to its client, in ACE's order, and puts it in the world."""
-        player, equipment = self.player, self.player.rule(EquipmentRule)
-        player.send_event(equipment.listed_in(player.sheet.description(player.name, self.scheduler.now)))
+        player, inventory = self.player, self.player.rule(InventoryRule)
+        player.send_event(inventory.listed_in(player.sheet.description(player.name, self.scheduler.now)))
         player.send_event(social.Titles())
         player.send_event(social.Friends())
+        for pack in player.possessions.main_pack.side_packs():
+            inventory.list_contents(pack)
         player.dispatch(EnteringWorld())
         self._report_age()
-        for message in (PlayerCreate(player.guid), player.description(), *equipment.possessions):
-            player.connection.send(message)
+        player.connection.send(PlayerCreate(player.guid))
+        player.connection.send(player.description())
+        for item in player.possessions.all():
+            inventory.describe(item)
         self.world.add(player)
         self.scheduler.every(_AGE_PERIOD, self._report_age, as_long_as=lambda: player.present)
 

@@ -10,12 +10,12 @@ from common.messages.combat import MAGIC_MODE
 from common.messages.flags import ChatType, DescriptionFlag, ItemType, PhysicsState
 from common.messages.magic import CastTargetedSpell, CastUntargetedSpell, RecallToLifestone
 from common.messages.use import UseDone
-from common.messages.weenie_errors import WeenieError
+from common.messages.weenie_errors import TOO_BUSY, WeenieError
 from common.position import Position
 from practice_realm.server.rules.chat import ChatRule
 from practice_realm.server.rules.movement import MovementRule
 from practice_realm.server.rules.rule import Rule
-from practice_realm.server.rules.use import TOO_BUSY, UsableObject, usable_weenie
+from practice_realm.server.rules.use import UsableObject, usable_weenie
 from practice_realm.server.world.objects import ServerModel, pose
 from practice_realm.server.world.player import Player
 from practice_realm.server.world.world import World

@@ -3,6 +3,7 @@
 from typing import Final
 
 from common.handlers import on
+from common.messages.flags import PhysicsState
 from common.position import Position
 from practice_realm.server.referee.reports import PlayerFacts, Report, ReportChecker, WorldQueries
 from practice_realm.server.referee.walls import ShutDoor
@@ -56,5 +57,5 @@ class RefereeRule(Rule):
         return any(
             each.position.distance_to(position) < each.height + each.radius + 1.0
             for guid, each in self.world.objects.items()
-            if guid not in self.world.players
+            if guid not in self.world.players and not each.state & PhysicsState.ETHEREAL.value
         )

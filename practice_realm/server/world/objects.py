@@ -1,13 +1,23 @@
 """The server's copy of an object, and the messages that tell its observers how it changes."""
 
-from typing import ClassVar, Final, NamedTuple
+from collections.abc import Callable
+from typing import ClassVar, NamedTuple
 
 from msgspec.structs import replace
 
+from common import motion_commands
 from common.dat.library import Dats
 from common.dat.models import RESTING
 from common.geometry import Vec3
-from common.messages.flags import DescriptionFlag, ItemType, RadarBehavior, Usable
+from common.messages.effects import Sound
+from common.messages.flags import (
+    DescriptionFlag,
+    ItemType,
+    PropertyDataId,
+    PropertyFloat,
+    RadarBehavior,
+    Usable,
+)
 from common.messages.layout import Message
 from common.messages.movement import (
     MotionAction,
@@ -29,11 +39,11 @@ from common.messages.objects import (
 )
 from common.motion_commands import NON_COMBAT, READY
 from common.position import Position
+from practice_realm.content.weenies import WeenieTemplate
 from practice_realm.server.connection import QueuedMessage, ServerConnection, queued
+from practice_realm.server.items.description import HANDS, grip_on, item_description
+from practice_realm.server.items.item import Item
 from services.sim.motion.measures import cylinder_distance
-
-RIGHT_HAND: Final = 1  # a holding point, and the placement of what is held there
-WEAPON_SLOT: Final = 0x100000
 
 
 class ServerModel(NamedTuple):
@@ -42,6 +52,11 @@ class ServerModel(NamedTuple):
     setup: int
     motion_table: int = 0
     scale: float = 1.0
+
+
+def model_of(template: WeenieTemplate) -> ServerModel:
+    ids, scale = template.data_ids, template.floats.get(PropertyFloat.DEFAULT_SCALE, 1.0)
+    return ServerModel(ids.get(PropertyDataId.SETUP, 0), ids.get(PropertyDataId.MOTION_TABLE, 0), scale)
 
 
 def command_index(command: int) -> int:
@@ -75,11 +90,13 @@ class ServerObject:
         self.position = position
         self.state = state
         self.motion: Movement | None = pose(READY) if model.motion_table else None
-        self.held: CreateObject | None = None
+        self.template: WeenieTemplate | None = None
+        self.wielded: list[Item] = []
+        self.on_removal: Callable[[], None] | None = None
         self.sequences = Sequences()
         self.present = False  # it has been added to the world, and not removed
         self.observers: dict[int, ServerConnection] = {}  # of each player who knows it; a player knows itself
-        setup = dats.setup(model.setup)
+        setup = dats.setup(model.setup) if model.setup else None
         self.radius, self.height = (
             (setup.radius * model.scale, setup.height * model.scale) if setup else (0.0, 0.0)
         )
@@ -95,8 +112,16 @@ class ServerObject:
         return self.motion.stance if self.motion else command_index(NON_COMBAT)
 
     @property
+    def style(self) -> int:
+        """The stance as a whole motion command, as motion tables have it."""
+        return motion_commands.from_index(self.stance)
+
+    @property
     def use_radius(self) -> float:
         return 0.6 if self.weenie.use_radius is None else self.weenie.use_radius
+
+    def wielded_at(self, locations: int) -> Item | None:
+        return next((item for item in self.wielded if item.location & locations), None)
 
     def gap_to(self, other: "ServerObject") -> float:
         """The distance between the two objects' cylinders, by which ACE measures reach."""
@@ -110,31 +135,23 @@ class ServerObject:
             placement=None if self.motion else RESTING,
             position=self.position,
             motion_table=self.model.motion_table or None,
-            setup=self.model.setup,
+            setup=self.model.setup or None,
             scale=None if self.model.scale == 1.0 else self.model.scale,
-            children=(Attachment(self.held.guid, RIGHT_HAND),) if self.held else (),
+            children=tuple(
+                Attachment(item.guid, grip.holding_point) for item in self.wielded if (grip := grip_on(item))
+            ),
             sequences=self.sequences,
         )
         return CreateObject(self.guid, Model(), physics, self.weenie)
 
     def describe_to(self, connection: ServerConnection) -> None:
-        """Sends the object's CreateObject. The bytes are cached, since a crowd asks for them many times."""
-        version = self.position, self.sequences, self.motion, self.held, self.weenie
+        """Describes it and what it holds. The bytes are cached, since a crowd asks for them many times."""
+        held = [(item, item.sequences, item.count) for item in self.wielded if item.location & HANDS]
+        version = self.position, self.sequences, self.motion, self.weenie, held
         if self._described is None or self._described[0] != version:
-            self._described = version, [queued(part) for part in (self.description(), self.held) if part]
+            parts = self.description(), *(item_description(item, self.position) for item, _, _ in held)
+            self._described = version, [queued(part) for part in parts]
         connection.send_queue += self._described[1]
-
-    def hold(self, weapon: CreateObject) -> CreateObject:
-        """Puts a weapon in the right hand, and returns its description as it is there."""
-        physics = replace(
-            weapon.physics,
-            placement=RIGHT_HAND,
-            parent=Attachment(self.guid, RIGHT_HAND),
-            sequences=Sequences(position=1),
-        )
-        weenie = replace(weapon.weenie, container=None, wielder=self.guid, wielded_location=WEAPON_SLOT)
-        self.held = replace(weapon, physics=physics, weenie=weenie)
-        return self.held
 
     def next_sequence(self, sequence: str) -> int:
         """Increments the named one of the object's sequence numbers, and returns it."""
@@ -151,6 +168,9 @@ class ServerObject:
         entry = queued(message)
         for connection in self.observers.values():
             connection.send_queue.append(entry)
+
+    def play(self, sound: int) -> None:
+        self.broadcast(Sound(self.guid, sound))
 
     def broadcast_motion(self, movement: Movement, autonomous: bool = False) -> None:
         if not autonomous:

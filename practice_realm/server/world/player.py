@@ -14,12 +14,12 @@ from common.messages.chat import SystemChat, TransientText
 from common.messages.codec import GameEvent
 from common.messages.combat import PEACE_MODE
 from common.messages.flags import ChatType, DescriptionFlag, PhysicsState, SkillId
-from common.messages.layout import ServerEvent, ServerMessage
+from common.messages.layout import Message, ServerEvent, ServerMessage
 from common.messages.objects import Sequences
 from common.messages.position_reports import Stamps
 from common.messages.properties import UpdateGuid
 from practice_realm.server.accounts.store import CharacterRecord
-from practice_realm.server.connection import ServerConnection
+from practice_realm.server.connection import ServerConnection, queued
 from practice_realm.server.world.combatant import Combatant, Harm
 from practice_realm.server.world.objects import ServerModel, ServerObject, creature_weenie
 
@@ -54,6 +54,8 @@ class Player(Combatant):
         character.logins += 1
         self.character = character
         self.connection = connection
+        self.possessions = character.possessions
+        self.wielded = character.possessions.wielded
         self.sequences = Sequences(instance=character.logins & 0xFFFF)
         self.known: dict[ServerObject, float] = {}  # the objects that it knows, and when it will forget each
         self.teleported_at = -math.inf
@@ -108,6 +110,16 @@ class Player(Combatant):
         """Puts a line from the server in the client's chat."""
         self.connection.send(SystemChat(text, chat_type))
 
+    def notify(self, text: str) -> None:
+        """Shows the client a passing notice, which is how ACE gives the reason for many refusals."""
+        self.send_event(TransientText(text))
+
+    def broadcast_to_others(self, message: Message) -> None:
+        entry = queued(message)
+        for guid, connection in self.observers.items():
+            if guid != self.guid:
+                connection.send_queue.append(entry)
+
     def set_int(self, key: int, value: int) -> None:
         self.send_update(stats.UpdateInt, key, value)
 
@@ -139,7 +151,7 @@ class Player(Combatant):
         self.report_vital(vital)
         if vital == stats.STAMINA and 0 in (before, self.sheet.current(vital)):
             if before:
-                self.send_event(TransientText("You're Exhausted!"))
+                self.notify("You're Exhausted!")
             self.dispatch(ExhaustionChanged())
 
     def _die(self, harm: Harm) -> None:

@@ -42,7 +42,6 @@ class SpawnPlan(NamedTuple):
     spawn: Position
     human: ServerModel
     content: Content
-    item: int = 0
     door: ServerModel = ServerModel(0)
     doors: tuple[Position, ...] = ()
     portal: ServerModel = ServerModel(0)
@@ -68,7 +67,6 @@ _ISLAND: Final = SpawnPlan(
     layout.SPAWN,
     ServerModel(SetupId.HUMAN, ids.HUMAN_MOTIONS),
     ISLAND_CONTENT,
-    item=SetupId.SWORD,
     door=ServerModel(SetupId.DOOR, ids.DOOR_MOTIONS),
     doors=(layout.COTTAGE_DOOR,),
     portal=ServerModel(SetupId.PORTAL),
@@ -90,7 +88,6 @@ _TEST_WORLD: Final = SpawnPlan(
     Position(0xA9B40019, 84.0, 7.1, 94.005),
     _HUMAN,
     TEST_WORLD_CONTENT,
-    item=0x02000030,
     door=ServerModel(0x02000020, 0x09000020),
     doors=(Position(0xA9B40100, 105.15, 55.064, 94.1, facing(30.0)),),
     portal=ServerModel(0x02000030, scale=8.0),  # it has no portal, so a giant apple stands in
@@ -170,7 +167,7 @@ def _fitted_to_world(static_world: StaticWorld, plan: SpawnPlan) -> SpawnPlan:
     ends = [(name, placed(plan.portal, (start, end))) for name, start, end in plan.portals]
     weenies = plan.content.weenies
     objects = tuple(
-        each._replace(position=position)
+        replace(each, position=position)
         for each in plan.content.placed
         for position in placed(
             ServerModel(weenies[each.weenie_class].data_ids[PropertyDataId.SETUP]), (each.position,)
@@ -178,7 +175,6 @@ def _fitted_to_world(static_world: StaticWorld, plan: SpawnPlan) -> SpawnPlan:
     )
     return plan._replace(
         content=replace(plan.content, placed=objects),
-        item=plan.item if _has_record(static_world.dats, plan.item) else 0,
         portals=tuple(PortalSpawn(name, *pair) for name, pair in ends if len(pair) == 2),
         lifestones=placed(plan.lifestone, plan.lifestones),
         greeters=placed(plan.greeter, plan.greeters),

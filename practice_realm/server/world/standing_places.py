@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from common.coordinates import loc_text
 from common.dat.library import Dats
 from common.errors import DrudgeError
+from common.geometry import Frame
 from common.position import BLOCK_SIZE, CELL_SIZE, LAST_BLOCK, Position, block_corner, blocks_around
 from common.world.static_world import StaticWorld
 from common.world.terrain import Water
@@ -55,6 +56,16 @@ def on_this_ground(static_world: StaticWorld, position: Position) -> Position | 
     x, y, _ = position.world
     ground = static_world.height_at(x, y)
     return None if ground is None else Position.outdoors(x, y, ground + STANDING, position.rotation)
+
+
+def place_ahead(static_world: StaticWorld, position: Position, distance: float) -> Position:
+    """The ground so far in front of someone who stands here, or their own place if that is blocked."""
+    point = Frame(position.world, position.rotation).to_outer((0.0, distance, 0.0))
+    ahead = static_world.locate(Position.in_cell(position.cell, point, position.rotation), lift=0.5)
+    if position.indoors:
+        return ahead if ahead.cell == position.cell and is_inside(static_world, ahead) else position
+    ground = None if ahead.indoors else on_this_ground(static_world, ahead)
+    return ground if ground and abs(ground.z - position.z) < distance else position
 
 
 def find_spawn(static_world: StaticWorld) -> Position:

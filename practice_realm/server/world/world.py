@@ -3,6 +3,7 @@
 import itertools
 import math
 from collections import defaultdict
+from collections.abc import Iterable
 from functools import partial
 from random import Random
 from typing import Any, Final, TypeVar
@@ -10,10 +11,16 @@ from typing import Any, Final, TypeVar
 from common.dat.models import motion_key
 from common.geometry import heading_gap
 from common.messages.effects import Effect
+from common.messages.flags import EquipLocation, PropertyInt
 from common.messages.objects import DeleteObject
 from common.motion_commands import NON_COMBAT, READY, TURN_RIGHT
 from common.position import Position, blocks_apart
 from common.world.static_world import StaticWorld
+from practice_realm.content.catalog import Content
+from practice_realm.content.weenies import Supply
+from practice_realm.server.connection import queued
+from practice_realm.server.items.description import SEEN_BY_OTHERS
+from practice_realm.server.items.item import Item
 from practice_realm.server.referee.fouls import Referee
 from practice_realm.server.scheduler import Scheduler
 from practice_realm.server.world.objects import ServerModel, ServerObject
@@ -38,6 +45,7 @@ class World:
         self,
         static_world: StaticWorld,
         spawn_plan: SpawnPlan,
+        content: Content,
         referee: Referee,
         scheduler: Scheduler,
         rng: Random,
@@ -45,16 +53,47 @@ class World:
         self.static_world = static_world
         self.dats = static_world.dats
         self.spawn_plan = spawn_plan
+        self.content = content
         self.referee = referee
         self.scheduler = scheduler
         self.rng = rng
         self.objects: dict[int, ServerObject] = {}
         self.players: dict[int, Player] = {}
         self._by_class: defaultdict[type, dict[int, Any]] = defaultdict(dict)
-        self._guids = itertools.count(_FIRST_GUID)
+        self.guids = itertools.count(_FIRST_GUID)
 
     def new_guid(self) -> int:
-        return next(self._guids)
+        return next(self.guids)
+
+    def new_item(self, weenie_class: int, count: int = 1) -> Item:
+        """One item or one stack, which is not yet anywhere. A container comes with its contents."""
+        item = Item(self.new_guid(), self.content.weenies[weenie_class], count)
+        self.stock(item)
+        return item
+
+    def new_stacks(self, weenie_class: int, count: int) -> list[Item]:
+        """So many of a class, in as few stacks as will hold them."""
+        most = self.content.weenies[weenie_class].ints.get(PropertyInt.MAX_STACK_SIZE, 1)
+        return [self.new_item(weenie_class, min(left, most)) for left in range(count, 0, -most)]
+
+    def draw(self, supplies: Iterable[Supply]) -> list[Item]:
+        """The items of a create list, each with its chance of being there."""
+        drawn = [each for each in supplies if each.chance >= 1.0 or self.rng.random() < each.chance]
+        return [item for each in drawn for item in self.new_stacks(each.weenie_class, each.count)]
+
+    def stock(self, container: Item) -> None:
+        """Adds the contents that a container's template gives it."""
+        if container.contents:
+            for item in self.draw(container.template.contents):
+                container.contents.add(item)
+
+    def arm(self, wielder: ServerObject, supplies: Iterable[Supply]) -> None:
+        """Has a creature or an NPC wield these. Do it before anyone has seen the wielder."""
+        for item in self.draw(supplies):
+            item.location = item.ints.get(PropertyInt.VALID_LOCATIONS, EquipLocation.MELEE_WEAPON)
+            item.wielder = wielder.guid
+            item.next_position_sequence()
+            wielder.wielded.append(item)
 
     def player_named(self, name: str) -> Player | None:
         name = name.strip().lower()
@@ -88,17 +127,26 @@ class World:
             self._update_visibility(obj)
 
     def remove(self, obj: ServerObject) -> None:
+        seen = [item.guid for item in obj.wielded if item.location & SEEN_BY_OTHERS]
+        deletions = DeleteObject(obj.guid, obj.sequences.instance), *(DeleteObject(guid, 0) for guid in seen)
+        entries = [queued(deletion) for deletion in deletions]
+        for observer in self.withdraw(obj):
+            observer.connection.send_queue += entries
+
+    def withdraw(self, obj: ServerObject) -> list[Player]:
+        """Takes an object out of the world and tells nobody. Returns the others who knew of it."""
         del self.objects[obj.guid], self._by_class[type(obj)][obj.guid]
         obj.present = False
         if player := self.players.pop(obj.guid, None):
             del player.observers[player.guid]
             for known in list(player.known):
                 self._forget(player, known)
-        obj.broadcast(DeleteObject(obj.guid, obj.sequences.instance))
-        if obj.held:
-            obj.broadcast(DeleteObject(obj.held.guid, 0))
-        for observer in self.observers_of(obj):
+        observers = self.observers_of(obj)
+        for observer in observers:
             self._forget(observer, obj)
+        if obj.on_removal:
+            obj.on_removal()
+        return observers
 
     def animation_seconds(
         self, model: ServerModel, command: int, start: int = READY, style: int = NON_COMBAT

@@ -19,7 +19,7 @@ from practice_realm.server.world.spawn_plan import spawn_plan_for
 from tests.practice_realm.server.probe import reference_dats
 
 WEENIES = ISLAND_CONTENT.weenies
-KIT = {each[0] for each in ISLAND_CONTENT.starting_kit}
+KIT = {each.weenie_class for each in ISLAND_CONTENT.starting_kit}
 
 
 @pytest.fixture(scope="module")
@@ -118,7 +118,7 @@ def test_jewels_carry_helpful_spells(dats):
 def test_the_kit_is_small_and_burdens_not_even_the_weakest_character():
     kit = ISLAND_CONTENT.starting_kit
     assert len(kit) <= 20
-    assert sum(WEENIES[id].ints[PropertyInt.BURDEN] * count for id, count, _ in kit) <= 150 * 10
+    assert sum(WEENIES[each.weenie_class].ints[PropertyInt.BURDEN] * each.count for each in kit) <= 150 * 10
 
 
 def test_the_grocer_buys_all_loot_and_pays_less_than_it_asks():

@@ -14,7 +14,6 @@ from common.messages.weenie_errors import WeenieError
 from common.motion_commands import WALK_FORWARD, from_name
 from common.position import Position
 from practice_realm.server.rules.creatures import AiState
-from practice_realm.server.rules.equipment import EquipmentRule
 from tests.practice_realm.server.probe import Bench
 
 DUNGEON = Position(0x01D90102, 20.0, -44.0, 0.005)
@@ -85,7 +84,7 @@ def test_the_greeter_holds_a_sword_turns_and_speaks(bench):
 
 def test_a_wielded_sword_is_seen_and_leaves_with_its_owner(bench):
     watcher, owner = bench.enter("alda"), bench.enter("borin")
-    sword = owner.player.rule(EquipmentRule).possessions[0].guid
+    sword = next(item.guid for item in owner.player.possessions.all() if item.name == "Practice Sword")
     owner.act(items.Wield(sword, 0x100000))
     assert watcher.got(ParentEvent) == [ParentEvent(owner.player.guid, sword, 1, 1, 1, 1)]
     guid = owner.player.guid

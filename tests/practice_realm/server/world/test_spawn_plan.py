@@ -11,10 +11,18 @@ from practice_realm.island import ensure_island, layout
 from practice_realm.island.dat_writer.container import write_dat
 from practice_realm.island.dat_writer.records import encode
 from practice_realm.server.admin import AdminRealm
+from practice_realm.server.contents import gear, goods
 from tests.practice_realm.server.probe import Bench, reference_dats
 from tests.reference import expected
 
 TOWN = 0xA9B4
+
+VILLAGE = {
+    "Grocer",
+    "Warden",
+    "Chest",
+    *(each.name for each in (goods.KEY, goods.TOKEN, goods.APPLE, gear.DAGGER, goods.JADE)),
+}
 
 
 def world_without(folder, unwanted):
@@ -29,7 +37,10 @@ def world_without(folder, unwanted):
 
 
 def names(realm):
-    return sorted({thing.name for thing in realm.world.objects.values()})
+    """Of everything but the village, which each of these worlds has whole."""
+    found = {thing.name for thing in realm.world.objects.values()}
+    assert found >= VILLAGE or not found
+    return sorted(found - VILLAGE)
 
 
 def test_the_reference_world_has_its_door_and_spawn_where_they_were_recorded():

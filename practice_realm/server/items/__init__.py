@@ -1,0 +1,1 @@
+"""Items and the packs that hold them, wherever they are. Nothing here sends a message."""

@@ -93,7 +93,12 @@ def test_spending_experience(play):
     async def script(bot):
         assert (bot.total_xp, bot.unspent_xp, bot.vitae) == (50_000, 50_000, 1.0)
         assert bot.level > 1
-        quickness, run, health, rate = bot.attributes["quickness"], bot.skills["run"], bot.health, bot.run_rate
+        quickness, run, health, rate = (
+            bot.attributes["quickness"],
+            bot.skills["run"],
+            bot.health,
+            bot.run_rate,
+        )
         await bot.spend_xp("Quickness")
         assert bot.attributes["quickness"].base == quickness.base + 1
         assert bot.unspent_xp == 50_000 - quickness.next_rank_xp
@@ -256,7 +261,9 @@ def test_the_spell_book_follows_the_server(game):
 
 
 def test_enchantments_count_down_stack_and_end(game):
-    weak = stats.Enchantment(7370, 1, category=7, power=1, start=-10, duration=100, type=0x9001, key=4, value=12)
+    weak = stats.Enchantment(
+        7370, 1, category=7, power=1, start=-10, duration=100, type=0x9001, key=4, value=12
+    )
     strong = replace(weak, spell=7367, layer=2, power=50, start=0, duration=-1, value=22)
 
     async def script(bot):
@@ -282,6 +289,8 @@ def test_an_idle_character_publishes_no_sheet(game):
         await asyncio.sleep(2)
         states = dict(game.sims[0].accounts["alda"].character.states._states)
         await asyncio.sleep(30)
-        assert all(game.sims[0].accounts["alda"].character.states.get(kind) is states[kind] for kind in states)
+        assert all(
+            game.sims[0].accounts["alda"].character.states.get(kind) is states[kind] for kind in states
+        )
 
     game.play(script)

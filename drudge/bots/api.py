@@ -25,14 +25,15 @@ from drudge.bots.verbs.chat import Chat, Tell
 from drudge.bots.verbs.combat import Damage, Died, Killed
 from drudge.bots.verbs.containers import Box
 from drudge.bots.verbs.inventory import ItemGained, ItemLost
+from drudge.bots.verbs.loot_profiles import LootProfile
 from drudge.bots.verbs.movement import Teleported
 from drudge.bots.verbs.objects import Appeared, Disappeared
 from drudge.bots.verbs.presence import Disconnected, Reconnected
 from drudge.bots.verbs.questions import Question
 from drudge.bots.verbs.raw import RawMessage
-from drudge.bots.verbs.shops import Shop, Ware
+from drudge.bots.verbs.shops import Shop
 from drudge.bots.verbs.spell_book import Enchantment, EnchantmentEnded, SpellBook
-from drudge.bots.world import Place, WorldObject
+from drudge.bots.world import Place, Ware, WorldObject
 
 __all__ = [
     "ActionError",
@@ -58,6 +59,7 @@ __all__ = [
     "ItemLost",
     "Killed",
     "LackingError",
+    "LootProfile",
     "NoPathError",
     "NoRoomError",
     "OutOfRangeError",

@@ -1,6 +1,5 @@
 """The object that a script is handed: every feature's verbs together."""
 
-from drudge.bots.verbs.appraisal import AppraisalVerbs
 from drudge.bots.verbs.casting import CastingVerbs
 from drudge.bots.verbs.chat import ChatVerbs
 from drudge.bots.verbs.combat import CombatVerbs
@@ -22,7 +21,6 @@ from drudge.bots.verbs.vitals import VitalsVerbs
 class Bot(  # a feature that builds on others stands before them
     RouteVerbs,
     ShopVerbs,
-    AppraisalVerbs,
     PresenceVerbs,
     ObjectVerbs,
     MovementVerbs,

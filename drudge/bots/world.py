@@ -1,5 +1,6 @@
 """What a bot sees: places and objects."""
 
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import Final, NamedTuple
 
@@ -191,3 +192,13 @@ class WorldObject:
 
     def __repr__(self) -> str:
         return f"<{self.kind} {self.name!r} 0x{self.guid:08X}>"
+
+
+@dataclass(frozen=True)
+class Ware:
+    """Something that a vendor sells. The `price` is that of one, and a `stock` of None is unlimited."""
+
+    guid: int
+    name: str
+    price: int
+    stock: int | None

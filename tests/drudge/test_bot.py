@@ -15,10 +15,10 @@ def test_the_public_surface_is_what_has_been_promised():
     assert drudge.__all__ == api.__all__
     assert all(hasattr(drudge, name) for name in drudge.__all__)
     promised = """
-        account appraise attack attributes buff burden capacity carried cast chat_history close command count
-        dead drop emote enchantments events face find follow free_slots give goto guid health in_world
-        inventory jump level loot mana merge mode move name nearest objects open options position put pyreals
-        recall run_rate run_route salvage say screenshot select send_action set_mode set_option shop
+        account appraise attack attributes buff burden capacity carried cast chat_history close command
+        count dead drop emote enchantments events face find follow free_slots give goto guid health in_world
+        inventory judge jump level loot mana merge mode move name nearest objects open options position put
+        pyreals recall run_rate run_route salvage say screenshot select send_action set_mode set_option shop
         skill_credits skills spells spend_xp stamina stop take tell total_xp train unspent_xp unwield use
         vitae vitals wait_alive wait_for wait_for_object wait_in_world wield
     """

@@ -71,6 +71,13 @@ class Appraise(Command[AppraisalReport], frozen=True):
     target: int
 
 
+@topic("client.colours")
+class AskColours(Command[list[tuple[int, int, int] | None]], frozen=True):
+    """Gives the red, green and blue in the middle of each of an object's `appearance.palettes`, if known."""
+
+    target: int
+
+
 @topic("client.take")
 class Take(Command[int], frozen=True):
     """From the ground or the open container. Gives the guid of the carried item."""

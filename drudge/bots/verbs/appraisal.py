@@ -14,8 +14,7 @@ from drudge.bots import arguments, item_targets
 from drudge.bots.targets import Target
 from drudge.bots.verbs.base import PATIENCE, Verbs
 from drudge.bots.verbs.inventory import InventoryVerbs
-from drudge.bots.verbs.shops import Ware
-from drudge.bots.world import WorldObject
+from drudge.bots.world import Ware, WorldObject
 
 
 @dataclass(frozen=True)

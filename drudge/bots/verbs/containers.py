@@ -13,6 +13,7 @@ from drudge.bots.targets import Purpose, Target
 from drudge.bots.timeouts import pause_before_failing
 from drudge.bots.verbs.base import Verbs
 from drudge.bots.verbs.items import ItemVerbs, shares
+from drudge.bots.verbs.loot_profiles import LootProfile, LootProfileVerbs
 from drudge.bots.world import WorldObject
 
 Keep = Callable[[WorldObject], object]  # it may be an async function
@@ -38,7 +39,7 @@ class Box:
         return f"<Box {self.items}>"
 
 
-class ContainerVerbs(ItemVerbs):
+class ContainerVerbs(ItemVerbs, LootProfileVerbs):
     def __init__(self, session: CharacterSession) -> None:
         super().__init__(session)
         self._closing = 0  # what we have asked to have closed without waiting for that
@@ -103,10 +104,10 @@ class ContainerVerbs(ItemVerbs):
             return self._object(guid)
 
     async def loot(
-        self, container: Target, keep: Keep | None = None, *, timeout: float | None = None
+        self, container: Target, keep: Keep | LootProfile | None = None, *, timeout: float | None = None
     ) -> list[WorldObject]:
         """Open a corpse or chest, take all that `keep` approves of, and close it. Gives what was taken."""
-        wanted = self._judge(keep)
+        wanted = self._wanted_by(keep)
         taken: list[WorldObject] = []
         refusals: list[RefusedError] = []
 
@@ -127,12 +128,14 @@ class ContainerVerbs(ItemVerbs):
             raise refusals[0]
         return taken
 
-    def _judge(self, keep: Keep | None) -> Callable[[WorldObject], Awaitable[object]]:
+    def _wanted_by(self, keep: Keep | LootProfile | None) -> Callable[[WorldObject], Awaitable[object]]:
         """Whether to take an item. It is asked just before that item would be taken."""
-        if keep is not None and not callable(keep):
-            raise arguments.wrong_type("keep", "a function", keep)
+        if keep is not None and not callable(keep) and not isinstance(keep, LootProfile):
+            raise arguments.wrong_type("keep", "a function or a drudge.LootProfile", keep)
 
         async def wanted(item: WorldObject) -> object:
+            if isinstance(keep, LootProfile):
+                return await self.judge(item, keep) != "leave"
             verdict = keep(item) if keep else True
             return await verdict if inspect.isawaitable(verdict) else verdict
 

@@ -2,7 +2,6 @@
 
 from collections.abc import AsyncIterator
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
-from dataclasses import dataclass
 
 from common.bus import topics
 from common.text import printable
@@ -11,17 +10,7 @@ from drudge.bots.errors import TargetGoneError
 from drudge.bots.targets import Target
 from drudge.bots.timeouts import pause_before_failing
 from drudge.bots.verbs.containers import ContainerVerbs
-from drudge.bots.world import WorldObject
-
-
-@dataclass(frozen=True)
-class Ware:
-    """Something that a vendor sells. The `price` is that of one, and a `stock` of None is unlimited."""
-
-    guid: int
-    name: str
-    price: int
-    stock: int | None
+from drudge.bots.world import Ware, WorldObject
 
 
 class Shop:

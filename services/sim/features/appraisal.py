@@ -4,6 +4,7 @@ from typing import Final
 
 from common.binary import Writer
 from common.bus import topics
+from common.dat.library import Dats
 from common.messages.appraisal import ENCHANTED_WITH, AppraisalInfo, IdentifyObject
 from services.sim.character.feature import Feature, task
 from services.sim.character.tasks import Task, TaskFailed
@@ -37,3 +38,19 @@ class AppraisalFeature(Feature):
         names = {spell: table.spells[spell].name for spell in spells if table and spell in table.spells}
         info.write(writer := Writer())
         return topics.AppraisalReport(bytes(writer), names)
+
+    @task(topics.AskColours)
+    def _look_up_colours(self, command: topics.AskColours) -> Task[list[tuple[int, int, int] | None]]:
+        """A bot has no DAT files of its own in which to look."""
+        yield from ()
+        dyes = self.character.object_in_view(command.target).model.palettes
+        return [_middle_colour(self.character.motion_world.dats, *dye) for dye in dyes]
+
+
+def _middle_colour(dats: Dats, palette_id: int, offset: int, length: int) -> tuple[int, int, int] | None:
+    """The offset and the length count eight colours each."""
+    palette, start = dats.palette(palette_id), 4 * (8 * offset + 4 * length)
+    if palette is None or start >= len(palette.bgra):
+        return None
+    blue, green, red = palette.bgra[start : start + 3]
+    return red, green, blue

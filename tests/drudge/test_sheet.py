@@ -284,6 +284,14 @@ def test_enchantments_count_down_stack_and_end(game):
     game.play(script)
 
 
+def test_only_a_reader_that_asks_about_a_character_is_sent_its_whole_sheet(game):
+    game.play(lambda bot: asyncio.sleep(1))
+    for accounts, whole in (((), False), (("alda",), True)):
+        game.sims[0].from_client(1, topics.Describe(accounts))
+        kinds = {type(message) for message in game.sims[0].tick()}
+        assert topics.Progress in kinds and (topics.Skills in kinds) == whole
+
+
 def test_an_idle_character_publishes_no_sheet(game):
     async def script(bot):
         await asyncio.sleep(2)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from enum import Enum
-from typing import Any, Final, Generic, NamedTuple, TypeVar, get_args
+from typing import Any, ClassVar, Final, Generic, NamedTuple, TypeVar, get_args
 
 from msgspec import Struct
 
@@ -56,4 +56,5 @@ class State(Struct, frozen=True):
     Every field but the account has a default, which holds until one is published.
     """
 
+    bulky: ClassVar[bool] = False  # then only a Describe that lists the character's objects gets it
     account: str

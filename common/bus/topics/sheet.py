@@ -1,6 +1,6 @@
 """The character sheet: attributes, skills, experience and options."""
 
-from typing import Literal
+from typing import ClassVar, Literal
 
 from msgspec import Struct, field
 
@@ -28,12 +28,14 @@ class SkillStat(Stat, frozen=True, gc=False):
 
 @topic("sim.attributes")
 class Attributes(State, frozen=True):
+    bulky: ClassVar[bool] = True
     attributes: tuple[Stat, ...] = ()
     vitals: tuple[Stat, ...] = ()
 
 
 @topic("sim.skills")
 class Skills(State, frozen=True):
+    bulky: ClassVar[bool] = True
     skills: tuple[SkillStat, ...] = ()
 
 
@@ -49,6 +51,7 @@ class Progress(State, frozen=True):
 
 @topic("sim.options")
 class CharacterOptions(State, frozen=True):
+    bulky: ClassVar[bool] = True
     options: dict[str, bool] = field(default_factory=dict)
 
 

@@ -1,5 +1,7 @@
 """The spells that a character knows, and the enchantments on it."""
 
+from typing import ClassVar
+
 from msgspec import Struct
 
 from common.bus.topics.base import State, topic
@@ -19,6 +21,7 @@ class Spell(Struct, frozen=True, gc=False):
 
 @topic("sim.spells")
 class KnownSpells(State, frozen=True):
+    bulky: ClassVar[bool] = True
     spells: tuple[Spell, ...] = ()
 
 
@@ -39,6 +42,7 @@ class EnchantmentInfo(Struct, frozen=True, gc=False):
 
 @topic("sim.enchantments")
 class ActiveEnchantments(State, frozen=True):
+    bulky: ClassVar[bool] = True
     enchantments: tuple[EnchantmentInfo, ...] = ()
 
 

@@ -115,7 +115,7 @@ class HostedAccount:
             self._report(command, TaskFailed("disconnected", "The character is not in the world."))
 
     def describe(self, with_objects: bool) -> None:
-        self._states.publish_all()
+        self._states.publish_all(bulky_too=with_objects)
         if with_objects:
             listed = self.character.known_objects.listed.values() if self.character else ()
             self._sim.publish(topics.ObjectsListed(self.name, list(listed)))

@@ -24,9 +24,10 @@ class StateStore:
             self._states[type(state)] = state
             self._publish(state)
 
-    def publish_all(self) -> None:
+    def publish_all(self, bulky_too: bool) -> None:
         for state in self._states.values():
-            self._publish(state)
+            if bulky_too or not state.bulky:
+                self._publish(state)
 
     def reset(self) -> None:
         """At the end of a visit to the world. Only the CharacterInfo outlasts that."""

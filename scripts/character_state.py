@@ -122,7 +122,7 @@ def states(dats: Dats, recording: Path, lines: list[int]) -> list[str]:
     found: dict[int, str] = {}
     for message in read_capture(recording):
         if not message.line:
-            raise DrudgeError(f"{recording} has no lines. Make JSON lines of it with `drudge decode`.")
+            raise DrudgeError(f"{recording} is a packet capture, which has no lines. Give its .jsonl file.")
         while waiting and waiting[-1] < message.line:
             found[waiting.pop()] = character.state()
         if not waiting:

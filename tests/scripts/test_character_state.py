@@ -67,7 +67,7 @@ def test_lines_come_in_the_order_asked_for_from_a_file_as_powershell_saves_it(ga
     ("file", "line", "words"),
     [
         ("experience.jsonl", len(lines("experience")) + 1, "has no line"),
-        (ROOT / "tests/releases/v0_1_0/walk.pcap", 1, "drudge decode"),
+        (ROOT / "tests/releases/v0_1_0/walk.pcap", 1, "packet capture"),
         ("experience.notes.json", 1, "Cannot read"),
         ("absent.jsonl", 1, "Check the path"),
     ],

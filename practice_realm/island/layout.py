@@ -41,7 +41,7 @@ LIFESTONE_SPOT: Final = _outdoors(105.0, 36.0)
 GROCER: Final = _outdoors(80.2, 79.6, heading=150.0)  # beside the stall
 WARDEN: Final = _outdoors(74.0, 58.5, heading=150.0)  # by the well
 CHEST: Final = _outdoors(73.0, 76.5, heading=140.0)
-LOST_PROPERTY: Final = _outdoors(78.0, 53.0)  # a row of things on the ground begins here, and runs east
+LOST_PROPERTY: Final = _outdoors(79.0, 53.0)  # the middle of a row of things on the ground
 
 COTTAGE_DOOR: Final = _in_cottage(0, -5.25, rise=0.0)
 COTTAGE_FRONT_ROOM: Final = _in_cottage(1, -2.0)

@@ -4,7 +4,7 @@ from typing import Final, NamedTuple
 
 from common.dat.fields import Sphere
 from common.dat.models import RESTING, AnimationFrame
-from common.geometry import IDENTITY, ZERO, Frame, Quat, Vec3, multiply, rotate
+from common.geometry import IDENTITY, ZERO, Frame, Quat, Vec3, multiply, rotate, scale
 from practice_realm.island.ids import SetupId
 from practice_realm.island.modelling.asset_catalog import AssetCatalog
 from practice_realm.island.modelling.icons import draw_icon
@@ -14,6 +14,7 @@ FROM_ABOVE: Final = euler(28.0, yaw=200.0)  # shows an icon the +y side, and som
 FACE_ON: Final = euler(8.0, yaw=188.0)
 ON_ITS_BACK: Final = euler(90.0)  # +y up
 
+_SMALLEST: Final = 0.28  # metres; anything smaller is enlarged, or it would be lost in the grass
 _IN_USE: Final = (0, 1, 3, 6, 52)  # the placements: default, right hand, left hand, shield, in flight
 
 
@@ -32,20 +33,25 @@ def diagonal(rotation: Quat) -> Quat:
     return multiply(euler(roll=45.0), rotation)
 
 
+def _stretched(faces: list[MeshFace], wide: float, deep: float, tall: float) -> list[MeshFace]:
+    return [
+        face._replace(points=tuple((x * wide, y * deep, z * tall) for x, y, z in face.points))
+        for face in faces
+    ]
+
+
 def add_item(catalog: AssetCatalog, id: SetupId, item: ItemModel) -> None:
-    points = [rotate(item.lying, point) for face in item.faces for point in face.points]
-    xs, ys, zs = zip(*points, strict=True)
-    lying = Frame((-(min(xs) + max(xs)) / 2, -(min(ys) + max(ys)) / 2, -min(zs)), item.lying)
+    xs, ys, zs = zip(
+        *(rotate(item.lying, point) for face in item.faces for point in face.points), strict=True
+    )
+    growth = max(_SMALLEST / max(max(axis) - min(axis) for axis in (xs, ys, zs)), 1.0)
+    underside = ((min(xs) + max(xs)) / 2, (min(ys) + max(ys)) / 2, min(zs))
+    lying = Frame(scale(underside, -growth), item.lying)
     catalog.setup(
-        [catalog.mesh(item.faces)],
+        [catalog.mesh(_stretched(item.faces, growth, growth, growth))],
         [lying],
         id,
         placements=dict.fromkeys(_IN_USE, AnimationFrame((Frame(),))) | {RESTING: AnimationFrame((lying,))},
         spheres=(Sphere(ZERO, 0.05),) if item.flies else (),
     )
-    wide, deep, tall = item.fattened
-    fattened = [
-        face._replace(points=tuple((x * wide, y * deep, z * tall) for x, y, z in face.points))
-        for face in item.faces
-    ]
-    catalog.icon(id.icon, draw_icon(moved(fattened, rotation=item.shown)))
+    catalog.icon(id.icon, draw_icon(moved(_stretched(item.faces, *item.fattened), rotation=item.shown)))

@@ -285,7 +285,7 @@ def _chest(catalog: AssetCatalog) -> None:
     )
     body += lumpy(ball((0.0, 0.0, 0.44), (0.3, 0.19, 0.07), BRASS), 0.012)
     lid = vault(-0.5, 0.5, 0.3, planks)
-    for left in (-0.51, 0.43):
+    for left in (-0.48, 0.4):
         body += box((left, -0.312, 0.0), (left + 0.08, 0.312, 0.448), IRON)
     for left in (-0.48, -0.04, 0.4):
         lid += moved(vault(left, left + 0.08, 0.314, IRON), (0.0, 0.0, 0.002))

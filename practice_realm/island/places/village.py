@@ -111,6 +111,7 @@ def _flowers(land: IslandTerrain, plants: Plants) -> Iterator[_Spot]:
     rng = random.Random(80)
     places = (layout.SPAWN, layout.DUNGEON_PORTAL, layout.LIFESTONE_SPOT)
     keep_clear = [(island_xy(place), 2.5) for place in places]
+    keep_clear.append((island_xy(layout.LOST_PROPERTY), 4.0))
     keep_clear += [
         (house.frame.origin[:2], math.hypot(house.half_width, house.half_depth) + 1) for house in _HOUSES
     ]

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from common.geometry import facing
 from common.messages.flags import PropertyDataId, PropertyString
 from common.position import Position
-from practice_realm.content.catalog import Content, PlacedObject, by_class
+from practice_realm.content.catalog import Content, KitItem, PlacedObject, by_class
 from practice_realm.content.weenies import WeenieTemplate
 from practice_realm.island import ids
 from practice_realm.island.ids import SetupId
@@ -17,7 +17,11 @@ from practice_realm.server.contents.templates import having
 
 _APPLE, _BEAST = 0x02000030, 0x02000010  # the test world's only item, and its only monster
 _FOR_MAGIC: Final = {each.weenie_class for each in (gear.WAND, fixtures.FLAME_BOLT, *goods.COMPONENTS)}
-_PLAIN_KIT: Final = 5  # its first items: the clothes, the sword and the bag
+_KIT: Final = (  # as the characters had with which ACE's answers were recorded
+    *(KitItem(garment.weenie_class, 1, True) for garment in (gear.SHIRT, gear.TROUSERS, gear.SHOES)),
+    KitItem(gear.SWORD.weenie_class),
+    KitItem(goods.BAG_OF_STONES.weenie_class),
+)
 
 
 def _redrawn(template: WeenieTemplate, item: int, monster: int) -> WeenieTemplate:
@@ -43,7 +47,7 @@ def _content(item: int, monster: int, *placed: PlacedObject) -> Content:
     templates = ISLAND_CONTENT.weenies | by_class([beast])
     return Content(
         {id: _redrawn(template, item, monster) for id, template in templates.items() if id not in _FOR_MAGIC},
-        starting_kit=ISLAND_CONTENT.starting_kit[:_PLAIN_KIT],
+        starting_kit=_KIT,
         placed=placed,
     )
 

@@ -15,17 +15,16 @@ _BULLY_RESPAWN: Final = 120.0
 _ITEM_RESPAWN: Final = 30.0
 _LOST_PROPERTY: Final = (goods.KEY, goods.TOKEN, goods.APPLE, gear.DAGGER, goods.JADE)
 
+# Each thing goes into the pack's first slot, so the last comes first.
 _KIT: Final = (
     *(KitItem(garment.weenie_class, 1, True) for garment in (gear.SHIRT, gear.TROUSERS, gear.SHOES)),
-    *(
-        KitItem(each.weenie_class)
-        for each in (gear.SWORD, goods.BAG_OF_STONES, gear.BOW, gear.WAND, goods.PACK)
-    ),
+    *(KitItem(each.weenie_class) for each in (goods.PACK, goods.BAG_OF_STONES)),
+    *(KitItem(component.weenie_class, 40) for component in reversed(goods.COMPONENTS)),
     KitItem(goods.PYREAL.weenie_class, 500),
-    KitItem(gear.ARROW.weenie_class, 250),
     KitItem(goods.BREAD.weenie_class, 10),
     *[KitItem(goods.HEALING_KIT.weenie_class)] * 2,
-    *(KitItem(component.weenie_class, 40) for component in goods.COMPONENTS),
+    KitItem(gear.ARROW.weenie_class, 250),
+    *(KitItem(weapon.weenie_class) for weapon in (gear.WAND, gear.BOW, gear.SWORD)),
 )
 
 
@@ -34,7 +33,7 @@ def village(
 ) -> tuple[PlacedObject, ...]:
     x, y, z = lost_property.world
     spots = [
-        Position.outdoors(x + 0.9 * k, y + 0.5 * (k % 2), z, facing(70.0 * k))
+        Position.outdoors(x + 0.9 * (k - 2), y + 0.5 * (k % 2), z, facing(70.0 * k))
         for k in range(len(_LOST_PROPERTY))
     ]
     return (

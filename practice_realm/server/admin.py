@@ -9,7 +9,6 @@ from practice_realm.content.weenies import WeenieTemplate
 from practice_realm.server.items.item import Item
 from practice_realm.server.realm import Realm
 from practice_realm.server.rules import enchantments, factory
-from practice_realm.server.rules.creatures import Creature
 from practice_realm.server.rules.doors import DoorObject
 from practice_realm.server.rules.inventory import InventoryRule
 from practice_realm.server.rules.movement import MovementRule
@@ -60,10 +59,6 @@ class AdminRealm(Realm):
         if not self.player(name).rule(InventoryRule).receive(item):
             raise ValueError(f"{name} has no room for the {item.name}")
         return item
-
-    def spawn_creature(self, home: Position) -> Creature:
-        plan = self.spawn_plan
-        return self.world.spawn(Creature(self._creatures, plan.creature_name, plan.creature, home))
 
     def spawn_door(self, position: Position) -> DoorObject:
         return self.world.spawn(DoorObject(self.world, self.spawn_plan.door, position))

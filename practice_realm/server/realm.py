@@ -12,7 +12,6 @@ from practice_realm.content.catalog import Content
 from practice_realm.server.accounts.store import AccountStore
 from practice_realm.server.config import ACE_MAX_SESSIONS
 from practice_realm.server.referee.fouls import Foul, Referee
-from practice_realm.server.rules.creatures import CreatureManager
 from practice_realm.server.rules.movement import MovementRule
 from practice_realm.server.rules.spawning import populate
 from practice_realm.server.scheduler import Scheduler
@@ -89,8 +88,7 @@ class Realm:
         self.world = World(
             self._static_world, self.spawn_plan, self._content, self.referee, self._scheduler, self._rng
         )
-        self._creatures = CreatureManager(self.world)
         lobby = Lobby(self.world, self._accounts, self._max_sessions)
         self._listener: Listener = Listener(lobby, self._scheduler, self._rng)
         if self._populated:
-            populate(self.world, self._creatures)
+            populate(self.world)

@@ -3,9 +3,10 @@
 import heapq
 import itertools
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator
 
-Steps = Iterator[float]  # a generator that does things in turn, and yields the seconds to wait between them
+# A generator that does things in turn, and yields the seconds to wait between them. Closing it cancels it.
+Steps = Generator[float, None, None]
 
 
 class Scheduler:

@@ -102,6 +102,10 @@ class CharacterSheet(Stats):
         return self.ints.get(PropertyInt.AVAILABLE_SKILL_CREDITS, 0)
 
     @property
+    def deaths(self) -> int:
+        return self.ints.get(PropertyInt.NUM_DEATHS, 0)
+
+    @property
     def burden(self) -> float:
         """1.0 is 100 %."""
         return self.carried / self.capacity()

@@ -5,10 +5,11 @@ from typing import Final
 from msgspec.structs import replace
 
 from common.geometry import facing
-from common.messages.flags import PropertyDataId, PropertyString
+from common.messages.flags import PropertyDataId, PropertyFloat, PropertyString
+from common.messages.stats import QUICKNESS
 from common.position import Position
 from practice_realm.content.catalog import Content, KitItem, PlacedObject, by_class
-from practice_realm.content.weenies import WeenieTemplate
+from practice_realm.content.weenies import BodyPart, WeenieTemplate
 from practice_realm.island import ids
 from practice_realm.island.ids import SetupId
 from practice_realm.server.contents import creatures, fixtures, gear, goods
@@ -21,6 +22,16 @@ _KIT: Final = (  # as the characters had with which ACE's answers were recorded
     *(KitItem(garment.weenie_class, 1, True) for garment in (gear.SHIRT, gear.TROUSERS, gear.SHOES)),
     KitItem(gear.SWORD.weenie_class),
     KitItem(goods.BAG_OF_STONES.weenie_class),
+)
+_PRACTICE_BEAST: Final = replace(  # as quick and as feeble as the one that was recorded on ACE
+    having(
+        creatures.DRUDGE,
+        floats={PropertyFloat.POWERUP_TIME: 1.0},
+        strings={PropertyString.NAME: "Practice Beast"},
+    ),
+    attributes={**creatures.DRUDGE.attributes, QUICKNESS: 60},
+    skills={},
+    body_parts={0: BodyPart(damage=2, variance=0.75)},
 )
 
 
@@ -43,8 +54,7 @@ def _redrawn(template: WeenieTemplate, item: int, monster: int) -> WeenieTemplat
 
 
 def _content(item: int, monster: int, *placed: PlacedObject) -> Content:
-    beast = having(creatures.DRUDGE, strings={PropertyString.NAME: "Practice Beast"})
-    templates = ISLAND_CONTENT.weenies | by_class([beast])
+    templates = ISLAND_CONTENT.weenies | by_class([_PRACTICE_BEAST])
     return Content(
         {id: _redrawn(template, item, monster) for id, template in templates.items() if id not in _FOR_MAGIC},
         starting_kit=_KIT,

@@ -28,6 +28,7 @@ LONGEST_DRIFT: Final = 2.0  # the same, where nothing that the server knows of w
 _GRAVITY: Final = 9.8
 _RUN, _SIDESTEP, _FASTEST_SIDESTEP = 4.0, 1.56, 3.75  # metres a second; the first two at run rate 1
 _MARGIN: Final = 1.05
+_ROUNDING: Final = 1e-6
 _BURST: Final = 0.1  # reports this close together were held up together
 _STEEPEST: Final = 1.15  # the rise for each metre of the steepest walkable slope
 _STEP_UP: Final = 0.7
@@ -77,6 +78,7 @@ class ReportChecker:
         self._behind_since = math.inf
         self._keys_held = False
         self._walk_until = -math.inf
+        self._pull = 0.0  # metres that the player may yet be drawn, beyond what it can run
         self._run_rate, self._jump_height = _RecentMaximum(), _RecentMaximum()
         self.moved_by_server(start, now)
 
@@ -91,6 +93,11 @@ class ReportChecker:
     def walk_ordered(self, until: float) -> None:
         """The server has told the player to walk somewhere, so it will move with no keys held."""
         self._walk_until = until + MAX_UPDATE_DELAY
+
+    def pulled(self, metres: float, now: float) -> None:
+        """The server has ordered a charge or a sticky swing. What such orders allow does not add up."""
+        self._pull = max(metres, self._pull if now < self._walk_until else 0.0)
+        self._walk_until = max(self._walk_until, now + MAX_UPDATE_DELAY)
 
     def left_portal_space(self, stamps: Stamps) -> None:
         """A LoginComplete has ended a teleport, so the client must know that teleport's sequence number."""
@@ -163,6 +170,9 @@ class ReportChecker:
                 self._time_budget, JITTER
             )  # nothing was on its way, so time unused is lost
         self._time_budget += waited - distance / speed
+        if self._time_budget < 0.0 and facts.now < self._walk_until:
+            drawn = min(self._pull, _ROUNDING - self._time_budget * speed)
+            self._pull, self._time_budget = self._pull - drawn, self._time_budget + drawn / speed
         expected = self._keys_held or facts.now < self._walk_until or self._last_supported is not self._last
         interval = LONGEST_INTERVAL if expected else LONGEST_DRIFT
         if self._time_budget < 0.0 or distance > speed * interval:

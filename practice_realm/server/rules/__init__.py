@@ -7,6 +7,7 @@ each player.
 from typing import Final
 
 from practice_realm.server.rules.appraisal import AppraisalRule
+from practice_realm.server.rules.attacks import AttackRule
 from practice_realm.server.rules.chat import ChatRule
 from practice_realm.server.rules.combat import CombatRule
 from practice_realm.server.rules.commands import CommandRule
@@ -19,6 +20,7 @@ from practice_realm.server.rules.inventory import InventoryRule
 from practice_realm.server.rules.item_use import ItemUseRule
 from practice_realm.server.rules.jumping import JumpRule
 from practice_realm.server.rules.keys import KeysRule
+from practice_realm.server.rules.lifestones import RecallCommandRule
 from practice_realm.server.rules.movement import MovementRule
 from practice_realm.server.rules.moving_items import ItemMoveRule
 from practice_realm.server.rules.options import OptionsRule
@@ -56,11 +58,13 @@ RULES: Final = (
     QuestionRule,
     PortalRule,
     CombatRule,
+    AttackRule,
     DeathRule,
     VitaeRule,
     ExperienceRule,
     OptionsRule,
     RecallRule,
+    RecallCommandRule,
     ChatRule,
     CommandRule,
 )

@@ -9,7 +9,7 @@ from common.handlers import on
 from common.messages.chat import Talk
 from common.messages.flags import ChatType
 from common.messages.weenie_errors import WeenieError
-from practice_realm.server.rules import scene_commands
+from practice_realm.server.rules import combat_commands, scene_commands
 from practice_realm.server.rules.movement import MovementRule
 from practice_realm.server.rules.rule import Rule
 from practice_realm.server.world.player import Player
@@ -72,6 +72,10 @@ _COMMANDS: Final = {
     "ci": _ServerCommand(scene_commands.create_carried, 1, "Creates an item in your pack.", "class (amount)"),
     "create": _ServerCommand(scene_commands.create, 1, "Creates objects in front of you.", "class (amount)"),
     "delete": _ServerCommand(scene_commands.delete, 0, "Deletes what you last selected or appraised.", ""),
+    "grantxp": _ServerCommand(combat_commands.grant_experience, 1, "Gives experience.", "(name) amount"),
+    "heal": _ServerCommand(combat_commands.heal, 0, "Restores you, or the selected player.", ""),
+    "setvital": _ServerCommand(combat_commands.set_vital, 2, "Sets one of your vitals.", "health 20"),
+    "smite": _ServerCommand(combat_commands.smite, 0, "Kills the selected creature.", "(all, or a name)"),
     "weenies": _ServerCommand(scene_commands.list_classes, 0, "Lists the classes of object.", "(word)"),
     "tele": _ServerCommand(_teleport, 1, "Teleports you to map coordinates.", "42.1N, 33.6E"),
     "teleloc": _ServerCommand(

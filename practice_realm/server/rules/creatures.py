@@ -1,58 +1,46 @@
-"""Creatures that wander, chase, attack and go home.
-
-The server moves each one with the simulation's code, by the same movements that it sends to clients.
-"""
+"""Creatures that wander, chase, fight, go home and die."""
 
 import math
 from enum import Enum, auto
-from functools import cached_property
-from typing import TYPE_CHECKING, Final
+from typing import Final
 
-from msgspec.structs import replace
-
-from common import motion_commands
-from common.bus.poses import TICK_SECONDS
 from common.dat.models import RESTING
-from common.messages import combat, effects, stats
-from common.messages.flags import PhysicsState
-from common.messages.movement import STICKY, Movement, MoveToObject, MoveToPosition, StateMovement
+from common.geometry import ZERO, scale
+from common.messages.flags import PropertyFloat, PropertyInt
+from common.messages.movement import Movement, MoveToObject, MoveToPosition
+from common.messages.stats import VITALS
+from common.motion_commands import DEAD, HAND_COMBAT, NON_COMBAT, READY
 from common.position import Position
-from practice_realm.server.world.objects import (
-    ServerModel,
-    ServerObject,
-    command_index,
-    creature_weenie,
-    pose,
-)
+from practice_realm.content.weenies import BodyPart, WeenieTemplate
+from practice_realm.server.accounts.character_sheet import CharacterSheet
+from practice_realm.server.connection import ServerConnection
+from practice_realm.server.items.description import state_of, weenie_of
+from practice_realm.server.rules.blows import strike
+from practice_realm.server.rules.corpses import leave_creature_corpse
+from practice_realm.server.rules.creature_motion import THINKING_PERIOD, CreatureMotion
+from practice_realm.server.rules.kill_credit import credit_kill
+from practice_realm.server.rules.melee import ARMS_LENGTH, CHARGE_FLAGS
+from practice_realm.server.rules.swings import swing_at
+from practice_realm.server.rules.weapons import melee_weapon
+from practice_realm.server.scheduler import Steps
+from practice_realm.server.world.combatant import HEARTBEAT, Combatant, Harm
+from practice_realm.server.world.objects import command_index, model_of, pose
 from practice_realm.server.world.player import Player
-from practice_realm.server.world.world import FIRST_SIGHT_RANGE, World
+from practice_realm.server.world.world import World
 from services.sim.motion.parameters import CAN_RUN, DEFAULT_FLAGS, FAR, USE_FINAL_HEADING
 
-if TYPE_CHECKING:
-    from services.sim.motion.actor import Actor
-    from services.sim.motion.motion_world import MotionWorld
-
-NOTICES_WITHIN: Final = 18.0  # metres
+NOTICES_WITHIN: Final = 18.0  # metres, unless its template says otherwise
 CHASES_WITHIN: Final = 96.0  # of itself, and of its home
-SAFE_RADIUS: Final = 45.0  # around the spawn, where nobody is chased
-RUN_RATE: Final = 1.6346154
+WANDERS_WITHIN: Final = 70.0  # of a player
+SAFE_RADIUS: Final = 45.0  # around the spawn, where only those who attack are attacked
 
-_STATE: Final = (PhysicsState.GRAVITY | PhysicsState.REPORT_COLLISIONS).value
-_CHASE_FLAGS: Final = 0x1EFFF
-_THINK_TICKS: Final = 6
-_WAKE_PERIOD: Final = 0.5
-_MAX_CATCH_UP: Final = 0.25  # seconds
+_NEVER_ATTACKS, _ONLY_RETALIATES = 0x1, 0x40  # bits of its tolerance
+_FIRST_LOOK: Final = 0.8  # seconds after a player has come to know it
+_LONGEST_DOZE: Final = 2.0
+_FASTEST_APPROACH: Final = 18.0  # metres a second
 _WANDER_RADIUS: Final = 6.0  # metres from home
+_RESTS_FOR: Final = (4.0, 20.0)
 _REACH: Final = 0.75
-_ATTACKS: Final = tuple(
-    motion_commands.from_name(name) for name in ("AttackHigh1", "AttackMed1", "AttackLow1")
-)
-_ATTACK_SPEED: Final = 0.9375
-_AIMING_SPEED: Final = 2.25
-_ATTACK_PERIOD: Final = 1.5
-_BLOW_LANDS_AFTER: Final = 0.43
-_BLUDGEON: Final = 4
-_HIT_SOUND, _SPLATTER = 0x30, 0x5B
 
 
 class AiState(Enum):
@@ -64,159 +52,139 @@ class AiState(Enum):
     GOING_HOME = auto()
 
 
-_NEXT: Final = {
-    AiState.RESTING: {AiState.WANDERING, AiState.ALERTED},
-    AiState.WANDERING: {AiState.RESTING, AiState.ALERTED},
-    AiState.ALERTED: {AiState.CHASING, AiState.ATTACKING, AiState.GOING_HOME},
-    AiState.CHASING: {AiState.CHASING, AiState.ATTACKING, AiState.GOING_HOME},
-    AiState.ATTACKING: {AiState.CHASING, AiState.ATTACKING, AiState.GOING_HOME},
-    AiState.GOING_HOME: {AiState.RESTING},
-}
-
-
-class CreatureManager:
-    """Steps the creatures 30 times a second, but only while one of them is busy or has a player near."""
-
-    def __init__(self, world: World) -> None:
-        self.world = world
-        self.creatures: list[Creature] = []
-        self._stepped_to = world.scheduler.now
-        self._step()
-
-    @cached_property
-    def stage(self) -> "MotionWorld":
-        """Made when the first creature wakes, which keeps the start quick."""
-        from services.sim.motion.motion_world import MotionWorld
-        from services.sim.physics.space import Space
-
-        return MotionWorld(self.world.dats, Space(self.world.dats))
-
-    def _step(self) -> None:
-        now = self.world.scheduler.now
-        self.creatures = [creature for creature in self.creatures if creature.present]
-        awake = [creature for creature in self.creatures if creature.awake]
-        self._stepped_to = max(self._stepped_to, now - _MAX_CATCH_UP) if awake else now
-        if awake:
-            self._sync_actors({creature.target for creature in awake if creature.target})
-        while self._stepped_to + TICK_SECONDS <= now:
-            self._stepped_to += TICK_SECONDS
-            self.stage.tick()
-            if self.stage.ticks % _THINK_TICKS == 0:
-                for creature in awake:
-                    creature.think()
-        self.world.scheduler.after(TICK_SECONDS if awake else _WAKE_PERIOD, self._step)
-
-    def place_actor(self, player: Player) -> None:
-        """Puts a player's stand-in where the player last said it was, for a creature to run at."""
-        actor = self.stage.actors.get(player.guid)
-        if actor is None:
-            self.stage.spawn(player.guid, player.position, player.model.setup, player.model.motion_table)
-        elif math.dist(actor.point[:2], player.position.world[:2]) > 0.01:
-            actor.place(player.position)
-
-    def _sync_actors(self, targets: set[Player]) -> None:
-        """Simulates only the creatures and the players whom they chase."""
-        needed = {each.guid for each in (*self.creatures, *targets)}
-        for guid in self.stage.actors.keys() - needed:
-            self.stage.remove(guid)
-        for player in targets:
-            self.place_actor(player)
-
-
-class Creature(ServerObject):
+class Creature(Combatant):
     placement = RESTING
 
-    def __init__(self, manager: CreatureManager, name: str, model: ServerModel, home: Position) -> None:
-        world, weenie = manager.world, replace(creature_weenie(name, 900002), containers_capacity=0)
-        super().__init__(world.dats, world.new_guid(), weenie, model, home, _STATE)
+    def __init__(self, world: World, template: WeenieTemplate, home: Position) -> None:
+        sheet = CharacterSheet.of_template(world.dats, template)
+        super().__init__(
+            world.dats,
+            world.new_guid(),
+            weenie_of(template),
+            model_of(template),
+            home,
+            state_of(template),
+            sheet,
+        )
+        self.template: WeenieTemplate = template
         self.world = world
+        world.arm(self, template.wielded)
         self.home = home
         self.ai_state = AiState.RESTING
         self.target: Player | None = None
-        self._manager = manager
-        self._until = self.world.scheduler.now + self.world.rng.uniform(3.0, 8.0)  # when this state times out
-        manager.creatures.append(self)
+        self._provoked = False  # by its target
+        self._tolerance = template.ints.get(PropertyInt.TOLERANCE, 0)
+        self._notices_within = template.floats.get(PropertyFloat.VISUAL_AWARENESS_RANGE, NOTICES_WITHIN)
+        self._physics = world.shared(CreatureMotion)
+        self._watching = False
+        self._beat_at = world.scheduler.now
+        self._until = world.scheduler.now + world.rng.uniform(*_RESTS_FOR)  # when this state times out
 
     @property
-    def awake(self) -> bool:
-        return self.ai_state is not AiState.RESTING or self._nearest(FIRST_SIGHT_RANGE) is not None
+    def is_active(self) -> bool:
+        return self.ai_state is not AiState.RESTING and self.vulnerable
+
+    def describe_to(self, connection: ServerConnection) -> None:
+        super().describe_to(connection)
+        if not self._watching:
+            self._watching = True
+            self.world.scheduler.run(self._keep_watch())
+
+    def attacked_by(self, attacker: Combatant) -> None:
+        if not isinstance(attacker, Player) or self._tolerance & _NEVER_ATTACKS or not self.vulnerable:
+            return
+        if self.target is None:
+            self._alert(attacker)
+        self._provoked |= attacker is self.target
 
     def think(self) -> None:
-        actor = self._actor()
-        if actor.position.distance_to(self.position) > 0.01 or actor.move_to.active:
+        actor, before = self._physics.actor(self), self.position
+        self.velocity = ZERO
+        if actor.position.distance_to(before) > 0.01 or actor.move_to.active:
             self.world.move(self, actor.position)
+            self.velocity = scale(before.offset_to(self.position), 1 / THINKING_PERIOD)
             self.broadcast(self.position_update(actor.body.on_walkable))
         overdue = self.world.scheduler.now >= self._until
         if self.target:
             self._hunt(self.target, overdue, under_way=actor.move_to.active)
-        elif self.ai_state is AiState.GOING_HOME:
-            if overdue:  # something is in its way
+        elif overdue or not actor.move_to.active:
+            if self.ai_state is AiState.GOING_HOME and overdue:  # something is in its way
                 actor.teleport(self.home)
                 self.next_sequence("teleport")
-            if not actor.move_to.active:
-                self._rest()
-        elif (player := self._nearest(NOTICES_WITHIN)) and self._may_attack(player):
-            self.target = player
-            seconds = self.world.animation_seconds(self.model, motion_commands.HAND_COMBAT)
-            self._become(AiState.ALERTED, seconds, pose(motion_commands.READY, motion_commands.HAND_COMBAT))
-        elif self.ai_state is AiState.WANDERING and (overdue or not actor.move_to.active):
-            self._rest()
-        elif overdue:
+                self.world.move(self, self.home)
+                self.broadcast(self.position_update())
+            self.velocity = ZERO
+            self._become(AiState.RESTING, self.world.rng.uniform(*_RESTS_FOR), pose(READY))
+
+    def _keep_watch(self) -> Steps:
+        """Runs for as long as any player knows of the creature, and less often the further they are."""
+        yield _FIRST_LOOK
+        while self.observers and self.vulnerable:
+            self._recover()
+            players = self.world.observers_of(self)
+            distances = {player: self.position.distance_to(player.position) for player in players}
+            nearest = min(distances.values())
+            if self.ai_state in (AiState.RESTING, AiState.WANDERING) and not self._tolerance & _NEVER_ATTACKS:
+                self._look_around(distances, nearest)
+            yield min(
+                max((nearest - self._notices_within) / _FASTEST_APPROACH, THINKING_PERIOD), _LONGEST_DOZE
+            )
+        self._watching = False
+
+    def _look_around(self, distances: dict[Player, float], nearest: float) -> None:
+        noticed = [
+            each for each, far in distances.items() if far <= self._notices_within and self._may_attack(each)
+        ]
+        if noticed and not self._tolerance & _ONLY_RETALIATES:
+            self._alert(min(noticed, key=distances.__getitem__))
+        elif (
+            self.ai_state is AiState.RESTING
+            and nearest <= WANDERS_WITHIN
+            and self.world.scheduler.now >= self._until
+        ):
             self._wander()
 
-    def _actor(self) -> "Actor":
-        """The creature's simulated body. It is made on first need, since making it loads the land."""
-        stage = self._manager.stage
-        return stage.actors.get(self.guid) or stage.spawn(
-            self.guid, self.position, self.model.setup, self.model.motion_table, state=_STATE
-        )
+    def _recover(self) -> None:
+        """Makes up for the heartbeats that passed while nobody was near."""
+        beats = (self.world.scheduler.now - self._beat_at) // HEARTBEAT
+        if beats:
+            self._beat_at += beats * HEARTBEAT
+            for vital in VITALS:
+                self.regenerate(vital, beats)
+
+    def _alert(self, player: Player) -> None:
+        self.target = player
+        seconds = self.world.animation_seconds(self.model, HAND_COMBAT)
+        self._become(AiState.ALERTED, seconds, pose(READY, HAND_COMBAT))
 
     def _hunt(self, target: Player, overdue: bool, under_way: bool) -> None:
         if not self._may_attack(target):
-            self.target = None
+            self.target, self._provoked = None, False
             self._end_chase()
-            self._become(
-                AiState.GOING_HOME,
-                45.0,
-                self._move_to(self.home, motion_commands.HAND_COMBAT, RUN_RATE),
-            )
+            self._become(AiState.GOING_HOME, 45.0, _move_to(self.home, HAND_COMBAT, self.run_rate))
         elif self.gap_to(target) <= _REACH and (overdue or self.ai_state is AiState.CHASING):
+            self._end_chase()
             self._attack(target)
         elif not under_way if self.ai_state is AiState.CHASING else overdue:
-            self._manager.place_actor(target)
             place = Position(target.position.cell, *target.position.origin)
-            numbers = (_CHASE_FLAGS, 0.6, 0.0, FAR, 1.0, 1.0, 0.0, RUN_RATE)
-            chase = MoveToObject(
-                command_index(motion_commands.HAND_COMBAT), place, *numbers, target=target.guid
-            )
+            numbers = (CHARGE_FLAGS, ARMS_LENGTH, 0.0, FAR, 1.0, 1.0, 0.0, self.run_rate)
+            chase = MoveToObject(command_index(HAND_COMBAT), place, *numbers, target=target.guid)
             self._become(AiState.CHASING, math.inf, chase)
 
     def _attack(self, target: Player) -> None:
-        self._end_chase()
-        ready = pose(motion_commands.READY, motion_commands.HAND_COMBAT)
-        blow = command_index(self.world.rng.choice(_ATTACKS))
-        state = replace(ready.state, forward=blow, forward_speed=_ATTACK_SPEED, turn_speed=_AIMING_SPEED)
-        self._become(
-            AiState.ATTACKING, _ATTACK_PERIOD, StateMovement(ready.stance, state, STICKY, target.guid)
+        world, height = self.world, self.world.rng.randint(1, 3)
+        parts = [part for part in self.template.body_parts.values() if part.damage]
+        weapon = melee_weapon(self, world.rng.choice(parts) if parts else BodyPart())
+        swing = swing_at(world, self, target.guid, HAND_COMBAT, weapon, height, power=0.5)
+        self._become(AiState.ATTACKING, swing.seconds + self._pause(), swing.movement)
+        self.motion = pose(READY, HAND_COMBAT)
+        world.scheduler.after(
+            swing.lands_after, lambda: self.vulnerable and strike(world, self, target, weapon, height)
         )
-        self.motion = ready
-        self.world.scheduler.after(_BLOW_LANDS_AFTER, lambda: self._strike(target))
 
-    def _strike(self, target: Player) -> None:
-        if not target.vulnerable:
-            return
-        damage = self.world.rng.choice((0, 1, 2))
-        if not damage:
-            target.send_event(combat.Evaded(self.name))
-            return
-        target.hurt(damage)
-        if target.dead:
-            return
-        target.send_event(
-            combat.Wounded(self.name, _BLUDGEON, damage / target.sheet.max_vital(stats.HEALTH), damage)
-        )
-        target.broadcast(effects.Sound(target.guid, _HIT_SOUND))
-        target.broadcast(effects.Effect(target.guid, _SPLATTER))
+    def _pause(self) -> float:
+        """The seconds between the end of one swing and the start of the next."""
+        return self.world.rng.uniform(0.0, self.template.floats.get(PropertyFloat.POWERUP_TIME, 1.0))
 
     def _end_chase(self) -> None:
         """ACE ends a chase by raising the teleport number, so that clients take this position as it is."""
@@ -231,33 +199,36 @@ class Creature(ServerObject):
             place = Position.in_cell(self.home.cell, (x, y, z))
         else:
             place = Position.outdoors(x, y, self.world.static_world.height_at(x, y) or z)
-        self._become(AiState.WANDERING, 10.0, self._move_to(place, motion_commands.NON_COMBAT, run_rate=0.0))
-
-    def _rest(self) -> None:
-        self._become(AiState.RESTING, self.world.rng.uniform(3.0, 8.0), pose(motion_commands.READY))
+        self._become(AiState.WANDERING, 10.0, _move_to(place, NON_COMBAT, run_rate=0.0))
 
     def _become(self, ai_state: AiState, seconds: float, movement: Movement) -> None:
-        assert ai_state in _NEXT[self.ai_state], f"{self.ai_state} cannot lead to {ai_state}"
         self.ai_state, self._until, self.motion = ai_state, self.world.scheduler.now + seconds, movement
-        self._actor().apply_movement(movement)
+        self._physics.actor(self).apply_movement(movement)
+        self._physics.activate(self)
         self.broadcast_motion(movement)
-
-    @staticmethod
-    def _move_to(place: Position, style: int, run_rate: float) -> MoveToPosition:
-        flags = DEFAULT_FLAGS | USE_FINAL_HEADING if run_rate else DEFAULT_FLAGS & ~CAN_RUN
-        numbers = (flags, 0.6, 0.0, FAR, 1.0, 1.0, place.heading, run_rate)
-        return MoveToPosition(command_index(style), Position(place.cell, *place.origin), *numbers)
-
-    def _nearest(self, within: float) -> Player | None:
-        players = self.world.players
-        distances = [(self.position.distance_to(players[guid].position), guid) for guid in self.observers]
-        distance, guid = min(distances, default=(math.inf, 0))
-        return players[guid] if distance <= within else None
 
     def _may_attack(self, player: Player) -> bool:
         place = player.position
         return (
             player.vulnerable
-            and place.distance_to(self.world.spawn_plan.spawn) > SAFE_RADIUS
+            and (self._provoked or place.distance_to(self.world.spawn_plan.spawn) > SAFE_RADIUS)
             and max(place.distance_to(self.position), place.distance_to(self.home)) <= CHASES_WITHIN
         )
+
+    def _die(self, harm: Harm) -> None:
+        killer = credit_kill(self.world, self, harm)
+        self.target, self.velocity, self.motion = None, ZERO, pose(DEAD)
+        self.broadcast_motion(self.motion)
+
+        def fall() -> None:
+            if self.present:
+                leave_creature_corpse(self.world, self, self.template, killer)
+                self.world.remove(self)
+
+        self.world.scheduler.after(self.world.animation_seconds(self.model, DEAD), fall)
+
+
+def _move_to(place: Position, style: int, run_rate: float) -> MoveToPosition:
+    flags = DEFAULT_FLAGS | USE_FINAL_HEADING if run_rate else DEFAULT_FLAGS & ~CAN_RUN
+    numbers = (flags, 0.6, 0.0, FAR, 1.0, 1.0, place.heading, run_rate)
+    return MoveToPosition(command_index(style), Position(place.cell, *place.origin), *numbers)

@@ -11,6 +11,8 @@ from common.messages.flags import ChatType, PropertyInt
 from common.messages.weenie_errors import TOO_BUSY, WeenieError
 from practice_realm.server.rules.chat import ChatRule
 from practice_realm.server.rules.combat import CombatRule
+from practice_realm.server.rules.corpses import leave_player_corpse
+from practice_realm.server.rules.kill_credit import killer_of
 from practice_realm.server.rules.movement import MovementRule
 from practice_realm.server.rules.rule import LeavingWorld, Rule
 from practice_realm.server.rules.vitae import VitaeRule
@@ -83,7 +85,7 @@ class DeathRule(Rule):
         by = f" at the hands of {killer.name}" if killer and killer is not player else ""
         player.send_event(VictimNotice(f"You have died{by}!"))
         player.broadcast(PlayerKilled(f"{player.name} has died{by}!", player.guid, (killer or player).guid))
-        self._begin(killer, by_own_hand=killer is player)
+        self._begin(killer_of(self.world, player, slain.harm), by_own_hand=killer is player)
 
     @on(LeavingWorld)
     def _finish_dying(self, _: LeavingWorld) -> None:
@@ -101,7 +103,7 @@ class DeathRule(Rule):
         player.busy = True
         player.broadcast_motion(pose(motion_commands.DEAD))
         player.report_vital(stats.HEALTH)
-        player.store_int(PropertyInt.NUM_DEATHS, sheet.ints.get(PropertyInt.NUM_DEATHS, 0) + 1)
+        player.store_int(PropertyInt.NUM_DEATHS, sheet.deaths + 1)
         if by_own_hand:
             player.send_event(WeenieError(_BY_OWN_HAND))
         player.rule(VitaeRule).penalise()
@@ -109,6 +111,7 @@ class DeathRule(Rule):
         player.send_event(stats.PurgeEnchantments())
         yield self.world.animation_seconds(player.model, motion_commands.DEAD) + _LIES_DEAD
 
+        leave_player_corpse(self.world, player, killer)
         player.rule(MovementRule).teleport(player.character.lifestone)
         player.rule(CombatRule).set_mode(PEACE_MODE)
         player.busy, sheet.protection = False, _PROTECTION

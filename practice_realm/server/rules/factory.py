@@ -2,15 +2,17 @@
 
 from functools import partial
 
+from common.messages.flags import PropertyBool
 from common.position import Position
 from practice_realm.content.catalog import PlacedObject
 from practice_realm.content.weenies import WeenieTemplate, WeenieType
 from practice_realm.server.items.description import weenie_of
 from practice_realm.server.rules.chests import Chest
+from practice_realm.server.rules.creatures import Creature
 from practice_realm.server.rules.doors import DoorObject
 from practice_realm.server.rules.ground import on_the_ground
+from practice_realm.server.rules.lifestones import Lifestone
 from practice_realm.server.rules.portals import PortalObject
-from practice_realm.server.rules.recalls import Lifestone
 from practice_realm.server.rules.townsfolk import Townsperson
 from practice_realm.server.rules.vendors import Vendor
 from practice_realm.server.world.objects import ServerObject, model_of
@@ -23,6 +25,8 @@ def make(world: World, template: WeenieTemplate, position: Position, count: int 
     match template.weenie_type:
         case WeenieType.VENDOR:
             return Vendor(world, template, position)
+        case WeenieType.CREATURE if template.bools.get(PropertyBool.ATTACKABLE, True):
+            return Creature(world, template, position)
         case WeenieType.CREATURE:
             return Townsperson(world, template, position)
         case WeenieType.CHEST:

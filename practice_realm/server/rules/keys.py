@@ -38,7 +38,7 @@ class KeysRule(Rule):
         player, run_rate = self.player, self.player.run_rate
         self.keys = report
         self._relayed = movement = relayed(report, run_rate)
-        stance = movement.stance or player.stance
+        stance = player.stance  # which is the server's to change, whatever the client says
         player.motion = StateMovement(stance, replace(movement.state, style=stance))
         if actions := self._start_emotes(emotes(report)):
             movement = relayed(report, run_rate, actions)

@@ -8,6 +8,7 @@ from common.position import Position
 from practice_realm.server.referee.reports import PlayerFacts, Report, ReportChecker, WorldQueries
 from practice_realm.server.referee.walls import ShutDoor
 from practice_realm.server.rules.doors import DoorObject
+from practice_realm.server.rules.melee import Pulled
 from practice_realm.server.rules.movement import LeftPortalSpace, MovedByServer
 from practice_realm.server.rules.rule import ActionReceived, Rule
 from practice_realm.server.rules.use import WalkOrdered
@@ -41,6 +42,10 @@ class RefereeRule(Rule):
     @on(WalkOrdered)
     def _note_walk(self, walk: WalkOrdered) -> None:
         self._checker.walk_ordered(walk.until)
+
+    @on(Pulled)
+    def _note_pull(self, pull: Pulled) -> None:
+        self._checker.pulled(pull.metres, self.scheduler.now)
 
     @on(LeftPortalSpace)
     def _note_arrival(self, _: LeftPortalSpace) -> None:

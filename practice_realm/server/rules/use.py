@@ -47,6 +47,10 @@ class UsableObject(ServerObject, ABC):
     @abstractmethod
     def used_by(self, player: Player) -> None: ...
 
+    def use_seconds(self, player: Player) -> float:
+        """How long after the use the UseDone comes."""
+        return 0.0
+
     def item_shown(self, guid: int) -> Item | None:
         """One of the items that it shows to a player who has opened it."""
         return None
@@ -152,9 +156,14 @@ class UseRule(Rule):
         self.scheduler.after(_CHECK_PERIOD, check)
 
     def _finish(self, target: ServerObject, arrived: bool) -> None:
-        self.scheduler.next_tick(lambda: self.player.send_event(UseDone()))
-        if arrived and isinstance(target, UsableObject):
-            target.used_by(self.player)
+        used = target if arrived and isinstance(target, UsableObject) else None
+        done = partial(self.player.send_event, UseDone())
+        if used and (seconds := used.use_seconds(self.player)):
+            self.scheduler.after(seconds, done)
+        else:
+            self.scheduler.next_tick(done)
+        if used:
+            used.used_by(self.player)
 
     def _within_range(self, target: ServerObject) -> bool:
         near = blocks_apart(self.player.position.landblock, target.position.landblock) <= 1

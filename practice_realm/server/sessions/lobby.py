@@ -11,6 +11,7 @@ from common.messages.codec import ACTION_CODE_AT, GameAction, code_at, decode_cl
 from common.messages.layout import ACTIONS, Action
 from common.messages.login import BootAccount, CharacterCreateResult, CharacterError, ListedCharacter
 from common.text import printable
+from practice_realm.content.weenies import HUMAN_CLASS
 from practice_realm.server.accounts.store import AccountRecord, AccountStore, CharacterRecord
 from practice_realm.server.connection import DeliveredPacket
 from practice_realm.server.rules import RULES
@@ -138,6 +139,7 @@ class Lobby:
         player = session.player = Player(
             self._world.dats, character, session.connection, self._world.spawn_plan.human
         )
+        player.template = self._world.content.weenies.get(HUMAN_CLASS)
         player.attach(rule(self._world, player) for rule in RULES)
         presence = player.rule(PresenceRule)
         presence.enter()

@@ -6,7 +6,7 @@ from typing import Final, NamedTuple
 
 from common.dat.library import Dats
 from common.geometry import ZERO, Vec3
-from common.messages.flags import EnchantmentType, SkillId
+from common.messages.flags import EnchantmentType, PropertyFloat, SkillId
 from common.messages.objects import Weenie
 from common.messages.stats import HEALTH, MANA, STAMINA, VITALS
 from common.position import Position
@@ -16,7 +16,11 @@ from services.sim.motion import formulas
 
 HEARTBEAT: Final = 5.0  # seconds between the rounds in which ACE looks after each object
 
-_RATE_PROPERTIES: Final = {HEALTH: 3, STAMINA: 4, MANA: 5}  # floats: the points regained at each heartbeat
+_RATE_PROPERTIES: Final = {  # the points regained at each heartbeat
+    HEALTH: PropertyFloat.HEALTH_RATE,
+    STAMINA: PropertyFloat.STAMINA_RATE,
+    MANA: PropertyFloat.MANA_RATE,
+}
 _USUAL_RATES: Final = {HEALTH: 1.0, STAMINA: 3.0, MANA: 1.0}
 
 
@@ -26,6 +30,7 @@ class Harm(NamedTuple):
     attacker: "Combatant | None" = None
     critical: bool = False
     stamina: int = 0  # what it takes besides health
+    earned: bool = True  # an admin's smiting is not, and brings only the right to loot
 
 
 class Combatant(ServerObject, ABC):
@@ -68,7 +73,7 @@ class Combatant(ServerObject, ABC):
         if not self.vulnerable:
             return 0
         lost = -self.set_vital(HEALTH, self.sheet.current(HEALTH) - points)
-        if harm.attacker and lost:
+        if harm.attacker and harm.earned and lost:
             self.damage_by[harm.attacker.guid] = self.damage_by.get(harm.attacker.guid, 0.0) + lost
         if harm.stamina:
             self.change_vital(STAMINA, -harm.stamina)
@@ -107,7 +112,7 @@ class Combatant(ServerObject, ABC):
         if self.dead or current == self.sheet.max_vital(vital):
             return
         key = _RATE_PROPERTIES[vital]
-        rate = _USUAL_RATES[vital]
+        rate = (self.template.floats if self.template else {}).get(key, _USUAL_RATES[vital])
         enchanted, _ = self.sheet.enchantments.modifiers(EnchantmentType.FLOAT, key)
         points, self._regained[vital] = divmod(self._regained[vital] + rate * enchanted * heartbeats, 1.0)
         self.change_vital(vital, int(points))

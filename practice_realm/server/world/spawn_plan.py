@@ -50,9 +50,6 @@ class SpawnPlan(NamedTuple):
     lifestones: tuple[Position, ...] = ()
     greeter: ServerModel = ServerModel(0)
     greeters: tuple[Position, ...] = ()
-    creature: ServerModel = ServerModel(0)
-    creature_name: str = "Practice Beast"
-    creature_homes: tuple[Position, ...] = ()
 
 
 GREETINGS: Final = (
@@ -78,9 +75,6 @@ _ISLAND: Final = SpawnPlan(
     lifestones=(layout.LIFESTONE_SPOT,),
     greeter=ServerModel(SetupId.VILLAGER, ids.HUMAN_MOTIONS),
     greeters=(layout.GREETER,),
-    creature=ServerModel(SetupId.DRUDGE, ids.DRUDGE_MOTIONS),
-    creature_name="Drudge",
-    creature_homes=layout.DRUDGE_HOMES,
 )
 
 # The small world on which ACE's answers were recorded: a town with one hut, and a dungeon of nine cells.
@@ -103,8 +97,6 @@ _TEST_WORLD: Final = SpawnPlan(
     ),
     greeter=_HUMAN,
     greeters=(Position(0xA9B40023, 97.0, 67.0, 94.005, facing(200.0)),),
-    creature=ServerModel(0x02000010, 0x09000010),
-    creature_homes=(Position(0xAAB30014, 58.0, 86.0, 0.0), Position(0xAAB30014, 66.0, 78.0, 0.0)),
 )
 
 
@@ -178,5 +170,4 @@ def _fitted_to_world(static_world: StaticWorld, plan: SpawnPlan) -> SpawnPlan:
         portals=tuple(PortalSpawn(name, *pair) for name, pair in ends if len(pair) == 2),
         lifestones=placed(plan.lifestone, plan.lifestones),
         greeters=placed(plan.greeter, plan.greeters),
-        creature_homes=placed(plan.creature, plan.creature_homes),
     )

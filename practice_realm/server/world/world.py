@@ -3,7 +3,7 @@
 import itertools
 import math
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import partial
 from random import Random
 from typing import Any, Final, TypeVar
@@ -35,6 +35,7 @@ _FIRST_GUID: Final = 0x80000000
 _IN_VIEW: Final = math.inf
 _SPAWN_EFFECT: Final = 0x58
 
+_Shared = TypeVar("_Shared")
 _Object = TypeVar("_Object", bound=ServerObject)
 
 
@@ -61,6 +62,14 @@ class World:
         self.players: dict[int, Player] = {}
         self._by_class: defaultdict[type, dict[int, Any]] = defaultdict(dict)
         self.guids = itertools.count(_FIRST_GUID)
+        self._shared: dict[object, Any] = {}
+
+    def shared(self, kind: Callable[["World"], _Shared]) -> _Shared:
+        """The world's one instance of a class, for a rule's state that belongs to no one player."""
+        if kind not in self._shared:
+            self._shared[kind] = kind(self)
+        instance: _Shared = self._shared[kind]
+        return instance
 
     def new_guid(self) -> int:
         return next(self.guids)

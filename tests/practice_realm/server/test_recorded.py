@@ -90,7 +90,7 @@ def test_a_creature_chases_attacks_and_goes_home():
     home = Position(0xA9B30010, 46.0, 177.0, 94.0)
     beast = 0x80000005
     steps = recorded_teleports("monster", "monster")
-    steps += [(1.85, lambda realm: realm.spawn_creature(home)), (31.75, lambda realm: realm.delete(beast))]
+    steps += [(1.85, lambda realm: realm.spawn("drudge", home)), (31.75, lambda realm: realm.delete(beast))]
     far_from_the_fight = Position(0xA9B4001B, 84.0, 60.0, 94.005)
     recorded, ours = replay("monster", steps, spawn=far_from_the_fight)["monster"]
 

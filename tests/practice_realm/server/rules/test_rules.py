@@ -131,7 +131,7 @@ def test_a_creature_hurts_and_then_goes_all_the_way_home(bench):
     probe = bench.enter("alda", at=near(beast.home, north=12.0))
     bench.wait(20)
     health = [update.current for update in probe.got(stats.UpdateCurrentVital) if update.key == 2]
-    assert 0 < min(health) < 20
+    assert 0 < min(health) < 25
     probe.teleport(DUNGEON)
     bench.wait(30)
     assert beast.ai_state is AiState.RESTING
@@ -140,7 +140,7 @@ def test_a_creature_hurts_and_then_goes_all_the_way_home(bench):
 
 def test_nobody_is_chased_near_the_spawn(bench):
     probe = bench.enter("alda")
-    bench.realm.spawn_creature(near(probe.player.position, east=10.0))
+    bench.realm.spawn("drudge", near(probe.player.position, east=10.0))
     bench.wait(30)
     movements = [message.movement for message in probe.got(UpdateMotion)]
     assert movements

@@ -56,7 +56,16 @@ def test_the_reference_world_has_its_door_and_spawn_where_they_were_recorded():
 
 def test_the_island_is_populated_from_its_layout_and_nothing_in_it_is_missing(tmp_path, caplog):
     bench = Bench(Dats(ensure_island(tmp_path)))
-    expected_names = ["Door", "Drudge", "Dungeon Portal", "Greeter", "Life Stone", "Surface Portal"]
+    expected_names = [
+        "Door",
+        "Drudge",
+        "Drudge Bully",
+        "Drudge Forager",
+        "Dungeon Portal",
+        "Greeter",
+        "Life Stone",
+        "Surface Portal",
+    ]
     assert names(bench.realm) == expected_names
     probe = bench.enter("alda")
     assert probe.player.position.distance_to(layout.SPAWN) < 0.01

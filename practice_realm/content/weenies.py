@@ -39,6 +39,7 @@ class WeenieType(IntEnum):
     SPELL_COMPONENT = 32
     PROJECTILE_SPELL = 33
     CASTER = 35
+    MANA_STONE = 37
     GEM = 38
     CRAFT_TOOL = 44
     STACKABLE = 51

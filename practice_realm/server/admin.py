@@ -80,7 +80,7 @@ class AdminRealm(Realm):
         """Drops every session silently, as a crash would. Characters keep their places and items."""
         for player in self.world.players.values():
             player.character.position = player.position
-        self._accounts.forget_world()
+        self.accounts.forget_world()
         guids = self.world.guids
         self._start(self._scheduler.now)
         self.world.guids = guids  # the characters' items keep theirs

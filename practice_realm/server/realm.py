@@ -49,7 +49,7 @@ class Realm:
         self.spawn_plan = spawn_plan_for(self._static_world, spawn, spawn_on_ground)
         self._content = content or self.spawn_plan.content
         self.referee = Referee(on_foul)
-        self._accounts = AccountStore(dats, self.spawn_plan.spawn, starter_characters)
+        self.accounts = AccountStore(dats, self.spawn_plan.spawn, starter_characters)
         self._max_sessions = max_sessions
         self._populated = populated
         self._rng = Random(seed)
@@ -88,7 +88,7 @@ class Realm:
         self.world = World(
             self._static_world, self.spawn_plan, self._content, self.referee, self._scheduler, self._rng
         )
-        lobby = Lobby(self.world, self._accounts, self._max_sessions)
+        lobby = Lobby(self.world, self.accounts, self._max_sessions)
         self._listener: Listener = Listener(lobby, self._scheduler, self._rng)
         if self._populated:
             populate(self.world)

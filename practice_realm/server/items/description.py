@@ -32,6 +32,7 @@ SEEN_BY_OTHERS: Final = HANDS | EquipLocation.AMMUNITION.value
 
 _ITEM_STATE: Final = PhysicsState.ETHEREAL | PhysicsState.IGNORE_COLLISIONS | PhysicsState.GRAVITY
 _NO_ICON: Final = 0x06000000
+_CONTAINER_RADIUS: Final = 0.5  # to ACE a creature is a container too
 _BOWS: Final = (0x10, 0x20)  # combat styles
 _TYPE_FLAGS: Final = {
     WeenieType.CONTAINER: DescriptionFlag.OPENABLE,
@@ -109,7 +110,7 @@ def weenie_of(template: WeenieTemplate) -> Weenie:
         plural_name=template.strings.get(PropertyString.PLURAL_NAME),
         items_capacity=items and items & 0xFF,  # a creature's are -1
         containers_capacity=packs and packs & 0xFF,
-        use_radius=floats.get(PropertyFloat.USE_RADIUS),
+        use_radius=floats.get(PropertyFloat.USE_RADIUS, None if items is None else _CONTAINER_RADIUS),
         spell=template.data_ids.get(PropertyDataId.SPELL),
         cooldown_duration=floats.get(PropertyFloat.COOLDOWN_DURATION),
     )
@@ -128,6 +129,7 @@ def item_weenie(item: Item) -> Weenie:
         name=item.name,
         value=item.value or None,
         burden=item.burden & 0xFFFF or None,  # the field has 16 bits, and ACE lets it wrap
+        ui_effects=item.ints.get(PropertyInt.UI_EFFECTS),
         structure=item.ints.get(PropertyInt.STRUCTURE),
         stack_size=item.count if item.stackable else None,
         workmanship=workmanship_of(item),

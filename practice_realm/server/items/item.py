@@ -174,5 +174,10 @@ class Pack:
         for other in self._row(item.kind):
             other.slot -= other.slot > item.slot
 
+    def close_gaps(self) -> None:
+        for kind in (ContainerKind.ITEM, ContainerKind.PACK):
+            for slot, item in enumerate(sorted(self._row(kind), key=lambda item: item.slot)):
+                item.slot = slot
+
     def _row(self, kind: ContainerKind) -> list[Item]:
         return [item for item in self.items if bool(item.kind) == bool(kind)]

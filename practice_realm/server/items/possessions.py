@@ -11,11 +11,12 @@ _MAIN_PACK: Final[dict[int, int]] = {PropertyInt.ITEMS_CAPACITY: 102, PropertyIn
 
 
 class Possessions:
-    __slots__ = ("main_pack", "wielded")
+    __slots__ = ("main_pack", "unsaved", "wielded")
 
     def __init__(self, owner: int) -> None:
         self.main_pack = Pack(owner, _MAIN_PACK)
         self.wielded: list[Item] = []
+        self.unsaved: dict[int, Item] = {}  # lost in being unwielded, each by the location that it had
 
     @property
     def burden(self) -> int:
@@ -44,6 +45,20 @@ class Possessions:
 
     def free_slots(self, kind: ContainerKind) -> int:
         return sum(pack.free_slots(kind) for pack in (self.main_pack, *self.main_pack.side_packs()))
+
+    def reload(self) -> None:
+        """What becomes of them when ACE reads them from its database, at each login.
+
+        The gaps between slots close, and the newest side pack is the first to take what the main pack cannot.
+        An item whose loss was never saved is wielded again.
+        """
+        for pack in (self.main_pack, *self.main_pack.side_packs()):
+            pack.items.sort(key=lambda item: -item.guid)
+            pack.close_gaps()
+        for location, item in self.unsaved.items():
+            if not any(worn.location & location for worn in self.wielded):
+                self.wield(item, location)
+        self.unsaved.clear()
 
     def wield(self, item: Item, location: int) -> None:
         item.wielder, item.location = self.main_pack.guid, location

@@ -67,7 +67,7 @@ class AppraisalRule(Rule):
             mana, most = (
                 item.ints.get(key, 0) for key in (PropertyInt.ITEM_CUR_MANA, PropertyInt.ITEM_MAX_MANA)
             )
-            self.player.send_event(ItemMana(item.guid, mana / most if most else 1.0, bool(most)))
+            self.player.send_event(ItemMana(item.guid, mana / most if most else 0.0, bool(most)))
 
     def _find(self, guid: int) -> ServerObject | Item | None:
         if obj := self.player.rule(UseRule).nearby(guid):

@@ -6,6 +6,7 @@ from typing import Final
 from msgspec.structs import replace
 
 from common.messages import weenie_errors as errors
+from common.messages.containers import ContainerClosed
 from common.messages.flags import (
     DescriptionFlag,
     PropertyBool,
@@ -64,6 +65,14 @@ class Chest(GroundContainer):
             self._reset_due = True
             seconds = self.item.template.floats.get(PropertyFloat.RESET_INTERVAL, _RESETS_AFTER)
             self.world.scheduler.after(seconds, self._reset)
+
+    def left_by(self, player: Player) -> None:
+        """ACE closes it twice over: once at once, and once when the lid has moved."""
+        self.swing(open=False)
+        self.shut()
+        self.world.scheduler.after(
+            self.swing(open=False), lambda: player.send_event(ContainerClosed(self.guid))
+        )
 
     def swing(self, open: bool) -> float:
         if not self.motion:

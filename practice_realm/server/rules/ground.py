@@ -109,21 +109,25 @@ class GroundContainer(GroundItem):
 
         def close_if_left() -> None:
             if not player.present or player.gap_to(self) > self.use_radius:
-                self.close()
+                self.left_by(player)
 
         self.world.scheduler.every(HEARTBEAT, close_if_left, as_long_as=lambda: self._still_open(opening))
+
+    def left_by(self, player: Player) -> None:
+        self.close()
 
     def close(self) -> None:
         opening = self._openings
         if self.viewer and (seconds := self.swing(open=False)):
-            self.world.scheduler.after(seconds, lambda: self._shut() if self._still_open(opening) else None)
+            self.world.scheduler.after(seconds, lambda: self.shut() if self._still_open(opening) else None)
         else:
-            self._shut()
+            self.shut()
 
     def _still_open(self, opening: int) -> bool:
         return self.viewer is not None and self._openings == opening
 
-    def _shut(self) -> None:
+    def shut(self) -> None:
+        """Ends the viewing at once, whatever the lid is doing."""
         if viewer := self.viewer:
             self.viewer = None
             viewer.send_event(ContainerClosed(self.guid))

@@ -80,6 +80,7 @@ class InventoryRule(Rule):
         self.possessions = player.possessions
         if not player.character.outfitted:
             self._outfit()
+        self.possessions.reload()
         self._coins = self.possessions.coins  # as the client was last told
         self.reweigh()
 
@@ -127,9 +128,13 @@ class InventoryRule(Rule):
     def has_room_for(self, items: list[Item]) -> bool:
         return self.can_lift(sum(item.burden for item in items)) and self.has_slots_for(items)
 
+    def store(self, item: Item) -> bool:
+        """Puts an item in the first pack with room. False if there is none, or the item is too heavy."""
+        return self.can_lift(item.burden) and self.possessions.main_pack.add_anywhere(item)
+
     def receive(self, item: Item) -> bool:
-        """Puts a new item in the first pack with room. False if there is none, or the item is too heavy."""
-        if not (self.can_lift(item.burden) and self.possessions.main_pack.add_anywhere(item)):
+        """Stores an item that is new to the client, and tells it so."""
+        if not self.store(item):
             return False
         self.describe(item)
         if item.contents:

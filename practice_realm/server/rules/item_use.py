@@ -1,4 +1,4 @@
-"""Using what is carried: food and potions, healing kits, and keys."""
+"""Using what is carried: food and potions, healing kits, keys and mana stones."""
 
 from functools import partial
 from typing import Final
@@ -19,6 +19,7 @@ from practice_realm.server.rules.combat_formulas import chance_to_hit
 from practice_realm.server.rules.experience import ExperienceRule
 from practice_realm.server.rules.inventory import InventoryRule, ItemSound, uses_left
 from practice_realm.server.rules.jumping import JumpRule
+from practice_realm.server.rules.mana_stones import use_mana_stone
 from practice_realm.server.rules.rule import Rule
 from practice_realm.server.rules.use import CarriedItemUsed, UseRule
 from practice_realm.server.scheduler import Steps
@@ -72,6 +73,8 @@ class ItemUseRule(Rule):
             self._start_healing(tool, target)
         elif tool.weenie_type in (WeenieType.KEY, WeenieType.LOCKPICK):
             open_lock(self.world, self.player, tool, target)
+        elif tool.weenie_type is WeenieType.MANA_STONE:
+            use_mana_stone(self.world, self.player, tool, target)
         else:
             self.player.inform(f"The {tool.name} cannot be used on the {target.name}.")
             self._done()

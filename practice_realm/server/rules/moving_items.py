@@ -137,15 +137,15 @@ class ItemMoveRule(Rule):
             raise Refusal(error=errors.CONTAINER_CLOSED)
 
     def _put(self, found: FoundItem, to: _Destination, slot: int) -> None:
-        item = found.item
+        item, location = found.item, found.item.location
         self._handling.take(found)
         if not to.pack.add(item, slot):
-            self._put_back(found)
+            self._put_back(found, location)
             raise Refusal(f"Unable to put {item.name} into container")
         self._inventory.report_container(item, to.pack.guid)
         self._inventory.report_place(item)
 
-    def _put_back(self, found: FoundItem) -> None:
+    def _put_back(self, found: FoundItem, location: int) -> None:
         """What ACE does with an item that did not fit, of which it tells the client little or nothing."""
         item, holder = found
         if found.loose:
@@ -153,8 +153,8 @@ class ItemMoveRule(Rule):
             self.scheduler.after(_VANISHES_FOR, partial(self._return_to_ground, item, holder))
         elif isinstance(holder, GroundContainer):
             holder.pack.add_anywhere(item)
-        elif self._inventory.can_lift(item.burden):
-            self.player.possessions.main_pack.add_anywhere(item)  # with no room anywhere, it is lost
+        elif not self._inventory.store(item) and location:  # with no room anywhere, it is lost
+            self.player.possessions.unsaved[location] = item
         self._inventory.reweigh()
 
     def _return_to_ground(self, item: Item, was: ServerObject) -> None:

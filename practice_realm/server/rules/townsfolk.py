@@ -5,9 +5,6 @@ from collections.abc import Callable
 from functools import partial
 from typing import Final
 
-from msgspec.structs import replace
-
-from common.geometry import facing
 from common.messages.chat import Told
 from common.messages.flags import (
     ItemType,
@@ -75,8 +72,7 @@ class Townsperson(UsableObject):
         """Turns to the player, and calls `then` when it has."""
 
         def turned() -> None:
-            heading = self.position.bearing_to(player.position)
-            self.position = replace(self.position, rotation=facing(heading))
+            self.turn_towards(player)
             then()
 
         self.broadcast_motion(turn_to(self, player))

@@ -104,7 +104,7 @@ class UseRule(Rule):
         elif turn:
             player.broadcast_motion(turn_to(player, target))
             seconds = self.world.seconds_to_face(player, target) / _RUNNING_TURN
-            self.scheduler.after(seconds, lambda: then(self._within_range(target)))  # nothing cancels a turn
+            self.scheduler.after(seconds, partial(self._turned, target, then))  # nothing cancels a turn
         else:
             then(True)
 
@@ -140,6 +140,10 @@ class UseRule(Rule):
         far = player.position.distance_to(place) >= _RUN_FROM
         flags, run_rate = (DEFAULT_FLAGS | CAN_CHARGE, player.run_rate) if far else (DEFAULT_FLAGS, 0.0)
         return MoveToObject(player.stance, place, flags, reach, *usual, run_rate, target=target.guid)
+
+    def _turned(self, target: ServerObject, then: Callable[[bool], None]) -> None:
+        self.player.turn_towards(target)
+        then(self._within_range(target))
 
     def _await_arrival(self, target: ServerObject, reach: float, then: Callable[[bool], None]) -> None:
         walk = self._walk = WalkOrdered(self.scheduler.now + WALK_TIMEOUT)

@@ -33,7 +33,7 @@ _WATCH_PERIOD: Final = 1.5
 class Vendor(Townsperson):
     def __init__(self, world: World, template: WeenieTemplate, position: Position) -> None:
         super().__init__(world, template, position)
-        self.wares = {item.guid: item for item in map(world.new_item, template.wares)}
+        self.wares: dict[int, Item] = {}  # made when the shop is first opened
         self.second_hand: dict[int, tuple[Item, float]] = {}  # each with the time when it was bought
         self._terms = VendorInfo(
             self.guid,
@@ -47,6 +47,8 @@ class Vendor(Townsperson):
         self._customer: Player | None = None  # the last one, and the only one whose leaving it notices
 
     def used_by(self, player: Player) -> None:
+        if self.template and not self.wares:
+            self.wares = {item.guid: item for item in map(self.world.new_item, self.template.wares)}
         show = partial(self.show_wares, player, self.reactions.shop_opened)
         self.face(player, lambda: self.world.scheduler.next_tick(show))
         if self._customer is None:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from common import motion_commands
 from common.dat.library import Dats
 from common.dat.models import RESTING
-from common.geometry import Vec3
+from common.geometry import Vec3, facing
 from common.messages.effects import Sound
 from common.messages.flags import (
     DescriptionFlag,
@@ -127,6 +127,10 @@ class ServerObject:
         """The distance between the two objects' cylinders, by which ACE measures reach."""
         distance, rise = self.position.distance_to(other.position), other.position.z - self.position.z
         return cylinder_distance(distance, rise, self.radius + other.radius, self.height, other.height)
+
+    def turn_towards(self, other: "ServerObject") -> None:
+        """Changes the server's own copy, as ACE does when a turn that it ordered has had its time."""
+        self.position = replace(self.position, rotation=facing(self.position.bearing_to(other.position)))
 
     def description(self) -> CreateObject:
         physics = Physics(

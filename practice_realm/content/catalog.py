@@ -29,6 +29,7 @@ class Content(Struct, frozen=True):
     starting_kit: tuple[KitItem, ...] = ()
     starting_spells: tuple[int, ...] = ()
     placed: tuple[PlacedObject, ...] = ()
+    free_recalls: bool = True  # everyone can cast the recalls that routes name, with no cost, tie or fizzle
 
     def weenie_called(self, word: str) -> WeenieTemplate | None:
         """The template with this class id or class name, as ACE's commands take them."""

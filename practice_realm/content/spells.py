@@ -1,5 +1,7 @@
 """What spells do. The DAT's spell table gives only their names, costs, ranges and durations."""
 
+from enum import Enum, auto
+
 from msgspec import Struct
 
 
@@ -48,16 +50,26 @@ class Dispel(Struct, frozen=True):
     count: int = -1  # -1 for all
 
 
+class Place(Enum):
+    """Where a recall can lead. A portal stands for its far end."""
+
+    LIFE_STONE = auto()  # the one last used
+    TIED_LIFE_STONE = auto()
+    LAST_PORTAL = auto()
+    FIRST_TIED_PORTAL = auto()
+    SECOND_TIED_PORTAL = auto()
+
+
 class Tie(Struct, frozen=True):
-    index: int  # 1 a life stone, 2 the first portal tie, 3 the second
+    place: Place
 
 
 class Recall(Struct, frozen=True):
-    index: int  # 1 the life stone last used, 2 the tied one, 3 the last portal, 4 and 5 the portal ties
+    place: Place
 
 
 class SummonPortal(Struct, frozen=True):
-    link: int  # which portal tie, 1 or 2
+    place: Place
 
 
 SpellEffect = StatChange | Boost | Bolt | VitalTransfer | Dispel | Tie | Recall | SummonPortal

@@ -8,9 +8,10 @@ from common.position import Position
 from practice_realm.content.weenies import WeenieTemplate
 from practice_realm.server.items.item import Item
 from practice_realm.server.realm import Realm
-from practice_realm.server.rules import enchantments, factory
+from practice_realm.server.rules import factory
 from practice_realm.server.rules.doors import DoorObject
 from practice_realm.server.rules.inventory import InventoryRule
+from practice_realm.server.rules.magic.enchantments import EnchantmentRule
 from practice_realm.server.rules.movement import MovementRule
 from practice_realm.server.rules.portals import PortalObject
 from practice_realm.server.rules.townsfolk import Townsperson, greeter
@@ -38,7 +39,7 @@ class AdminRealm(Realm):
         self.player(name).rule(MovementRule).force_position(position)
 
     def buff(self, name: str, points: float, seconds: float = 1800.0, skill: int = SkillId.RUN) -> None:
-        enchantments.buff(self.world, self.player(name), skill, points, seconds)
+        self.player(name).rule(EnchantmentRule).buff(skill, points, seconds)
 
     def exhaust(self, name: str) -> None:
         self.player(name).set_vital(stats.STAMINA, 0)

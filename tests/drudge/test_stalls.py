@@ -13,7 +13,7 @@ from common.messages import magic, objects, use
 from common.position import Position
 from drudge.bots import connection
 from drudge.bots.session import CharacterSession
-from practice_realm.server.rules.recalls import RecallRule
+from practice_realm.server.rules.magic.casting import CastRule
 from services.sim.character.character import Character
 from services.sim.character.entry import PLACE_LIMIT
 from services.sim.features.movement import MovementFeature
@@ -264,7 +264,7 @@ def test_a_casts_answer_does_not_end_a_use(monkeypatch):
     def done_soon(rule, _):
         rule.scheduler.after(0.1, lambda: rule.player.send_event(use.UseDone()))
 
-    monkeypatch.setattr(RecallRule, "_cast", done_soon)
+    monkeypatch.setattr(CastRule, "_request", done_soon)
     game = Game()
 
     async def script(bot):

@@ -21,7 +21,7 @@ from common.dat.spells import (
 from common.messages import stats
 from common.messages.flags import DamageType, EnchantmentType, ItemType
 from common.motion_commands import STYLE, from_name
-from practice_realm.content.spells import Bolt, Boost, Recall, SpellEffect, StatChange, VitalTransfer
+from practice_realm.content.spells import Bolt, Boost, Place, Recall, SpellEffect, StatChange, VitalTransfer
 from practice_realm.island.ids import SetupId
 
 VITAE: Final = 666
@@ -102,12 +102,12 @@ _ATTRIBUTE_BUFFS: Final = {
     "Focus": (stats.FOCUS, 9, 14, (1421, 1422, 1427, 1428)),
     "Willpower": (stats.SELF, 11, 16, (1445, 1446, 1451, 1452)),
 }
-_RECALLS: Final = {  # and where each leads: 1 the life stone, 3 the last portal's far end
-    1635: ("Lifestone Recall", 1),
-    1636: ("Lifestone Sending", 1),
-    2645: ("Portal Recall", 3),
-    48: ("Primary Portal Recall", 3),
-    2647: ("Secondary Portal Recall", 3),
+_RECALLS: Final = {
+    1635: ("Lifestone Recall", Place.LIFE_STONE),
+    1636: ("Lifestone Sending", Place.LIFE_STONE),
+    2645: ("Portal Recall", Place.LAST_PORTAL),
+    48: ("Primary Portal Recall", Place.LAST_PORTAL),
+    2647: ("Secondary Portal Recall", Place.LAST_PORTAL),
 }
 
 
@@ -175,11 +175,13 @@ def _hostile() -> Iterator[IslandSpell]:
 
 
 def _recalls() -> Iterator[IslandSpell]:
-    for id, (name, index) in _RECALLS.items():
-        place = "the life stone that you last used" if index == 1 else "where your last portal led"
-        emblem = "Lifestone" if index == 1 else "Portal"
+    for id, (name, place) in _RECALLS.items():
+        where = (
+            "the life stone that you last used" if place is Place.LIFE_STONE else "where your last portal led"
+        )
+        emblem = "Lifestone" if place is Place.LIFE_STONE else "Portal"
         yield IslandSpell(
-            id, name, f"Takes you to {place}.", School.ITEM, 201, _ON_SELF, 0, 3, Recall(index), emblem
+            id, name, f"Takes you to {where}.", School.ITEM, 201, _ON_SELF, 0, 0, Recall(place), emblem
         )
 
 

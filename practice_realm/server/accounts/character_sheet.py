@@ -122,7 +122,7 @@ class CharacterSheet(Stats):
     def option(self, option: CharacterOption) -> bool:
         return is_on(self.options, option)
 
-    def description(self, name: str, now: float) -> PlayerDescription:
+    def description(self, name: str) -> PlayerDescription:
         death = self.last_outside_death
         properties = stats.Properties(
             ints={**self.ints, PropertyInt.BURDEN: self.carried},
@@ -134,7 +134,7 @@ class CharacterSheet(Stats):
             positions={PropertyPosition.LAST_OUTSIDE_DEATH: death} if death else {},
         )
         spells = dict.fromkeys(sorted(self.spells), 2.0)
-        enchantments = self.enchantments.described(now)
+        enchantments = self.enchantments.described(0.0)
         return PlayerDescription(
             properties, self.attributes, self.vitals, self.skills, spells, enchantments, self.options
         )

@@ -12,6 +12,7 @@ from common.messages import login, stats
 from common.messages.flags import SkillId, Training
 from common.messages.login import CharacterCreate, CharacterList, ListedCharacter
 from common.position import Position
+from practice_realm.content.spells import Place
 from practice_realm.server.accounts.character_sheet import CharacterSheet
 from practice_realm.server.items.possessions import Possessions
 
@@ -45,6 +46,10 @@ class CharacterRecord:
     lifestone: Position
     last_portal: Position | None = None  # the destination of the last portal that it used
     logins: int = 0
+    account: str = ""  # its name, on which the tapers of spells depend
+    ties: dict[Place, Position] = field(default_factory=dict)
+    needs_components: bool = True
+    burns_components: bool = True
     possessions: Possessions = field(init=False)
     outfitted: bool = False  # it has been given the starting kit, which happens at its first login
 
@@ -95,16 +100,16 @@ class AccountStore:
         return self._add(account, name, sheet)
 
     def forget_world(self) -> None:
-        """Drops what only the old world knew: the spells that its timers would end."""
+        """Revives those whose death the old world's timers would have ended."""
         for account in self._accounts.values():
             for character in account.characters:
-                character.sheet.enchantments.purge()
                 if not character.sheet.current(stats.HEALTH):
                     character.sheet.set_current(stats.HEALTH, 1)
                     character.position = character.lifestone
 
     def _add(self, account: AccountRecord, name: str, sheet: CharacterSheet) -> CharacterRecord:
         character = CharacterRecord(next(self._guids), name, sheet, self._spawn, lifestone=self._spawn)
+        character.account = account.name
         account.characters.append(character)
         self._names.add(name.lower())
         return character

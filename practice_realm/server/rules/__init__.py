@@ -21,13 +21,16 @@ from practice_realm.server.rules.item_use import ItemUseRule
 from practice_realm.server.rules.jumping import JumpRule
 from practice_realm.server.rules.keys import KeysRule
 from practice_realm.server.rules.lifestones import RecallCommandRule
+from practice_realm.server.rules.magic.casting import CastRule
+from practice_realm.server.rules.magic.enchantments import EnchantmentRule
+from practice_realm.server.rules.magic.item_spells import ItemSpellRule
+from practice_realm.server.rules.magic.spell_book import SpellBookRule
 from practice_realm.server.rules.movement import MovementRule
 from practice_realm.server.rules.moving_items import ItemMoveRule
 from practice_realm.server.rules.options import OptionsRule
 from practice_realm.server.rules.portals import PortalRule
 from practice_realm.server.rules.presence import PresenceRule
 from practice_realm.server.rules.questions import QuestionRule
-from practice_realm.server.rules.recalls import RecallRule
 from practice_realm.server.rules.refereeing import RefereeRule
 from practice_realm.server.rules.salvage import SalvageRule
 from practice_realm.server.rules.use import UseRule
@@ -59,11 +62,14 @@ RULES: Final = (
     PortalRule,
     CombatRule,
     AttackRule,
+    CastRule,
     DeathRule,
     VitaeRule,
     ExperienceRule,
     OptionsRule,
-    RecallRule,
+    ItemSpellRule,
+    EnchantmentRule,
+    SpellBookRule,
     RecallCommandRule,
     ChatRule,
     CommandRule,

@@ -57,11 +57,16 @@ def _is_spared(attacker: Combatant, target: Combatant) -> bool:
     """Players cannot hurt each other, nor anything hurt one that has just died. Those concerned are told."""
     if not isinstance(target, Player):
         return False
-    if isinstance(attacker, Player) and attacker is not target:
-        attacker.send_event(WeenieErrorWithText(_YOU_ARE_NO_KILLER, target.name))
-        target.send_event(WeenieErrorWithText(_THEY_ARE_NO_KILLER, attacker.name))
-        return True
-    return target.rule(DeathRule).wards_off()
+    return refused_between_players(attacker, target) or target.rule(DeathRule).wards_off()
+
+
+def refused_between_players(attacker: Combatant, target: Combatant) -> bool:
+    """Nobody here is a player killer. Both are told so."""
+    if attacker is target or not (isinstance(attacker, Player) and isinstance(target, Player)):
+        return False
+    attacker.send_event(WeenieErrorWithText(_YOU_ARE_NO_KILLER, target.name))
+    target.send_event(WeenieErrorWithText(_THEY_ARE_NO_KILLER, attacker.name))
+    return True
 
 
 def _is_on_guard(target: Combatant) -> bool:

@@ -10,6 +10,7 @@ from common.messages.chat import Talk
 from common.messages.flags import ChatType
 from common.messages.weenie_errors import WeenieError
 from practice_realm.server.rules import combat_commands, scene_commands
+from practice_realm.server.rules.magic import commands as magic
 from practice_realm.server.rules.movement import MovementRule
 from practice_realm.server.rules.rule import Rule
 from practice_realm.server.world.player import Player
@@ -76,6 +77,14 @@ _COMMANDS: Final = {
     "heal": _ServerCommand(combat_commands.heal, 0, "Restores you, or the selected player.", ""),
     "setvital": _ServerCommand(combat_commands.set_vital, 2, "Sets one of your vitals.", "health 20"),
     "smite": _ServerCommand(combat_commands.smite, 0, "Kills the selected creature.", "(all, or a name)"),
+    "addspell": _ServerCommand(magic.add_spell, 1, "Teaches you a spell.", "id"),
+    "removespell": _ServerCommand(magic.remove_spell, 1, "Takes a spell from your spell book.", "id"),
+    "castspell": _ServerCommand(magic.cast_spell, 1, "Casts a spell on what you last appraised.", "id"),
+    "dispel": _ServerCommand(magic.dispel, 0, "Ends the spells on you and on what you wield.", ""),
+    "requirecomps": _ServerCommand(magic.require_components, 1, "Sets if you need components.", "on | off"),
+    "safecomps": _ServerCommand(magic.keep_components, 0, "Keeps your components from burning.", "(off)"),
+    "givemana": _ServerCommand(magic.give_mana, 1, "Gives mana to the item last appraised.", "amount"),
+    "spells": _ServerCommand(magic.list_spells, 0, "Lists the spells.", "(word)"),
     "weenies": _ServerCommand(scene_commands.list_classes, 0, "Lists the classes of object.", "(word)"),
     "tele": _ServerCommand(_teleport, 1, "Teleports you to map coordinates.", "42.1N, 33.6E"),
     "teleloc": _ServerCommand(

@@ -19,8 +19,12 @@ from practice_realm.server.rules.blows import strike
 from practice_realm.server.rules.corpses import leave_creature_corpse
 from practice_realm.server.rules.creature_motion import THINKING_PERIOD, CreatureMotion
 from practice_realm.server.rules.kill_credit import credit_kill
+from practice_realm.server.rules.magic.creature_spells import cast_at, choose_spell
+from practice_realm.server.rules.magic.enchantments import age
+from practice_realm.server.rules.magic.targets import Target
 from practice_realm.server.rules.melee import ARMS_LENGTH, CHARGE_FLAGS
 from practice_realm.server.rules.swings import swing_at
+from practice_realm.server.rules.use import turn_to
 from practice_realm.server.rules.weapons import melee_weapon
 from practice_realm.server.scheduler import Steps
 from practice_realm.server.world.combatant import HEARTBEAT, Combatant, Harm
@@ -41,6 +45,7 @@ _FASTEST_APPROACH: Final = 18.0  # metres a second
 _WANDER_RADIUS: Final = 6.0  # metres from home
 _RESTS_FOR: Final = (4.0, 20.0)
 _REACH: Final = 0.75
+_AFTER_A_SPELL: Final = 2.0  # seconds until it does anything else
 
 
 class AiState(Enum):
@@ -151,6 +156,7 @@ class Creature(Combatant):
             self._beat_at += beats * HEARTBEAT
             for vital in VITALS:
                 self.regenerate(vital, beats)
+            age(self.world, Target(self), beats)
 
     def _alert(self, player: Player) -> None:
         self.target = player
@@ -162,6 +168,11 @@ class Creature(Combatant):
             self.target, self._provoked = None, False
             self._end_chase()
             self._become(AiState.GOING_HOME, 45.0, _move_to(self.home, HAND_COMBAT, self.run_rate))
+        elif overdue and (spell := choose_spell(self.world, self, target)):
+            seconds = self.world.seconds_to_face(self, target) + _AFTER_A_SPELL + self._pause()
+            self._become(AiState.ATTACKING, seconds, turn_to(self, target))
+            self.motion = pose(READY, HAND_COMBAT)
+            self.world.scheduler.run(cast_at(self.world, self, spell, target))
         elif self.gap_to(target) <= _REACH and (overdue or self.ai_state is AiState.CHASING):
             self._end_chase()
             self._attack(target)

@@ -19,6 +19,7 @@ from practice_realm.server.rules.combat_formulas import chance_to_hit
 from practice_realm.server.rules.experience import ExperienceRule
 from practice_realm.server.rules.inventory import InventoryRule, ItemSound, uses_left
 from practice_realm.server.rules.jumping import JumpRule
+from practice_realm.server.rules.magic.item_spells import ItemSpellRule
 from practice_realm.server.rules.mana_stones import use_mana_stone
 from practice_realm.server.rules.rule import Rule
 from practice_realm.server.rules.use import CarriedItemUsed, UseRule
@@ -111,6 +112,7 @@ class ItemUseRule(Rule):
             boost = food.ints.get(PropertyInt.BOOST_VALUE, 0)
             points, verb = abs(player.change_vital(vital, boost)), "takes" if boost < 0 else "restores"
             player.inform(f"The {food.name} {verb} {points} points of your {_title(vital)}.")
+        player.rule(ItemSpellRule).cast_from(food)
         player.play(sound)
         if self._still_owns(food) and not food.template.bools.get(PropertyBool.UNLIMITED_USE):
             player.rule(InventoryRule).consume(food)

@@ -27,7 +27,7 @@ class PresenceRule(Rule):
     def enter(self) -> None:
         """Describes the character to its client, in ACE's order, and puts it in the world."""
         player, inventory = self.player, self.player.rule(InventoryRule)
-        player.send_event(inventory.listed_in(player.sheet.description(player.name, self.scheduler.now)))
+        player.send_event(inventory.listed_in(player.sheet.description(player.name)))
         player.send_event(social.Titles())
         player.send_event(social.Friends())
         for pack in player.possessions.main_pack.side_packs():

@@ -68,6 +68,13 @@ def aim(
     return Trajectory(start, (along[0] * level, along[1] * level, speed * math.sin(angle)), gravity)
 
 
+def straight_ahead(shooter: ServerObject, speed: float) -> Trajectory:
+    """The level flight of a bolt that is cast at nothing."""
+    angle = math.radians(shooter.position.heading)
+    start = replace(shooter.position, z=shooter.position.z + _SHOULDER * shooter.height)
+    return Trajectory(start, (math.sin(angle) * speed, math.cos(angle) * speed, 0.0), 0.0)
+
+
 class Projectile(ServerObject):
     """It passes through every creature but its target, as on ACE."""
 
@@ -91,20 +98,20 @@ class Projectile(ServerObject):
         flying = replace(plain.physics, placement=None, velocity=self._trajectory.velocity)
         return replace(plain, physics=replace(flying, friction=1.0, elasticity=0.0))
 
-    def launch(self, target: Combatant, landed: Callable[[bool], None]) -> None:
+    def launch(self, target: Combatant | None, landed: Callable[[bool], None]) -> None:
         """`landed` is told whether the target was struck, and must see to removing the projectile."""
         self._world.add(self)
         self.broadcast(Effect(self.guid, _LAUNCH_EFFECT, 0.0))
         self._world.scheduler.run(self._fly(target, landed))
 
-    def _fly(self, target: Combatant, landed: Callable[[bool], None]) -> Steps:
+    def _fly(self, target: Combatant | None, landed: Callable[[bool], None]) -> Steps:
         struck = False
         for step in range(round(_LONGEST_FLIGHT / _STEP)):
             yield _STEP
             start, end = self._trajectory.point(step * _STEP), self._trajectory.point((step + 1) * _STEP)
             here = Position.in_cell(self.position.cell, start)
             wall = cast(self._world.static_world, here, subtract(end, start))
-            struck = target.present and _passes_through(start, wall.world if wall else end, target)
+            struck = target is not None and _passes_through(start, wall.world if wall else end, target)
             if struck or wall:
                 break
         if self.present:
@@ -116,4 +123,4 @@ def _passes_through(start: Vec3, end: Vec3, target: ServerObject) -> bool:
     (x, y, z), (dx, dy, dz) = subtract(start, target.position.world), subtract(end, start)
     nearest = min(max(-(x * dx + y * dy) / (dx * dx + dy * dy), 0.0), 1.0) if dx or dy else 1.0
     beside = math.hypot(x + nearest * dx, y + nearest * dy) <= target.radius + _RADIUS
-    return beside and -_RADIUS <= z + nearest * dz <= target.height + 2 * _RADIUS
+    return target.present and beside and -_RADIUS <= z + nearest * dz <= target.height + 2 * _RADIUS

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from common.messages import effects, stats
 from common.messages.flags import ChatType
-from common.rules.enchantments import VITAE_SPELL, as_sent
+from common.rules.enchantments import VITAE_SPELL
 from practice_realm.server.rules.rule import Rule
 
 _VITAE: Final = stats.Enchantment(VITAE_SPELL, layer=0, category=204, power=30, type=0xA06012)
@@ -37,7 +37,7 @@ class VitaeRule(Rule):
         player.store_int(_EXPERIENCE_POOL, min(pool, 2**31 - 1))
         if per_cent != self._per_cent:
             player.inform("Your experience has reduced your Vitae penalty!", ChatType.MAGIC)
-            self._set(replace(as_sent(entry, self.scheduler.now), value=per_cent / 100))
+            self._set(replace(entry, value=per_cent / 100))
         if per_cent == 100:
             self.scheduler.after(_LINGERS, self._lift)
 
@@ -50,7 +50,7 @@ class VitaeRule(Rule):
         return round(100 * self.player.sheet.enchantments.vitae)
 
     def _set(self, vitae: stats.Enchantment) -> None:
-        self.player.sheet.enchantments.add(vitae, self.scheduler.now)
+        self.player.sheet.enchantments.add(vitae, 0.0)
         self.player.send_event(stats.AddEnchantment(vitae))
 
     def _lift(self) -> None:

@@ -12,6 +12,7 @@ from common.messages.flags import (
     SkillId,
 )
 from practice_realm.content.weenies import BodyPart
+from practice_realm.server.items.appraisal import armor_level
 from practice_realm.server.items.item import Item
 from practice_realm.server.rules.combat_formulas import UNARMED_TIME, armour_factor
 from practice_realm.server.world.combatant import Combatant
@@ -96,7 +97,7 @@ def fighting_stance(wielder: Combatant) -> int:
 def weapon_defence(wielder: Combatant) -> float:
     """The factor by which the weapon in hand raises Melee Defense."""
     item = wielder.wielded_at(IN_THE_HANDS & ~EquipLocation.SHIELD.value)
-    return _figure(item, PropertyFloat.WEAPON_DEFENSE) if item else 1.0
+    return _figure(item, PropertyFloat.WEAPON_DEFENSE, wielder=wielder) if item else 1.0
 
 
 def armour(wearer: Combatant, body_part: int, damage_type: int, shielded: bool) -> float:
@@ -104,7 +105,7 @@ def armour(wearer: Combatant, body_part: int, damage_type: int, shielded: bool) 
     key, _ = _PROTECTIONS.get(damage_type, (0, 0))
 
     def level_of(item: Item) -> float:
-        return item.ints.get(PropertyInt.ARMOR_LEVEL, 0) * _figure(item, key)
+        return armor_level(item) * _figure(item, key)
 
     level = sum(level_of(item) for item in wearer.wielded if item.location & _COVERINGS[body_part])
     level += sum(wearer.sheet.enchantments.values(EnchantmentType.BODY_ARMOR, 0))
@@ -124,16 +125,24 @@ def resistance(target: Combatant, damage_type: int) -> float:
 def _weapon_of(wielder: Combatant, held: Item, striking: Item) -> Weapon:
     """A launcher is held and its arrow strikes. A sword does both."""
     damage = sum(item.ints.get(PropertyInt.DAMAGE, 0) for item in {held, striking})
+    damage += int(_enchanted(held, wielder, EnchantmentType.INT, PropertyInt.DAMAGE))
+    slower = int(_enchanted(held, wielder, EnchantmentType.INT, PropertyInt.WEAPON_TIME))
     return Weapon(
         held.ints.get(PropertyInt.WEAPON_SKILL) or max(_MELEE_SKILLS, key=wielder.sheet.skill),
         striking.ints.get(PropertyInt.DAMAGE_TYPE) or DamageType.BLUDGEON,
         damage * _figure(held, PropertyFloat.DAMAGE_MOD),
         _figure(striking, PropertyFloat.DAMAGE_VARIANCE, 0.0),
-        held.ints.get(PropertyInt.WEAPON_TIME, UNARMED_TIME),
-        _figure(held, PropertyFloat.WEAPON_OFFENSE),
+        max(held.ints.get(PropertyInt.WEAPON_TIME, UNARMED_TIME) + slower, 0),
+        _figure(held, PropertyFloat.WEAPON_OFFENSE, wielder=wielder),
         held.ints.get(PropertyInt.ATTACK_TYPE, SLASH),
     )
 
 
-def _figure(item: Item, key: int, default: float = 1.0) -> float:
-    return item.template.floats.get(key, default)
+def _figure(item: Item, key: int, default: float = 1.0, wielder: Combatant | None = None) -> float:
+    return item.template.floats.get(key, default) + _enchanted(item, wielder, EnchantmentType.FLOAT, key)
+
+
+def _enchanted(item: Item, wielder: Combatant | None, kind: int, key: int) -> float:
+    """What spells add to a property: those on the item, and the auras on its wielder."""
+    registries = (item.enchantments, wielder.sheet.enchantments if wielder else None)
+    return sum(sum(each.values(kind | EnchantmentType.ADDITIVE, key)) for each in registries if each)

@@ -18,6 +18,7 @@ from common.messages.flags import (
 from common.position import Position
 from practice_realm.content import spells
 from practice_realm.content.catalog import Content, KitItem, PlacedObject, by_class
+from practice_realm.content.spells import Place
 from practice_realm.content.weenies import (
     AskYesOrNo,
     AwardExperience,
@@ -44,7 +45,13 @@ TABLES = {
 OUR_NAMES = {"EncumbranceVal": "BURDEN"}
 VITALS = {"MaxHealth": stats.HEALTH, "MaxStamina": stats.STAMINA, "MaxMana": stats.MANA}
 BOOSTED = {DamageType.HEALTH: stats.HEALTH, DamageType.STAMINA: stats.STAMINA, DamageType.MANA: stats.MANA}
-TIES = {47, 2644, 2646}  # spells whose Index says what they tie; in others it says where they recall to
+PORTAL_SPELLS = {  # ACE goes by their ids, and not by what its database says of them
+    47: spells.Tie(Place.FIRST_TIED_PORTAL),
+    48: spells.Recall(Place.FIRST_TIED_PORTAL),
+    1635: spells.Recall(Place.TIED_LIFE_STONE),
+    2644: spells.Tie(Place.TIED_LIFE_STONE),
+    2645: spells.Recall(Place.LAST_PORTAL),
+}
 TELL, AWARD, GIVE, ASK = 10, 2, 3, 75  # types of emote
 
 
@@ -62,6 +69,7 @@ def _recorded_content():
         {spell["Id"]: _effect(spell) for spell in database["spells"]},
         starting_kit=tuple(KitItem(weenie_class, wielded=True) for weenie_class in CLOTHES),
         placed=tuple(map(_placed, database["instances"])),
+        free_recalls=False,
     )
 
 
@@ -160,8 +168,10 @@ def _effect(spell):
     if "DispelSchool" in spell:
         return spells.Dispel(*fields("MinPower MaxPower DispelSchool Align Number"))
     if "Link" in spell:
-        return spells.SummonPortal(spell["Link"])
-    return (spells.Tie if spell["Id"] in TIES else spells.Recall)(spell["Index"])
+        return spells.SummonPortal(
+            Place.FIRST_TIED_PORTAL if spell["Link"] <= 1 else Place.SECOND_TIED_PORTAL
+        )
+    return PORTAL_SPELLS[spell["Id"]]
 
 
 def _placed(instance):

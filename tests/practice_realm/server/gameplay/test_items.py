@@ -7,13 +7,9 @@ from tests.practice_realm.server.gameplay import staging
 from tests.practice_realm.server.gameplay.replay import Replay
 
 
-@pytest.mark.parametrize("scenario", ["inventory", "pickup_drop", "give", "vendor"])
+@pytest.mark.parametrize("scenario", ["inventory", "pickup_drop", "wield", "give", "vendor"])
 def test_every_step_agrees(scenario, gameplay_dats):
     Replay(scenario, gameplay_dats).check()
-
-
-def test_wield(gameplay_dats):
-    Replay("wield", gameplay_dats).check(differs=dict.fromkeys((17, 19, 20), "the ring casts no spell"))
 
 
 def test_full_packs(gameplay_dats):

@@ -177,9 +177,10 @@ def test_recall_spells_need_the_magic_mode_and_somewhere_to_go(bench):
 
     assert cast(1635) == (0, [0])
     probe.act(ChangeCombatMode(MAGIC_MODE))
-    assert cast(1) == (0, [0x03FE])
+    assert cast(1) == (0, [])
     assert cast(2645) == (0, [0x04A3, 0])
     probe.act(Use(thing(bench, "Dungeon Portal").guid), wait=3)
+    probe.act(LoginComplete())
     assert cast(1635) == (1, [0])
     assert probe.player.position.distance_to(bench.realm.spawn_plan.spawn) < 0.1
     assert cast(2645) == (1, [0])

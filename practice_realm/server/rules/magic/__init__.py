@@ -1,0 +1,1 @@
+"""Magic: `casting` takes a player through a cast, and `effects` carries out a spell, whoever cast it."""

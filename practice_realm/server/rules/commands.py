@@ -9,7 +9,7 @@ from common.handlers import on
 from common.messages.chat import Talk
 from common.messages.flags import ChatType
 from common.messages.weenie_errors import WeenieError
-from practice_realm.server.rules import combat_commands, scene_commands
+from practice_realm.server.rules import combat_commands, scene_commands, stat_commands
 from practice_realm.server.rules.magic import commands as magic
 from practice_realm.server.rules.movement import MovementRule
 from practice_realm.server.rules.rule import Rule
@@ -77,6 +77,8 @@ _COMMANDS: Final = {
     "heal": _ServerCommand(combat_commands.heal, 0, "Restores you, or the selected player.", ""),
     "setvital": _ServerCommand(combat_commands.set_vital, 2, "Sets one of your vitals.", "health 20"),
     "smite": _ServerCommand(combat_commands.smite, 0, "Kills the selected creature.", "(all, or a name)"),
+    "modifyskill": _ServerCommand(stat_commands.modify_skill, 2, "Changes a skill.", "WarMagic 100"),
+    "modifyattr": _ServerCommand(stat_commands.modify_attribute, 2, "Changes an attribute.", "Focus 50"),
     "addspell": _ServerCommand(magic.add_spell, 1, "Teaches you a spell.", "id"),
     "removespell": _ServerCommand(magic.remove_spell, 1, "Takes a spell from your spell book.", "id"),
     "castspell": _ServerCommand(magic.cast_spell, 1, "Casts a spell on what you last appraised.", "id"),

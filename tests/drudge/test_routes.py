@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import drudge
-from common.bus.topics import Received
+from common.bus.topics import Received, ShopView
 from common.coordinates import MAP_CENTRE, MAP_UNIT
 from common.handlers import on
 from common.messages import chat, magic, position_reports, use
@@ -15,6 +15,7 @@ from drudge.routes import RouteType, parse_route, read_route
 from practice_realm.server.rules.movement import MovementRule
 from tests.game import Game
 from tests.reference import PUBLIC, needs_public
+from tests.scenes import gameplay_game
 
 EVERY_KIND = """uTank2 NAV 1.2
 4
@@ -298,5 +299,18 @@ def test_a_stranger_cannot_disable_a_routes_command(home):
         await asyncio.sleep(1)
         await bot.run_route(write(home, RouteType.ONCE, (4, at(0, 0), "@acehelp")), allow_chat=True)
         assert game.actions(chat.Talk) == [chat.Talk("@acehelp")]
+
+    game.play(script)
+
+
+def test_a_vendor_waypoint_opens_the_shop(home, gameplay_dats):
+    game = gameplay_game(gameplay_dats)
+    vendor = game.realm.spawn("vendor", Position(0xA9B40019, 84.0, 22.0, 94.005))
+
+    async def script(bot):
+        await bot.run_route(write(home, RouteType.ONCE, (5, at(84, 20), 7, "Trader Bram")))
+        assert bot._state(ShopView).vendor == vendor.guid
+        with pytest.raises(drudge.TargetGoneError, match="waypoint 1: There is no vendor Warden Ilse"):
+            await bot.run_route(write(home, RouteType.ONCE, (5, at(84, 20), 7, "Warden Ilse")))
 
     game.play(script)

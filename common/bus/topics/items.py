@@ -3,6 +3,8 @@
 A `count` of 0 stands for the whole of a stack, or of each of several.
 """
 
+from typing import ClassVar
+
 from msgspec import Struct
 
 from common.bus.topics.base import Command, State, topic
@@ -23,6 +25,7 @@ class PackInfo(Struct, frozen=True):
 class Possessions(State, frozen=True):
     """What the character carries. A guid may be here a moment before its ObjectSeen."""
 
+    bulky: ClassVar[bool] = True
     packs: tuple[PackInfo, ...] = ()  # the main pack, and then the side packs
     wielded: tuple[int, ...] = ()
     burden: int = 0
@@ -32,6 +35,7 @@ class Possessions(State, frozen=True):
 
 @topic("sim.container")
 class ContainerView(State, frozen=True):
+    bulky: ClassVar[bool] = True
     packs: tuple[PackInfo, ...] = ()  # the open chest or corpse, if any, and then the packs in it
 
 
@@ -54,6 +58,7 @@ class WareInfo(Struct, frozen=True):
 
 @topic("sim.shop")
 class ShopView(State, frozen=True):
+    bulky: ClassVar[bool] = True
     vendor: int = 0  # 0 while no shop is open
     wares: tuple[WareInfo, ...] = ()
     item_types: int = 0  # the game's bits for what the vendor buys

@@ -86,7 +86,9 @@ class ItemVerbs(InventoryVerbs):
         async with self._item_turn(f"wielding {item}", timeout):
             found = await item_targets.anywhere(self._session, item)
             found = [each for each in found if each._weenie.valid_locations] or found
-            thing = max(found, key=lambda each: (each in self.inventory, _suits_hand(each, off_hand)))
+            thing = max(
+                found, key=lambda each: (each in self.inventory, _suits_hand(each, off_hand), each.count)
+            )
             if thing not in self.inventory and thing._weenie.valid_locations:
                 thing = await self.take(thing)
             await self._session.perform(topics.WieldItem(thing.guid, off_hand, account=self.account))

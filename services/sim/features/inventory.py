@@ -11,6 +11,7 @@ from common.messages.flags import ContainerKind, PropertyInt
 from common.messages.vendors import VendorInfo
 from services.sim.character.character import Character
 from services.sim.character.feature import Feature
+from services.sim.character.inventory import MAX_PLACED
 from services.sim.character.tasks import Task
 
 _DESCRIPTION_PATIENCE: Final = 15.0  # seconds
@@ -175,6 +176,7 @@ class InventoryFeature(Feature):
     def _placed(self, guid: int) -> None:
         if guid in self._inventory and guid not in self._known.known:
             self._inventory.undescribed.add(guid)
+            self._gone_undescribed.discard(guid)
         else:
             self._inventory.undescribed.discard(guid)
         self._known.note_place(guid)
@@ -239,11 +241,19 @@ class InventoryFeature(Feature):
         try:
             yield from self.character.wait_until(settled, _DESCRIPTION_PATIENCE)
             inventory.undescribed.clear()
-            if len(self._gone_undescribed) > len(inventory) + 100:  # their descriptions are not coming
-                self._gone_undescribed.clear()
+            self._sweep()
             self._publish_counts()
         finally:
             self._publishing = False
+
+    def _sweep(self) -> None:
+        """Lets go of what a server has left unfinished, once there is too much to be on its way."""
+        inventory = self._inventory
+        if len(inventory) + len(self._gone_undescribed) > MAX_PLACED // 2:
+            for guid in list(inventory.containers):
+                if not (inventory.carries(guid) or inventory.is_within(guid, inventory.opened)):
+                    self._forget(guid)
+            self._gone_undescribed.clear()
 
     def _publish_states(self) -> None:
         character, inventory = self.character, self._inventory

@@ -25,11 +25,13 @@ from services.sim.features.item_requests import (
     request,
 )
 from services.sim.features.use import approach
+from services.sim.features.wielding import declining_gifts
 from services.sim.world.game_object import GameObject
 
 UST_CLASS: Final = 20646
 _RECEIVER_PATIENCE: Final = 30.0  # seconds for which an NPC may talk, or a player be busy
 _RECEIVER_PAUSE: Final = 1.0
+_REWARD_SECONDS: Final = 0.5  # nothing marks the end of an NPC's reaction, but a prompt reward is in by then
 
 
 class ItemsFeature(Feature):
@@ -51,14 +53,19 @@ class ItemsFeature(Feature):
                     (yield from request(character, partial(self._taking, command), thing.name, source))
                 )
             except TaskFailed as failure:
-                if failure.code == weenie_errors.ACTION_CANCELLED and not thing.listed:
+                if failure.kind == "refused" and not failure.reason and not self._is_to_be_had(thing):
                     raise TaskFailed("target_gone", f"{thing.name} is gone.") from None
                 raise
+
+    def _is_to_be_had(self, thing: GameObject) -> bool:
+        character, inventory = self.character, self.character.inventory
+        lying = thing.in_world and thing.guid in character.known_objects.listed
+        return lying or inventory.is_within(thing.guid, inventory.opened)
 
     def _taking(self, command: topics.Take) -> Action:
         character, inventory = self.character, self.character.inventory
         thing = character.object_in_view(command.item)
-        if not (thing.in_world or inventory.is_within(thing.guid, inventory.opened)):
+        if not self._is_to_be_had(thing):
             raise TaskFailed("target_gone", f"Someone else has {thing.name}.")
         if thing.kind != "item" or thing.weenie.description_flags & DescriptionFlag.STUCK:
             raise TaskFailed("refused", f"{thing.name} cannot be picked up.", weenie_errors.FIXED_IN_PLACE)
@@ -84,7 +91,12 @@ class ItemsFeature(Feature):
             last = len(inventory.rows(command.pack)[thing.takes_pack_slot]) - stays
             return moving(thing, command.pack, command.count, min(max(command.slot, 0), last))
 
-        return moved((yield from request(character, prepare, character.object_in_view(command.item).name)))
+        yield from ready(character, even_if_rising=True)
+        prepare()
+        move = request(character, prepare, character.object_in_view(command.item).name)
+        return moved(
+            (yield from declining_gifts(character, move) if command.item in inventory.wielded else move)
+        )
 
     @task(topics.Store, Lane.MOVEMENT)
     def _store(self, command: topics.Store) -> Task[int]:
@@ -181,7 +193,10 @@ class ItemsFeature(Feature):
                 for guid in left:
                     while left[guid]:
                         left[guid] -= yield from self._hand_over(guid, left[guid], receiver)
-                yield from character.receipt()  # for the reward, if it comes at once
+                if receiver.kind != "player":
+                    yield from character.sleep(_REWARD_SECONDS)
+                    yield from character.receipt()
+                    yield from described(character)
             except TaskFailed as failure:
                 given = total - sum(left.values())
                 if given == total:  # the reward may be a teleport

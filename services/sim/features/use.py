@@ -47,7 +47,7 @@ class UseFeature(Feature):
         if command.on or thing.guid in character.inventory:
             yield from self._use_carried(command)
             return
-        if (thing.weenie.usable or 0) & (Usable.CONTAINED | Usable.REMOTE) == Usable.CONTAINED:
+        if _must_be_carried(thing):
             raise TaskFailed("refused", f"Take {thing.name} first.")
         if thing.actor and not command.by_person:
             if thing.kind == "portal" and character.arrivals > 1:
@@ -71,11 +71,17 @@ class UseFeature(Feature):
         known, actor = self.character.known_objects, self.controller.actor
         things = (known.known[guid] for guid in known.listed)
         usable = (thing for thing in things if thing.usable and thing.actor and thing.actor is not actor)
-        shown = (thing for thing in usable if not (thing.hidden or thing.ui_hidden))
+        shown = (
+            thing for thing in usable if not (thing.hidden or thing.ui_hidden or _must_be_carried(thing))
+        )
         nearest = min(shown, key=lambda thing: gap(actor, thing), default=None)
         if nearest is None or gap(actor, nearest) > NEAREST_WITHIN:
             raise TaskFailed("target_gone", "There is nothing to use nearby.")
         return nearest
+
+
+def _must_be_carried(thing: GameObject) -> bool:
+    return (thing.weenie.usable or 0) & (Usable.CONTAINED | Usable.REMOTE) == Usable.CONTAINED
 
 
 def approach(character: Character, controller: Controller, thing: GameObject) -> Task[None]:

@@ -1,17 +1,22 @@
 """Wielding and unwielding. ACE swaps nothing, and loses what is unwielded with no room for it."""
 
+from collections.abc import Callable
 from contextlib import suppress
-from typing import Final
+from typing import Final, TypeVar
 
 from common.bus import topics
 from common.messages import items, weenie_errors
 from common.messages.flags import CombatUse, EquipLocation, ItemType
 from common.messages.layout import Action
+from common.messages.options import CharacterOption
+from services.sim.character.asking import ready
 from services.sim.character.character import Character
 from services.sim.character.feature import Feature, task
 from services.sim.character.inventory import Inventory
+from services.sim.character.reach import gap
 from services.sim.character.tasks import Task, TaskFailed
 from services.sim.features.item_requests import carried, no_room, pack_for, request
+from services.sim.features.options import option_is_on, send_option
 from services.sim.world.game_object import GameObject
 
 _OFF_HAND: Final = EquipLocation.SHIELD
@@ -23,6 +28,12 @@ _MAIN_HAND: Final = (
 )
 _ANYWHERE: Final = 0xFFFFFFFF
 _BODY: Final = EquipLocation.NECK - 1  # all that clothing and armour cover
+
+_FEW_SLOTS: Final = 3
+_GIVING_DISTANCE: Final = 20.0  # metres from which a player could get here in time
+_GIFT_SECONDS: Final = 0.6  # ACE hands over what was wielded half a second after it has allowed the gift
+
+T = TypeVar("T")
 
 
 class WieldingFeature(Feature):
@@ -62,7 +73,7 @@ def wield(character: Character, guid: int, off_hand: bool = False) -> Task[None]
 
     name = _name(character, guid)
     try:
-        while not isinstance((yield from request(character, next_step, name)).action, items.Wield):
+        while not isinstance((yield from _take_step(character, next_step, name)), items.Wield):
             pass
     except _Done:
         pass
@@ -80,7 +91,48 @@ def unwield(character: Character, guid: int) -> Task[None]:
         return items.MoveItem(guid, pack_for(character, thing))
 
     with suppress(_Done):
-        yield from request(character, put_away, _name(character, guid))
+        yield from _take_step(character, put_away, _name(character, guid))
+
+
+def declining_gifts(character: Character, unwielding: Task[T]) -> Task[T]:
+    """A gift that took the last slot while a request was on its way would have the unwielded item lost."""
+    tight = 0 < character.inventory.free_slots <= _FEW_SLOTS
+    if not (tight and option_is_on(character, CharacterOption.ACCEPT_GIFTS) and _has_company(character)):
+        return (yield from unwielding)
+    send_option(character, CharacterOption.ACCEPT_GIFTS, False)
+    try:
+        yield from character.receipt()
+        yield from character.sleep(_GIFT_SECONDS)
+        yield from character.receipt()
+        return (yield from unwielding)
+    finally:
+        send_option(character, CharacterOption.ACCEPT_GIFTS, True)
+
+
+def _has_company(character: Character) -> bool:
+    me, known = character.player, character.known_objects.known
+    others = (thing for thing in known.values() if thing.kind == "player" and thing is not me and thing.actor)
+    return any(me and me.actor and gap(me.actor, other) < _GIVING_DISTANCE for other in others)
+
+
+def _take_step(character: Character, prepare: Callable[[], Action], name: str) -> Task[Action]:
+    """If a pack has filled up meanwhile, ACE reports a failure, but puts the item into another if it can."""
+    sent: list[Action] = []
+
+    def noted() -> Action:
+        sent[:] = [prepare()]
+        return sent[0]
+
+    yield from ready(character, even_if_rising=True)
+    step = request(character, noted, name)
+    try:
+        yield from declining_gifts(character, step) if isinstance(prepare(), items.MoveItem) else step
+    except TaskFailed as failure:
+        inventory = character.inventory
+        moved = sent[0].item if sent and isinstance(sent[0], items.MoveItem) else 0
+        if failure.reason != "no_room" or not inventory.is_within(moved, inventory.owner):
+            raise
+    return sent[0]
 
 
 def _name(character: Character, guid: int) -> str:

@@ -62,7 +62,9 @@ class ObjectTable:
                 self._merge(thing, message)
             return thing
         elif carrier not in (None, account):
-            return thing  # a neighbour's news of it may be old
+            # This account's news of it may be old. But it may also be shown the item, as in a trade.
+            if not thing.listed and (container := message.weenie.container or message.weenie.wielder):
+                self.hand_over(thing, container=container)
         elif own or self._is_another(thing, message, account):
             self._withdraw(thing)
             thing.start_from(message)

@@ -72,6 +72,16 @@ def possessions(bot: Bot) -> object:
     ]
 
 
+def fellowship(bot: Bot) -> object:
+    if not (joined := bot.fellowship):
+        return None
+    return {
+        "name": joined.name,
+        "leader": joined.leader.guid,
+        "members": [each.guid for each in joined.members],
+    }
+
+
 KEYS: Final[dict[str, Callable[[Bot], object]]] = {
     "possessions": possessions,
     "burden": lambda bot: bot.burden,
@@ -86,6 +96,7 @@ KEYS: Final[dict[str, Callable[[Bot], object]]] = {
     "skills": skills,
     "enchantments": enchantments,
     "combat_mode": lambda bot: MODES[bot.mode],
+    "fellowship": fellowship,
     "vitae": lambda bot: bot.vitae,
     "spells": lambda bot: [spell.id for spell in bot.spells],
 }

@@ -2,7 +2,7 @@
 
 import struct
 from enum import IntEnum
-from typing import ClassVar, Final, Self
+from typing import ClassVar, Final, NamedTuple, Self
 
 from common.binary import Malformed, Reader, Writer
 from common.messages.layout import (
@@ -15,6 +15,7 @@ from common.messages.layout import (
     ServerMessage,
     Text,
 )
+from common.messages.options import CharacterOption
 
 
 class ChannelId(IntEnum):
@@ -24,6 +25,7 @@ class ChannelId(IntEnum):
     MONARCH = 0x4000
     CO_VASSALS = 0x1000000
     ALLEGIANCE = 0x2000000
+    FELLOWSHIP_NOTICES = 0x4000000  # the server's own, such as a quest's
 
 
 class RoomKind(IntEnum):
@@ -36,6 +38,19 @@ class RoomKind(IntEnum):
     ROLEPLAY = 5
     SOCIETY = 6
     OLTHOI = 10
+
+
+class PublicRoom(NamedTuple):
+    name: str
+    option: CharacterOption  # which must be on for it to be heard
+
+
+PUBLIC_ROOMS: Final = {
+    RoomKind.GENERAL: PublicRoom("General", CharacterOption.HEAR_GENERAL),
+    RoomKind.TRADE: PublicRoom("Trade", CharacterOption.HEAR_TRADE),
+    RoomKind.LFG: PublicRoom("LFG", CharacterOption.HEAR_LFG),
+    RoomKind.ROLEPLAY: PublicRoom("Roleplay", CharacterOption.HEAR_ROLEPLAY),
+}
 
 
 class TalkOnChannel(Action, frozen=True):

@@ -84,6 +84,7 @@ FELLOWSHIP_NOW_CLOSED: Final = 0x050C
 NEW_LEADER: Final = 0x050D
 LEADERSHIP_PASSED: Final = 0x050E
 NO_FELLOWSHIP: Final = 0x050F
+LOCKED_AGAINST_RECRUIT: Final = 0x0518
 MESSAGE_BLOCKED: Final = 0x051F
 FELLOWSHIP_LOCKED: Final = 0x0528
 TRADE_COMPLETE: Final = 0x0529
@@ -93,9 +94,10 @@ IN_USE: Final = 0x054D
 OUT_OF_RANGE: Final = 0x0550
 STILL_IN_ACADEMY: Final = 0x055D
 HERITAGE_NEEDS_OWN_ARMOR: Final = 0x0585
+OLTHOI_HAS_NO_FELLOWS: Final = 0x058B
 ARMOR_NEEDS_HERITAGE: Final = 0x0586
 
-# No error; a portal was entered; a chat channel, which we cannot hear, was entered, left or switched on.
+# No error; a portal was entered; a chat channel was entered, left or switched on.
 NO_NEWS: Final = frozenset((0, 0x003C, 0x051B, 0x051C, 0x051D))
 
 

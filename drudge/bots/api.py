@@ -24,6 +24,7 @@ from drudge.bots.verbs.appraisal import Appraisal
 from drudge.bots.verbs.chat import Chat, Tell
 from drudge.bots.verbs.combat import Damage, Died, Killed
 from drudge.bots.verbs.containers import Box
+from drudge.bots.verbs.fellowship import Fellow, Fellowship
 from drudge.bots.verbs.inventory import ItemGained, ItemLost
 from drudge.bots.verbs.loot_profiles import LootProfile
 from drudge.bots.verbs.movement import Teleported
@@ -54,6 +55,8 @@ __all__ = [
     "EnchantmentEnded",
     "Event",
     "Events",
+    "Fellow",
+    "Fellowship",
     "FizzledError",
     "ItemGained",
     "ItemLost",

@@ -3,10 +3,10 @@
 from drudge.bots.verbs.casting import CastingVerbs
 from drudge.bots.verbs.chat import ChatVerbs
 from drudge.bots.verbs.combat import CombatVerbs
+from drudge.bots.verbs.fellowship import FellowshipVerbs
 from drudge.bots.verbs.movement import MovementVerbs
 from drudge.bots.verbs.objects import ObjectVerbs
 from drudge.bots.verbs.presence import PresenceVerbs
-from drudge.bots.verbs.questions import QuestionVerbs
 from drudge.bots.verbs.raw import RawVerbs
 from drudge.bots.verbs.routes import RouteVerbs
 from drudge.bots.verbs.screenshot import ScreenshotVerbs
@@ -30,7 +30,7 @@ class Bot(  # a feature that builds on others stands before them
     CombatVerbs,
     CastingVerbs,
     RawVerbs,
-    QuestionVerbs,
+    FellowshipVerbs,
     SheetVerbs,
     SpellBookVerbs,
     VitalsVerbs,

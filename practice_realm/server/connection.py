@@ -31,8 +31,9 @@ MAX_EARLY: Final = 4096  # packets held behind a missing one
 
 OBJECT_OPCODES: Final = (0xF625, *range(0xF745, 0xF756))
 
-_DAT_QUEUE, _INTERFACE_QUEUE, _OBJECT_QUEUE = 5, 9, 10
+_LOGIN_QUEUE, _DAT_QUEUE, _INTERFACE_QUEUE, _OBJECT_QUEUE = 4, 5, 9, 10
 _QUEUES: Final = {
+    0xF7DE: _LOGIN_QUEUE,  # Turbine chat
     **dict.fromkeys((0xF7E5, 0xF7EA), _DAT_QUEUE),
     **dict.fromkeys(OBJECT_OPCODES, _OBJECT_QUEUE),
 }

@@ -167,11 +167,13 @@ class Account:
             self.login.start_over()
 
     def act(self, action: bytes) -> None:
-        if not 4 <= len(action) <= MAX_ACTION:
-            log.warning("Dropped an action of %d bytes: the limits are 4 and %d.", len(action), MAX_ACTION)
-        elif self.login:
+        if _fits(action, "an action") and self.login:
             self._auto_stop.note(action)
             self.login.act(action)
+
+    def send_message(self, message: bytes) -> None:
+        if _fits(message, "a message") and self.login:
+            self.login.send_message(message)
 
     def auto_stop(self, *, applied: bool) -> None:
         if self.login and (action := self._auto_stop.action(applied=applied)):
@@ -254,3 +256,9 @@ def _fault_in(credentials: LoginRequest) -> str:
     if not 0 < len(credentials.password.encode("utf-16-le", errors="replace")) // 2 <= MAX_PASSWORD:
         return f"A password has 1 to {MAX_PASSWORD} characters. Set DRUDGE_PASSWORD to the account's."
     return ""
+
+
+def _fits(data: bytes, what: str) -> bool:
+    if not (fits := 4 <= len(data) <= MAX_ACTION):
+        log.warning("Dropped %s of %d bytes: the limits are 4 and %d.", what, len(data), MAX_ACTION)
+    return fits

@@ -7,7 +7,7 @@ from typing import Final, NamedTuple
 from msgspec import Struct
 
 from common.bus.reliable_channel import Joined, Left, Stalled
-from common.bus.topics import EnterWorld, NetHealth, Transmit
+from common.bus.topics import EnterWorld, NetHealth, Transmit, TransmitMessage
 from common.errors import DrudgeError
 from common.liveness import LONGEST_STEP
 from common.messages.login import DatResponse
@@ -78,6 +78,9 @@ class Net:
         match message:
             case Transmit(name, action) if name in self.accounts and sender == self._sim:
                 self.accounts[name].act(action)
+                self._due[name] = now
+            case TransmitMessage(name, data) if name in self.accounts and sender == self._sim:
+                self.accounts[name].send_message(data)
                 self._due[name] = now
             case EnterWorld(name) if name in self.accounts:
                 if sender != self._sim:

@@ -144,6 +144,11 @@ class Login:
             self._action_number = (self._action_number + 1) & COUNTER_MASK
             self._send(_ACTION_HEAD.pack(GameAction.opcode, self._action_number) + action, _ACTION_QUEUE)
 
+    def send_message(self, message: bytes) -> None:
+        """Send a game message that is not an action, such as a line of Turbine chat."""
+        if self.phase is LoginPhase.IN_WORLD and not self._visit_void:
+            self._send(message, _LOGIN_QUEUE)
+
     def _pass_on(self, messages: list[bytes]) -> None:
         if not messages or self.phase not in VISITING or self._visit_void:
             return

@@ -11,6 +11,7 @@ from common.bus.reliable_channel import Joined, Left, Missed, Stalled
 from common.dat.library import Dats
 from common.faults import log_fault
 from services.sim.character.account import HostedAccount, SimServices
+from services.sim.character.pacing import SIM_RATE, Pacer
 from services.sim.character.scheduler import CommandScheduler
 from services.sim.features import FEATURES
 from services.sim.motion.motion_world import MotionWorld
@@ -40,7 +41,13 @@ class Simulation:
         self._stream_land = stream_land
         self._events: list[Struct] = []
         self._services = SimServices(
-            self.table, self._planner, FEATURES, self._events.append, self.for_net.append, report_interval
+            self.table,
+            self._planner,
+            Pacer(SIM_RATE, lambda: self.motion_world.now),
+            FEATURES,
+            self._events.append,
+            self.for_net.append,
+            report_interval,
         )
         self._asked_to_enter: set[str] = set()
         self._links: list[topics.LinkFigures] = []

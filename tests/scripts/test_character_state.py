@@ -35,7 +35,10 @@ def comparable(state, keys):
         key: sorted(([each[name] for name in names] for each in state[key]), key=str)
         for key, names in LISTS.items()
     }
-    return {key: state[key] for key in keys} | listed
+    fellowship = state["fellowship"] and {
+        key: state["fellowship"][key] for key in ("name", "leader", "members")
+    }
+    return {key: state[key] for key in keys} | listed | {"fellowship": fellowship}
 
 
 @pytest.mark.parametrize("scenario", SCENARIOS)

@@ -10,6 +10,7 @@ from common.bus.topics.base import *
 from common.bus.topics.casting import *
 from common.bus.topics.chat import *
 from common.bus.topics.combat import *
+from common.bus.topics.fellowship import *
 from common.bus.topics.items import *
 from common.bus.topics.link import *
 from common.bus.topics.movement import *

@@ -1,4 +1,4 @@
-"""Speech, tells and server commands."""
+"""Speech, tells, channels and server commands."""
 
 from typing import Final, Literal
 
@@ -7,6 +7,7 @@ from msgspec import Struct
 from common.bus.topics.base import Command, topic
 
 MAX_TEXT: Final = 1000  # characters in a line
+CHANNELS: Final = ("fellowship", "allegiance", "General", "Trade", "LFG", "Roleplay")
 
 HeardKind = Literal["speech", "tell", "emote", "system"]
 
@@ -19,6 +20,7 @@ class Heard(Struct, frozen=True):
     sender: str = ""
     sender_guid: int = 0
     code: int = 0  # the server's WeenieError, if the line is our wording of one
+    channel: str = ""  # one of CHANNELS. Such a line is "speech", and has a guid only if its sender is known
 
 
 @topic("client.say")
@@ -26,6 +28,14 @@ class Say(Command[None], frozen=True):
     text: str
     to: str = ""  # a name makes it a tell
     literal: bool = False  # it is spoken even if it begins with @, which otherwise makes it a server command
+
+
+@topic("client.say_on_channel")
+class SayOnChannel(Command[None], frozen=True):
+    """It waits for its turn, unless it is a person's, and ends when the line has been heard back."""
+
+    text: str  # never a server command
+    channel: str  # one of CHANNELS
 
 
 @topic("client.command")

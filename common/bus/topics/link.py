@@ -59,3 +59,11 @@ class Transmit(Struct, frozen=True):
 
     account: str
     action: bytes
+
+
+@topic("sim.transmit_message")
+class TransmitMessage(Struct, frozen=True):
+    """A whole game message that is not an action, from its opcode on."""
+
+    account: str
+    message: bytes

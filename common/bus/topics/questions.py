@@ -10,6 +10,7 @@ class OpenQuestion(Struct, frozen=True):
 
     id: int
     text: str
+    inviter: str = ""  # the player's name, if it is an invitation to a fellowship
 
 
 @topic("sim.questions")

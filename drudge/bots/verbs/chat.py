@@ -7,6 +7,7 @@ from typing import Final
 
 from common.bus import topics
 from common.handlers import on
+from common.names import ByName, no_such
 from common.text import printable
 from drudge.bots import arguments
 from drudge.bots.errors import RefusedError, TargetGoneError
@@ -19,17 +20,22 @@ from drudge.bots.world import WorldObject
 log = logging.getLogger(__name__)
 
 _SPEAKERS_KEPT: Final = 1000
+_CHANNELS: Final = ByName("channel", {name: name for name in topics.CHANNELS})
 
 
 @dataclass(frozen=True)
 class Chat(Event):
-    """Any line for the chat pane. `kind` is 'speech', 'tell', 'emote' or 'system'."""
+    """Any line for the chat pane. `kind` is 'speech', 'tell', 'emote' or 'system'.
+
+    A line on a channel is 'speech'. Its `sender_guid` is 0 unless the sender is in view or in the fellowship.
+    """
 
     text: str
     sender: str
     sender_guid: int
     kind: str
     code: int = 0  # the server's number for a notice, if the line is our wording of one
+    channel: str | None = None  # 'fellowship', 'allegiance', 'General', 'Trade', 'LFG' or 'Roleplay'
 
 
 @dataclass(frozen=True)
@@ -47,9 +53,16 @@ class ChatVerbs(Verbs):
         lines = await self._do(topics.ChatHistory(account=self.account), "fetching the chat", timeout)
         return [self._take_in(heard) for heard in lines]
 
-    async def say(self, text: str, *, timeout: float | None = PATIENCE) -> None:
-        """Speak aloud. The bot's own words are a server command if they begin with @; see `command`."""
+    async def say(self, text: str, channel: str | None = None, *, timeout: float | None = PATIENCE) -> None:
+        """Speak aloud, or on a channel, where lines are paced and so may have to wait for their turn.
+
+        Aloud, the bot's own words are a server command if they begin with @; see `command`.
+        """
         line = arguments.line(text)
+        if channel is not None:
+            command = topics.SayOnChannel(line, _channel_named(channel), account=self.account)
+            await self._do(command, f"speaking on {command.channel}", timeout)
+            return
         if literal := line.startswith("@") and self._session.echo_guard.repeated_by(line):
             log.warning(
                 "%s says %r as plain speech, since that command was heard. To run it, use bot.command().",
@@ -101,4 +114,12 @@ class ChatVerbs(Verbs):
             if len(self._speakers) > _SPEAKERS_KEPT:
                 self._speakers.popitem(last=False)
         kind = Tell if heard.kind == "tell" else Chat
-        return kind(heard.text, heard.sender, heard.sender_guid, heard.kind, heard.code)
+        return kind(
+            heard.text, heard.sender, heard.sender_guid, heard.kind, heard.code, heard.channel or None
+        )
+
+
+def _channel_named(name: str) -> str:
+    if arguments.text("channel", name) not in _CHANNELS:
+        raise ValueError(no_such("channel", name, _CHANNELS))
+    return _CHANNELS[name]

@@ -20,6 +20,7 @@ class Question(Event):
 
     text: str
     _answer: Callable[[bool, float | None], Awaitable[None]] = field(repr=False, compare=False)
+    inviter: str | None = None  # the player's name, if it is an invitation to a fellowship
 
     async def answer(self, yes: bool, *, timeout: float | None = 30.0) -> None:
         """Raises RefusedError if the question has lapsed, or has been answered already."""
@@ -36,8 +37,13 @@ class QuestionVerbs(Verbs):
         before, self._questions = self._questions, {}
         for question in state.questions:
             token = self._questions[question.id] = before.get(question.id) or object()
-            if question.id not in before:
-                self._session.emit(Question(question.text, partial(self._answer, question.id, token)))
+            if question.id not in before and not self._answer_unasked(question):
+                answer = partial(self._answer, question.id, token)
+                self._session.emit(Question(question.text, answer, question.inviter or None))
+
+    def _answer_unasked(self, question: topics.OpenQuestion) -> bool:
+        """Whether the bot has given its answer in advance. A feature that lets it do so sends that here."""
+        return False
 
     @on(Joined)
     def _forget_questions(self, _: Joined) -> None:

@@ -8,11 +8,13 @@ from typing import Final
 
 from practice_realm.server.rules.appraisal import AppraisalRule
 from practice_realm.server.rules.attacks import AttackRule
+from practice_realm.server.rules.channels import ChannelRule
 from practice_realm.server.rules.chat import ChatRule
 from practice_realm.server.rules.combat import CombatRule
 from practice_realm.server.rules.commands import CommandRule
 from practice_realm.server.rules.death import DeathRule
 from practice_realm.server.rules.experience import ExperienceRule
+from practice_realm.server.rules.fellowship import FellowshipRule
 from practice_realm.server.rules.gifts import GiftRule
 from practice_realm.server.rules.ground import ContainerRule
 from practice_realm.server.rules.handling import HandlingRule
@@ -71,6 +73,8 @@ RULES: Final = (
     EnchantmentRule,
     SpellBookRule,
     RecallCommandRule,
+    FellowshipRule,
+    ChannelRule,
     ChatRule,
     CommandRule,
 )

@@ -1,23 +1,21 @@
-"""Speech, tells and emotes, and the notices about chat channels that come at login and logoff."""
+"""Speech, tells and emotes, and the welcome at login."""
 
 from typing import Final
 
 from common.handlers import on
-from common.messages import social
+from common.messages.channels import TalkOnChannel
 from common.messages.chat import Emote, EmoteText, SoulEmote, SoulEmoteText, Speech, Talk, Tell, Told
 from common.messages.flags import ChatType
 from common.messages.layout import Message
-from common.messages.weenie_errors import NOT_AVAILABLE, WeenieError, WeenieErrorWithText
-from practice_realm.server.rules.rule import EnteringWorld, LeavingWorld, Rule
+from common.messages.weenie_errors import NOT_AVAILABLE, WeenieError
+from practice_realm.server.rules.rule import EnteringWorld, Rule
 
 EARSHOT: Final = 96.0
 MAX_TEXT: Final = 10_000  # characters; longer speech is dropped
 
-TextAction = Talk | Tell | Emote | SoulEmote
+TextAction = Talk | Tell | Emote | SoulEmote | TalkOnChannel
 
 _WELCOME: Final = "Welcome to the practice realm.\nType @acehelp for its commands.\n"
-_CHANNELS: Final = ("General", "Trade", "LFG")
-_ENTERED_CHANNEL, _LEFT_CHANNEL, _CHAT_IS_ON = 0x051B, 0x051C, 0x051D
 
 
 class ChatRule(Rule):
@@ -48,18 +46,7 @@ class ChatRule(Rule):
 
     @on(EnteringWorld)
     def _welcome(self, _: EnteringWorld) -> None:
-        self.player.send_event(WeenieError(_CHAT_IS_ON))
-        self._announce_channels(_ENTERED_CHANNEL)
         self.player.inform(_WELCOME)
-
-    @on(LeavingWorld)
-    def _leave_channels(self, _: LeavingWorld) -> None:
-        self._announce_channels(_LEFT_CHANNEL)
-
-    def _announce_channels(self, code: int) -> None:
-        for channel in _CHANNELS:
-            self.player.send_event(WeenieErrorWithText(code, channel))
-            self.player.send_event(social.ChatChannels())
 
 
 def as_ace_reads(text: str, message: bytes) -> str | None:

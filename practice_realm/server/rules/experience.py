@@ -26,6 +26,10 @@ _VITAL_OF_ATTRIBUTE: Final = {stats.ENDURANCE: stats.HEALTH, stats.SELF: stats.M
 _Stat = TypeVar("_Stat", stats.Attribute, stats.Vital, stats.Skill)
 
 
+class LevelGained:
+    """The sheet has the new level."""
+
+
 class ExperienceRule(Rule):
     def award(self, points: int, announced: bool = False) -> None:
         """It arrives at the end of the tick, after the news of what earned it. Quests announce theirs."""
@@ -138,6 +142,7 @@ class ExperienceRule(Rule):
         level = rank_at(table.levels, sheet.total_xp)
         credits = sheet.credits + sum(table.skill_credits[sheet.level + 1 : level + 1])
         player.store_int(PropertyInt.LEVEL, level)
+        player.dispatch(LevelGained())
         if not player.dead:
             player.refill_vitals()
         player.broadcast(effects.Effect(player.guid, _LEVEL_EFFECT))

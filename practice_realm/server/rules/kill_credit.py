@@ -2,7 +2,7 @@
 
 from common.messages.combat import KillerNotice
 from common.messages.flags import PropertyInt
-from practice_realm.server.rules.experience import ExperienceRule
+from practice_realm.server.rules.fellowship import FellowshipRule
 from practice_realm.server.world.combatant import Combatant, Harm
 from practice_realm.server.world.player import Player
 from practice_realm.server.world.world import World
@@ -18,7 +18,7 @@ def credit_kill(world: World, victim: Combatant, last: Harm) -> Combatant | None
     worth, damage = victim.sheet.ints.get(PropertyInt.XP_OVERRIDE, 0), victim.damage_by
     for guid, part in damage.items():
         if player := world.players.get(guid):
-            award_for_kill(player, round(worth * part / sum(damage.values())))
+            player.rule(FellowshipRule).share_kill(round(worth * part / sum(damage.values())))
     return killer_of(world, victim, last)
 
 
@@ -30,11 +30,6 @@ def killer_of(world: World, victim: Combatant, last: Harm) -> Combatant | None:
     return max(attackers, key=lambda each: victim.damage_by[each.guid])
 
 
-def award_for_kill(player: Player, points: int) -> None:
-    """Gives a player what its part in a kill has earned."""
-    player.rule(ExperienceRule).award(points)
-
-
 def shares_in_kill(player: Player, killer: int) -> bool:
     """Whether the player may loot what the player of that guid has killed."""
-    return player.guid == killer
+    return player.guid == killer or player.rule(FellowshipRule).shares_loot_with(killer)

@@ -33,7 +33,7 @@ from practice_realm.content.weenies import (
 )
 from practice_realm.server.accounts.character_sheet import CharacterSheet
 from practice_realm.server.items.description import counted_name, state_of, weenie_of
-from practice_realm.server.rules.experience import ExperienceRule
+from practice_realm.server.rules.fellowship import FellowshipRule
 from practice_realm.server.rules.inventory import InventoryRule, ItemSound
 from practice_realm.server.rules.questions import QuestionRule
 from practice_realm.server.rules.use import UsableObject, turn_to
@@ -93,9 +93,7 @@ class Townsperson(UsableObject):
                 self._greeted[player.guid] += 1
                 self.face(player, partial(self._go_on, (SendTell(line), *steps[1:]), player))
             case AwardExperience(amount):
-                self.world.scheduler.next_tick(
-                    partial(player.rule(ExperienceRule).award, amount, announced=True)
-                )
+                self.world.scheduler.next_tick(partial(player.rule(FellowshipRule).share_reward, amount))
                 rest()
             case GiveReward() as reward:
                 self.face(player, partial(self._give, reward, player, rest))

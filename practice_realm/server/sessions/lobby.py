@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from common.binary import Malformed, Reader
 from common.messages import login
+from common.messages.channels import TalkInRoom
 from common.messages.codec import ACTION_CODE_AT, GameAction, code_at, decode_client
 from common.messages.layout import ACTIONS, Action
 from common.messages.login import BootAccount, CharacterCreateResult, CharacterError, ListedCharacter
@@ -78,6 +79,8 @@ class Lobby:
         if session.state is SessionState.PLAYING and session.player:
             if code_at(data) == login.LogOff.opcode:
                 self._log_off(session, session.player)
+            elif code_at(data) == TalkInRoom.opcode:
+                session.player.dispatch(decode_client(data))
             elif code_at(data) == GameAction.opcode and (action := _read_action(data)):
                 session.player.dispatch(ActionReceived(action, prompt))
                 session.player.dispatch(action)

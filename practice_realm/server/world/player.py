@@ -36,6 +36,10 @@ class ExhaustionChanged:
     """The player's stamina has run out, or has begun to come back."""
 
 
+class VitalReported:
+    """The client has been told of one of its vitals."""
+
+
 class Slain(NamedTuple):
     """The player's health has run out."""
 
@@ -135,6 +139,7 @@ class Player(Combatant):
 
     def report_vital(self, vital: int) -> None:
         self.send_update(stats.UpdateCurrentVital, vital + 1, self.sheet.current(vital))
+        self.dispatch(VitalReported())
 
     def refill_vitals(self) -> None:
         """As in ACE, each is reported even if it was full."""

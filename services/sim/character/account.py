@@ -15,6 +15,7 @@ from common.handlers import Dispatcher
 from common.messages.codec import GameEvent, decode_server
 from services.sim.character.character import Character
 from services.sim.character.feature import Feature
+from services.sim.character.pacing import Pacer
 from services.sim.character.scheduler import CommandScheduler
 from services.sim.character.states import StateStore
 from services.sim.character.tasks import TaskFailed
@@ -36,6 +37,7 @@ class SimServices(NamedTuple):
 
     table: ObjectTable
     planner: Planner
+    room_pacer: Pacer
     features: Sequence[type[Feature]]
     publish: Callable[[Struct], None]
     tell_net: Callable[[Struct], None]
@@ -168,7 +170,14 @@ class HostedAccount:
     def _begin_visit(self) -> None:
         sim, self._complaints = self._sim, 0
         self.character = Character(
-            self.name, sim.table, sim.planner, self._states, sim.publish, self._transmit, sim.report_interval
+            self.name,
+            sim.table,
+            sim.planner,
+            self._states,
+            sim.publish,
+            self._tell_net,
+            sim.room_pacer,
+            sim.report_interval,
         )
         self._features = [feature(self.character) for feature in sim.features]
         self._handlers = Dispatcher(self._features)
@@ -181,9 +190,9 @@ class HostedAccount:
         self.character = self.scheduler = None
         self._features, self._handlers = [], Dispatcher(())
 
-    def _transmit(self, action: bytes) -> None:
+    def _tell_net(self, message: Struct) -> None:
         if self._link.state in ("entering", "in_world"):
-            self._sim.tell_net(topics.Transmit(self.name, action))
+            self._sim.tell_net(message)
 
     def _report(self, command: topics.Command[Any], failure: TaskFailed | None, value: object = None) -> None:
         result = topics.Result(self.name, command.id, value=value)

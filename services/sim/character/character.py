@@ -10,11 +10,12 @@ from msgspec import Struct, structs
 
 from common.bus import topics
 from common.messages import ping, position_reports
-from common.messages.codec import code_at, encode_action
-from common.messages.layout import Action
+from common.messages.codec import code_at, encode, encode_action
+from common.messages.layout import Action, ClientMessage
 from services.sim.character.combat_memory import CombatMemory
 from services.sim.character.entry import EntryPhase
 from services.sim.character.known_objects import KnownObjects
+from services.sim.character.pacing import Pacer
 from services.sim.character.requests import RequestQueue
 from services.sim.character.states import StateStore
 from services.sim.character.stats import CharacterStats
@@ -38,13 +39,15 @@ class Character:
         planner: Planner,
         states: StateStore,
         publish: Callable[[Struct], None],
-        transmit: Callable[[bytes], None],
+        tell_net: Callable[[Struct], None],
+        room_pacer: Pacer,
         report_interval: float | None,
     ) -> None:
         """With no `report_interval` the character is only watched, as in a replay: the server moves it."""
         self.account, self.table, self.motion_world = account, table, table.motion_world
         self.planner, self.states, self.publish = planner, states, publish
-        self._transmit, self._report_interval = transmit, report_interval
+        self._tell_net, self._report_interval = tell_net, report_interval
+        self.room_pacer = room_pacer  # shared by all the sim's characters
         self.known_objects = KnownObjects(account, table, self.motion_world.dats, publish)
         self.inventory = self.known_objects.inventory
         self.requests = RequestQueue(self.transmit, lambda: self.now, lambda: self.net_back_at)
@@ -58,6 +61,7 @@ class Character:
         self.combat = CombatMemory()
         self.chat_history: deque[topics.Heard] = deque(maxlen=_LINES_KEPT)
         self.committed = False  # the movement under way is nearly over, and must not be begun again
+        self.joining = False  # a request to form or join a fellowship is out
         self.net_back_at = -math.inf  # when its last stall ended; infinite during one
         self._pings_sent = self._pings_answered = 0
         self._inboxes: list[Inbox] = []
@@ -154,7 +158,10 @@ class Character:
 
     def transmit(self, action: bytes) -> None:
         self._pings_sent += code_at(action) == ping.Ping.code
-        self._transmit(action)
+        self._tell_net(topics.Transmit(self.account, action))
+
+    def send_message(self, message: ClientMessage) -> None:
+        self._tell_net(topics.TransmitMessage(self.account, encode(message)))
 
     def offer(self, message: object) -> None:
         """Hands one of the server's messages to whatever waits for it."""

@@ -6,11 +6,13 @@ from services.sim.features.appraisal import AppraisalFeature
 from services.sim.features.attack import AttackFeature
 from services.sim.features.buffs import BuffsFeature
 from services.sim.features.casting import CastingFeature
+from services.sim.features.channels import ChannelsFeature
 from services.sim.features.chat import ChatFeature
 from services.sim.features.combat import CombatFeature
 from services.sim.features.containers import ContainersFeature
 from services.sim.features.deaths import DeathsFeature
 from services.sim.features.experience import ExperienceFeature
+from services.sim.features.fellowship import FellowshipFeature
 from services.sim.features.inventory import InventoryFeature
 from services.sim.features.items import ItemsFeature
 from services.sim.features.modes import ModesFeature
@@ -40,6 +42,8 @@ FEATURES: Final = (
     OptionsFeature,
     ChatFeature,
     QuestionsFeature,
+    FellowshipFeature,
+    ChannelsFeature,
     CombatFeature,
     DeathsFeature,
     ModesFeature,

@@ -51,7 +51,7 @@ class ChatFeature(Feature):
 
     @task(topics.Say)
     def _say(self, command: topics.Say) -> Task[None]:
-        character, text = self.character, _checked(command.text, command.to)
+        character, text = self.character, checked_line(command.text, command.to)
         if command.to:
             yield from self._tell(text, command.to)
         elif text.startswith("@") and not command.literal:
@@ -67,7 +67,7 @@ class ChatFeature(Feature):
 
     @task(topics.ServerCommand)
     def _run_command(self, command: topics.ServerCommand) -> Task[list[str]]:
-        self.character.send(chat.Talk(f"@{_checked(command.text)}"))
+        self.character.send(chat.Talk(f"@{checked_line(command.text)}"))
         answers = yield from self.character.receipt(chat.SystemChat)
         lines = [each for each in answers if isinstance(each, chat.SystemChat)]
         for line in lines:
@@ -86,7 +86,7 @@ class ChatFeature(Feature):
             raise refusal(blocked or answers, f"The server did not confirm the tell to {to}.")
 
 
-def _checked(text: str, to: str = "") -> str:
+def checked_line(text: str, to: str = "") -> str:
     if not text.strip() or max(len(text), len(to)) > topics.MAX_TEXT:
         raise TaskFailed(
             "refused", f"A line has 1 to {topics.MAX_TEXT:,} characters, not {len(text.strip())}."

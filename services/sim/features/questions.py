@@ -13,6 +13,7 @@ from common.messages.questions import (
 )
 from services.sim.character.feature import Feature, task
 from services.sim.character.tasks import Task, TaskFailed
+from services.sim.features.fellowship import join
 
 MAX_OPEN: Final = 16  # ACE has seven kinds, and one of each can be open
 
@@ -30,8 +31,10 @@ class QuestionsFeature(Feature):
     def _ask(self, request: ConfirmationRequest) -> None:
         text = _OFFERS.get(request.kind, "{}").replace("{}", request.text)
         others = [each for each in self._open if each.id >> 32 != request.kind]
+        inviter = request.text if request.kind == FELLOWSHIP else ""
+        question = topics.OpenQuestion(request.kind << 32 | request.context, text, inviter)
         self.character.inform(text)
-        self._keep([*others, topics.OpenQuestion(request.kind << 32 | request.context, text)][-MAX_OPEN:])
+        self._keep([*others, question][-MAX_OPEN:])
 
     @on(ConfirmationDone)
     def _lapse(self, done: ConfirmationDone) -> None:
@@ -45,9 +48,13 @@ class QuestionsFeature(Feature):
         if not self._close(command.question):
             raise too_late
         kind, context = divmod(command.question, 1 << 32)
+        response = ConfirmationResponse(kind, context, command.yes)
         with self.character.listening(ConfirmationDone) as lapsed:
-            self.character.send(ConfirmationResponse(kind, context, command.yes))
-            yield from self.character.receipt()
+            if kind == FELLOWSHIP and command.yes:
+                yield from join(self.character, response)
+            else:
+                self.character.send(response)
+                yield from self.character.receipt()
         if kind in _OFFERS and ConfirmationDone(kind, context) in lapsed.messages:
             raise too_late
 

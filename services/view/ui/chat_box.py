@@ -45,7 +45,7 @@ class ChatBox:
             text, self.last_teller = f'{speaker} tells you, "{text}"', heard.sender or self.last_teller
         elif heard.kind == "emote":
             text = f"{speaker} {text}"
-        self.add(heard.kind, text, now)
+        self.add(heard.kind, f"[{heard.channel}] {text}" if heard.channel else text, now)
 
     def add(self, kind: str, text: str, now: float) -> None:
         """Adds a message. Its later lines are indented, so that none can pass for another speaker's."""

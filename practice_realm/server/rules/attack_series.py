@@ -35,15 +35,18 @@ class AttackSeries(ABC):
         self.over = False
         self._striking = False
         self._cancelled = False
+        self._silent = False  # it has said its last
 
     @property
     def holds_on(self) -> bool:
         """Whether a new request changes only its height and power."""
-        return self._striking or (not self.over and self.target.present and not self.target.dead)
+        return self._striking or (not self.over and self._target_lives)
 
     def steps(self) -> Steps:
         """A series that was ended between two attacks is ended again when the next is due, as on ACE."""
         yield from self._close_in()
+        if self._silent:
+            return
         repeated = False
         while self._can_attack():
             self._striking = True
@@ -52,7 +55,7 @@ class AttackSeries(ABC):
             self._striking, repeated = False, True
             self.ready_at = self.world.scheduler.now + self._power_now
             repeats = self.player.sheet.option(CharacterOption.REPEAT_ATTACKS) and not self._cancelled
-            if not (repeats and self._can_attack() and self._can_repeat()):
+            if not (repeats and self._target_lives and not self.player.busy and self._can_repeat()):
                 break
             self.player.send_event(AttackDone())
             yield self._power_now
@@ -74,18 +77,22 @@ class AttackSeries(ABC):
     def _can_attack(self) -> bool:
         player = self.player
         able = player.vulnerable and not (player.busy or player.rule(DeathRule).suicidal)
-        return able and not self.over and self.target.present and not self.target.dead
+        return able and not self.over and self._target_lives
 
     def _can_repeat(self) -> bool:
         return True
 
     def _give_up(self, error: int) -> None:
         self.player.send_event(WeenieError(error))
-        self.over = True
+        self.over = self._cancelled = True
 
     def _end(self) -> None:
         self.over = True
         self.player.send_event(AttackDone(ACTION_CANCELLED))
+
+    @property
+    def _target_lives(self) -> bool:
+        return self.target.present and not self.target.dead
 
     @property
     def _power_now(self) -> float:

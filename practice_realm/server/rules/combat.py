@@ -95,7 +95,8 @@ class CombatRule(Rule):
 
     @on(ChangeCombatMode)
     def _ask(self, action: ChangeCombatMode) -> None:
-        self.change_mode(action.mode)
+        if action.mode in (PEACE_MODE, MELEE_MODE, MISSILE_MODE, MAGIC_MODE):
+            self.change_mode(action.mode)
 
     @on(ItemWielded)
     def _take_up(self, wielded: ItemWielded) -> None:
@@ -108,14 +109,14 @@ class CombatRule(Rule):
         if player.mode == PEACE_MODE or player.dead:
             return
         if unwielded.location & weapons.IN_THE_HANDS:
-            self.scheduler.after(0.0, partial(self.change_mode, MELEE_MODE))
+            self.change_mode(MELEE_MODE)
         elif unwielded.location & EquipLocation.AMMUNITION and player.mode == MISSILE_MODE:
-            self.scheduler.after(0.0, partial(self.change_mode, PEACE_MODE))
+            self.change_mode(PEACE_MODE)
 
     def _change(self, mode: int, unarmed: bool, then: Callable[[], None] | None) -> Steps:
         player = self.player
-        if self._settled_at > self.scheduler.now:
-            yield self._settled_at - self.scheduler.now + _BETWEEN_CHANGES
+        if (wait := self._settled_at + _BETWEEN_CHANGES - self.scheduler.now) > 0:
+            yield wait
         if player.leaving:
             return
         player.dispatch(ModeChanging())

@@ -2,6 +2,8 @@
 
 from typing import Final
 
+from msgspec.structs import replace
+
 from common.coordinates import map_text
 from common.messages import effects
 from common.messages.flags import PropertyInt, PropertyPosition, PropertyString
@@ -18,7 +20,8 @@ from practice_realm.server.world.objects import pose
 from practice_realm.server.world.player import Player
 from practice_realm.server.world.world import World
 
-_ROTS_EMPTY_AFTER: Final = 17.0  # seconds
+_ROTS_EMPTIED_AFTER: Final = 17.0  # seconds; ACE takes from 15 to 20
+_ROTS_BARE_AFTER: Final = 22.5  # a creature's that never had anything on it; ACE takes from 20 to 25
 _OPEN_TO_ALL_AFTER: Final = ROTS_AFTER - 180.0
 _PLAYERS_LAST: Final = 3600.0  # at least
 _FADES_FOR: Final = 1.0
@@ -44,8 +47,15 @@ class Corpse(GroundContainer):
         self._of_a_player = isinstance(victim, Player)
         self._made_at = world.scheduler.now
         self._looted = self._fading = False
-        lasts = max(_PLAYERS_LAST, ROTS_AFTER * victim.sheet.level) if self._of_a_player else ROTS_AFTER
-        world.scheduler.after(lasts if loot else _ROTS_EMPTY_AFTER, self.rot)
+        if self._of_a_player:
+            lasts = max(_PLAYERS_LAST, ROTS_AFTER * victim.sheet.level) if loot else _ROTS_EMPTIED_AFTER
+        else:
+            lasts = ROTS_AFTER if loot else _ROTS_BARE_AFTER
+        world.scheduler.after(lasts, self.rot)
+
+    def refresh(self) -> None:
+        super().refresh()
+        self.weenie = replace(self.weenie, value=None)
 
     def refusal(self, player: Player) -> str | None:
         abandoned = not self._of_a_player and self.world.scheduler.now - self._made_at > _OPEN_TO_ALL_AFTER
@@ -57,7 +67,7 @@ class Corpse(GroundContainer):
         self._looted = True
 
     def emptied(self) -> None:
-        self.world.scheduler.after(_ROTS_EMPTY_AFTER, self.rot)
+        self.world.scheduler.after(_ROTS_EMPTIED_AFTER, self.rot)
 
     def rot(self) -> None:
         """What is left on a player's corpse falls to the ground."""
@@ -95,8 +105,8 @@ def leave_player_corpse(world: World, player: Player, killer: Combatant | None) 
         player.inform(f"You've lost your {', your '.join(losses)}!")
     if coordinates := None if player.position.indoors else map_text(player.position):
         player.sheet.last_outside_death = player.position
+        player.send_update(UpdatePositionProperty, PropertyPosition.LAST_OUTSIDE_DEATH, player.position)
         if losses:
-            player.send_update(UpdatePositionProperty, PropertyPosition.LAST_OUTSIDE_DEATH, player.position)
             player.inform(f"Your corpse is located at ({coordinates}).")
     if not losses:
         player.inform("You have retained all your items. You do not need to recover your corpse!")

@@ -82,6 +82,7 @@ class Creature(Combatant):
         self._notices_within = template.floats.get(PropertyFloat.VISUAL_AWARENESS_RANGE, NOTICES_WITHIN)
         self._physics = world.shared(CreatureMotion)
         self._watching = False
+        self._swing_ends = -math.inf
         self._beat_at = world.scheduler.now
         self._until = world.scheduler.now + world.rng.uniform(*_RESTS_FOR)  # when this state times out
 
@@ -160,16 +161,18 @@ class Creature(Combatant):
 
     def _alert(self, player: Player) -> None:
         self.target = player
-        seconds = self.world.animation_seconds(self.model, HAND_COMBAT)
+        seconds = self.world.animation_seconds(self.model, HAND_COMBAT) + THINKING_PERIOD
         self._become(AiState.ALERTED, seconds, pose(READY, HAND_COMBAT))
 
     def _hunt(self, target: Player, overdue: bool, under_way: bool) -> None:
+        if self.world.scheduler.now < self._swing_ends:
+            return
         if not self._may_attack(target):
             self.target, self._provoked = None, False
             self._end_chase()
             self._become(AiState.GOING_HOME, 45.0, _move_to(self.home, HAND_COMBAT, self.run_rate))
         elif overdue and (spell := choose_spell(self.world, self, target)):
-            seconds = self.world.seconds_to_face(self, target) + _AFTER_A_SPELL + self._pause()
+            seconds = self._until_next_attack(self.world.seconds_to_face(self, target) + _AFTER_A_SPELL)
             self._become(AiState.ATTACKING, seconds, turn_to(self, target))
             self.motion = pose(READY, HAND_COMBAT)
             self.world.scheduler.run(cast_at(self.world, self, spell, target))
@@ -187,15 +190,18 @@ class Creature(Combatant):
         parts = [part for part in self.template.body_parts.values() if part.damage]
         weapon = melee_weapon(self, world.rng.choice(parts) if parts else BodyPart())
         swing = swing_at(world, self, target.guid, HAND_COMBAT, weapon, height, power=0.5)
-        self._become(AiState.ATTACKING, swing.seconds + self._pause(), swing.movement)
+        self._become(AiState.ATTACKING, self._until_next_attack(swing.seconds), swing.movement)
+        self._swing_ends = world.scheduler.now + swing.seconds
         self.motion = pose(READY, HAND_COMBAT)
         world.scheduler.after(
             swing.lands_after, lambda: self.vulnerable and strike(world, self, target, weapon, height)
         )
 
-    def _pause(self) -> float:
-        """The seconds between the end of one swing and the start of the next."""
-        return self.world.rng.uniform(0.0, self.template.floats.get(PropertyFloat.POWERUP_TIME, 1.0))
+    def _until_next_attack(self, seconds: float) -> float:
+        """Counted from the start of an attack that takes so many seconds."""
+        return seconds + self.world.rng.uniform(
+            0.0, self.template.floats.get(PropertyFloat.POWERUP_TIME, 1.0)
+        )
 
     def _end_chase(self) -> None:
         """ACE ends a chase by raising the teleport number, so that clients take this position as it is."""

@@ -7,9 +7,10 @@ from typing import Final, NamedTuple
 
 from msgspec.structs import replace
 
+from common.messages.combat import MISSILE_MODE
 from common.messages.containers import ViewContents
 from common.messages.effects import Sound
-from common.messages.flags import ContainerKind, PropertyGuid, PropertyInt
+from common.messages.flags import ContainerKind, EquipLocation, PropertyGuid, PropertyInt
 from common.messages.items import InventoryRefused, SetStackSize, Wielded
 from common.messages.objects import (
     DeleteObject,
@@ -146,9 +147,10 @@ class InventoryRule(Rule):
     def consume(self, item: Item, count: int = 1) -> None:
         """Uses up some of a stack, or all of it."""
         if count >= item.count and item.location:
-            self.unwield(item)
+            unwielded = self._take_off(item, to_the_ground=False)
             self.player.connection.send(DeleteObject(item.guid, 0))
             self.report_burden()
+            self.player.dispatch(unwielded)
         else:
             self.hand_over(item, count)
 
@@ -213,6 +215,9 @@ class InventoryRule(Rule):
 
     def unwield(self, item: Item, to_the_ground: bool = False) -> None:
         """Takes an item off, and leaves it in no pack."""
+        self.player.dispatch(self._take_off(item, to_the_ground))
+
+    def _take_off(self, item: Item, to_the_ground: bool) -> ItemUnwielded:
         player, location = self.player, item.location
         player.dispatch(ItemUnwielding(item))
         self.possessions.remove(item)
@@ -224,7 +229,7 @@ class InventoryRule(Rule):
         self._report_not_wielded(item)
         player.connection.send(PickupEvent(item.guid, 0, item.next_position_sequence()))
         player.connection.send(Sound(player.guid, ItemSound.UNWIELD))
-        player.dispatch(ItemUnwielded(item, location))
+        return ItemUnwielded(item, location)
 
     def resize(self, stack: Item, count: int) -> None:
         stack.count = count
@@ -277,7 +282,9 @@ class InventoryRule(Rule):
             self.describe(item)
 
     def show_grip(self, item: Item) -> None:
-        if grip := grip_on(item):
+        """In missile mode ammunition is said to be held too, at no holding point."""
+        loaded = item.location == EquipLocation.AMMUNITION and self.player.mode == MISSILE_MODE
+        if grip := (0, 0) if loaded else grip_on(item):
             numbers = self.player.sequences.instance, item.next_position_sequence()
             self.player.broadcast(ParentEvent(self.player.guid, item.guid, *grip, *numbers))
 

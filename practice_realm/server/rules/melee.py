@@ -8,7 +8,7 @@ from common.geometry import add, scale
 from common.messages.combat import MELEE_MODE, AttackCommenced
 from common.messages.movement import MoveToObject
 from common.messages.options import CharacterOption
-from common.messages.weenie_errors import CHARGED_TOO_FAR
+from common.messages.weenie_errors import ACTION_CANCELLED, CHARGED_TOO_FAR
 from common.position import Position
 from common.world.rays import cast
 from practice_realm.server.rules.attack_series import AttackSeries
@@ -26,6 +26,7 @@ _LONGEST_CHARGE: Final = 15.0
 _CHARGE_SPEED: Final = 1.5
 _RUN: Final = 4.0  # metres a second at run rate 1
 _CHECK_PERIOD: Final = 0.1
+_PULLING_UP: Final = 0.3  # seconds from the end of a charge to the swing
 _FACING: Final = 0.01  # degrees
 
 
@@ -36,6 +37,14 @@ class Pulled(NamedTuple):
 
 
 class MeleeSeries(AttackSeries):
+    _charging = False
+
+    def cancel(self) -> None:
+        super().cancel()
+        if self._charging and not self._silent:
+            self._give_up(ACTION_CANCELLED)
+            self._silent = True
+
     def _close_in(self) -> Steps:
         yield from self._await_power_bar()
         if not self._can_attack():
@@ -44,7 +53,9 @@ class MeleeSeries(AttackSeries):
             if self._angle_off > _FACING:
                 yield from self._turn()
         elif self.player.sheet.option(CharacterOption.CHARGE):
+            self._charging = True
             yield from self._charge()
+            self._charging = False
         else:
             yield from self._walk()
 
@@ -59,9 +70,11 @@ class MeleeSeries(AttackSeries):
             player.send_event(AttackCommenced())
         self._spend_stamina(power)
         yield swing.lands_after
-        if player.vulnerable:
+        if player.dead:
+            self._end()
+        elif not player.leaving:
             strike(self.world, player, target, weapon, height, power)
-            yield swing.seconds - swing.lands_after
+        yield swing.seconds - swing.lands_after
 
     def _can_attack(self) -> bool:
         return super()._can_attack() and self.player.mode == MELEE_MODE
@@ -107,6 +120,7 @@ class MeleeSeries(AttackSeries):
                 reported = copy = player.position
             apart = copy.distance_to(target.position)
             if apart <= reach:
+                yield _PULLING_UP
                 return
             step = scale(copy.offset_to(target.position), min(stride / apart, 1.0))
             if not cast(

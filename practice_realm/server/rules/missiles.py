@@ -8,7 +8,7 @@ from common.messages.flags import EquipLocation, PropertyFloat, PropertyInt
 from common.messages.properties import PublicUpdateInt
 from common.messages.weenie_errors import OUT_OF_RANGE
 from common.motion_commands import from_name
-from practice_realm.server.items.description import weenie_of
+from practice_realm.server.items.description import item_weenie
 from practice_realm.server.items.item import Item
 from practice_realm.server.rules import weapons
 from practice_realm.server.rules.attack_series import AttackSeries
@@ -53,12 +53,14 @@ class MissileSeries(AttackSeries):
         if weapons.ammunition(player):
             yield from combat.reload()
         else:
-            yield 0.0  # by when losing the last arrow has brought peace a first time
             combat.run_out_of_ammunition()
 
     def _can_attack(self) -> bool:
         armed = self.player.mode != PEACE_MODE and weapons.missile_weapon(self.player) is not None
         return armed and super()._can_attack()
+
+    def _can_repeat(self) -> bool:
+        return weapons.ammunition(self.player) is not None
 
     def _aim(self) -> Trajectory | None:
         """None if the target is out of range."""
@@ -82,7 +84,9 @@ class MissileSeries(AttackSeries):
             self.height,
             self._power_now,
         )
-        projectile = Projectile(world, weenie_of(arrow.template), model_of(arrow.template), trajectory)
+        projectile = Projectile(
+            world, item_weenie(Item(0, arrow.template)), model_of(arrow.template), trajectory
+        )
 
         def land(struck: bool) -> None:
             if not struck:

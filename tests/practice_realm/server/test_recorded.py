@@ -10,6 +10,7 @@ from common.messages.chat import SystemChat
 from common.messages.codec import decode_server
 from common.messages.movement import MoveToObject, MoveToPosition, StateMovement, UpdateMotion, UpdatePosition
 from common.position import Position
+from practice_realm.server.rules.creatures import Creature
 from practice_realm.server.world.objects import ServerModel
 from tests.practice_realm.server.recorded import assert_alike, recordings, replay, teleports
 
@@ -86,7 +87,9 @@ def test_positions_that_are_believed_refused_and_corrected():
     assert [int(words[2]) for words in mine] == pytest.approx([int(words[2]) for words in theirs], abs=1)
 
 
-def test_a_creature_chases_attacks_and_goes_home():
+def test_a_creature_chases_attacks_and_goes_home(monkeypatch):
+    # Its pauses are left to chance, and a swing at the moment when the player runs off would stick to them.
+    monkeypatch.setattr(Creature, "_until_next_attack", lambda creature, seconds: 1.5)
     home = Position(0xA9B30010, 46.0, 177.0, 94.0)
     beast = 0x80000005
     steps = recorded_teleports("monster", "monster")

@@ -9,7 +9,7 @@ from typing import Any, Final
 import zmq
 from msgspec import Struct
 
-from common.bus import endpoints, heartbeat
+from common.bus import endpoints, heartbeat, topics
 from common.bus.frames import MAX_FRAME_BYTES, Goodbye
 from common.bus.reliable_channel import BEAT_SECONDS, Joined, Left, Missed, ReliableChannel, Stalled
 from common.instance import Instance
@@ -24,20 +24,29 @@ _NOBLOCK: Final = int(zmq.NOBLOCK)  # plain ints: flag enums cost more than the 
 _EVENTS: Final = int(zmq.EVENTS)
 _POLLIN: Final = int(zmq.POLLIN)
 
+# A client written for the first release may stall on any other topic, since it cannot tell whether that uses
+# up a stream number. So a hub publishes these a second time, numbered among themselves, once anyone listens.
+_FIRST_TOPICS: Final = frozenset(
+    {Goodbye, topics.LinkChanged, topics.Received, topics.NetHealth, topics.SimHealth, topics.Snapshot}
+    | {topics.CharacterInfo, topics.ObjectsListed, topics.ObjectSeen, topics.ObjectGone, topics.Described}
+    | {topics.Heard, topics.Teleported, topics.PathChanged, topics.RawMessage, topics.Result}
+)
+
 
 class Bus:
     def __init__(self, instance: Instance, hub: str, is_hub: bool) -> None:
         self._instance, self._hub, self._is_hub = instance, hub, is_hub
-        self._channel = ReliableChannel(secrets.randbelow(1 << 52) + 1, is_hub)
+        self._channel = ReliableChannel(_new_epoch(), is_hub)
+        self._first_channel: ReliableChannel | None = None  # for _FIRST_TOPICS
         self._context = zmq.Context()
         self._publisher = self._open(zmq.XPUB)  # XPUB tells us of each subscriber, whom we greet at once
-        self._publisher.setsockopt(zmq.XPUB_VERBOSE, 1)
         self._subscriber = self._open(zmq.SUB)
         self._subscriber.subscribe(b"")
         self._connected_to: endpoints.Endpoints | None = None
         self._looked_at = self._heartbeat_at = -math.inf
         if is_hub:
-            endpoints.bind(instance, hub, self._publisher, self._subscriber)
+            self._first_publisher = self._open(zmq.XPUB)
+            endpoints.bind(instance, hub, self._publisher, self._subscriber, self._first_publisher)
 
     @classmethod
     def serve(cls, instance: Instance, hub: str) -> "Bus":
@@ -56,10 +65,12 @@ class Bus:
 
     @property
     def has_peers(self) -> bool:
-        return self._channel.has_peers
+        return self._channel.has_peers or bool(self._first_channel and self._first_channel.has_peers)
 
     def send(self, message: Struct) -> None:
         self._channel.send(message)
+        if self._first_channel and type(message) in _FIRST_TOPICS:
+            self._first_channel.send(message)
         self._flush()
 
     def receive(self, now: float) -> list[Struct]:
@@ -75,9 +86,14 @@ class Bus:
         if self._is_hub and now - self._heartbeat_at >= heartbeat.INTERVAL:
             self._heartbeat_at = now
             heartbeat.touch(self._instance, self._hub)
-        messages = self._channel.receive(_drain(self._subscriber), now)
+        messages = self._channel.receive(arrived := _drain(self._subscriber), now)
         if _drain(self._publisher):
             self._channel.beat()
+        if self._is_hub and _drain(self._first_publisher):
+            self._first_channel = self._first_channel or ReliableChannel(_new_epoch(), is_hub=True)
+            self._first_channel.beat()
+        if self._first_channel:  # each channel takes only the frames that name its epoch
+            messages += self._first_channel.receive(arrived, now)
         self._flush()
         return messages
 
@@ -109,6 +125,8 @@ class Bus:
         socket.maxmsgsize = MAX_FRAME_BYTES
         socket.reconnect_ivl = 20
         socket.linger = 0
+        if kind == zmq.XPUB:
+            socket.xpub_verbose = 1
         return socket
 
     def _look_for_hub(self) -> None:
@@ -121,9 +139,19 @@ class Bus:
             self._connected_to = found
 
     def _flush(self) -> None:
-        for frame in self._channel.outbox:
-            self._publisher.send(frame, _NOBLOCK)
-        self._channel.outbox.clear()
+        _publish(self._channel, self._publisher)
+        if self._first_channel:
+            _publish(self._first_channel, self._first_publisher)
+
+
+def _new_epoch() -> int:
+    return secrets.randbelow(1 << 52) + 1
+
+
+def _publish(channel: ReliableChannel, socket: endpoints.Socket) -> None:
+    for frame in channel.outbox:
+        socket.send(frame, _NOBLOCK)
+    channel.outbox.clear()
 
 
 def _drain(socket: endpoints.Socket) -> list[bytes]:

@@ -6,7 +6,7 @@ import zmq
 
 from common.bus import endpoints, frames
 from common.bus.node import HIGH_WATER_MARK, Bus, Joined, Left
-from common.bus.topics import Heard, Say, Snapshot
+from common.bus.topics import Heard, OpenQuestions, Say, Snapshot
 from common.instance import Instance
 
 
@@ -41,6 +41,24 @@ def test_a_burst_of_ten_times_the_high_water_mark_is_neither_lost_nor_doubled(in
         assert [message for message in heard if isinstance(message, Heard)] == burst
 
 
+def test_a_client_of_the_first_release_hears_no_later_topic(instance, monkeypatch):
+    sent = [Heard("a", "system", "one"), OpenQuestions("a"), Heard("a", "system", "two")]
+    with (
+        Bus.serve(instance, "sim") as hub,
+        Bus.join(instance, "sim") as new,
+        Bus.join(instance, "sim") as old,
+    ):
+        meet(hub, new)
+        monkeypatch.setattr(endpoints, "_fullest", lambda found: found.publishes)
+        meet(hub, old)
+        for message in sent:
+            hub.send(message)
+        assert pump(hub, new, lambda _, heard: sent[-1] in heard)[1] == sent
+        assert pump(hub, old, lambda _, heard: sent[-1] in heard)[1] == [sent[0], sent[2]]
+        old.send(Say("hi", account="a"))
+        assert pump(hub, old, lambda said, _: said)[0] == [Say("hi", account="a")]
+
+
 def test_a_client_finds_the_restarted_hub(instance):
     with Bus.join(instance, "sim") as client:
         with Bus.serve(instance, "sim") as hub:
@@ -58,7 +76,7 @@ def test_the_endpoints_and_keys_are_in_a_folder_that_only_the_user_can_enter(ins
     with Bus.serve(instance, "sim"):
         found = endpoints.find(instance, "sim")
         assert stat.S_IMODE(instance.folder.stat().st_mode) == 0o700
-        for address in (found.publishes, found.listens):
+        for address in (found.publishes, found.publishes_all, found.listens):
             assert address.startswith("tcp://127.0.0.1:" if found.curve_key else f"ipc://{instance.folder}/")
 
 
@@ -71,6 +89,7 @@ def test_without_the_key_tcp_neither_tells_nor_obeys(home, monkeypatch, key):
         mouth, ear = context.socket(zmq.PUB), context.socket(zmq.SUB)
         ear.subscribe(b"")
         endpoints.connect(endpoints.Endpoints(found.publishes, found.listens, key), mouth, ear)
+        ear.connect(found.publishes_all)
         _, (joined,) = meet(hub, client)
         for _ in range(20):  # each a whole round trip of the rightful client
             mouth.send(frames.pack(Say("stranger", account="a"), sender=7, hub=joined.peer, number=1))

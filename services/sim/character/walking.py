@@ -1,5 +1,6 @@
 """The part of a task that walks a path, for every feature that must first get somewhere."""
 
+from collections import deque
 from collections.abc import Callable
 from typing import Final
 
@@ -31,10 +32,17 @@ def walk(
     on_ground: bool = False,
     follow: bool = False,
     stop_at: GameObject | None = None,
+    via: deque[Position] | None = None,
 ) -> Task[None]:
-    """Opens the doors on the way, except `stop_at`: coming to that one ends the walk."""
+    """Opens the doors on the way, except `stop_at`: coming to that one ends the walk.
+
+    It first goes by the points of `via`, and takes each out as it is passed.
+    """
     if not 0 <= within < 1e6:
         raise TaskFailed("refused", f"Cannot come within {within} m of anything.")
+    while via:
+        yield from walk(character, controller, via[0], 1.0, open_door, run=run)
+        via.popleft()
     doors: list[int] = []
     aim = goal.guid if isinstance(goal, GameObject) else goal
     walker = Walker(

@@ -62,7 +62,7 @@ class WorldScene:
         self._markers = PathMarkers(gpu, self._world, materials)
         light = daylight_at(dats.region(), time_of_day)
         self._renderer = Renderer(gpu, materials, light, draw_distance * BLOCK_SIZE)
-        self._chosen = (-1, -math.inf)  # the objects' version, and when
+        self._chosen = ((-1, b""), -math.inf)  # the objects' version and the bodies' guids, and when
         self._focus = Position(0, 0.0, 0.0, 0.0)  # the character, or the flying camera
         self._player = 0
         self._doors: list[int] = []
@@ -85,9 +85,10 @@ class WorldScene:
             )
             self._focus = Position.in_cell(cell, camera.eye)
         self.landblocks.centre_on(self._focus)
-        version, chosen_at = self._chosen
-        if version != state.objects_version or now - chosen_at > _CHOOSE_SECONDS:
-            self._chosen = state.objects_version, now
+        chosen_from, chosen_at = self._chosen
+        present = state.objects_version, state.bodies.guids.tobytes()  # a body comes later than its object
+        if chosen_from != present or now - chosen_at > _CHOOSE_SECONDS:
+            self._chosen = present, now
             self.dynamic_objects.choose_nearby(state.objects, state.bodies, self._focus.world)
         while self.loading:
             if self.dynamic_objects.loading and (

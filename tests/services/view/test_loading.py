@@ -143,3 +143,16 @@ def test_in_a_great_hall_every_cell_short_of_the_dark_is_drawn_and_none_beyond(g
     offsets = np.array([cell.bounds.centre for cell in cells.values()]) - at.origin
     ranges, ids = np.linalg.norm(offsets, axis=1), np.array(list(cells))
     assert set(ids[scene.view.sees(offsets, -1.0) & (ranges < 102)]) <= seen <= set(ids[ranges < 112])
+
+
+def test_an_object_that_is_announced_before_its_body_shows_as_soon_as_that_comes(gpu):
+    """Bodies are drawn a moment late, and an arrow's whole flight is over in a few tenths of a second."""
+    harness, arrow = RenderHarness(gpu), 0x80000001
+    harness.sim.put(arrow, town(84, 53), kind="item")
+    pose = harness.sim.poses.pop(arrow)
+    harness.render()
+    assert arrow not in harness.viewer.scene.dynamic_objects.models
+    harness.sim.poses[arrow] = pose
+    harness.viewer.receive([(harness.sim.snapshot(), 2 / 30)])
+    harness.viewer.advance(1.1)
+    assert arrow in harness.viewer.scene.dynamic_objects.models

@@ -1,7 +1,7 @@
 """The fighting stances, and the blows, shots and spells that are made from each."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Final, NamedTuple
 
 from common.geometry import Vec3, add
@@ -13,6 +13,7 @@ from practice_realm.island.characters.skeleton import BodyPose, Reach
 BLOW_LANDS: Final = 13  # the frame, in every blow
 
 _HEIGHTS: Final = {"High": 1.0, "Med": 0.0, "Low": -1.0}
+_UNARMED: Final = ("Attack{}1", "Attack{}2", "Attack{}3")
 
 
 class Stance(NamedTuple):
@@ -76,20 +77,25 @@ def _wielding(pose: BodyPose, twist: float, point: Vec3, aim: Vec3) -> BodyPose:
     return _twisted(pose, twist)._replace(right_hand=Reach(point, aim))
 
 
+_MENACING: Final = _ON_GUARD._replace(right_hand=Reach((0.4, 0.6, 1.2), (20, 0, 0)))
+
+
 def _swipe(height: float) -> Keys:
     """A drudge's blow, from over its shoulder, with its claws or a club."""
-    lunge, z = _lunging(_ON_GUARD, height), 1.4 + 0.25 * height
+    lunge, z = _lunging(_MENACING, height), 1.4 + 0.25 * height
     return _blow(
-        _ON_GUARD,
-        _wielding(_ON_GUARD._replace(chest=(16, 0, 0)), -25, (0.5, 0.0, 2.2), (-45, 0, 0)),
+        _MENACING,
+        _wielding(_MENACING._replace(chest=(16, 0, 0)), -25, (0.5, 0.0, 2.2), (-45, 0, 0)),
         _wielding(lunge, 35, (0.15, 1.1, z), (60 - 15 * height, 5, 0)),
         _wielding(lunge, 45, (-0.1, 0.85, z - 0.4), (100, 25, 0)),
     )
 
 
-def _unarmed(*blows: Keys) -> Stance:
-    by_height = zip(_HEIGHTS, blows, strict=True)
-    return Stance(_ON_GUARD, {f"Attack{name}{k}": keys for name, keys in by_height for k in (1, 2, 3)})
+def _alike(ready: BodyPose, blow: Callable[[float], Keys], *names: str) -> Stance:
+    """A stance with one blow for each height, under several names. Each name has a gap for the height."""
+    return Stance(
+        ready, {name.format(word): blow(height) for word, height in _HEIGHTS.items() for name in names}
+    )
 
 
 def _swordplay(ready: BodyPose) -> Stance:
@@ -197,7 +203,7 @@ def _spellcraft() -> Stance:
 
 HUMAN_STANCES: Final = {
     NON_COMBAT: Stance(STANDING),
-    HAND_COMBAT: _unarmed(*map(_punch, _HEIGHTS.values())),
+    HAND_COMBAT: _alike(_ON_GUARD, _punch, *_UNARMED),
     from_name("SwordCombat"): _swordplay(_SWORD_READY),
     from_name("SwordShieldCombat"): _swordplay(_SHIELD_READY),
     from_name("BowCombat"): _archery(),
@@ -206,13 +212,6 @@ HUMAN_STANCES: Final = {
 }
 DRUDGE_STANCES: Final = {
     NON_COMBAT: Stance(STANDING),
-    HAND_COMBAT: _unarmed(*map(_swipe, _HEIGHTS.values())),
-    from_name("SwordCombat"): Stance(
-        _ON_GUARD,
-        {
-            f"{blow}{name}": _swipe(height)
-            for name, height in _HEIGHTS.items()
-            for blow in ("Slash", "Backhand", "Thrust")
-        },
-    ),
+    HAND_COMBAT: _alike(_MENACING, _swipe, *_UNARMED),
+    from_name("SwordCombat"): _alike(_MENACING, _swipe, "Slash{}", "Backhand{}", "Thrust{}"),
 }

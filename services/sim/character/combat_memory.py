@@ -8,7 +8,8 @@ from services.sim.world.game_object import GameObject
 
 @dataclass(slots=True)
 class CombatMemory:
-    mode_due_by: float = -math.inf  # a change of mode has been asked for, and not answered yet
+    mode_asked: str = "peace"
+    mode_due_by: float = -math.inf  # in the future while that has not been answered
     series_ends_by: float = -math.inf  # an attack has been called off, and the server has not yet agreed
     put_away: tuple[int, ...] | None = None  # the weapon and shield, if any, that made way for a caster
     caster: int = 0  # the one last cast with

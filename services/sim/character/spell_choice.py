@@ -87,6 +87,11 @@ def range_of(character: Character, spell: SpellDefinition) -> float:
     return casting.cast_range(spell, skill.initial + skill.ranks if skill else 0)
 
 
+def may_be_free(spell: SpellDefinition) -> bool:
+    """Whether a server may allow it with no caster and no entry in the spell book."""
+    return spell.id in _RECALLS
+
+
 def is_self_only(spell: SpellDefinition) -> bool:
     return bool(spell.flags & SpellFlag.SELF_TARGETED)
 

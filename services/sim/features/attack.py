@@ -23,12 +23,15 @@ from services.sim.motion.controller import Controller
 from services.sim.world.game_object import GameObject
 
 # Metres between the two bodies. The server swings from 4, and says so if a bow does not carry this far.
-_REACH: Final = {"melee": 3.0, "missile": 30.0}
+_FURTHEST: Final = {"melee": 3.0, "missile": 30.0}
+_NEAREST: Final = {"melee": TOUCHING, "missile": 2.0}
+_GETAWAY: Final = 1.0
 
 # Seconds
 _LONGEST_BLOW: Final = 4.0
 _LONGEST_SILENCE: Final = 20.0  # the server gives up a walk after 15
 _FIRST_PAUSE: Final = 0.125  # after a series without a blow; it doubles each time
+_SHORTEST_CHASE: Final = 1.0
 _LONGEST_FLIGHT: Final = 2.0
 
 _IDLE_SERIES: Final = 7  # in a row, before giving up
@@ -36,6 +39,7 @@ _STRAY_SHOTS: Final = 2  # in a row, before moving closer
 _STALL_TICKS: Final = 30
 
 _STRAY_SHOT: Final = chat.SystemChat("Your missile attack hit the environment.", ChatType.BROADCAST)
+_OUT_OF_RANGE: Final = weenie_errors.WeenieError(weenie_errors.OUT_OF_RANGE)
 _NO_EFFECT: Final = range(0x4D, 0x55)  # the errors that say that one player cannot harm another
 
 
@@ -92,13 +96,10 @@ class _Fight:
     def __init__(
         self, character: Character, controller: Controller, victim: GameObject, command: topics.Attack
     ) -> None:
-        self._character, self._controller, self._victim, self._command = (
-            character,
-            controller,
-            victim,
-            command,
-        )
-        self._reach = math.inf  # as far as it has been found to be too long
+        self._character, self._controller, self._victim = character, controller, victim
+        self._height, self._power = AttackHeight[command.height.upper()], command.power
+        self._mode: topics.Mode = "peace"
+        self._reach = math.inf
         self._fought = self._in_series = False
         self._idle_series = self._stray_shots = 0
         self._heard_at = character.now  # of a blow, or else the start of the series
@@ -113,52 +114,49 @@ class _Fight:
             try:
                 while True:
                     yield from _series_ended(character)
-                    mode = yield from self._arm()
-                    yield from close_in(
-                        character, self._controller, self._victim, min(self._reach, _REACH[mode])
-                    )
-                    if character.mode == mode:
-                        yield from self._series(mode, inbox)
+                    yield from self._arm()
+                    yield from close_in(character, self._controller, self._victim, self._reach)
+                    self._read(inbox)  # an arrow can land after its series
+                    if character.mode == self._mode:  # the weapon may have been changed on the way
+                        yield from self._series(inbox)
+                        yield from self._pause_if_idle()
             finally:
                 self._in_series &= not any(map(_ends_series, inbox.messages))
                 self._call_off()
 
-    def _arm(self) -> Task[topics.Mode]:
+    def _arm(self) -> Task[None]:
         try:
-            return (yield from take_up_weapon(self._character, self._controller))
+            mode = yield from take_up_weapon(self._character, self._controller)
         except TaskFailed as failure:
             if failure.reason == "lacking" and self._fought:
                 yield from self._character.sleep(_LONGEST_FLIGHT)  # the last arrow may yet kill
             raise
+        if mode != self._mode:
+            self._mode, self._reach = mode, _FURTHEST[mode]
 
-    def _series(self, mode: topics.Mode, inbox: Inbox) -> Task[None]:
+    def _series(self, inbox: Inbox) -> Task[None]:
         character, move_to = self._character, self._controller.actor.move_to
-        attack = combat.MeleeAttack if mode == "melee" else combat.MissileAttack
-        self._read(inbox)  # an arrow can land after its series
-        character.send(
-            attack(self._victim.guid, AttackHeight[self._command.height.upper()], self._command.power)
-        )
+        attack = combat.MeleeAttack if self._mode == "melee" else combat.MissileAttack
+        character.send(attack(self._victim.guid, self._height, self._power))
         self._in_series = self._fought = True
-        self._idle_series += 1
-        self._heard_at, self._complaints = character.now, []
+        self._idle_series, self._heard_at, self._complaints = self._idle_series + 1, character.now, []
         while self._in_series:
             yield NEXT_TICK
             self._read(inbox)
-            blocked = move_to.active and move_to.stalled_ticks > _STALL_TICKS
-            if blocked or self._stray_shots >= _STRAY_SHOTS:
+            if move_to.active and move_to.stalled_ticks > _STALL_TICKS:
                 self._move_closer()
             elif character.now - self._heard_at > _LONGEST_SILENCE:
                 self._call_off()
         self._controller.stop()  # the server may have given up a charge that we are still running
-        if (
-            gap(self._controller.actor, self._victim) > _REACH[mode] + 1
-            and character.now - self._heard_at > 1
-        ):
+
+    def _pause_if_idle(self) -> Task[None]:
+        chased = self._character.now - self._heard_at > _SHORTEST_CHASE
+        if chased and gap(self._controller.actor, self._victim) > self._reach + _GETAWAY:
             self._idle_series = 0  # it has run away, which is no refusal
         if self._idle_series >= _IDLE_SERIES:
             raise refusal(self._complaints, "No blow reaches it.", f"{self._victim.name}: ")
         if self._idle_series:
-            yield from character.sleep(_FIRST_PAUSE * 2 ** (self._idle_series - 1))
+            yield from self._character.sleep(_FIRST_PAUSE * 2 ** (self._idle_series - 1))
 
     def _read(self, inbox: Inbox) -> None:
         for message in inbox.messages:
@@ -168,19 +166,19 @@ class _Fight:
                 self._idle_series, self._stray_shots, self._heard_at = 0, 0, self._character.now
             elif message == _STRAY_SHOT:
                 self._stray_shots, self._heard_at = self._stray_shots + 1, self._character.now
-            elif message == weenie_errors.WeenieError(weenie_errors.OUT_OF_RANGE):
-                self._move_closer()
             elif _forbids_attack(message):
                 raise refusal([message], "")
             elif isinstance(message, REFUSALS):
                 self._complaints = [message]
+        if self._stray_shots >= _STRAY_SHOTS or _OUT_OF_RANGE in inbox.messages:
+            self._move_closer()
         inbox.messages.clear()
 
     def _move_closer(self) -> None:
-        apart = gap(self._controller.actor, self._victim)
-        if apart > 2 * TOUCHING and apart < 2 * self._reach:
+        reach = max(min(self._reach, gap(self._controller.actor, self._victim)) / 2, _NEAREST[self._mode])
+        if reach < self._reach:
             self._idle_series = 0  # there is still something to try
-        self._reach, self._stray_shots = min(self._reach, apart) / 2, 0
+        self._reach, self._stray_shots = reach, 0
         self._call_off()
 
     def _call_off(self) -> None:

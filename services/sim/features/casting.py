@@ -24,6 +24,7 @@ from services.sim.character.spell_choice import (
     is_self_only,
     levels,
     look_up,
+    may_be_free,
     missing_components,
     range_of,
     stats_of,
@@ -85,7 +86,7 @@ class CastingFeature(Feature):
         target = character.object_in_view(command.target or character.guid)
         spell, exactly = look_up(character, command.spell)
         choices = [spell] if exactly else levels(character, spell, target is character.player)
-        if exactly and spell.id not in stats_of(character).spells and spell.kind != SpellKind.PORTAL_RECALL:
+        if exactly and spell.id not in stats_of(character).spells and not may_be_free(spell):
             raise TaskFailed(
                 "refused", f"{spell.name} is not in the spell book.", weenie_errors.SPELL_NOT_KNOWN
             )
@@ -122,7 +123,7 @@ class Casting:
         character, target = self._character, self._target
         self._require_target()
         yield from revived(character)
-        yield from take_up_caster(character, self._controller)
+        yield from take_up_caster(character, self._controller, needed=not may_be_free(spell))
         if target.kind == "monster" and character.states.get(topics.CombatState).selected != target.guid:
             select(character, target.guid)
         fizzles, approaches = 0, 0

@@ -29,8 +29,11 @@ class ModesFeature(Feature):
     @on(stats.UpdateInt)
     def _note_mode(self, update: stats.UpdateInt) -> None:
         if update.key == PropertyInt.COMBAT_MODE and update.value in _MODES:
-            self.character.combat.mode_due_by = -math.inf
-            self.character.update_combat(mode=_MODES[update.value])
+            character, memory, mode = self.character, self.character.combat, _MODES[update.value]
+            character.update_combat(mode=mode)
+            # Another mode than was asked for may be a refusal, or may come from a change of weapon before it.
+            grace = 0.0 if mode == memory.mode_asked else _LONGEST_STANCE_CHANGE
+            memory.mode_due_by = min(memory.mode_due_by, character.now + grace)
 
 
 def enter_mode(character: Character, controller: Controller, mode: topics.Mode) -> Task[None]:
@@ -46,7 +49,7 @@ def enter_mode(character: Character, controller: Controller, mode: topics.Mode) 
     yield from character.wait_until(lambda: not character.requests.unanswered, math.inf)  # or a cast fizzles
     with character.listening(*REFUSALS) as inbox:
         character.send(combat.ChangeCombatMode(_NUMBERS[mode]))
-        memory.mode_due_by = character.now + _ANSWER_PATIENCE
+        memory.mode_asked, memory.mode_due_by = mode, character.now + _ANSWER_PATIENCE
         yield from character.wait_until(answered, math.inf)
         yield from character.receipt()  # the stance comes in a message of its own, and must not stop a walk
         yield from character.wait_until(lambda: not controller.actor.playback.pending, _LONGEST_STANCE_CHANGE)

@@ -80,11 +80,17 @@ def revived(character: Character) -> Task[None]:
     yield from character.wait_until(lambda: not character.dead, _REVIVAL_PATIENCE)
 
 
-def take_up_caster(character: Character, controller: Controller) -> Task[None]:
-    """Notes what it puts away, for the next attack."""
+def take_up_caster(character: Character, controller: Controller, needed: bool) -> Task[None]:
+    """Enters magic mode, and notes what it puts away for the next attack.
+
+    Unless a caster is `needed`, the server decides whether it will do without.
+    """
     inventory, memory = character.inventory, character.combat
     yield from ready(character)
     casters = [thing for thing in inventory.carried() if mode_for(thing) == "magic"]
+    lacking = TaskFailed("refused", "Lacking a caster, such as a wand.", reason="lacking")
+    if needed and not casters:
+        raise lacking
     if casters and (weapon := weapon_of(character)) not in casters:
         if weapon or memory.put_away is None:  # or else an earlier change was broken off half way
             in_hand = (weapon, *inventory.wielded_at(EquipLocation.SHIELD))
@@ -95,9 +101,7 @@ def take_up_caster(character: Character, controller: Controller) -> Task[None]:
     try:
         yield from enter_mode(character, controller, "magic")
     except TaskFailed as failure:
-        if failure.kind == "refused" and not casters:  # a practice world that has none asks for none
-            raise TaskFailed("refused", "Lacking a caster, such as a wand.", reason="lacking") from None
-        raise
+        raise (lacking if failure.kind == "refused" and not casters else failure) from None
 
 
 def take_up_weapon(character: Character, controller: Controller) -> Task[topics.Mode]:

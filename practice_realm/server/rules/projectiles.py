@@ -44,17 +44,20 @@ class Trajectory(NamedTuple):
 
 
 def aim(
-    shooter: ServerObject, target: Combatant, speed: float, gravity: float = GRAVITY, height: float = 0.5
+    shooter: ServerObject, target: Combatant, speed: float, gravity: float = GRAVITY, height: float = 0.5, hand: float = _SHOULDER
 ) -> Trajectory | None:
-    """The flattest flight to where the target will be, at that share of its height. None if it is too far."""
+    """The flattest flight to where the target will be, at that share of its height. None if it is too far.
+
+    It starts at the share `hand` of the shooter's height.
+    """
     origin = shooter.position
     lead = scale(target.velocity, origin.distance_to(target.position) / speed)
     east, north, rise = add(origin.offset_to(target.position), lead)
     heading, apart = bearing(east, north), math.hypot(east, north)
     ahead = min(2 * (shooter.radius + _RADIUS), apart / 2)
     along = math.sin(math.radians(heading)), math.cos(math.radians(heading))
-    point = add(origin.world, (along[0] * ahead, along[1] * ahead, _SHOULDER * shooter.height))
-    run, rise = apart - ahead, rise + height * target.height - _SHOULDER * shooter.height
+    point = add(origin.world, (along[0] * ahead, along[1] * ahead, hand * shooter.height))
+    run, rise = apart - ahead, rise + height * target.height - hand * shooter.height
     spare = speed**4 - gravity * (gravity * run**2 + 2 * rise * speed**2)
     if spare < 0:
         return None
@@ -68,10 +71,10 @@ def aim(
     return Trajectory(start, (along[0] * level, along[1] * level, speed * math.sin(angle)), gravity)
 
 
-def straight_ahead(shooter: ServerObject, speed: float) -> Trajectory:
+def straight_ahead(shooter: ServerObject, speed: float, hand: float) -> Trajectory:
     """The level flight of a bolt that is cast at nothing."""
     angle = math.radians(shooter.position.heading)
-    start = replace(shooter.position, z=shooter.position.z + _SHOULDER * shooter.height)
+    start = replace(shooter.position, z=shooter.position.z + hand * shooter.height)
     return Trajectory(start, (math.sin(angle) * speed, math.cos(angle) * speed, 0.0), 0.0)
 
 

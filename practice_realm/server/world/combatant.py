@@ -31,6 +31,7 @@ class Harm(NamedTuple):
     critical: bool = False
     stamina: int = 0  # what it takes besides health
     earned: bool = True  # an admin's smiting is not, and brings only the right to loot
+    provokes: bool = True  # False if whoever deals it will call `attacked_by` later
 
 
 class Combatant(ServerObject, ABC):
@@ -79,7 +80,7 @@ class Combatant(ServerObject, ABC):
             self.change_vital(STAMINA, -harm.stamina)
         if self.dead:
             self._die(harm)
-        elif harm.attacker:
+        elif harm.attacker and harm.provokes:
             self.attacked_by(harm.attacker)
         return lost
 

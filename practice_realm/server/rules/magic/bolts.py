@@ -3,6 +3,8 @@
 from functools import partial
 from typing import Final
 
+from msgspec.structs import replace
+
 from common.geometry import ZERO
 from common.messages.effects import Effect
 from common.messages.flags import DamageType, PropertyFloat
@@ -22,9 +24,9 @@ from practice_realm.server.world.player import Player
 from practice_realm.server.world.world import World
 
 _FLYING, _SPENT = 0x28B48, 0x128374  # physics states
-_HEIGHT: Final = 2 / 3  # of the target, at which it is aimed
+_HEIGHT: Final = 2 / 3  # of the caster and of the target
 _USUAL_SPEED: Final = 15.0
-_EXPLOSION: Final = 0x05
+_EXPLOSION, _COLLISION = 0x05, 0x5A  # effects
 _LINGERS: Final = 5.0  # seconds, unseen
 _CRITICAL_CHANCE: Final = 0.05
 _SEVERITIES: Final = (0.1, 0.25, 0.5)  # shares of the target's health, each of which earns the next verb
@@ -47,15 +49,17 @@ def launch_bolts(world: World, spell: Spell, bolt: Bolt, caster: Combatant, targ
         return
     speed = template.floats.get(PropertyFloat.MAXIMUM_VELOCITY, _USUAL_SPEED)
     target = None if target is caster else target
-    flight = (aim(caster, target, speed, 0.0, _HEIGHT) if target else None) or straight_ahead(caster, speed)
+    aimed = aim(caster, target, speed, gravity=0.0, height=_HEIGHT, hand=_HEIGHT) if target else None
+    flight = aimed or straight_ahead(caster, speed, _HEIGHT)
 
     def land(projectile: Projectile, struck: bool) -> None:
         _explode(world, projectile)
         if struck and target:
             _strike(world, spell, bolt, caster, target)
 
+    weenie = replace(weenie_of(template), script=_COLLISION)
     for _ in range(bolt.projectiles):
-        projectile = Projectile(world, weenie_of(template), model_of(template), flight, _FLYING)
+        projectile = Projectile(world, weenie, model_of(template), flight, _FLYING)
         projectile.launch(target, partial(land, projectile))
 
 
@@ -79,7 +83,7 @@ def _strike(world: World, spell: Spell, bolt: Bolt, caster: Combatant, target: C
         force += bolt.least * max(caster.sheet.skill(spell.skill) - spell.definition.power, 0) / 1000
     damage = round(force * resistance(target, bolt.damage_type))
     lost = damage / target.sheet.max_vital(HEALTH)
-    target.hurt(damage, Harm(caster, critical))
+    target.hurt(damage, Harm(caster, critical, provokes=False))
     if not target.dead:
         verbs = _VERBS.get(bolt.damage_type)
         verb = verbs[sum(lost > share for share in _SEVERITIES)] if verbs else "hit"
@@ -87,5 +91,6 @@ def _strike(world: World, spell: Spell, bolt: Bolt, caster: Combatant, target: C
         opening, rest = "Critical hit! " * critical, f"for {damage} points with {spell.name}."
         tell(caster, f"{opening}You {verb} {target.name} {rest}")
         tell(target, f"{opening}{caster.name} {verb}{ending} you {rest}")
+        target.attacked_by(caster)
     if caster.present:
         practise(caster, spell.skill, spell.difficulty)

@@ -40,7 +40,7 @@ def cast_spell(world: World, player: Player, words: list[str]) -> None:
 def dispel(world: World, player: Player, words: list[str]) -> None:
     for item in (None, *player.wielded):
         target = Target(player, item)
-        enchantments.dispel(target, list(target.enchantments or ()))
+        enchantments.dispel(world, target, list(target.enchantments or ()))
 
 
 def require_components(world: World, player: Player, words: list[str]) -> None:

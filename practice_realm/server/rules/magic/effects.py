@@ -178,7 +178,7 @@ class Release(NamedTuple):
     def _dispel(self, target: Target, effect: Dispel) -> None:
         name, caster = self.spell.name, self.caster
         entries = enchantments.within_reach_of(self.world, effect, target)
-        enchantments.dispel(target, entries)
+        enchantments.dispel(self.world, target, entries)
         names = [spell_name(self.world, entry.spell) for entry in entries]
         if len(names) > 1:
             names[-1] = f"and {names[-1]}"

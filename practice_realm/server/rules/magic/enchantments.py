@@ -25,7 +25,7 @@ from practice_realm.server.world.player import Player
 from practice_realm.server.world.world import World
 
 _EXPIRY_SOUND: Final = 0x96
-_VITALS_REPORTED_AFTER: Final = 1.0  # seconds, when a spell has changed their maximum
+_VITALS_REPORTED_AFTER: Final = 1.0  # seconds
 _VITALS_OF_ATTRIBUTE: Final = {stats.ENDURANCE: (stats.HEALTH, stats.STAMINA), stats.SELF: (stats.MANA,)}
 _PRACTICE_SPELLS: Final[dict[int, int]] = {SkillId.RUN: 987, SkillId.JUMP: 975}
 _ADDS_TO_SKILL: Final = (
@@ -96,8 +96,13 @@ def place(world: World, target: Target, entry: Enchantment) -> None:
         registry.add(entry, 0.0)
     if isinstance(player := target.creature, Player):
         player.send_event(stats.AddEnchantment(entry))
-        for vital in _vitals_changed_by(entry):
-            world.scheduler.after(_VITALS_REPORTED_AFTER, partial(player.report_vital, vital))
+        _report_vitals(world, player, entry)
+
+
+def _report_vitals(world: World, player: Player, entry: Enchantment) -> None:
+    """Those whose maximum the entry changes. Their values are sent, but never the maximum."""
+    for vital in _vitals_changed_by(entry):
+        world.scheduler.after(_VITALS_REPORTED_AFTER, partial(player.report_vital, vital))
 
 
 def _vitals_changed_by(entry: Enchantment) -> tuple[int, ...]:
@@ -118,7 +123,7 @@ def age(world: World, target: Target, heartbeats: float = 1) -> None:
 
 
 def expire(world: World, target: Target, entry: Enchantment) -> None:
-    remove(target, [entry])
+    remove(world, target, entry)
     if not isinstance(player := target.body, Player):
         return
     if target.item:
@@ -129,15 +134,17 @@ def expire(world: World, target: Target, entry: Enchantment) -> None:
         player.connection.send(effects.Sound(player.guid, _EXPIRY_SOUND))
 
 
-def remove(target: Target, entries: list[Enchantment]) -> None:
-    """Tells nobody."""
+def remove(world: World, target: Target, entry: Enchantment) -> None:
+    """It is for the caller to say that the entry has gone."""
     if registry := target.enchantments:
-        for entry in entries:
-            registry.remove(entry.spell, entry.layer)
+        registry.remove(entry.spell, entry.layer)
+    if isinstance(player := target.creature, Player):
+        _report_vitals(world, player, entry)
 
 
-def dispel(target: Target, entries: list[Enchantment]) -> None:
-    remove(target, entries)
+def dispel(world: World, target: Target, entries: list[Enchantment]) -> None:
+    for entry in entries:
+        remove(world, target, entry)
     if entries and isinstance(player := target.creature, Player):
         player.send_event(stats.DispelEnchantments(tuple((entry.spell, entry.layer) for entry in entries)))
 

@@ -108,7 +108,7 @@ class ItemSpellRule(Rule):
         self._owed.pop(event.item, None)
         self._warned.discard(event.item)
         for target, entry in self._given_by(event.item):
-            enchantments.remove(target, [entry])
+            enchantments.remove(self.world, target, entry)
             if target.item is None:
                 self.player.send_event(stats.DispelEnchantment(entry.spell, entry.layer))
 

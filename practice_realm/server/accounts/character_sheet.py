@@ -52,7 +52,7 @@ class CharacterSheet(Stats):
         self.total_xp = self.unspent_xp = 0
         self.options = _NEW_OPTIONS
         self.spells: set[int] = set()
-        self.carried = 880  # units of burden
+        self.carried = 0  # units of burden
         self.last_outside_death: Position | None = None
         self.protection = 0.0  # seconds for which the life stone still shields it
         for vital in stats.VITALS:
@@ -89,9 +89,7 @@ class CharacterSheet(Stats):
             id: stats.Skill(training=skill.training, initial=skill.initial)
             for id, skill in template.skills.items()
         }
-        sheet = cls(dats, template.attributes, template.vitals, skills, dict(template.ints))
-        sheet.carried = 0
-        return sheet
+        return cls(dats, template.attributes, template.vitals, skills, dict(template.ints))
 
     @property
     def level(self) -> int:

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from common.errors import DrudgeError
 from common.geometry import facing
-from common.messages.flags import PropertyBool, PropertyInt
+from common.messages.flags import PropertyBool, PropertyFloat, PropertyInt
 from practice_realm.content.weenies import HUMAN_CLASS, WeenieTemplate, WeenieType
 from practice_realm.server.rules import factory
 from practice_realm.server.rules.appraisal import AppraisalRule
@@ -39,7 +39,8 @@ def create(world: World, player: Player, words: list[str]) -> None:
     stack = template.ints.get(PropertyInt.MAX_STACK_SIZE, 1)
     if amount > MOST_OBJECTS * stack:
         raise DrudgeError(f"One command creates at most {MOST_OBJECTS} objects.")
-    distance = _CREATURE_DISTANCE if template.weenie_type in _BEINGS else _ITEM_DISTANCE
+    reach = max(template.floats.get(PropertyFloat.USE_RADIUS, 0.0), _ITEM_DISTANCE)
+    distance = _CREATURE_DISTANCE if template.weenie_type is WeenieType.CREATURE else reach
     position = place_ahead(world.static_world, player.position, distance)
     position = replace(position, rotation=facing(player.position.heading + 180.0))
     for left in range(amount, 0, -stack):

@@ -50,8 +50,11 @@ class WieldRule(Rule):
     @on(SplitToWield)
     def _wield_some(self, action: SplitToWield) -> None:
         def plan() -> Transfer:
+            if stack := self.player.rule(HandlingRule).find(action.stack):
+                check_split(stack.item, action.amount)
             found = self._wieldable(action.stack)
-            check_split(found.item, action.amount)
+            if found.item.attuned:
+                raise Refusal()
             return Transfer(found.holder, self.player, partial(self._put_on_part, found, action))
 
         self.player.rule(HandlingRule).carry_out(action.stack, plan)

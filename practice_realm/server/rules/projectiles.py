@@ -44,7 +44,12 @@ class Trajectory(NamedTuple):
 
 
 def aim(
-    shooter: ServerObject, target: Combatant, speed: float, gravity: float = GRAVITY, height: float = 0.5, hand: float = _SHOULDER
+    shooter: ServerObject,
+    target: Combatant,
+    speed: float,
+    gravity: float = GRAVITY,
+    height: float = 0.5,
+    hand: float = _SHOULDER,
 ) -> Trajectory | None:
     """The flattest flight to where the target will be, at that share of its height. None if it is too far.
 

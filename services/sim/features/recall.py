@@ -55,6 +55,8 @@ class RecallFeature(Feature):
                 yield from character.sleep(1.0)
             if _NO_LIFESTONE in answers:
                 raise TaskFailed("refused", "There is no life stone to recall to. Use one first.")
+            answers = [each for each in answers if each != _MOVED]  # so soon, it ends an earlier recall
+            inbox.messages.clear()
             if not any(_errors(answers)):
                 yield from character.wait_until(lambda: _MOVED in inbox.messages, _LONGEST_RECALL, inbox)
                 yield from character.receipt()  # the server or net may only have stalled

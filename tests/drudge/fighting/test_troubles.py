@@ -16,6 +16,7 @@ from common.messages.flags import ChatType
 from common.messages.position_reports import MoveToState
 from common.motion_commands import from_name
 from common.position import Position
+from practice_realm.server.rules import projectiles
 from services.sim.features import attack
 from services.sim.motion.controller import Driver
 from tests.drudge.fighting.outfits import FIELD, archer, failure, heard, in_hand, mage, swordsman, teleport
@@ -92,7 +93,7 @@ def test_the_servers_charge_or_walk_is_followed_and_ends_stuck_to_the_target(gam
     async def script(bot):
         await swordsman(bot)
         await bot.set_option("charge", charge)
-        game.realm.spawn("dummy", north_of(bot, 11))
+        dummy = game.realm.spawn("dummy", north_of(bot, 11))
         grub, controller = await bot.wait_for_object("Placid Grub"), character_of(game).controller
         blow, fight = bot.wait_for(drudge.Damage, timeout=10), asyncio.create_task(bot.attack(grub))
         while not controller.actor.move_to.active:
@@ -103,7 +104,7 @@ def test_the_servers_charge_or_walk_is_followed_and_ends_stuck_to_the_target(gam
         )
         await blow
         await asyncio.sleep(2)
-        radii = 2 * controller.actor.body.radius
+        radii = controller.actor.body.radius + dummy.radius
         assert grub.distance == pytest.approx(radii + 0.3, abs=0.05)
         assert controller.actor.position.distance_to(game.realm.player("Alda").position) < 0.05
         assert (game.actions(combat.MeleeAttack)[1:], fight.done()) == ([], False)
@@ -143,12 +144,19 @@ def test_a_target_that_keeps_getting_away_is_followed(game):
     game.play(script)
 
 
-def test_an_archer_moves_closer_when_its_arrows_hit_something_else(game):
+def test_an_archer_moves_closer_when_its_arrows_hit_something_else(game, monkeypatch):
+    def hits_within_7_m(start, end, target):
+        """As when a fence that the archer can see over is in the way."""
+        near = game.realm.player("Alda").position.distance_to(target.position) < 7
+        return near and passes_through(start, end, target)
+
+    passes_through = projectiles._passes_through
+    monkeypatch.setattr(projectiles, "_passes_through", hits_within_7_m)
+
     async def script(bot):
         await archer(bot, arrows=60)
         await teleport(bot, FIELD)
         game.realm.spawn("prey", north_of(bot, 12))
-        game.realm.spawn("npc", north_of(bot, 8))
         start = bot.position
         assert (await bot.attack(await bot.wait_for_object("Marsh Grub"))).mine
         assert bot.position.distance_to(start) > 5
@@ -254,9 +262,12 @@ def test_a_bolt_that_hits_nothing_has_missed(game):
     async def script(bot):
         await mage(bot, 7007)
         await teleport(bot, FIELD)
-        game.realm.spawn("prey", north_of(bot, 12))
-        game.realm.spawn("npc", north_of(bot, 6))
-        result = await bot.cast("Ember Dart", await bot.wait_for_object("Marsh Grub"))
+        grub = game.realm.spawn("prey", north_of(bot, 12))
+        casting = asyncio.create_task(bot.cast("Ember Dart", await bot.wait_for_object("Marsh Grub")))
+        while not game.realm.world.objects_of(projectiles.Projectile):
+            await asyncio.sleep(0.05)
+        game.realm.world.move(grub, north_of(bot, 12, east=4))
+        result = await casting
         assert (result.outcome, bool(result), result.resisted) == ("missed", False, False)
 
     game.play(script)
@@ -266,7 +277,7 @@ def test_walking_away_calls_a_recall_off_and_the_next_waits_for_that(game):
     async def script(bot):
         home = bot.position
         await teleport(bot, FIELD)
-        recall = asyncio.create_task(bot.recall())
+        recall = asyncio.create_task(bot.recall("marketplace"))  # which takes 14 s
         await asyncio.sleep(0.5)
         await bot.goto(bot.position.offset(north=10))
         await failure(drudge.OverriddenError, recall)

@@ -1,6 +1,5 @@
 """A replay in which blows and heartbeats fall as they did on ACE."""
 
-
 import math
 
 from msgspec.structs import replace

@@ -1,7 +1,5 @@
 """The recorded scenarios of fighting, death and experience, played to the realm with ACE's dice."""
 
-
-
 from common.messages import stats
 from practice_realm.server.rules import corpses
 from tests.practice_realm.server.gameplay.fight import Fight, award, remove

@@ -17,7 +17,10 @@ from practice_realm.server.rules.vitals import VitalsRule
 from tests.practice_realm.server.gameplay.fight import Fight, kill, remove
 from tests.practice_realm.server.gameplay.gist import plain
 
-LIKELY, RARE = 0.5, 0.01  # rolls: a cast makes one for its fizzle, each component, a resist and a critical hit
+LIKELY, RARE = (
+    0.5,
+    0.01,
+)  # rolls: a cast makes one for its fizzle, each component, a resist and a critical hit
 
 
 class Dice(Random):
@@ -45,7 +48,10 @@ def roll(*amounts, chances=()):
 
 def registry_state(registry):
     names = ("spell", "category", "power", "start", "duration", "caster", "type", "key", "value")
-    return {f"{entry.spell} {entry.layer}": {name: getattr(entry, name) for name in names} for entry in registry or ()}
+    return {
+        f"{entry.spell} {entry.layer}": {name: getattr(entry, name) for name in names}
+        for entry in registry or ()
+    }
 
 
 class Magic(Fight):
@@ -80,9 +86,14 @@ class Magic(Fight):
             for noted in state["possessions"]:
                 item = player.possessions.find(self.our_guid(noted["guid"]))
                 registries.append((noted, item.enchantments))
-                faults += self._differences("  mana", noted.get("mana"), item.ints.get(PropertyInt.ITEM_CUR_MANA))
+                faults += self._differences(
+                    "  mana", noted.get("mana"), item.ints.get(PropertyInt.ITEM_CUR_MANA)
+                )
         for noted, registry in registries:
-            aces = {f"{each['spell']} {each['layer'] * (each['spell'] != 666)}": each for each in noted.get("enchantments", ())}
+            aces = {
+                f"{each['spell']} {each['layer'] * (each['spell'] != 666)}": each
+                for each in noted.get("enchantments", ())
+            }
             ours = registry_state(registry)
             if "health" in noted:  # a creature, whose heartbeats do not fall with ACE's
                 ours = {key: {**entry, "start": aces.get(key, entry)["start"]} for key, entry in ours.items()}
@@ -108,7 +119,7 @@ def test_spells_on_players_items_and_creatures(gameplay_dats, monkeypatch):
         caster.position = replace(caster.position, rotation=facing(heading))
 
     replay = Magic("magic_target", gameplay_dats, monkeypatch, "magic_target_caster", (2.40, 62))
-    # The recorded client never made its turns, and ACE sends a bolt with no target the way that it last reported.
+    # The recorded client never turned, and a bolt with no target flies the way that it last reported.
     replay.at(45.7, lambda: face(0))
     replay.at(45.9, lambda: face(268))
     for when in range(9, 62, 5):
@@ -139,7 +150,7 @@ def test_interruptions_hostile_spells_and_suicide(gameplay_dats, monkeypatch):
         return change
 
     def drain_the_ring(replay):
-        """The notes do not give the rate at which it was made to run down, only that it took two heartbeats."""
+        """The notes do not give the rate at which it ran down, only that it took two heartbeats."""
         ring = replay.player("interruptions").wielded[-1]
         ring.template = replace(ring.template, floats={PropertyFloat.MANA_RATE: -0.1})
         ring.set_int(PropertyInt.ITEM_CUR_MANA, 1)

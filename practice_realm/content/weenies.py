@@ -87,13 +87,17 @@ class GiveReward(Struct, frozen=True):
     count: int = 1
 
 
+class TeleportTarget(Struct, frozen=True):
+    destination: Position
+
+
 class AskYesOrNo(Struct, frozen=True):
     text: str
     yes: "Reaction" = ()
     no: "Reaction" = ()
 
 
-Reaction = tuple[SendTell | Greet | AwardExperience | GiveReward | AskYesOrNo, ...]
+Reaction = tuple[SendTell | Greet | AwardExperience | GiveReward | TeleportTarget | AskYesOrNo, ...]
 
 
 class Reactions(Struct, frozen=True):

@@ -28,6 +28,7 @@ from practice_realm.content.weenies import (
     Reactions,
     SendTell,
     Supply,
+    TeleportTarget,
     WeenieTemplate,
     WeenieType,
 )
@@ -35,6 +36,7 @@ from practice_realm.server.accounts.character_sheet import CharacterSheet
 from practice_realm.server.items.description import counted_name, state_of, weenie_of
 from practice_realm.server.rules.fellowship import FellowshipRule
 from practice_realm.server.rules.inventory import InventoryRule, ItemSound
+from practice_realm.server.rules.movement import MovementRule
 from practice_realm.server.rules.questions import QuestionRule
 from practice_realm.server.rules.use import UsableObject, turn_to
 from practice_realm.server.world.objects import ServerModel, model_of
@@ -97,6 +99,9 @@ class Townsperson(UsableObject):
                 rest()
             case GiveReward() as reward:
                 self.face(player, partial(self._give, reward, player, rest))
+            case TeleportTarget(destination):
+                player.rule(MovementRule).teleport(destination)
+                rest()
             case AskYesOrNo(text, yes, no):
                 ask = player.rule(QuestionRule).ask
                 ask(YES_OR_NO, text, lambda agreed: self._go_on(yes if agreed else no, player))

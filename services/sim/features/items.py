@@ -1,5 +1,7 @@
 """Picking up, putting away, stacking, dropping, giving and salvaging."""
 
+import math
+from collections.abc import Container
 from functools import partial
 from typing import Final
 
@@ -187,7 +189,7 @@ class ItemsFeature(Feature):
         if receiver is character.player or not receiver.in_world or not (receiver.creature or receiver.role):
             raise TaskFailed("refused", f"Nothing can be given to {receiver.name}.")
         yield from approach(character, self.controller, receiver)
-        total = sum(left.values())
+        total, had = sum(left.values()), self._count_of(left)
         with character.committing():
             try:
                 for guid in left:
@@ -198,11 +200,17 @@ class ItemsFeature(Feature):
                     yield from character.receipt()
                     yield from described(character)
             except TaskFailed as failure:
-                given = total - sum(left.values())
-                if given == total:  # the reward may be a teleport
-                    return
-                failure.detail += f" {given} of {total} were given." if given else ""
-                raise
+                # The reward may be a teleport, and that may come with the news that the gift was taken.
+                teleported = failure.kind == "teleported"
+                given = had - self._count_of(left) if teleported else total - sum(left.values())
+                if given < total:
+                    failure.detail += f" {given} of {total} were given." if given > 0 else ""
+                    raise
+            yield from character.wait_until(lambda: character.arrived, math.inf)
+
+    def _count_of(self, stacks: Container[int]) -> int:
+        """How many items the character still carries in these stacks."""
+        return sum(each.count for each in self.character.inventory.carried() if each.guid in stacks)
 
     def _hand_over(self, guid: int, amount: int, receiver: GameObject) -> Task[int]:
         """Gives how many were taken. Most NPCs take one, however many they are offered."""

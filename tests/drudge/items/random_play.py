@@ -43,6 +43,7 @@ VERBS = (
 )
 FILLER = "Rat Tail"
 ACTIONS_IN_A_ROUND = 50
+ACTIONS_WITH_ONE_CHEST = 250  # ten minutes after its first opening, the server destroys what is in it
 
 
 class Holdings(NamedTuple):
@@ -201,6 +202,11 @@ async def play_at_random(bots, server, chance, actions):
         return server.lying(bots[0]) + counts(item for bot in bots for item in bot.inventory)
 
     while outcomes.total() < actions:
+        if outcomes and outcomes.total() % ACTIONS_WITH_ONE_CHEST == 0:
+            await delete(bots[0], chest)
+            chest = await create(bots[0], "chest")
+            for player in players:
+                player.chest = chest.guid
         for bot in bots:
             await tidy(bot, chance)
             await settle([bot])

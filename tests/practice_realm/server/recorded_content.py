@@ -28,6 +28,7 @@ from practice_realm.content.weenies import (
     Reactions,
     SendTell,
     Supply,
+    TeleportTarget,
     WeenieTemplate,
     WeenieType,
 )
@@ -52,7 +53,7 @@ PORTAL_SPELLS = {  # ACE goes by their ids, and not by what its database says of
     2644: spells.Tie(Place.TIED_LIFE_STONE),
     2645: spells.Recall(Place.LAST_PORTAL),
 }
-TELL, AWARD, GIVE, ASK = 10, 2, 3, 75  # types of emote
+TELL, AWARD, GIVE, ASK, TELEPORT = 10, 2, 3, 75, 99  # types of emote
 
 
 def recorded_content(extra_weenies=()):
@@ -138,6 +139,8 @@ def _reactions(emotes):
             return AwardExperience(action["Amount64"])
         if action["Type"] == GIVE:
             return GiveReward(action["WeenieClassId"], action["StackSize"])
+        if action["Type"] == TELEPORT:
+            return TeleportTarget(Position(action["ObjCellId"], *(action[f"Origin{axis}"] for axis in "XYZ")))
         assert action["Type"] == ASK
         answers = (
             reaction(Category=each, Quest=action["Message"]) for each in ("TestSuccess", "TestFailure")

@@ -1,4 +1,4 @@
-"""Sounds and particle effects, which Drudge does not play."""
+"""Sounds, which Drudge does not play, and particle effects."""
 
 from typing import ClassVar
 

@@ -6,8 +6,10 @@ from typing import Final, NamedTuple
 
 from msgspec import Struct
 
-from common.bus.topics import LinkChanged, LinkFigures, LinkState, Received
-from common.messages.login import DatResponse
+from common.binary import Malformed
+from common.bus.topics import CharactersOffered, LinkChanged, LinkFigures, LinkState, Received, TakeCharacter
+from common.messages.codec import decode_client
+from common.messages.login import CharacterCreate, DatResponse
 from common.text import printable
 from common.wire.packet import MAX_ACCOUNT, MAX_PASSWORD, LoginRequest
 from services.net.auto_stop import AutoStop
@@ -56,7 +58,7 @@ class Account:
         news: list[Struct],
         restarted: bool,
     ) -> None:
-        self.goal = LoginGoal(config.character, config.create)
+        self.goal = LoginGoal(config.character, config.create, ask=config.ask)
         self.endpoint = Endpoint(config.account, 0)
         self.status = LinkChanged(config.account, "connecting", config.character)
         self.login: Login | None = None
@@ -165,6 +167,16 @@ class Account:
         if self.login:
             self.auto_stop(applied=True)
             self.login.start_over()
+            self._offer()  # a new sim has not heard it
+
+    def take_character(self, choice: TakeCharacter, now: float) -> None:
+        try:
+            design = decode_client(choice.design) if choice.design else None
+        except Malformed as error:
+            log.warning("Dropped a malformed design of a character: %s", error)
+            design = None
+        if self.login:
+            self.login.take_choice(choice.name, design if isinstance(design, CharacterCreate) else None, now)
 
     def act(self, action: bytes) -> None:
         if _fits(action, "an action") and self.login:
@@ -231,9 +243,17 @@ class Account:
                 self._news.append(Received(self.status.account, news))
             elif news is LoginPhase.PAUSING:
                 self._announce("connecting", "Waiting for the character to finish leaving the world.")
+            elif news is LoginPhase.OFFERING:
+                self._retries = None  # the player may take any time
+                self._announce("choosing", "Choose a character in the window.")
+                self._offer()
             elif news in _STATE_OF:
                 self._reach(news)
         self.login.news.clear()
+
+    def _offer(self) -> None:
+        if self.login and self.login.phase is LoginPhase.OFFERING:
+            self._news.append(CharactersOffered(self.status.account, *self.login.offer))
 
     def _reach(self, phase: LoginPhase) -> None:
         if phase is LoginPhase.IN_WORLD:

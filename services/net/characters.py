@@ -1,6 +1,6 @@
 """Picks a character from an account's list, or builds the request that creates one."""
 
-from typing import Final
+from typing import Final, NamedTuple
 
 from msgspec.structs import replace
 
@@ -10,6 +10,20 @@ from common.text import printable
 from services.net.errors import Cause, SessionError
 
 MAX_NAME: Final = 32
+
+
+class Offer(NamedTuple):
+    """What a player may choose from."""
+
+    names: tuple[str, ...] = ()
+    free_slots: int = 0
+    wanted: str = ""
+    refusal: str = ""
+
+
+def offer(character_list: CharacterList, wanted: str, refusal: str) -> Offer:
+    names = tuple(character.name for character in playable(character_list))
+    return Offer(names, max(character_list.slots - len(character_list.characters), 0), wanted, refusal)
 
 
 def playable(character_list: CharacterList) -> list[ListedCharacter]:
@@ -30,9 +44,11 @@ def missing(character_list: CharacterList, name: str) -> SessionError:
         return SessionError(
             Cause.FINAL, "The account has no characters. Make one with `drudge character create NAME`."
         )
-    return SessionError(
-        Cause.FINAL, f"The account has no character '{printable(name)}'. Choose one of: {names}."
-    )
+    return SessionError(Cause.FINAL, f"{lacking(name)} Choose one of: {names}.")
+
+
+def lacking(name: str) -> str:
+    return f"The account has no character '{printable(name)}'."
 
 
 def new_character(

@@ -12,6 +12,7 @@ class AccountConfig(Struct, frozen=True):
     password: str
     character: str = ""  # empty for the one that was played last
     create: bool = False  # make the character if the account lacks it; an empty name is then the account's
+    ask: bool = False  # let the player choose, unless the name or the list leaves just one character
 
     def __repr__(self) -> str:
         return f"AccountConfig({self.account!r}, character={self.character!r}, create={self.create})"

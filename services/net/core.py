@@ -7,7 +7,7 @@ from typing import Final, NamedTuple
 from msgspec import Struct
 
 from common.bus.reliable_channel import Joined, Left, Stalled
-from common.bus.topics import EnterWorld, NetHealth, Transmit, TransmitMessage
+from common.bus.topics import EnterWorld, NetHealth, TakeCharacter, Transmit, TransmitMessage
 from common.errors import DrudgeError
 from common.liveness import LONGEST_STEP
 from common.messages.login import DatResponse
@@ -86,6 +86,9 @@ class Net:
                 if sender != self._sim:
                     self._sim, self._abandon_at, self._abandoned = sender, math.inf, []
                 self.accounts[name].enter_world()
+                self._due[name] = now
+            case TakeCharacter(name) if name in self.accounts and sender == self._sim:
+                self.accounts[name].take_character(message, now)
                 self._due[name] = now
             case Joined(peer):
                 self._health_at = now

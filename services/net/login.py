@@ -24,6 +24,7 @@ log = logging.getLogger(__name__)
 
 class LoginPhase(Enum):
     LISTING = auto()  # awaits the character list and the end of the DAT check
+    OFFERING = auto()  # rests at the list until the player has chosen
     CREATING = auto()
     CHOOSING = auto()  # rests at the list until the world is wanted
     ASKING = auto()
@@ -36,6 +37,7 @@ class LoginPhase(Enum):
 class LoginEvent(Enum):
     FOUND = auto()
     MISSING = auto()
+    UNDECIDED = auto()
     WANTED = auto()
     READY = auto()
     BUSY = auto()
@@ -45,10 +47,16 @@ class LoginEvent(Enum):
     TIME_UP = auto()
 
 
+_AT_THE_LIST: Final = {
+    LoginEvent.FOUND: LoginPhase.CHOOSING,
+    LoginEvent.MISSING: LoginPhase.CREATING,
+    LoginEvent.UNDECIDED: LoginPhase.OFFERING,
+}
 # An event that a phase does not list is ignored, except TIME_UP, which ends the connection.
 TRANSITIONS: Final = {
-    LoginPhase.LISTING: {LoginEvent.FOUND: LoginPhase.CHOOSING, LoginEvent.MISSING: LoginPhase.CREATING},
-    LoginPhase.CREATING: {LoginEvent.FOUND: LoginPhase.CHOOSING},
+    LoginPhase.LISTING: _AT_THE_LIST,
+    LoginPhase.OFFERING: _AT_THE_LIST,
+    LoginPhase.CREATING: {LoginEvent.FOUND: LoginPhase.CHOOSING, LoginEvent.UNDECIDED: LoginPhase.OFFERING},
     LoginPhase.CHOOSING: {LoginEvent.WANTED: LoginPhase.ASKING},
     LoginPhase.ASKING: {LoginEvent.READY: LoginPhase.ENTERING},
     LoginPhase.ENTERING: {LoginEvent.ARRIVED: LoginPhase.IN_WORLD, LoginEvent.BUSY: LoginPhase.PAUSING},
@@ -92,6 +100,7 @@ class LoginGoal:
     create: bool = False
     in_world: bool = False
     design: wire.CharacterCreate = PLAIN_CHARACTER  # of the character to create
+    ask: bool = False  # the player is there to choose
 
 
 class Login:
@@ -107,6 +116,7 @@ class Login:
         self.news: list[
             LoginPhase | list[bytes]
         ] = []  # phases reached and the world's messages, in their order
+        self.offer = characters.Offer()
         self._goal, self._dats, self._send = goal, dats, send
         self._dats_checked = False
         self._visit_void = False
@@ -133,6 +143,23 @@ class Login:
         self._advance(
             LoginEvent.WANTED if self._goal.in_world and not self._visit_void else LoginEvent.UNWANTED, now
         )
+
+    def take_choice(self, name: str, design: wire.CharacterCreate | None, now: float) -> None:
+        """The player's answer to the offer. With a design, the character is to be created."""
+        if self.phase is not LoginPhase.OFFERING or (listed := self.character_list) is None:
+            return
+        if design:
+            try:
+                self._goal.design = characters.new_character(listed, name.strip(), design)
+            except SessionError as error:
+                self._ask_player(now, name, str(error))
+            else:
+                self._goal.character = name.strip()
+                self._advance(LoginEvent.MISSING, now)
+        elif character := characters.find(listed, name):
+            self._choose(character, now)
+        else:
+            self._ask_player(now, name, characters.lacking(name))
 
     def start_over(self) -> None:
         """Leave the world if any of it has been described: ACE describes it only once a visit."""
@@ -172,9 +199,13 @@ class Login:
                 self.character_list = message
                 self._advance(LoginEvent.LISTED, now)
             case wire.CharacterCreateResult(result, character) if self.phase is LoginPhase.CREATING:
-                if character is None:
-                    raise creation_refused(self._goal.character or "", result)
-                self._choose(character, now)
+                name = self._goal.character or ""
+                if character:
+                    self._choose(character, now)
+                elif self._goal.ask:
+                    self._ask_player(now, name, str(creation_refused(name, result)))
+                else:
+                    raise creation_refused(name, result)
             case wire.EnterWorldReady():
                 self._advance(LoginEvent.READY, now)
             case wire.CharacterError(wire.STILL_IN_WORLD) if self._pauses < _MOST_PAUSES:
@@ -199,13 +230,22 @@ class Login:
         name = self._goal.character
         if name is None:
             self._advance(LoginEvent.FOUND, now)
+        elif self._goal.ask and not name.strip() and len(characters.playable(listed)) != 1:
+            self._ask_player(now)
         elif character := characters.find(listed, name):
             self._choose(character, now)
+        elif self._goal.ask:
+            self._ask_player(now, name, characters.lacking(name))
         elif self._goal.create:
             self._goal.character = name.strip() or listed.account.capitalize()
             self._advance(LoginEvent.MISSING, now)
         else:
             raise characters.missing(listed, name)
+
+    def _ask_player(self, now: float, wanted: str = "", refusal: str = "") -> None:
+        assert self.character_list is not None
+        self.offer = characters.offer(self.character_list, wanted, refusal)
+        self._advance(LoginEvent.UNDECIDED, now)
 
     def _choose(self, character: wire.ListedCharacter, now: float) -> None:
         self.character = character

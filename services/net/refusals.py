@@ -36,6 +36,7 @@ _ASK_OWNER: Final = "Ask the server's owner."
 _CREATION_RESULTS: Final = {
     login.NAME_IN_USE: "that name is in use. Choose another.",
     login.NAME_BANNED: "that name is not allowed. Choose another.",
+    login.INVALID_CHARACTER: "it does not accept that heritage, sex and template. Choose others.",
 }
 
 

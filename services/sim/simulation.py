@@ -73,6 +73,9 @@ class Simulation:
                     account.receive(message.messages)
             case topics.LinkChanged():
                 self._meet(message).link_changed(message)
+            case topics.CharactersOffered():
+                if account := self.accounts.get(message.account):
+                    account.lobby.offered(message)
             case topics.NetHealth():
                 self._links = message.links
                 for link in message.links:
@@ -103,6 +106,9 @@ class Simulation:
                     self._events.append(
                         topics.Result(message.account, message.id, "disconnected", "No such account.")
                     )
+            case topics.ChooseCharacter():
+                if account := self.accounts.get(message.account):
+                    account.lobby.choose(message)
             case UnreadableCommand():
                 why = f"The sim cannot read that command: {message.why}."
                 self._events.append(topics.Result(message.account, message.id, "refused", why))

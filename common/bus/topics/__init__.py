@@ -10,9 +10,11 @@ from common.bus.topics.base import *
 from common.bus.topics.casting import *
 from common.bus.topics.chat import *
 from common.bus.topics.combat import *
+from common.bus.topics.effects import *
 from common.bus.topics.fellowship import *
 from common.bus.topics.items import *
 from common.bus.topics.link import *
+from common.bus.topics.lobby import *
 from common.bus.topics.movement import *
 from common.bus.topics.questions import *
 from common.bus.topics.raw import *

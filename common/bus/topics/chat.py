@@ -28,6 +28,7 @@ class Say(Command[None], frozen=True):
     text: str
     to: str = ""  # a name makes it a tell
     literal: bool = False  # it is spoken even if it begins with @, which otherwise makes it a server command
+    emote: bool = False  # those nearby see it after the character's name, as in "Alda grins"
 
 
 @topic("client.say_on_channel")

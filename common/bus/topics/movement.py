@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from common.bus.topics.base import Command, Delivery, topic
+from common.bus.topics.base import Command, Delivery, State, topic
 
 Key = Literal["forward", "back", "turn_left", "turn_right", "step_left", "step_right", "jump"]
 
@@ -18,6 +18,11 @@ class Keys(Struct, frozen=True):
     run: bool = False
     presses: dict[Key, int] = {}  # since the sender started
     mouse_turn: float = 0.0  # degrees to the right since the sender started
+
+
+@topic("sim.jump_charge")
+class JumpCharge(State, frozen=True):
+    extent: float = 0.0  # grows from 0 to 1 while the jump key is held
 
 
 @topic("client.move")

@@ -72,6 +72,7 @@ class ObjectInfo(Struct, frozen=True):
     dead: bool = False
     opponent: int = 0  # the creature at which it last charged, swung or aimed, until it gives up
     corpse_of: int = 0  # for a corpse: the creature that was seen to die there
+    missile: bool = False  # it has been shot, thrown or cast
 
 
 @topic("sim.objects")

@@ -15,6 +15,7 @@ from common.handlers import Dispatcher
 from common.messages.codec import GameEvent, decode_server
 from services.sim.character.character import Character
 from services.sim.character.feature import Feature
+from services.sim.character.lobby import LobbyRelay
 from services.sim.character.pacing import Pacer
 from services.sim.character.scheduler import CommandScheduler
 from services.sim.character.states import StateStore
@@ -52,6 +53,7 @@ class HostedAccount:
         self._features: list[Feature] = []
         self._handlers = Dispatcher(())
         self._states = StateStore(name, sim.publish)
+        self.lobby = LobbyRelay(name, self._states, sim.table.motion_world.dats, sim.tell_net)
         self._raw_watchers: set[int] = set()
         self._link = topics.LinkChanged(name, "connecting")
         self._net_is_there = True
@@ -67,6 +69,7 @@ class HostedAccount:
 
     def link_changed(self, link: topics.LinkChanged) -> None:
         self._link = link
+        self.lobby.link_changed(link)
         if link.state != "in_world":
             self._end_visit(link.detail or "The character has left the world.")
         if link.state == "entering":

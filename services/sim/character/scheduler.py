@@ -53,6 +53,7 @@ class CommandScheduler:
         self._free: list[_Job] = []
         self._person_until = 0.0
         self._net_stalled = False
+        self._jump_charge = 0.0
 
     def take_keys(self, sender: int, keys: topics.Keys) -> None:
         if self._net_stalled or not (change := self._keys.take(sender, keys, self._character.now)):
@@ -118,6 +119,9 @@ class CommandScheduler:
             self._controller.release_keys()
         if self._keys.held or self._persons:
             self._person_until = self._character.now + PERSON_LINGERS
+        if (extent := self._controller.jump_extent or 0.0) != self._jump_charge:
+            self._jump_charge = extent
+            self._character.states.set(topics.JumpCharge(self._character.account, extent))
         self._steer()
         for job in self._free.copy():
             self._advance(job)

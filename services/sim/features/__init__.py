@@ -11,6 +11,7 @@ from services.sim.features.chat import ChatFeature
 from services.sim.features.combat import CombatFeature
 from services.sim.features.containers import ContainersFeature
 from services.sim.features.deaths import DeathsFeature
+from services.sim.features.effects import EffectsFeature
 from services.sim.features.experience import ExperienceFeature
 from services.sim.features.fellowship import FellowshipFeature
 from services.sim.features.inventory import InventoryFeature
@@ -51,6 +52,7 @@ FEATURES: Final = (
     AttackFeature,
     CastingFeature,
     BuffsFeature,
+    EffectsFeature,
     RecallFeature,
     MovementFeature,
     TravelFeature,

@@ -54,6 +54,8 @@ class ChatFeature(Feature):
         character, text = self.character, checked_line(command.text, command.to)
         if command.to:
             yield from self._tell(text, command.to)
+        elif command.emote:
+            yield from self._emote(text)
         elif text.startswith("@") and not command.literal:
             character.send(chat.Talk(text))
             yield from character.receipt()
@@ -74,6 +76,15 @@ class ChatFeature(Feature):
             if line.chat_type == ChatType.HELP and line.text.startswith(_COMMAND_REFUSALS):
                 raise TaskFailed("refused", f"The server turned the command down: {line.text.strip()}")
         return [part for line in lines for part in line.text.splitlines()]
+
+    def _emote(self, text: str) -> Task[None]:
+        character = self.character
+        character.send(chat.Emote(text))
+        answers = yield from character.receipt(chat.EmoteText, *REFUSALS)
+        if not any(
+            isinstance(each, chat.EmoteText) and each.sender_guid == character.guid for each in answers
+        ):
+            raise refusal(answers, "The server did not pass the emote on.")
 
     def _tell(self, text: str, to: str) -> Task[None]:
         self.character.send(chat.Tell(text, to))

@@ -31,6 +31,7 @@ _CONTAINER_TYPE: Final = ItemType.CONTAINER.value
 _CREATURE_TYPE: Final = ItemType.CREATURE.value
 _NOT_USABLE: Final = Usable.NO.value
 _NO_DRAW: Final = PhysicsState.NO_DRAW.value
+_MISSILE: Final = PhysicsState.MISSILE.value
 
 _DEAD: Final = DEAD & 0xFFFF
 _AT_PEACE: Final = NON_COMBAT & 0xFFFF
@@ -225,4 +226,5 @@ class GameObject:
             dead=self.dead,
             opponent=self.opponent,
             corpse_of=self.corpse_of,
+            missile=bool(self.state & _MISSILE),
         )

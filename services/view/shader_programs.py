@@ -17,6 +17,7 @@ class Program(Enum):
     TERRAIN_BASE = ("terrain",)
     TERRAIN_OVERLAY = ("terrain", "MASKED")
     SKY = ("sky",)
+    PARTICLES = ("particles",)
     FLAT = ("flat",)
 
 

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import Final, NamedTuple
 
 import numpy as np
@@ -21,14 +22,22 @@ MAX_PARTS: Final = 254
 SWIRL_RADIUS: Final = 1.35
 
 _LARGEST_SCALE: Final = 1000.0
+_LOOKS: Final = attrgetter(
+    "kind", "setup", "scale", "appearance", "translucency", "placement", "parent_location", "hidden"
+)
 _NO_MOVE: Final = array_math.frames_array([Frame()])
 
 
 class ModelSpec(NamedTuple):
-    """What a model is built from. The model is rebuilt when this changes."""
+    """What a model is built from. The model is rebuilt when its `looks` change."""
 
     info: ObjectInfo
     held: tuple[ObjectInfo, ...] = ()
+
+    @property
+    def looks(self) -> list[object]:
+        """It leaves out what changes with every blow, such as health."""
+        return [_LOOKS(each) for each in (self.info, *self.held)]
 
 
 @dataclass(slots=True, eq=False)

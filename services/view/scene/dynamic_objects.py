@@ -86,9 +86,13 @@ class DynamicObjects:
         chosen = [guid for guid in near if guid in free][:MAX_MODELS]
         for guid in self.models.keys() - chosen:
             self._remove(guid)
-        specs = (ModelSpec(free[guid], tuple(held.get(guid, ()))) for guid in reversed(chosen))
-        have = self.models.get
-        self._to_build = [spec for spec in specs if not (old := have(spec.info.guid)) or old.spec != spec]
+        self._to_build = []
+        for guid in reversed(chosen):
+            spec, model = ModelSpec(free[guid], tuple(held.get(guid, ()))), self.models.get(guid)
+            if model and (model.spec == spec or model.spec.looks == spec.looks):
+                model.spec = spec
+            else:
+                self._to_build.append(spec)
 
     def load_step(self) -> None:
         spec = self._to_build.pop()

@@ -25,6 +25,7 @@ from services.view.scene.dynamic_objects import DynamicObjects
 from services.view.scene.landblocks import LandblockStreamer, VisibleSet
 from services.view.scene.path_markers import PathMarkers
 from services.view.scene.renderer import Renderer, RenderView
+from services.view.scene.spell_effects import SpellEffects
 from services.view.viewpoint import Viewpoint, viewpoint_of
 
 CLICK_RANGE: Final = 400.0
@@ -60,6 +61,7 @@ class WorldScene:
         self.landblocks = LandblockStreamer(gpu, self._world, loader, draw_distance)
         self.dynamic_objects = DynamicObjects(gpu, self._world, loader)
         self._markers = PathMarkers(gpu, self._world, materials)
+        self.spell_effects = SpellEffects(gpu)
         light = daylight_at(dats.region(), time_of_day)
         self._renderer = Renderer(gpu, materials, light, draw_distance * BLOCK_SIZE)
         self._chosen = ((-1, b""), -math.inf)  # the objects' version and the bodies' guids, and when
@@ -89,6 +91,7 @@ class WorldScene:
         present = state.objects_version, state.bodies.guids.tobytes()  # a body comes later than its object
         if chosen_from != present or now - chosen_at > _CHOOSE_SECONDS:
             self._chosen = present, now
+            self.spell_effects.find_projectiles(state.objects)
             self.dynamic_objects.choose_nearby(state.objects, state.bodies, self._focus.world)
         while self.loading:
             if self.dynamic_objects.loading and (
@@ -130,6 +133,7 @@ class WorldScene:
             self.dynamic_objects,
             self._markers,
         )
+        self.spell_effects.draw(bodies, self.dynamic_objects.models, self.view, now)
         return self.view
 
     def pick(self, across: float, down: float) -> Pick:

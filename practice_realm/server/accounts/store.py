@@ -5,13 +5,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Final
 
-from msgspec.structs import replace
-
 from common.dat.library import Dats
 from common.messages import login, stats
-from common.messages.flags import SkillId, Training
 from common.messages.login import CharacterCreate, CharacterList, ListedCharacter
 from common.position import Position
+from common.rules.creation import PLAIN_CHARACTER, design_character
 from practice_realm.content.spells import Place
 from practice_realm.server.accounts.character_sheet import CharacterSheet
 from practice_realm.server.items.possessions import Possessions
@@ -21,18 +19,6 @@ MAX_NAME: Final = 32
 
 _FIRST_GUID: Final = 0x50000001
 _STARTER_TEMPLATE: Final = "Apprentice"
-_STARTER: Final = CharacterCreate(
-    "",
-    strength=60,
-    endurance=50,
-    coordination=60,
-    quickness=100,
-    focus=30,
-    willpower=30,
-    training=tuple(
-        Training.TRAINED if skill in (SkillId.JUMP, SkillId.RUN) else 0 for skill in range(login.SKILL_COUNT)
-    ),
-)
 
 
 @dataclass(slots=True, eq=False)
@@ -117,24 +103,12 @@ class AccountStore:
 
 def _starter_sheet(dats: Dats) -> CharacterSheet | None:
     """By the starter template of the world's first heritage, if it has one. Otherwise a good runner."""
-    creation, request = dats.creation_table(), _STARTER
-    if creation and creation.heritages:
-        id, heritage = next(iter(creation.heritages.items()))
-        request = replace(request, heritage=id, gender=min(heritage.sexes, default=1))
-        if template := next((each for each in heritage.templates if each.name == _STARTER_TEMPLATE), None):
-            levels = dict.fromkeys(template.trained, Training.TRAINED)
-            levels |= dict.fromkeys(template.specialized, Training.SPECIALISED)
-            request = replace(
-                request,
-                strength=template.strength,
-                endurance=template.endurance,
-                coordination=template.coordination,
-                quickness=template.quickness,
-                focus=template.focus,
-                willpower=template.self,
-                training=tuple(levels.get(skill, 0) for skill in range(login.SKILL_COUNT)),
-            )
-    return CharacterSheet.of_request(dats, request)
+    creation = dats.creation_table()
+    if not (creation and creation.heritages):
+        return CharacterSheet.of_request(dats, PLAIN_CHARACTER)
+    offered = [template.name for template in creation.heritages[min(creation.heritages)].templates]
+    template = _STARTER_TEMPLATE if _STARTER_TEMPLATE in offered else ""
+    return CharacterSheet.of_request(dats, design_character(dats, template=template))
 
 
 def _names_after(account: str) -> Iterator[str]:

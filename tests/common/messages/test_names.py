@@ -1,15 +1,12 @@
 """The names of properties, options and notices."""
 
-from typing import get_args
-
 import msgspec
-import pytest
 
 from common.messages import flags, weenie_errors
 from common.messages.appraisal import AppraisalInfo
 from common.messages.layout import ACTIONS, EVENTS
 from common.messages.options import CharacterOption, SetCharacterOption, is_on, with_option
-from common.messages.property_names import PropertyTable, property_names
+from common.messages.property_names import named_properties
 from common.messages.stats import Options, PlayerDescription
 from tests import gameplay
 
@@ -21,30 +18,11 @@ def records(recording, kind):
             yield line.number, record
 
 
-@pytest.mark.parametrize(
-    ("table", "count", "last"),
-    [
-        ("ints", 390, "enlightenment"),
-        ("int64s", 8, "interaction_reqs"),
-        ("bools", 130, "autowield_left"),
-        ("floats", 171, "weapon_aura_mana_conv"),
-        ("strings", 52, "gear_plating_name"),
-        ("data_ids", 61, "olthoi_death_treasure_type"),
-        ("guids", 45, "pet_device"),
-    ],
-)
-def test_each_id_has_a_name_of_its_own(table, count, last):
-    names = property_names(table)
-    assert list(names) == list(range(1, count + 1))
-    assert (len(set(names.values())), names[count]) == (count, last)
-    assert all(name.isidentifier() and name.islower() for name in names.values())
-
-
 def test_each_property_of_the_recorded_appraisals_has_a_name():
     named = {}
     for _, info in records("appraisal_a", AppraisalInfo):
-        for table in set(get_args(PropertyTable)) - {"guids"}:
-            named |= {property_names(table)[key]: value for key, value in getattr(info, table).items()}
+        named |= named_properties(info)
+    assert [name for name in named if name.rpartition("_")[2].isdigit()] == []
     assert named["long_desc"] == "A vest of horn scales."
     assert named.keys() >= {"value", "armor_level", "item_workmanship", "weapon_defense"}
 

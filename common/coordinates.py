@@ -7,7 +7,7 @@ from functools import partial
 from typing import Final, NamedTuple
 
 from common.errors import DrudgeError
-from common.geometry import IDENTITY, normalized
+from common.geometry import IDENTITY, Vec3, normalized
 from common.position import BLOCK_SIZE, LAST_BLOCK, Position, is_indoors
 from common.text import printable
 
@@ -158,12 +158,17 @@ def world_from_map(ew: float, ns: float) -> tuple[float, float]:
     return round((ew + MAP_CENTRE) * MAP_UNIT, 9), round((ns + MAP_CENTRE) * MAP_UNIT, 9)
 
 
+def map_units(position: Position) -> Vec3:
+    """East, north and up in map units. Indoors too, where they are those that Decal's plugins use."""
+    x, y, z = position.world
+    return x / MAP_UNIT - MAP_CENTRE, y / MAP_UNIT - MAP_CENTRE, z / MAP_UNIT
+
+
 def map_text(position: Position) -> str | None:
     """Map coordinates such as '42.1N, 33.6E'. There are none indoors."""
     if position.indoors:
         return None
-    x, y, _ = position.world
-    ns, ew = (round(metres / MAP_UNIT - MAP_CENTRE, 1) for metres in (y, x))
+    ew, ns, _ = (round(units, 1) for units in map_units(position))
     return f"{abs(ns):.1f}{'S' if ns < 0 else 'N'}, {abs(ew):.1f}{'W' if ew < 0 else 'E'}"
 
 

@@ -29,11 +29,11 @@ def retry_while_busy(act: Callable[[], T]) -> T:
     raise refusal
 
 
-def write_atomically(path: Path, text: str) -> None:
+def write_atomically(path: Path, text: str, newline: str | None = None) -> None:
     """No reader ever sees a part of the text."""
     draft = path.with_name(f"{path.name}.{os.getpid()}.{threading.get_ident()}.new")
     try:
-        draft.write_text(text, encoding="utf-8")
+        draft.write_text(text, encoding="utf-8", newline=newline)
         retry_while_busy(lambda: draft.replace(path))
     except BaseException:
         with suppress(OSError):

@@ -25,10 +25,10 @@ from common.dat.container import DatFile
 from common.errors import DrudgeError
 from common.messages.codec import GameAction, GameEvent, decode_client, decode_server, encode
 from common.messages.layout import ACTIONS, EVENTS, SERVER_MESSAGES
+from common.routes.nav import parse_route
 from common.text import decode_user_text
 from common.wire.isaac import key_stream
 from common.wire.packet import read_packet, write_packet
-from drudge.routes import parse_route
 from services.net.capture.decode import as_json
 from services.net.capture.layers import udp_in
 from services.net.capture.pcap import read_frames

@@ -2,6 +2,7 @@
 
 from common.bus.topics import CastResult, SkillStat, Spell, Stat, Vital
 from common.errors import DrudgeError
+from common.routes.waypoints import Waypoint
 from drudge.bots.bot import Bot
 from drudge.bots.entry import attach, start
 from drudge.bots.errors import (
@@ -20,6 +21,7 @@ from drudge.bots.errors import (
     TimedOutError,
 )
 from drudge.bots.events import Event, Events
+from drudge.bots.route import Route
 from drudge.bots.verbs.appraisal import Appraisal
 from drudge.bots.verbs.chat import Chat, Tell
 from drudge.bots.verbs.combat import Damage, Died, Killed
@@ -72,6 +74,7 @@ __all__ = [
     "RawMessage",
     "Reconnected",
     "RefusedError",
+    "Route",
     "Shop",
     "SkillStat",
     "Spell",
@@ -84,6 +87,7 @@ __all__ = [
     "TimedOutError",
     "Vital",
     "Ware",
+    "Waypoint",
     "WorldObject",
     "attach",
     "start",

@@ -73,6 +73,10 @@ class CharacterSession:
         value: Value = frames.typed(result.value, topics.value_type(command))
         return value
 
+    def awaits(self, number: int) -> bool:
+        """Whether the command with this id is one of ours that has not ended."""
+        return number in self._results
+
     async def in_world(self) -> None:
         while self.info.state != "in_world":
             if self.info.state == "failed":

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import Final, NamedTuple
 
 from common.bus import topics
-from common.coordinates import ParsedPlace, parse_place
+from common.coordinates import ParsedPlace
 from common.errors import DrudgeError
 from common.messages.flags import DescriptionFlag
 from common.text import printable
@@ -12,7 +12,7 @@ from drudge.bots import arguments
 from drudge.bots.errors import DisconnectedError, TargetGoneError
 from drudge.bots.session import CharacterSession
 from drudge.bots.timeouts import pause_before_failing
-from drudge.bots.world import Place, WorldObject, position_of
+from drudge.bots.world import Place, WorldObject, spot_of
 
 Target = (
     WorldObject | str | int | None
@@ -107,27 +107,47 @@ async def guid_of(session: CharacterSession, target: Target, purpose: Purpose) -
     await pause_before_failing()
     if session.info.state != "in_world":
         raise DisconnectedError(printable(f"{session.info.name} is not in the world, and so sees nothing."))
-    raise TargetGoneError(f"There is no {printable(repr(target)[:80]) if target else 'such target'} in view.")
+    raise _not_in_view(target)
 
 
 async def goal_of(session: CharacterSession, place: Place | Target) -> ParsedPlace | int:
     """A spot, or an object's guid."""
-    if isinstance(place, Place):
-        arguments.whole("a place's cell", place.cell, most=0xFFFFFFFF)
-        if not position_of(place).finite:
-            raise ValueError(f"{place!r} is nowhere in the world")
-        return ParsedPlace(position_of(place), on_ground=False)
+    meant = _place_or_target(session, place)
+    return spot_of(meant) if isinstance(meant, Place) else await guid_of(session, meant, APPROACHING)
+
+
+def located(session: CharacterSession, place: Place | Target) -> Place | WorldObject:
+    """What `goal_of` means, without waiting for the server to describe it."""
+    meant = _place_or_target(session, place)
+    if isinstance(meant, Place | WorldObject):
+        return meant
+    if isinstance(meant, str):
+        found = _named(session, meant, APPROACHING) if arguments.text("place", meant).strip() else None
+    else:
+        guids = [] if meant is None else [arguments.guid("place", meant)]
+        found = next(iter(objects_of(session, guids)), None)
+    if found is None:
+        raise _not_in_view(meant)
+    return found
+
+
+def _place_or_target(session: CharacterSession, place: Place | Target) -> Place | Target:
     if isinstance(place, str) and any(char.isdigit() for char in place):
         named = _named(session, place, APPROACHING)
         try:
             if not (named and has_name(named, place)):
-                return parse_place(place)
+                return Place.parse(place)
         except DrudgeError:
             if not named:
                 raise
-    elif isinstance(place, tuple | list):
+    elif isinstance(place, tuple | list) and not isinstance(place, Place):
         raise arguments.wrong_type("place", "a Place, text, an object or a guid", place)
-    return await guid_of(session, place, APPROACHING)
+    return place
+
+
+def _not_in_view(target: Target) -> TargetGoneError:
+    name = printable(repr(target)[:80]) if target else "such target"
+    return TargetGoneError(f"There is no {name} in view.")
 
 
 def _named(session: CharacterSession, name: str, purpose: Purpose) -> WorldObject | None:

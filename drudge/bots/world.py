@@ -7,8 +7,8 @@ from typing import Final, NamedTuple
 from common.binary import Reader
 from common.bus.replica import WorldReplica
 from common.bus.topics import ItemInfo, ObjectInfo, ObjectKind
-from common.coordinates import loc_text, map_text
-from common.geometry import facing
+from common.coordinates import ParsedPlace, loc_text, map_text, map_units, parse_place
+from common.geometry import facing, length
 from common.messages.objects import Weenie
 from common.position import Position, is_indoors
 from drudge.bots import arguments
@@ -26,6 +26,12 @@ class Place(NamedTuple):
     z: float
     heading: float = 0.0
 
+    @staticmethod
+    def parse(text: str) -> "Place":
+        """From a `/loc` string or map coordinates. The latter give no height, so `z` is then 0."""
+        position, on_ground = parse_place(arguments.text("text", text))
+        return _OnGround(*place_of(position)) if on_ground else place_of(position)
+
     @property
     def indoors(self) -> bool:
         return is_indoors(self.cell)
@@ -35,10 +41,24 @@ class Place(NamedTuple):
         """Map coordinates such as '42.1N, 33.6E'; None indoors."""
         return map_text(position_of(self))
 
-    def distance_to(self, other: "Place | WorldObject") -> float:
-        return position_of(self).distance_to(position_of(other))
+    @property
+    def ns(self) -> float:
+        """Exact map units north, or south if negative. Indoors too, as a route has them."""
+        return map_units(position_of(self))[1]
 
-    def bearing_to(self, other: "Place | WorldObject") -> float:
+    @property
+    def ew(self) -> float:
+        """Exact map units east, or west if negative."""
+        return map_units(position_of(self))[0]
+
+    def distance_to(self, other: "Place | WorldObject | str") -> float:
+        """Metres in a straight line. If either has no height, it is measured on the level."""
+        other = Place.parse(other) if isinstance(other, str) else other
+        east, north, up = position_of(self).offset_to(position_of(other))
+        return length((east, north, 0.0 if _has_no_height(self) or _has_no_height(other) else up))
+
+    def bearing_to(self, other: "Place | WorldObject | str") -> float:
+        other = Place.parse(other) if isinstance(other, str) else other
         return position_of(self).bearing_to(position_of(other))
 
     def offset(self, east: float = 0.0, north: float = 0.0) -> "Place":
@@ -47,10 +67,34 @@ class Place(NamedTuple):
         x, y, z = position_of(self).world
         if self.indoors:
             return self._replace(x=self.x + east, y=self.y + north)
-        return place_of(Position.outdoors(x + east, y + north, z, facing(self.heading)))
+        moved = place_of(Position.outdoors(x + east, y + north, z, facing(self.heading)))
+        return _OnGround(*moved) if _has_no_height(self) else moved
 
     def __str__(self) -> str:
+        if _has_no_height(self):
+            return f"{abs(self.ns):.5f}{'NS'[self.ns < 0]}, {abs(self.ew):.5f}{'EW'[self.ew < 0]}"
         return loc_text(position_of(self))
+
+
+class _OnGround(Place):
+    """A place from map coordinates, whose height is that of whatever ground is there."""
+
+    __slots__ = ()
+
+    def __repr__(self) -> str:
+        return f"Place.parse({str(self)!r})" if _has_no_height(self) else repr(Place(*self))
+
+
+def _has_no_height(where: object) -> bool:
+    return isinstance(where, _OnGround) and where.z == 0  # `_replace` may have given it one
+
+
+def spot_of(place: Place) -> ParsedPlace:
+    """A script's place, checked."""
+    arguments.whole("a place's cell", place.cell, most=0xFFFFFFFF)
+    if not position_of(place).finite:
+        raise ValueError(f"{place!r} is nowhere in the world")
+    return ParsedPlace(position_of(place), _has_no_height(place))
 
 
 def place_of(position: Position) -> Place:
@@ -59,7 +103,7 @@ def place_of(position: Position) -> Place:
 
 def position_of(where: "Place | WorldObject") -> Position:
     if not isinstance(where, Place | WorldObject):
-        raise arguments.wrong_type("other", "a Place or a WorldObject", where)
+        raise arguments.wrong_type("other", "a Place, text or a WorldObject", where)
     if (place := where if isinstance(where, Place) else where.position) is None:
         raise TargetGoneError(f"{where!r} is nowhere.")
     return Position(place.cell, float(place.x), float(place.y), float(place.z), facing(place.heading))

@@ -76,7 +76,7 @@ def route(file: Path) -> None:
     """Print a VirindiTank route as JSON."""
     import msgspec
 
-    from drudge.routes import read_route
+    from common.routes.nav import read_route
 
     click.echo(json.dumps(msgspec.to_builtins(read_route(file))))
 

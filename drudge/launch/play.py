@@ -8,12 +8,12 @@ from typing import Final
 from common.bus.topics import CharacterInfo
 from common.errors import DrudgeError
 from common.instance import Instance
+from common.routes.nav import read_route
 from common.settings import Settings
 from drudge.launch import configs, startup
 from drudge.launch.dat_choice import IslandCheck
 from drudge.launch.foreground import launching, preparing, supervise
 from drudge.launch.processes import BotsConfig, BotSpec
-from drudge.routes import read_route
 
 log = logging.getLogger(__name__)
 

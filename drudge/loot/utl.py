@@ -8,8 +8,8 @@ from msgspec import Struct
 from msgspec.structs import fields
 
 from common.errors import DrudgeError
+from common.line_reader import LineReader
 from common.text import printable, read_user_text
-from drudge.line_reader import LineReader
 from drudge.loot import patterns
 from drudge.loot.patterns import Pattern
 from drudge.loot.requirements import BY_TYPE, Requirement, Unknown

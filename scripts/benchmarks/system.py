@@ -32,8 +32,8 @@ from common.dat.library import Dats
 from common.instance import Instance
 from common.messages.position_reports import MoveToState
 from common.position import Position
+from common.routes.nav import parse_route
 from common.world.static_world import StaticWorld
-from drudge.routes import parse_route
 from practice_realm.island import ensure_island, layout
 from practice_realm.server import process as realm_process
 from practice_realm.server.accounts.store import AccountRecord, AccountStore

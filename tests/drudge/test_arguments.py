@@ -19,7 +19,7 @@ MISTAKES = {
         use([1]); use(bot.position); follow(1.5); face([0]); say(None); say(b"hi"); command(5)
         tell(1.5, "hi"); tell("Al", None); emote(5); send_action(1, 5); send_action(1, "text")
         send_action("1"); run_route(5); run_route("a", allow_chat="false"); screenshot(None)
-        position.offset("1"); position.distance_to("Door"); stop(timeout=[])
+        position.offset("1"); position.distance_to(7); stop(timeout=[])
     """,
     ValueError: """
         find(kind="monsters"); nearest(kind="Player"); wait_for_object(kind="npcs"); find(within=math.nan)

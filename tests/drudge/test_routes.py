@@ -11,7 +11,7 @@ from common.coordinates import MAP_CENTRE, MAP_UNIT
 from common.handlers import on
 from common.messages import chat, magic, position_reports, use
 from common.position import Position
-from drudge.routes import RouteType, parse_route, read_route
+from common.routes.nav import RouteType, parse_route, read_route
 from practice_realm.server.rules.movement import MovementRule
 from tests.game import Game
 from tests.reference import PUBLIC, needs_public

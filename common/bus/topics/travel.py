@@ -15,6 +15,7 @@ class GoTo(Command[None], frozen=True):
     within: float = 1.0
     run: bool = True
     on_ground: bool = False  # take the height from the terrain
+    via: tuple[Position, ...] = ()  # points to run through on the way, in order
 
 
 @topic("client.follow")
@@ -28,3 +29,11 @@ class PathChanged(State, frozen=True):
     """The corners still to be walked; none when the walk is over."""
 
     corners: list[Position] = field(default_factory=list)
+
+
+@topic("sim.points_passed")
+class PointsPassed(State, frozen=True):
+    """How far the latest GoTo that has a `via` has come."""
+
+    command: int = 0  # its id
+    count: int = 0

@@ -33,6 +33,10 @@ class MovementVerbs(Verbs):
             self._last_place = place_of(position)
         return self._last_place
 
+    def distance_to(self, place: Place | targets.Target) -> float:
+        """Metres in a straight line to whatever `goto` takes."""
+        return self.position.distance_to(targets.located(self._session, place))
+
     async def move(
         self,
         seconds: float,

@@ -5,71 +5,148 @@ import itertools
 import logging
 import math
 import os
-from collections.abc import Awaitable, Callable, Generator, Iterator
-from contextlib import suppress
-from functools import partial
-from pathlib import Path
+from collections import deque
+from collections.abc import Generator, Iterator
 from typing import Final, TypeVar
 
 from common.bus import topics
-from common.coordinates import MAP_UNIT, world_from_map
 from common.geometry import Vec3, dot, scale, subtract, unit
-from common.position import Position
+from common.handlers import on
+from common.routes.nav import NavRoute, RouteType, read_in_steps
+from common.routes.waypoints import Waypoint, WaypointType, recall_place_of, world_of
 from common.text import printable
 from drudge.bots import arguments
-from drudge.bots.errors import (
-    ActionError,
-    DisconnectedError,
-    OverriddenError,
-    TargetGoneError,
-)
-from drudge.bots.verbs.base import PATIENCE
-from drudge.bots.verbs.casting import CastingVerbs
-from drudge.bots.verbs.chat import ChatVerbs
-from drudge.bots.verbs.combat import CombatVerbs
-from drudge.bots.verbs.movement import MovementVerbs
-from drudge.bots.verbs.objects import ObjectVerbs
-from drudge.bots.verbs.presence import PresenceVerbs
-from drudge.bots.verbs.travel import TravelVerbs
-from drudge.bots.verbs.use import UseVerbs
-from drudge.bots.world import Place, WorldObject, place_of
-from drudge.routes import Route, RouteType, Waypoint, WaypointType, read_in_steps
+from drudge.bots.errors import ActionError, DisconnectedError, OverriddenError
+from drudge.bots.route import Route, as_stored
+from drudge.bots.session import CharacterSession
+from drudge.bots.verbs.waypoints import WaypointVerbs, carry_out, place_of_waypoint
+from drudge.bots.world import position_of
 
 log = logging.getLogger(__name__)
 
 _POINTS: Final = (WaypointType.POINT, WaypointType.CHECKPOINT)
-_JOIN_WITHIN: Final = 3.0  # metres from a point at which a looping route is taken up there
-_ON_THE_WAY: Final = 0.3  # metres from the straight line
-_MOST_PASSED: Final = 20  # in a row
-_OBJECT_WITHIN: Final = 10.0  # metres from its recorded place at which an object still counts as the one
-_OBJECT_PATIENCE: Final = 3.0
-_DUNGEON_REACH: Final = 1000.0  # a dungeon's points lie outside its landblock, but never this far off
-_RECALL_RETRIES: Final = 10
+_MOST_IN_A_RUN: Final = 200  # points that go to the sim as one command
 _MOST_REPORTED: Final = 50
 _SLICE: Final = 100  # waypoints, between which other bots get their turn
+
+# Metres
+_JOIN_WITHIN: Final = 3.0  # from a point at which a looping route is taken up there
+_POINT_WITHIN: Final = 1.0
+_TAKE_OFF_WITHIN: Final = 0.3
+_LONGEST_LEG: Final = 150.0  # points further apart may have a teleport between them
 
 T = TypeVar("T")
 
 
-class RouteVerbs(
-    PresenceVerbs, ObjectVerbs, MovementVerbs, TravelVerbs, UseVerbs, ChatVerbs, CombatVerbs, CastingVerbs
-):
+class RouteVerbs(WaypointVerbs):
+    def __init__(self, session: CharacterSession) -> None:
+        super().__init__(session)
+        self._unfinished: _RouteWalk | None = None
+        self._points_passed = 0  # of the run of points under way
+
     async def run_route(
         self,
-        file: str | os.PathLike[str],
+        file: Route | str | os.PathLike[str],
         *,
         allow_chat: bool = False,
         laps: int | None = None,
+        resume: bool = False,
         timeout: float | None = None,
     ) -> None:
-        """Walk a VirindiTank route. Circular and linear ones go on for ever, or for so many `laps`."""
-        path, allow_chat = arguments.path("file", file), arguments.flag("allow_chat", allow_chat)
+        """Walk a VirindiTank route. Circular and linear ones go on for ever, or for so many `laps`.
+
+        With `resume`, it goes on from where the last call was cancelled or failed, if that had this route.
+        """
+        source = file if isinstance(file, Route) else arguments.path("file", file)
+        name = "The route" if isinstance(source, Route) else printable(source.name)
+        allow_chat, resume = arguments.flag("allow_chat", allow_chat), arguments.flag("resume", resume)
         laps = None if laps is None else arguments.whole("laps", laps, most=1e12)
         async with self._session.deadline(timeout, f"walking {file}"):
-            await _run_route(self, path, allow_chat, laps)
+            route = (
+                as_stored(source) if isinstance(source, Route) else await _in_slices(read_in_steps(source))
+            )
+            walk = self._unfinished
+            if not (resume and walk and (walk.route, walk.allow_chat) == (route, allow_chat)):
+                for line in limitations(route, allow_chat):
+                    log.warning("%s: %s", name, line)
+                await self.wait_in_world()
+                first = await _in_slices(_joining_point(self, route))
+                passed = await _in_slices(_passed_on_the_way(route.waypoints)) - {first}
+                order = (index for index in _order(route, first, laps) if index not in passed)
+                self._unfinished = walk = _RouteWalk(self, route, allow_chat, order)
+            await walk.go_on(name)
+            self._unfinished = None
+
+    @on(topics.PointsPassed)
+    def _note_points_passed(self, passed: topics.PointsPassed) -> None:
+        if self._session.awaits(passed.command):
+            self._points_passed = passed.count
 
 
-def limitations(route: Route, allow_chat: bool) -> list[str]:
+class _RouteWalk:
+    """One walk along a route, which remembers how far it has come."""
+
+    def __init__(self, bot: RouteVerbs, route: NavRoute, allow_chat: bool, order: Iterator[int]) -> None:
+        self._bot, self.route, self.allow_chat = bot, route, allow_chat
+        doable = [not _why_skipped(waypoint, allow_chat) for waypoint in route.waypoints]
+        self._later = filter(doable.__getitem__, order if any(doable) else ())
+        self._ahead: deque[int] = deque()  # the next waypoints, by their index
+
+    async def go_on(self, name: str) -> None:
+        while self.route.type is RouteType.FOLLOW or self._look_ahead():
+            await self._bot.wait_in_world()
+            try:
+                await self._step()
+            except DisconnectedError:
+                await asyncio.sleep(0.1)
+            except ActionError as error:
+                if not (isinstance(error, OverriddenError) and error.by_teleport):
+                    if self._ahead:
+                        error.args = (f"{name}, waypoint {self._ahead[0] + 1}: {error}",)
+                    raise
+                self._pass(1)  # some routes simply run into their portal
+
+    def _look_ahead(self) -> bool:
+        self._ahead += itertools.islice(self._later, _MOST_IN_A_RUN + 1 - len(self._ahead))
+        return bool(self._ahead)
+
+    def _pass(self, count: int) -> None:
+        for _ in range(min(count, len(self._ahead))):
+            self._ahead.popleft()
+
+    async def _step(self) -> None:
+        bot, route = self._bot, self.route
+        if route.type is RouteType.FOLLOW:  # after a teleport, the leader is looked for again
+            known = bot.nearest(guid=(route.target_id or 0) & 0xFFFFFFFF)
+            await bot.follow(known if known and known.name == route.target_name else route.target_name)
+            return
+        ahead = [route.waypoints[index] for index in self._ahead]
+        await (self._run_through(ahead) if ahead[0].type in _POINTS else carry_out(bot, ahead[0]))
+        self._pass(1)
+
+    async def _run_through(self, ahead: list[Waypoint]) -> None:
+        """To the last of the points that come in a row, with no stop at the others."""
+        bot, count = self._bot, 1
+        while count < min(len(ahead), _MOST_IN_A_RUN) and _leads_on(ahead[count - 1], ahead[count]):
+            count += 1
+        *via, goal = (position_of(place_of_waypoint(bot, point)) for point in ahead[:count])
+        before_a_jump = count < len(ahead) and ahead[count].type is WaypointType.JUMP
+        within = _TAKE_OFF_WITHIN if before_a_jump else _POINT_WITHIN
+        bot._points_passed = 0
+        try:
+            await bot._session.perform(topics.GoTo(goal, 0, within, via=tuple(via), account=bot.account))
+            bot._points_passed = len(via)
+        finally:
+            self._pass(bot._points_passed)
+
+
+def _leads_on(waypoint: Waypoint, following: Waypoint) -> bool:
+    if waypoint.type is not WaypointType.POINT or following.type not in _POINTS:
+        return False
+    return waypoint is not following and math.dist(world_of(waypoint), world_of(following)) <= _LONGEST_LEG
+
+
+def limitations(route: NavRoute, allow_chat: bool) -> list[str]:
     """What will be left out, a line for each waypoint, up to a screenful."""
     reasons = (
         (number, _why_skipped(waypoint, allow_chat)) for number, waypoint in enumerate(route.waypoints, 1)
@@ -84,31 +161,12 @@ def limitations(route: Route, allow_chat: bool) -> list[str]:
 
 
 def _why_skipped(waypoint: Waypoint, allow_chat: bool) -> str:
-    if waypoint.type is WaypointType.CHAT:
+    if waypoint.type is WaypointType.CHAT and not recall_place_of(waypoint):
         if (waypoint.text or "/").startswith("/"):
             return f"'{waypoint.text}' is a command for the retail client or a plugin"
         if not allow_chat:
             return f"the chat line '{waypoint.text}' is sent only with --allow-chat or allow_chat=True"
     return ""
-
-
-async def _run_route(bot: RouteVerbs, file: Path, allow_chat: bool, laps: int | None) -> None:
-    route = await _in_slices(read_in_steps(file))
-    for line in limitations(route, allow_chat):
-        log.warning("%s: %s", printable(file.name), line)
-    await bot.wait_in_world()
-    while route.type is RouteType.FOLLOW:  # after a teleport, the leader is looked for again
-        await _persist(bot, partial(_follow, bot, route))
-    doable = [not _why_skipped(waypoint, allow_chat) for waypoint in route.waypoints]
-    first = await _in_slices(_joining_point(bot, route))
-    passed = await _in_slices(_passed_on_the_way(route.waypoints)) - {first}
-    for index in _order(route, first, laps) if any(doable) else ():
-        if doable[index] and index not in passed:
-            try:
-                await _persist(bot, partial(_carry_out, bot, route.waypoints[index]))
-            except ActionError as error:
-                error.args = (f"{printable(file.name)}, waypoint {index + 1}: {error}",)
-                raise error from None
 
 
 async def _in_slices(steps: Generator[None, None, T]) -> T:
@@ -123,17 +181,38 @@ async def _in_slices(steps: Generator[None, None, T]) -> T:
         await asyncio.sleep(0)
 
 
+def _joining_point(bot: RouteVerbs, route: NavRoute) -> Generator[None, None, int]:
+    """A looping route is taken up where the character already stands on it, and otherwise at its start."""
+    candidates = [] if route.type is RouteType.ONCE else route.waypoints[:-1]
+    for index, point in enumerate(candidates):
+        if point.type in _POINTS and bot.distance_to(place_of_waypoint(bot, point)) <= _JOIN_WITHIN:
+            return index
+        yield
+    return 0
+
+
+def _order(route: NavRoute, first: int, laps: int | None) -> Iterator[int]:
+    there = list(range(len(route.waypoints)))
+    if route.type is RouteType.ONCE or not there:
+        return iter(there)
+    lap = there + there[-2:0:-1] if route.type is RouteType.LINEAR else there
+    # The last lap is closed, unless that would do something over again.
+    closing = route.waypoints[first].type in _POINTS
+    end = None if laps is None else first + laps * len(lap) + closing
+    return itertools.islice(itertools.cycle(lap), first, end)
+
+
 def _passed_on_the_way(waypoints: list[Waypoint]) -> Generator[None, None, set[int]]:
     """The points that lie on a straight stretch. A character stops at each goal, so these are none."""
-    points = [(each.ew * MAP_UNIT, each.ns * MAP_UNIT, each.height * MAP_UNIT) for each in waypoints]
+    points = [world_of(each) for each in waypoints]
     passed, start = set(), 0
     for index in range(1, len(points) - 1):
         kinds = {waypoints[at].type for at in (start, index, index + 1)}
         between, end = points[start + 1 : index + 1], points[index + 1]
         if (
             kinds == {WaypointType.POINT}
-            and len(between) <= _MOST_PASSED
-            and all(_distance_from_line(point, points[start], end) <= _ON_THE_WAY for point in between)
+            and len(between) <= 20
+            and all(_distance_from_line(point, points[start], end) <= 0.3 for point in between)
         ):
             passed.add(index)
         else:
@@ -145,132 +224,3 @@ def _passed_on_the_way(waypoints: list[Waypoint]) -> Generator[None, None, set[i
 def _distance_from_line(point: Vec3, start: Vec3, end: Vec3) -> float:
     way, offset = unit(subtract(end, start)), subtract(point, start)
     return math.dist(offset, scale(way, min(max(dot(offset, way), 0.0), math.dist(start, end))))
-
-
-def _joining_point(bot: RouteVerbs, route: Route) -> Generator[None, None, int]:
-    """A looping route is taken up where the character already stands on it, and otherwise at its start."""
-    candidates = [] if route.type is RouteType.ONCE else route.waypoints[:-1]
-    for index, point in enumerate(candidates):
-        if point.type in _POINTS and bot.position.distance_to(_place(bot, point)) <= _JOIN_WITHIN:
-            return index
-        yield
-    return 0
-
-
-def _order(route: Route, first: int, laps: int | None) -> Iterator[int]:
-    there = list(range(len(route.waypoints)))
-    if route.type is RouteType.ONCE:
-        return iter(there)
-    lap = there + there[-2:0:-1] if route.type is RouteType.LINEAR else there
-    # The last lap is closed, unless that would do something over again.
-    closing = route.waypoints[first].type in _POINTS
-    end = None if laps is None else first + laps * len(lap) + closing
-    return itertools.islice(itertools.cycle(lap), first, end)
-
-
-async def _persist(bot: RouteVerbs, attempt: Callable[[], Awaitable[None]]) -> None:
-    """Try again after a lost connection."""
-    while True:
-        await bot.wait_in_world()
-        try:
-            return await attempt()
-        except DisconnectedError:
-            await asyncio.sleep(0.1)
-        except OverriddenError as error:
-            if not error.by_teleport:
-                raise
-            return None  # some routes simply run into their portal
-
-
-async def _follow(bot: RouteVerbs, route: Route) -> None:
-    known = bot.nearest(guid=(route.target_id or 0) & 0xFFFFFFFF)
-    await bot.follow(known if known and known.name == route.target_name else route.target_name)
-
-
-async def _carry_out(bot: RouteVerbs, waypoint: Waypoint) -> None:
-    match waypoint.type:
-        case WaypointType.POINT | WaypointType.CHECKPOINT:
-            await bot.goto(_place(bot, waypoint))
-        case WaypointType.PAUSE:
-            await asyncio.sleep((waypoint.milliseconds or 0) / 1000)
-        case WaypointType.CHAT:  # not by `say`, which would only speak a command that a stranger has named
-            line = arguments.line(waypoint.text or "")
-            await bot._do(topics.Say(line, account=bot.account), "speaking", PATIENCE)
-        case WaypointType.RECALL:
-            await _recall(bot, waypoint.spell or 0)
-        case WaypointType.JUMP:
-            sidestep = {"left": -1, "right": 1}.get(waypoint.direction or "", 0)
-            power = min((waypoint.milliseconds or 0) / 1000, 1.0)
-            await bot.face(waypoint.heading or 0.0)
-            await bot.jump(power, forward=not sidestep, sidestep=sidestep, run=not waypoint.walk)
-        case WaypointType.VENDOR:  # the shop stays open until the route leads away from it
-            vendor = await _vendor_of(bot, waypoint)
-            await bot._do(topics.Open(vendor, account=bot.account), "opening the shop", None)
-        case _:
-            await bot.use(await _object_of(bot, waypoint))
-
-
-def _place(bot: RouteVerbs, waypoint: Waypoint) -> Place:
-    """Where a waypoint, or the object that it names, is. Routes hold no cells, so the sim finds that."""
-    ew, ns, height = waypoint.ew, waypoint.ns, waypoint.height
-    if (
-        waypoint.object_ew is not None
-        and waypoint.object_ns is not None
-        and waypoint.object_height is not None
-    ):
-        ew, ns, height = waypoint.object_ew, waypoint.object_ns, waypoint.object_height
-    world = (*world_from_map(ew, ns), height * MAP_UNIT)
-    beside_us = place_of(Position.in_cell(bot.position.cell, world))
-    if bot.position.indoors and bot.position.distance_to(beside_us) < _DUNGEON_REACH:
-        return beside_us
-    return place_of(Position.outdoors(*world))
-
-
-async def _object_of(bot: RouteVerbs, waypoint: Waypoint) -> WorldObject:
-    place = _place(bot, waypoint)
-
-    def look() -> WorldObject | None:
-        def off(thing: WorldObject) -> float:
-            return place.distance_to(thing.position) if thing.position else float("inf")
-
-        if waypoint.type is WaypointType.OLD_PORTAL:  # its id may be that of another server
-            by_id = bot.nearest(kind="portal", guid=(waypoint.object_id or 0) & 0xFFFFFFFF)
-            return by_id or bot.nearest(kind="portal", within=_OBJECT_WITHIN)
-        named = bot.find(waypoint.name or "")
-        closest = min([thing for thing in named if thing.usable] or named, key=off, default=None)
-        return (
-            closest if closest and (waypoint.object_class == 37 or off(closest) <= _OBJECT_WITHIN) else None
-        )
-
-    if not look() and waypoint.type is not WaypointType.OLD_PORTAL:
-        await bot.goto(place, within=_OBJECT_WITHIN)
-    for _ in range(round(_OBJECT_PATIENCE / 0.1)):
-        if found := look():
-            return found
-        await asyncio.sleep(0.1)
-    await bot._session.surroundings_described(look)
-    if found := look():
-        return found
-    if not bot.in_world:
-        raise bot._session.absence()
-    raise TargetGoneError(printable(f"There is no {waypoint.name or 'portal'} at {place}."))
-
-
-async def _vendor_of(bot: RouteVerbs, waypoint: Waypoint) -> int:
-    """The waypoint's place is where its author stood, and its id may be that of another server."""
-    name = waypoint.name or ""
-    if not bot.find(name, kind="vendor") and (waypoint.ew or waypoint.ns):
-        await bot.goto(_place(bot, waypoint), within=_OBJECT_WITHIN)
-    await bot._session.surroundings_described(lambda: bot.find(name, kind="vendor"))
-    if vendors := bot.find(name, kind="vendor"):
-        same = (each for each in vendors if each.guid == (waypoint.object_id or 0) & 0xFFFFFFFF)
-        return next(same, vendors[0]).guid
-    if not bot.in_world:
-        raise bot._session.absence()
-    raise TargetGoneError(printable(f"There is no vendor {name} in view."))
-
-
-async def _recall(bot: RouteVerbs, spell: int) -> None:
-    await bot.cast(spell & 0xFFFFFFFF, retries=_RECALL_RETRIES)
-    with suppress(DisconnectedError):  # it comes back in peace, and must not recall again
-        await bot.set_mode("peace")

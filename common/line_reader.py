@@ -6,7 +6,7 @@ from common.coordinates import parse_number
 from common.errors import DrudgeError
 from common.text import printable
 
-_GREATEST: Final = 1e12  # of any number; far beyond the map, an id or a pause
+GREATEST: Final = 1e12  # of any number; far beyond the map, an id or a pause
 
 
 class LineReader:
@@ -55,7 +55,7 @@ class LineReader:
             number = parse_number(line)
         except ValueError:
             raise self.fault(f"{what} should be a number, not '{printable(line[:40])}'") from None
-        if abs(number) > _GREATEST:
+        if abs(number) > GREATEST:
             raise self.fault(f"{what} is too great")
         return number
 

@@ -1,0 +1,1 @@
+"""VirindiTank routes: their files, and recording them."""

@@ -57,9 +57,8 @@ class CastingVerbs(Verbs):
         await self._do(topics.Recall(place, account=self.account), f"recalling to the {place}", timeout)
 
     async def _aim(self, target: Target) -> int:
-        if isinstance(target, str) and target.strip().casefold().lstrip("+") == self.name.casefold().lstrip(
-            "+"
-        ):
+        own_name = self.name.casefold().lstrip("+")
+        if isinstance(target, str) and target.strip().casefold().lstrip("+") == own_name:
             return self.guid
         return 0 if target is None else await targets.guid_of(self._session, target, _CASTING_AT)
 

@@ -12,6 +12,8 @@ from services.sim.character.character import Character
 from services.sim.character.stats import CharacterStats
 from services.sim.character.tasks import TaskFailed
 
+PROJECTILES: Final = (SpellKind.PROJECTILE, SpellKind.LIFE_PROJECTILE, SpellKind.ENCHANTMENT_PROJECTILE)
+
 _LEVEL: Final = re.compile(r" (?:I{1,3}|IV|VI{0,3})$")
 # ACE has these built in, and the practice realm grants them to routes even on a world with no spell table.
 _RECALLS: Final = (48, 1635, 1636, 2645, 2647)
@@ -54,6 +56,17 @@ def levels(character: Character, model: SpellDefinition, on_self: bool) -> list[
         if not (spell.id in character.combat.short_of_components and missing_components(character, spell))
     ]
     return within_reach or [min(usable, key=lambda spell: spell.power)]
+
+
+def aiming_mistake(spell: SpellDefinition, target: int, caster: int) -> str:
+    """What is wrong with casting it at that guid, which is 0 for no target."""
+    if is_self_only(spell):
+        return "" if target in (0, caster) else "can be cast only on oneself"
+    if not spell.target_types:
+        return ""
+    if spell.kind in PROJECTILES:
+        return "cannot be cast at oneself" if target == caster else ""
+    return "" if target or spell.flags & SpellFlag.BENEFICIAL else "needs a target"
 
 
 def missing_components(character: Character, spell: SpellDefinition) -> list[str]:

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from typing import Final
 
 from common.bus import topics
-from common.dat.spells import SpellDefinition, SpellFlag, SpellKind
+from common.dat.spells import SpellDefinition, SpellKind
 from common.geometry import length
 from common.handlers import on
 from common.messages import chat, combat, magic, objects, stats, weenie_errors
@@ -21,6 +21,8 @@ from services.sim.character.character import Character
 from services.sim.character.feature import REFUSALS, Feature, Lane, refusal, task
 from services.sim.character.spell_chat import magic_text, read_spell_line
 from services.sim.character.spell_choice import (
+    PROJECTILES,
+    aiming_mistake,
     is_self_only,
     levels,
     look_up,
@@ -39,7 +41,6 @@ from services.sim.world.game_object import GameObject
 
 TRY_A_LOWER_LEVEL: Final = (weenie_errors.COMPONENTS_MISSING, weenie_errors.FIZZLED)
 
-_PROJECTILES: Final = (SpellKind.PROJECTILE, SpellKind.LIFE_PROJECTILE, SpellKind.ENCHANTMENT_PROJECTILE)
 _TELEPORTS: Final = (SpellKind.PORTAL_RECALL, SpellKind.PORTAL_SENDING, SpellKind.FELLOW_PORTAL_SENDING)
 _RECALL_REFUSALS: Final = (*range(0x49E, 0x4AF), weenie_errors.RECENT_PLAYER_FIGHT)
 _EVIDENCE: Final = (
@@ -90,11 +91,8 @@ class CastingFeature(Feature):
             raise TaskFailed(
                 "refused", f"{spell.name} is not in the spell book.", weenie_errors.SPELL_NOT_KNOWN
             )
-        if target is not character.player and is_self_only(choices[0]):
-            raise TaskFailed("refused", f"{spell.name} can be cast only on oneself.")
-        harmful = not (spell.flags & SpellFlag.BENEFICIAL or is_self_only(spell))
-        if not command.target and harmful and spell.target_types and spell.kind not in _PROJECTILES:
-            raise TaskFailed("refused", f"{spell.name} needs a target.")
+        if mistake := aiming_mistake(choices[0], command.target, character.guid):
+            raise TaskFailed("refused", f"{spell.name} {mistake}.")
         casting = Casting(character, self.controller, target, command.retries, command.approach)
         spell, outcome = yield from casting.first_possible(choices)
         return topics.CastResult(spell.name, outcome)
@@ -150,7 +148,7 @@ class Casting:
                     yield from through_teleport(character, self._recall(spell, inbox))
                     return "landed"
                 yield from self._send(spell, inbox)
-                if spell.kind in _PROJECTILES:
+                if spell.kind in PROJECTILES:
                     return (yield from self._follow_projectiles(spell, inbox))
                 return self._outcome(spell, inbox.messages)
         finally:
@@ -166,7 +164,7 @@ class Casting:
                 raise TaskFailed("overridden", "The character has left magic mode.")
             inbox.messages.clear()
             character.committed = True
-            unaimed = spell.kind in _PROJECTILES and target is character.player
+            unaimed = spell.kind in PROJECTILES and target is character.player  # or ACE would crash
             if unaimed or not (spell.target_types or is_self_only(spell)):
                 return magic.CastUntargetedSpell(spell.id)
             return magic.CastTargetedSpell(target.guid, spell.id)

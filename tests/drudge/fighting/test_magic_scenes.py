@@ -65,12 +65,14 @@ def test_a_cast_that_cannot_work_says_why(stage):
     async def scene(bot, other):
         await bot.command(f"addspell {MEND}")
         assert "caster" in await failure(LackingError, bot.cast(MEND))
-        await mage(bot, BRAWN_I, LEND_BRAWN, SAP, BRAWN_VIII, LAVISH_MEND, NIGHT_WIT)
+        await mage(bot, BRAWN_I, LEND_BRAWN, DART, SAP, BRAWN_VIII, LAVISH_MEND, NIGHT_WIT)
         assert "mana for Lavish Mend" in await failure(LackingError, bot.cast(LAVISH_MEND))
         assert "Night Wit: Night Cress." in await failure(LackingError, bot.cast(NIGHT_WIT))
         assert "not in the spell book" in await failure(RefusedError, bot.cast("Grit"))
         assert "Brawn I" in await failure(RefusedError, bot.cast("Brwan"))
         assert "only on oneself" in await failure(RefusedError, bot.cast(BRAWN_I, other.name))
+        assert "at oneself" in await failure(RefusedError, bot.cast(DART, bot.name))
+        assert await bot.cast(DART)  # which flies straight ahead
         assert "needs a target" in await failure(RefusedError, bot.cast(SAP))
         assert "player killer" in await failure(RefusedError, bot.cast(SAP, other.name))
         assert "cannot be cast" in await failure(

@@ -25,8 +25,7 @@ HOT_MOTION = """
 def hot_core():
     motion = [f"services/sim/motion/{name}.py" for name in HOT_MOTION.split()]
     physics = sorted(path.as_posix() for path in Path("services/sim/physics").glob("[!_]*.py"))
-    probe = "services/sim/navigation/probe.py"  # which extends a class of the physics
-    return [*motion, *physics, probe, "common/world/spatial_hash.py"]
+    return [*motion, *physics, "common/world/spatial_hash.py"]
 
 
 def extensions(scratch):

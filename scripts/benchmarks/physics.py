@@ -16,8 +16,9 @@ from common.dat.library import Dats
 from common.geometry import Frame, facing
 from common.position import BLOCK_SIZE, Position
 from scripts.worlds import LOWER_ROOM, REFERENCE, TOWN_SPAWN, UPPER_ROOM, labyrinth, standing, town, woodland
+from services.sim.navigation.edges import Traveller
 from services.sim.navigation.goal import Goal
-from services.sim.navigation.planner import Plan, Planner
+from services.sim.navigation.planner import Planner
 from services.sim.physics.body import Body
 from services.sim.physics.space import Space
 
@@ -141,14 +142,14 @@ def plan_all(space: Space, trips: list[tuple[Position, Goal]], found: bool = Tru
     bodies = [standing(space, start) for start, _ in trips]
     for body in bodies:
         body.player = True
-    plans: list[Plan] = [planner.plan(body, goal) for body, (_, goal) in zip(bodies, trips, strict=True)]
+    plans = [planner.plan(Traveller(body), goal) for body, (_, goal) in zip(bodies, trips, strict=True)]
     ticks = []
     while not all(plan.done for plan in plans):
         space.stream([body.cell for body in bodies], STREAM_BUDGET)
         began = time.perf_counter()
         planner.advance()
         ticks.append(time.perf_counter() - began)
-    if any((plan.corners is not None) != found for plan in plans):
+    if any((plan.result() is not None) != found for plan in plans):
         raise RuntimeError("a plan came out wrong, so its time means nothing")
     return ticks
 

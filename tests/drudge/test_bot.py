@@ -90,7 +90,7 @@ def test_failures_say_why():
     async def script(bot):
         began = game.now
         with pytest.raises(drudge.NoPathError):
-            await bot.goto("0xA9B40014 [58 78 95.005]")  # the top of a ledge that is too high
+            await bot.goto("0xAAB4000A [38 36 150]")  # a plateau with cliffs all round
         assert game.now - began < 60
         with pytest.raises(drudge.TargetGoneError, match="no 'Asheron' in view"):
             await bot.use("Asheron")

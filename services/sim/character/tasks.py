@@ -19,6 +19,9 @@ class Signal:
     def __init__(self) -> None:
         self.raised = False
 
+    def set(self) -> None:
+        self.raised = True
+
 
 class Inbox(Signal):
     """The server's messages of some kinds since it was opened. Each one raises it."""

@@ -1,16 +1,27 @@
 """The part of a task that walks a path, for every feature that must first get somewhere."""
 
+import math
 from collections import deque
 from collections.abc import Callable
-from typing import Final
+from typing import Final, TypeVar
 
 from common.bus import topics
 from common.position import Position, blocks_apart
 from services.sim.character.character import Character
-from services.sim.character.tasks import NEXT_TICK, Task, TaskFailed
+from services.sim.character.tasks import NEXT_TICK, Signal, Task, TaskFailed, Wait
+from services.sim.motion.actor import Actor
 from services.sim.motion.controller import Controller
+from services.sim.motion.formulas import Abilities
+from services.sim.navigation.destination import Destination
+from services.sim.navigation.edges import Traveller
+from services.sim.navigation.goal import Goal
+from services.sim.navigation.jumps import Jumper
+from services.sim.navigation.path import Path
+from services.sim.navigation.planner import Plan
 from services.sim.navigation.walker import Ending, Walker
 from services.sim.world.game_object import GameObject
+
+T = TypeVar("T")
 
 _FAILURES: Final[dict[Ending, tuple[topics.Failure, str]]] = {
     Ending.NO_PATH: ("no_path", "There is no way to walk to {}."),
@@ -31,40 +42,37 @@ def walk(
     run: bool = True,
     on_ground: bool = False,
     follow: bool = False,
-    stop_at: GameObject | None = None,
     via: deque[Position] | None = None,
+    jump: bool = True,
+    fall_damage: float = 0.0,
 ) -> Task[None]:
-    """Opens the doors on the way, except `stop_at`: coming to that one ends the walk.
-
-    It first goes by the points of `via`, and takes each out as it is passed.
-    """
+    """Opens the doors on the way. It first runs by the points of `via`, and removes each once passed."""
     if not 0 <= within < 1e6:
         raise TaskFailed("refused", f"Cannot come within {within} m of anything.")
-    while via:
-        yield from walk(character, controller, via[0], 1.0, open_door, run=run)
-        via.popleft()
     doors: list[int] = []
-    aim = goal.guid if isinstance(goal, GameObject) else goal
+    interruption = Signal()
     walker = Walker(
         controller,
         character.planner,
-        aim,
+        Destination(controller.actor, goal.guid if isinstance(goal, GameObject) else goal, within, on_ground),
         doors.append,
-        within=within,
+        via=via,
         run=run,
-        on_ground=on_ground,
         follow=follow,
+        jump=jump,
+        fall_damage=_survivable(character, fall_damage),
+        wake=interruption.set,
     )
     shown: list[Position] = []
     try:
         while (ending := _lost(character, controller, goal) or walker.tick()) is None:
-            if walker.corners != shown:
+            if walker.corners is not shown:
                 character.states.set(topics.PathChanged(character.account, shown := walker.corners))
             if doors and (door := character.known_objects.known.get(doors.pop())):
-                if door is stop_at:
-                    return
                 yield from open_door(character, controller, door)
-            yield NEXT_TICK
+            interruption.raised = False
+            # An object may go at any time, and whoever walks to one may be watching for something else.
+            yield NEXT_TICK if isinstance(goal, GameObject) else Wait(walker.due, interruption)
     finally:
         walker.cancel()
         character.states.set(topics.PathChanged(character.account))
@@ -73,6 +81,46 @@ def walk(
         raise TaskFailed(
             failure, sentence.format(goal.name if isinstance(goal, GameObject) else "that place")
         )
+
+
+def find_path(
+    character: Character,
+    goal: Goal,
+    start: Position | None = None,
+    *,
+    jump: bool = True,
+    fall_damage: float = 0.0,
+) -> Task[Path | None]:
+    """The way that `walk` would take, from where the character stands or from any other place."""
+    actor = _actor(character)
+    jumper = Jumper(actor.interpreter.abilities or Abilities(), _survivable(character, fall_damage))
+    traveller = Traveller(actor.body, jumper if jump else None)
+    return (yield from _result(character, character.planner.plan(traveller, goal, start)))
+
+
+def rough_length(character: Character, start: Position, goal: Position) -> Task[float | None]:
+    """A cheap and hopeful estimate of a walk, in metres. None if there is certainly no way."""
+    plan = character.planner.estimate(_actor(character).body, Goal(goal), start)
+    return (yield from _result(character, plan))
+
+
+def _actor(character: Character) -> Actor:
+    assert character.controller  # or no task would be running
+    return character.controller.actor
+
+
+def _result(character: Character, plan: Plan[T]) -> Task[T | None]:
+    try:
+        yield from character.wait_until(lambda: plan.done, math.inf)
+    finally:
+        character.planner.abandon(plan)
+    return plan.result()
+
+
+def _survivable(character: Character, fall_damage: float) -> float:
+    if not fall_damage >= 0:
+        raise TaskFailed("refused", f"A fall cannot cost {fall_damage} points of health.")
+    return min(fall_damage, max(character.states.get(topics.CharacterInfo).health.current - 1, 0))
 
 
 def _lost(character: Character, controller: Controller, goal: Position | GameObject) -> Ending | None:

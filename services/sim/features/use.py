@@ -89,7 +89,7 @@ def approach(character: Character, controller: Controller, thing: GameObject) ->
     actor, margin = controller.actor, max(thing.use_radius, 0.0) + _LAST_STRETCH
     if thing.actor and gap(actor, thing) > margin:
         within = margin + actor.body.radius + thing.actor.body.radius
-        yield from walk(character, controller, thing, within, open_door, stop_at=thing)
+        yield from walk(character, controller, thing, within, open_door)
 
 
 def open_door(character: Character, controller: Controller, door: GameObject) -> Task[None]:

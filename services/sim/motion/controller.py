@@ -60,6 +60,10 @@ class Controller:
         self.in_portal_space = True
         # Set it from a Use until its UseDone: ACE drops the Use on any MoveToState. A key press clears it.
         self.use_pending = False
+        self.holding_forward = False  # for a path; anything else that takes control ends it
+        self.on_interruption: Callable[[], None] | None = (
+            None  # of that, by a change of driver, speed or place
+        )
         self._interpreter = actor.interpreter
         self._held: list[Key] = []  # oldest first, without the jump key
         self._run = False
@@ -94,8 +98,9 @@ class Controller:
     def set_abilities(self, abilities: Abilities) -> None:
         faster_or_slower = abilities.run_rate != self._interpreter.run_rate
         self._interpreter.abilities = abilities
-        if faster_or_slower and self.driver is Driver.KEYS:
+        if faster_or_slower and (self.driver is Driver.KEYS or self.holding_forward):
             self._interpreter.reapply()
+            self._interrupt()
 
     # Keys and mouse
 
@@ -191,9 +196,26 @@ class Controller:
         else:
             self.actor.move_to.to_object(target, parameters)
 
-    def redirect(self, position: Position) -> bool:
-        """Aim a move to a position at the next one without stopping. False if it is not on its way yet."""
-        return self.driver is Driver.PLAN and self.actor.move_to.redirect(position)
+    def hold_forward(self, run: bool) -> None:
+        """Go straight ahead, as by the forward key, until `release_forward`."""
+        if self._begin_plan():
+            self.holding_forward = True
+            style = self._interpreter.raw_state.style
+            self._interpreter.set_raw_state(RawMotionState(style, motion_commands.WALK_FORWARD, run=run))
+            self.reporter.report_heading()
+            self.reporter.send_state(self._interpreter.raw_state)
+
+    def release_forward(self) -> None:
+        self._released_at = self.actor.world.now
+        if self.holding_forward:
+            self.stop()
+
+    def steer(self, heading: float) -> None:
+        """Face that way at once. Observers are shown no turning motion, which would outlast a corner."""
+        if self._able():
+            self.actor.set_heading(heading)
+            if self.holding_forward:
+                self.reporter.report_heading()
 
     def turn_to_object(self, guid: int) -> None:
         if self._begin_plan():
@@ -205,7 +227,7 @@ class Controller:
 
     def stop(self) -> None:
         """End any move or turn, and with it a Use. Held keys stay in force."""
-        if (self.use_pending or self.actor.move_to.active) and self._take_control():
+        if (self.use_pending or self.holding_forward or self.actor.move_to.active) and self._take_control():
             self._follow_keys(self.reporter.state_owed or self.reporter.last_sent.moving)
 
     # Messages from the server
@@ -219,6 +241,7 @@ class Controller:
 
     def force_position(self, position: Position) -> None:
         self.actor.place(Position(position.cell, *position.origin, self.actor.body.rotation))
+        self._interrupt()
         if not self.in_portal_space:
             self.reporter.send_position()
 
@@ -248,7 +271,9 @@ class Controller:
         if self.in_portal_space:
             return
         actor, reporter = self.actor, self.reporter
-        if self.driver is not Driver.KEYS and not (actor.move_to.active or self.use_pending):
+        if self.driver is not Driver.KEYS and not (
+            actor.move_to.active or self.use_pending or self.holding_forward
+        ):
             self._resume()
         if actor.body.on_walkable:
             if actor.world.now - self._grounded_at > _REBOUND_SECONDS and reporter.last_sent.moving:
@@ -269,13 +294,20 @@ class Controller:
             return False
         if self.use_pending or (self.driver is Driver.SERVER and self.actor.move_to.active):
             self.reporter.state_owed = True  # so that the server gives up its side of the move
-        self.use_pending = False
+        self._interrupt()
+        self.use_pending = self.holding_forward = False
         if self.driver is not Driver.KEYS:
             self.driver = Driver.KEYS
             self._interpreter.stop_completely()
         return True
 
+    def _interrupt(self) -> None:
+        if self.holding_forward and self.on_interruption:
+            self.on_interruption()
+
     def _yield_to(self, driver: Driver) -> None:
+        self._interrupt()
+        self.holding_forward = False
         self.driver, self._pose, self._resume_silently = driver, motion_commands.READY, False
         self._charging_since, self._interpreter.standing_long_jump = None, False
 

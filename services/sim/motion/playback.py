@@ -75,6 +75,19 @@ class MotionPlayback:
         self._change_substate(self.table.idle(self.style), 1.0)
         self._await(READY, waiting, forbids_jump)
 
+    @property
+    def stopping_distance(self) -> float:
+        """How far ahead the animations would carry a body of scale 1 if it were told to stop now."""
+        stop = self._link_from_here(self.table.idle(self.style), 1.0)
+        links = [*self.sequence.links, *((clip, clip.rate) for clip in (stop.clips if stop else ()))]
+        distance = 0.0
+        for number, (clip, rate) in enumerate(links):
+            first, last = (clip.low, clip.high) if rate > 0.0 else (clip.high, clip.low)
+            if number == 0 and self.sequence.links:
+                first = int(self.sequence.frame)
+            distance += clip.travel[last][1] - clip.travel[first][1]
+        return distance
+
     def complete(self, links_ended: int = 0) -> None:
         """Retire the requests that have nothing left to play."""
         while self.pending:

@@ -15,6 +15,7 @@ Report = MoveToState | AutonomousPosition | Jump
 
 _MOUSE_SECONDS: Final = 0.5  # between reports of mouse turning
 _SLOWEST_MOUSE_TURN: Final = 0.1  # of the turn key's rate; position reports carry anything slower
+_HEADING_SLACK: Final = 6.0  # degrees by which observers may have a runner's heading wrong
 _ROUNDING: Final = 1e-6  # seconds; the clock is a sum of thirtieths
 
 
@@ -82,6 +83,11 @@ class Reporter:
         """After portal space, the server knows where the body is, but not that it is on the ground."""
         self._reported, self._position_owed = self._actor.position, True
         self._mouse_speed = self._mouse_degrees = 0.0
+
+    def report_heading(self) -> None:
+        """Report a new heading at once, since observers carry a runner straight on along the last one."""
+        if abs(heading_gap(self._actor.heading, self._reported.heading)) > _HEADING_SLACK:
+            self.send_position()
 
     def note_mouse_turn(self, degrees: float) -> None:
         self._mouse_degrees += degrees

@@ -5,11 +5,13 @@ from typing import Final
 
 from common.position import Position
 from services.sim.motion.actor import Actor
-from services.sim.navigation.goal import Goal, Target
+from services.sim.navigation.goal import Goal, on_one_floor
+from services.sim.navigation.path import Spot
 
 NEAREST: Final = 0.3  # metres; a body cannot be stopped more exactly
 
-_STRAY: Final = 12.0
+_STRAY: Final = 0.2  # of its distance
+_INSIDE: Final = 1.0  # metres within reach at which a path ends
 _TOUCHING: Final = 0.4  # metres of air that count as touching a solid object
 
 
@@ -20,7 +22,7 @@ class Destination:
         self._within = max(within, NEAREST)
         self._on_ground = on_ground
         self._pinned = (math.inf, math.inf)
-        self.target: Target | None = None  # what the last plan took it to mean
+        self.path_end: Spot | None = None  # of the last plan, which has found the floor that is meant
 
     @property
     def target_actor(self) -> Actor | None:
@@ -47,17 +49,13 @@ class Destination:
     @property
     def reach(self) -> float:
         """The distance that counts as arrival. A solid object can at most be touched."""
-        target_actor, body = self.target_actor, self._walker.body
-        if (
-            target_actor
-            and body.collider
-            and target_actor.body.bounding_radius
-            and target_actor.body.blocks(body)
-        ):
-            return max(
-                self._within, body.collider.outer_radius + target_actor.body.bounding_radius + _TOUCHING
-            )
-        return self._within
+        touching = self._touching
+        return max(self._within, touching + _TOUCHING) if touching else self._within
+
+    @property
+    def moving(self) -> bool:
+        target_actor = self.target_actor
+        return target_actor is not None and bool(target_actor.vx or target_actor.vy)
 
     @property
     def moved(self) -> bool:
@@ -67,19 +65,33 @@ class Destination:
     @property
     def strayed(self) -> bool:
         """Whether it has moved so far since `pin` that the way there is not worth finishing."""
-        return self.gap_from(*self._pinned) > max(_STRAY, self.gap * 0.8)
+        return self.gap_from(*self._pinned) > max(self.reach / 2.0, self.gap * _STRAY)
 
     def pin(self) -> Goal:
         """Record where it is now, and return that as a goal to plan for."""
         position = self.position
-        self._pinned, self.target = position.world[:2], None
-        return Goal(position, self.reach, self._on_ground)
+        self._pinned, self.path_end = position.world[:2], None
+        target_actor, reach = self.target_actor, self.reach
+        short = max(reach - _INSIDE, self._touching)
+        return Goal(position, reach, self._on_ground, target_actor.body if target_actor else None, short)
 
     def reached(self, slack: float = 0.0) -> bool:
-        gap, target_actor, target = self.gap, self.target_actor, self.target
-        if target_actor and (target is None or self.moved):
-            body = target_actor.body
-            target = Target(body.cell, body.x, body.y, body.z if body.contact else None)
-        return (
-            target is not None and gap <= self.reach + slack and target.level_with(self._walker.body.z, gap)
-        )
+        gap, target_actor, end, body = self.gap, self.target_actor, self.path_end, self._walker.body
+        if gap > self.reach + slack:
+            return False
+        if target_actor and (end is None or self.moved):
+            return not target_actor.body.contact or on_one_floor(target_actor.body.z - body.z, gap)
+        return end is not None and on_one_floor(end.z - body.z, end.distance_to(body.x, body.y))
+
+    @property
+    def _touching(self) -> float:
+        """The gap at which the walker would run into it, or 0 if it is not solid."""
+        target_actor, body = self.target_actor, self._walker.body
+        if (
+            target_actor
+            and body.collider
+            and target_actor.body.bounding_radius
+            and target_actor.body.blocks(body)
+        ):
+            return body.collider.outer_radius + target_actor.body.bounding_radius
+        return 0.0

@@ -1,84 +1,96 @@
 """Plans paths a slice at a time, so that no tick is held up.
 
-Slices are measured in the probe's units of work, not in seconds. A plan therefore takes the same number of
-ticks on any machine, however busy.
+Slices are measured in units of work, not in seconds. A plan therefore takes the same number of ticks on any
+machine, however busy.
 """
 
 from collections import deque
-from collections.abc import Collection, Generator, Iterator
-from typing import Final
+from typing import Any, Final, Generic, TypeVar
 
-from common.position import is_indoors
-from services.sim.navigation.goal import Goal, Target, resolve
-from services.sim.navigation.portal_heuristic import PortalHeuristic
-from services.sim.navigation.probe import GroundPoint, Probe
+from common.dat.fields import Sphere
+from common.position import Position
+from services.sim.navigation.coarse_search import CoarseSearch
+from services.sim.navigation.edges import Edges, Traveller
+from services.sim.navigation.gates import Gates
+from services.sim.navigation.goal import Goal, resolve, stand_at
+from services.sim.navigation.graph import Graph
+from services.sim.navigation.path import Path, Spot
+from services.sim.navigation.probe import Probe, Work
 from services.sim.navigation.search import Search
-from services.sim.navigation.smoothing import smooth_path
+from services.sim.navigation.smoothing import smooth
+from services.sim.navigation.store import GraphStore
 from services.sim.physics.body import Body
+from services.sim.physics.collider import Collider
 from services.sim.physics.space import Space
+
+T = TypeVar("T")
 
 WORK_PER_TICK: Final = 24_000  # about 14 ms of plain Python; docs/performance.md names the machine
 
-_WORK_LIMIT: Final = 750_000  # a search gives up after this much work that brings it little nearer
 _WORK_PER_TURN: Final = 4_000
-_LEAST_STEP_WORK: Final = 30  # for steps that the probe does not count, such as loading the goal's land
-_STOP_MARGIN: Final = 0.15  # of `within`, kept back for a body that stops short
+_POINT: Final = Collider(Sphere((0.0, 0.0, 0.1), 0.1), None, 0.0, 0.0)  # for a body that has no collider
 
 
-class Plan:
-    """When it is `done`, `corners` leads from the start to the goal, or is None if nothing does."""
+class Plan(Generic[T]):
+    """A search that is under way, until it is `done`."""
 
-    def __init__(self, probe: Probe, goal: Goal) -> None:
-        probe.goal = goal.position.world[:2]
+    def __init__(self, store: GraphStore, search: Work[T | None]) -> None:
         self.done = False
-        self.fault: Exception | None = None  # for whoever waits for the plan to raise
-        self.corners: list[GroundPoint] | None = None
-        self.target: Target | None = None
         self.work = 0  # done so far
-        self._probe = probe
-        self._steps = self._run(probe, goal, probe.here())
+        self._store = store
+        self._search = search
+        self._result: T | None = None
+        self._fault: Exception | None = None
+
+    def result(self) -> T | None:
+        """None if there is no way. A fault in the search is raised here, so that it ends only this plan."""
+        if self._fault:
+            raise self._fault
+        return self._result
 
     def advance(self, budget: float) -> int:
         """Work until the budget is spent or the plan is done, and give the amount of work."""
-        probe, spent = self._probe, 0
-        while spent < budget and not self.done:
-            before = probe.work
+        store = self._store
+        store.work = self.work  # so that to a search it is its own work, whoever had a turn in between
+        while store.work - self.work < budget and not self.done:
+            store.work += 1
             try:
-                next(self._steps, None)
+                next(self._search)
+            except StopIteration as end:
+                self._result, self.done = end.value, True
             except Exception as error:
-                self.fault, self.done = error, True
-            spent += max(probe.work - before, _LEAST_STEP_WORK)
-        self.work += spent
+                self._fault, self.done = error, True
+        spent, self.work = store.work - self.work, store.work
         return spent
-
-    def _run(self, probe: Probe, goal: Goal, start: GroundPoint) -> Iterator[None]:
-        self.target = target = yield from resolve(goal, start, probe)
-        heuristic = (yield from _build_heuristic(probe.space, start, target)) if target else None
-        if target and heuristic:
-            within = goal.within * (1.0 - _STOP_MARGIN)
-            last = yield from Search(probe, heuristic, target, within).run(start, _WORK_LIMIT)
-            if last is None and probe.met_creature:  # which may well have made way by the time it is reached
-                probe.avoids_creatures = False
-                last = yield from Search(probe, heuristic, target, within).run(start, _WORK_LIMIT // 4)
-            if last:
-                self.corners = yield from smooth_path(last, probe)
-        self.done = True
 
 
 class Planner:
-    """Shares each tick's work among all the plans of one world."""
+    """Holds the graph of one world, and shares each tick's work among all its plans."""
 
     def __init__(self, space: Space) -> None:
         self.space = space
-        self._plans: deque[Plan] = deque()
+        self.store = GraphStore()
+        self._gates = Gates(space, self.store)
+        self._graphs: dict[object, Graph] = {}  # by the size of the body
+        self._plans: deque[Plan[Any]] = deque()
 
-    def plan(self, body: Body, goal: Goal, locked: Collection[Body] = ()) -> Plan:
-        """From where a body stands now. Shut doors count as open, but for the `locked` ones."""
-        plan = Plan(Probe(self.space, body, locked), goal)
-        self._plans.append(plan)
-        return plan
+    def graph(self, body: Body) -> Graph:
+        collider = body.collider or _POINT
+        size = (collider.lower, collider.upper, collider.step_up, collider.step_down)
+        if size not in self._graphs:
+            self._graphs[size] = Graph(Probe(self.space, self.store, collider), len(self._graphs) + 1)
+        return self._graphs[size]
 
-    def abandon(self, plan: Plan) -> None:
+    def plan(self, traveller: Traveller, goal: Goal, start: Spot | Position | None = None) -> Plan[Path]:
+        """From anywhere in the world, loaded or not. By default it is from where the traveller stands."""
+        graph = self.graph(traveller.body)
+        return self._begin(self._path(graph, traveller, start or graph.probe.spot_of(traveller.body), goal))
+
+    def estimate(self, body: Body, goal: Goal, start: Position) -> Plan[float]:
+        """The length of the way by the coarse graph alone, which errs on the hopeful side."""
+        return self._begin(self._rough_length(self.graph(body), start, goal))
+
+    def abandon(self, plan: Plan[Any]) -> None:
         if plan in self._plans:
             self._plans.remove(plan)
 
@@ -89,19 +101,27 @@ class Planner:
             budget -= plan.advance(min(_WORK_PER_TURN, budget))
             if not plan.done:
                 self._plans.append(plan)
+            self.store.trim()
 
+    def _begin(self, search: Work[T | None]) -> Plan[T]:
+        self._plans.append(plan := Plan(self.store, search))
+        return plan
 
-def _build_heuristic(
-    space: Space, start: GroundPoint, target: Target
-) -> Generator[None, None, PortalHeuristic | None]:
-    """None if the portals alone show that there is no way."""
-    land, heuristic = space.land, PortalHeuristic(target)
-    if is_indoors(target.cell):
-        yield from land.fetch(target.cell >> 16)
-        yield from heuristic.measure_from_goal(land.loaded[target.cell >> 16])
-    if is_indoors(start.cell) and not heuristic.leads_from(start.cell):
-        yield from land.fetch(start.cell >> 16)
-        block = land.loaded[start.cell >> 16]
-        if not block.contents.dungeon:
-            yield from heuristic.measure_from_exits(block)
-    return heuristic if heuristic.leads_from(start.cell) else None
+    def _path(
+        self, graph: Graph, traveller: Traveller, origin: Spot | Position, goal: Goal
+    ) -> Work[Path | None]:
+        start = origin if isinstance(origin, Spot) else (yield from stand_at(origin, graph))
+        target = (yield from resolve(goal, start, graph)) if start else None
+        if not (start and target):
+            return None
+        edges = Edges(graph, traveller, start, target)
+        steps = yield from Search(edges, self._gates, start, target).run()
+        return None if steps is None else Path(start, (yield from smooth(edges, start, steps)))
+
+    def _rough_length(self, graph: Graph, origin: Position, goal: Goal) -> Work[float | None]:
+        start = yield from stand_at(origin, graph)
+        target = (yield from resolve(goal, start, graph)) if start else None
+        if not (start and target):
+            return None
+        coarse = CoarseSearch(self._gates, self.store, start, target, (), over_cliffs=False)
+        return coarse.estimate(start) if (yield from coarse.connect()) else None

@@ -1,258 +1,216 @@
-"""Tests whether a body can walk a straight line, by walking a stand-in along it with the real physics."""
+"""Asks the physics what a body can do, by walking or throwing a stand-in for it.
 
-import math
-from collections.abc import Collection, Generator, Iterator
-from typing import Final, NamedTuple
+The stand-in meets only what the DAT files hold, so every answer is true for good and for everyone.
+"""
 
+from collections.abc import Generator, Iterator
+from typing import Final, TypeVar
+
+from common.bus.poses import TICK_SECONDS
 from common.dat.fields import Plane, Sphere
-from common.position import Position, is_indoors, outdoor_cell
+from common.position import is_indoors, outdoor_cell
 from common.world.terrain import Water
-from services.sim.navigation.terrain_checks import (
-    PORTAL_CLEARANCE,
-    all_walkable,
-    unobstructed,
-    walkable_block,
-)
-from services.sim.physics.body import EDGE_SLIDE, GRAVITY, Body
-from services.sim.physics.body_index import shapes_of
+from services.sim.motion.formulas import launch_speed
+from services.sim.navigation.path import EXACT, ROOMY, TIGHT, Spot
+from services.sim.navigation.store import Flight, GraphStore
+from services.sim.navigation.terrain_checks import all_walkable, unobstructed, walkable_block
+from services.sim.physics.body import Body
 from services.sim.physics.collider import Collider
 from services.sim.physics.landblock_manager import landblock_at
-from services.sim.physics.solids import Box
+from services.sim.physics.shapes import WorldShape
 from services.sim.physics.space import Space
 from services.sim.physics.sweep import Sweep
 
-ROOMY: Final = 0.15  # metres to spare on each side: a body never stops exactly where it meant to
-TIGHT: Final = 0.03
-EXACT: Final = 0.0
+T = TypeVar("T")
+Work = Generator[None, None, T]  # yields wherever it may be put aside until a later tick
 
-# What things cost, in units of about half a microsecond. Planning is limited by these, never by the clock.
+SURE_STEP: Final = 0.72  # of the step-up height; whether a higher step is climbed depends on the stride
+
 _PIECE_WORK: Final = 70
 _HOP_WORK: Final = 30
-_LOAD_WORK: Final = 40
-_TERRAIN_WORK: Final = 1000
-_QUICK_WALK_WORK: Final = 5000
+_LOAD_WORK: Final = 60
+_GATHER_WORK: Final = 300  # of the shapes near a place where no body has been
 
-_HOPS = (12.0, 2.0)  # metres of open terrain that are passed in one go
-_PIECES_IN_A_ROW: Final = 4
-_POINT: Final = Collider(Sphere((0.0, 0.0, 0.1), 0.1), None, 0.0, 0.0)  # for a body that has no collider
-_SURE_STEP: Final = 0.72  # of the step-up height; whether a higher step is climbed depends on the stride
-
-
-class GroundPoint(NamedTuple):
-    """Where a body stands, in world coordinates."""
-
-    cell: int
-    x: float
-    y: float
-    z: float
-    ground: Plane
-    wet: bool
-    on_terrain: bool
-
-    @property
-    def position(self) -> Position:
-        return Position.in_cell(self.cell, (self.x, self.y, self.z))
-
-    def distance_to(self, x: float, y: float) -> float:
-        return math.hypot(x - self.x, y - self.y)
+_HOPS: Final = (12.0, 2.0)  # metres of open terrain that are passed in one go
+_PIECES_IN_A_ROW: Final = 5
+_SPILL: Final = 48.0  # metres from which a neighbouring landblock's statics are allowed for
+_LONGEST_FLIGHT: Final = 300  # ticks
+_SAME_FLOOR: Final = 0.55
 
 
-class WalkResult(NamedTuple):
-    end: GroundPoint  # the last place that it reached unhindered
-    complete: bool
-    door: Body | None  # the first shut door that it passed through
-    door_distance: float
+def at_once(work: Work[T]) -> T:
+    """For a piece of work that is known to be short."""
+    try:
+        while True:
+            next(work)
+    except StopIteration as done:
+        result: T = done.value
+        return result
+
+
+def arrived(end: Spot, wanted: Spot) -> bool:
+    """Whether a walk got there. On stairs the same place is stood on at either of two heights."""
+    return end.distance_to(wanted.x, wanted.y) < 0.02 and abs(end.z - wanted.z) < _SAME_FLOOR
 
 
 class Probe:
-    """The stand-in is a little wider than the body. It passes through shut doors that are not `locked`."""
+    """Stands in for bodies of one size. With a margin it is that much wider than they are."""
 
-    def __init__(self, space: Space, body: Body, locked: Collection[Body] = ()) -> None:
-        collider = body.collider or _POINT
+    def __init__(self, space: Space, store: GraphStore, collider: Collider) -> None:
         self.space = space
-        self.goal = (math.inf, math.inf)  # a portal there is not avoided
-        self.work = 0
-        self.avoids_creatures = True
-        self.met_creature = False
-        self._body = body
-        self._locked = locked
-        self._sea: set[int] = set()
+        self.store = store
+        self.collider = collider
+        self.radius = collider.outer_radius
         self._colliders = {margin: _inflated(collider, margin) for margin in (ROOMY, TIGHT, EXACT)}
-        self.outer_radius = collider.outer_radius
-        self._stand_in = Body(None, state=GRAVITY | EDGE_SLIDE)
-        self._stand_in.contact = self._stand_in.on_walkable = True
+        self.height = max(z + size for (_, _, z), size in filter(None, (collider.lower, collider.upper)))
+        self._sea: set[int] = set()
 
-    def here(self) -> GroundPoint:
-        body = self._body
-        return self._point(body.cell, body.x, body.y, body.z, body.ground, body.in_water)
-
-    def walk(
-        self, start: GroundPoint, x: float, y: float, margin: float
-    ) -> Generator[None, None, WalkResult]:
-        """Head for a point until there, or until anything turns it aside. Yields between bits of work."""
-        collider = self._colliders[margin]
-        at, sweep, door, door_distance = start, None, None, 0.0
-        # Short enough that a piece up the steepest slope is within the radius, and takes one stair at a time.
-        stride = collider.lower.radius * (0.62 if margin == ROOMY else 0.5)
-        pieces_to_next_hop = 0
-        for _ in range(int(3.0 * start.distance_to(x, y) / stride) + 2):
-            left = at.distance_to(x, y)
-            if left < 0.01:
-                return WalkResult(at, True, door, door_distance)
-            east, north = (x - at.x) / left, (y - at.y) / left
-            if not is_indoors(at.cell) and not pieces_to_next_hop:
-                yield from self._load_around(at.x, at.y, _HOPS[0] + self.outer_radius + 1.0)
-                if at.on_terrain and (landed := self._hop(at, east, north, left, collider.outer_radius)):
-                    at, sweep = landed, None
-                    continue
-                pieces_to_next_hop = _PIECES_IN_A_ROW
-                cautious = at.on_terrain and margin == ROOMY
-                if cautious and not all_walkable(
-                    self.space.land, at.x, at.y, collider.outer_radius + _PIECES_IN_A_ROW * stride
-                ):
-                    break
-                yield
-            sweep = sweep or self._sweep_from(at, collider)
-            step = min(left, stride)
-            nx, ny, nz, _ = at.ground
-            dx, dy = east * step, north * step
-            self.work += _PIECE_WORK
-            if not sweep.advance(dx, dy, -(nx * dx + ny * dy) / nz) or sweep.hit or not sweep.walking:
-                break
-            if door is None and (door := sweep.door_touched()):
-                door_distance = start.distance_to(at.x, at.y)
-            after = self._point(sweep.cell, *sweep.origin, sweep.test.ground or at.ground, sweep.test.water)
-            if self._nears_portal(at, after, margin):
-                break
-            at = after
-            pieces_to_next_hop = max(pieces_to_next_hop - 1, 0)
-            if is_indoors(at.cell):
-                yield
-        return WalkResult(at, False, door, door_distance)
-
-    def quick_walk(self, x: float, y: float) -> WalkResult | None:
-        """Walk from where the body stands, at its true size and without yielding. None if that takes long."""
-        walking, limit = self.walk(self.here(), x, y, EXACT), self.work + _QUICK_WALK_WORK
-        try:
-            while self.work < limit:
-                next(walking)
-        except StopIteration as stop:
-            walk: WalkResult = stop.value
-            return walk
-        return None
-
-    def in_the_open(self, at: GroundPoint, reach: float) -> bool:
-        """Whether there is nothing but walkable terrain around a spot."""
-        self.work += _HOP_WORK
-        space, here = self.space, (at.x, at.y)
-        return (
-            at.on_terrain
-            and unobstructed(space, self._body, here, here, reach)
-            and all_walkable(space.land, *here, reach)
-        )
-
-    def drop(self, cell: int, x: float, y: float, z: float) -> GroundPoint | None:
-        """Where the body would stand if it were put down here, if there is ground within a step."""
-        sweep = self._sweep_from(
-            GroundPoint(cell, x, y, z, (0.0, 0.0, 1.0, -z), False, False), self._colliders[EXACT]
-        )
-        sweep.settle()
-        self.work += _PIECE_WORK
-        ground = sweep.test.ground
-        return self._point(sweep.cell, *sweep.origin, ground, sweep.test.water) if ground else None
-
-    def collides_with(self, body: Body) -> bool:
-        if not body.blocks(self._body) or (body.door and body not in self._locked):
-            return False
-        self.met_creature = self.met_creature or body.creature
-        return self.avoids_creatures or not body.creature
-
-    def _sweep_from(self, at: GroundPoint, collider: Collider) -> "_ProbeSweep":
-        stand_in, body = self._stand_in, self._body
-        stand_in.cell, stand_in.x, stand_in.y, stand_in.z = at.cell, at.x, at.y, at.z
-        stand_in.ground, stand_in.in_water = at.ground, at.wet
-        stand_in.player, stand_in.impenetrable = body.player, body.impenetrable
-        stand_in.player_killer, stand_in.player_killer_lite = body.player_killer, body.player_killer_lite
-        return _ProbeSweep(self, stand_in, collider)
-
-    def _point(self, cell: int, x: float, y: float, z: float, ground: Plane, wet: bool) -> GroundPoint:
-        block = None if is_indoors(cell) else walkable_block(self.space.land, x, y)
-        return GroundPoint(cell, x, y, z, ground, wet, block is not None and block.ground(x, y)[0] == ground)
-
-    def _hop(
-        self, at: GroundPoint, east: float, north: float, left: float, outer_radius: float
-    ) -> GroundPoint | None:
-        """Skip a long or a short way along a heading, if there is nothing on it but walkable terrain."""
+    def load_around(self, dungeon: int, x: float, y: float) -> Iterator[None]:
+        """Call it after every yield, since land that nobody is near is dropped."""
         land = self.space.land
-        for hop in dict.fromkeys(min(left, longest) for longest in _HOPS):
-            self.work += _HOP_WORK
-            x, y = at.x + east * hop, at.y + north * hop
-            reach = max(abs(east), abs(north)) * hop / 2.0 + outer_radius
-            if (
-                unobstructed(self.space, self._body, (at.x, at.y), (x, y), outer_radius)
-                and all_walkable(land, (at.x + x) / 2.0, (at.y + y) / 2.0, reach)
-                and (block := walkable_block(land, x, y))
-            ):
-                ground, depth = block.ground(x, y)
-                nx, ny, nz, d = ground
-                z = self._colliders[EXACT].sole - (nx * x + ny * y + d + depth) / nz
-                return GroundPoint(outdoor_cell(x, y), x, y, z, ground, depth > 0.0, True)
-        return None
-
-    def _nears_portal(self, before: GroundPoint, after: GroundPoint, margin: float) -> bool:
-        """Whether a step leads towards a portal and too close to it. A portal at the goal does not count."""
-        clearance = self.outer_radius + (PORTAL_CLEARANCE if margin == ROOMY else 2.0 * margin)
-        for body in self.space.body_index.grid.near(after.x, after.y, clearance) or ():
-            if body.portal and abs(body.z - after.z) < self._body.height + body.bounding_radius:
-                gap = after.distance_to(body.x, body.y)
-                meant = math.dist(self.goal, (body.x, body.y)) < body.bounding_radius + self.outer_radius
-                if (
-                    gap < min(body.bounding_radius + clearance, before.distance_to(body.x, body.y))
-                    and not meant
-                ):
-                    return True
-        return False
-
-    def _load_around(self, x: float, y: float, reach: float) -> Iterator[None]:
-        land = self.space.land
-        corners = {landblock_at(x + dx, y + dy) for dx in (-reach, reach) for dy in (-reach, reach)}
-        for landblock in corners:
-            if landblock is None:
+        for landblock in self.landblocks_near(dungeon, x, y):
+            if landblock not in land.loaded and not dungeon and self._is_sea(landblock):
                 continue
-            if landblock not in land.loaded:
-                # The sea is never entered, and under it lie whole dungeons that would be loaded with it.
-                if landblock in self._sea:
-                    continue
-                terrain = land.static_world.terrain(landblock)
-                self.work += _TERRAIN_WORK
-                if terrain is None or terrain.water is Water.ALL:
-                    self._sea.add(landblock)
-                    continue
             for _ in land.fetch(landblock):
-                self.work += _LOAD_WORK
+                self.store.work += _LOAD_WORK
                 yield
 
+    def landblocks_near(self, dungeon: int, x: float, y: float) -> list[int]:
+        if dungeon:
+            return [dungeon]
+        corners = {landblock_at(x + dx, y + dy) for dx in (-_SPILL, _SPILL) for dy in (-_SPILL, _SPILL)}
+        return sorted(landblock for landblock in corners if landblock is not None)
 
-class _ProbeSweep(Sweep):
-    def __init__(self, probe: Probe, stand_in: Body, collider: Collider) -> None:
-        space = probe.space
-        super().__init__(space.land, space.shape_cache, space.body_index, stand_in, collider)
-        self._probe = probe
-        self._doors: list[Body] = []
+    def spot_of(self, body: Body) -> Spot:
+        return self._spot(body.cell, body.x, body.y, body.z, body.ground, body.in_water)
 
-    def collides_with(self, body: Body) -> bool:
-        collides = self._probe.collides_with(body)
-        if body.door and not collides:
-            self._doors.append(body)
-        return collides
+    def stand(self, cell: int, x: float, y: float, z: float) -> Spot | None:
+        """Where the body would stand if it were put down here, if there is ground within a step."""
+        sweep = self._sweep(Spot(cell, x, y, z, (0.0, 0.0, 1.0, -z)), EXACT)
+        gathered = self.space.shape_cache.gathered
+        sweep.settle()
+        self.store.work += _PIECE_WORK + _GATHER_WORK * (self.space.shape_cache.gathered - gathered)
+        ground = sweep.test.ground
+        return self._spot(sweep.cell, *sweep.origin, ground, sweep.test.water) if ground else None
 
-    def door_touched(self) -> Body | None:
-        """Of the shut doors that the last piece passed through."""
-        doors, self._doors, radius = self._doors, [], self.test.radius
-        box = Box(self.x, self.y, self.z, radius, radius)
-        for door in doors:
-            if any(shape.touches(self.x, self.y, self.z, radius) for shape in shapes_of(door, box)):
-                return door
+    def on_terrain(self, x: float, y: float) -> Spot | None:
+        """Where the body stands on the terrain at a point, if nothing else is there."""
+        block = walkable_block(self.space.land, x, y)
+        if block is None:
+            return None
+        ground, depth = block.ground(x, y)
+        nx, ny, nz, d = ground
+        z = self.collider.sole - (nx * x + ny * y + d + depth) / nz
+        return Spot(outdoor_cell(x, y), x, y, z, ground, depth > 0.0, True)
+
+    def shapes_near(self, spot: Spot) -> list[WorldShape]:
+        collider = self._colliders[ROOMY]
+        z = spot.z + collider.lower.centre[2]
+        return self.space.shape_cache.around(spot.cell, spot.x, spot.y, z, collider).all_shapes
+
+    def walk(self, start: Spot, x: float, y: float, margin: float) -> Work[Spot]:
+        """Head for a point until there, or until anything turns it aside. Gives the last place reached."""
+        land, cache = self.space.land, self.space.shape_cache
+        # Short enough that a piece up the steepest slope is within the radius, and takes one stair at a time.
+        stride = self.collider.lower.radius * (0.75 if margin == ROOMY else 0.5)
+        at = start
+        for _ in range(int(3.0 * start.distance_to(x, y) / stride) + 2):
+            if at.distance_to(x, y) < 0.01:
+                break
+            yield from self.load_around(at.dungeon, at.x, at.y)
+            if at.on_terrain and (landed := self._hop(at, x, y, margin)):
+                at = landed
+                continue
+            sweep, gathered = self._sweep(at, margin), cache.gathered
+            hindered = False
+            for _ in range(_PIECES_IN_A_ROW):
+                left = at.distance_to(x, y)
+                if left < 0.01:
+                    break
+                share = min(stride / left, 1.0)
+                dx, dy = (x - at.x) * share, (y - at.y) * share
+                nx, ny, nz, _ = at.ground
+                self.store.work += _PIECE_WORK
+                # A walker who so much as touches a cliff stops dead.
+                hindered = (
+                    not sweep.advance(dx, dy, -(nx * dx + ny * dy) / nz)
+                    or sweep.hit is not None
+                    or not sweep.walking
+                    or (at.on_terrain and margin == ROOMY and not all_walkable(land, sweep.x, sweep.y, ROOMY))
+                )
+                if hindered:
+                    break
+                at = self._spot(sweep.cell, *sweep.origin, sweep.test.ground or at.ground, sweep.test.water)
+            self.store.work += _GATHER_WORK * (cache.gathered - gathered)
+            if hindered:
+                break
+            yield
+        return at
+
+    def fly(self, start: Spot, aim: Spot, speed: float, height: float) -> Work[Flight | None]:
+        """Jump towards a spot. None if it falls past that level, or strikes something on the way up there."""
+        body = self._stand_in(start)
+        body.collider = self.collider
+        east, north = start.towards(aim.x, aim.y, speed)
+        body.launch((east - start.x, north - start.y, launch_speed(height)))
+        impact = 0.0
+        for tick in range(_LONGEST_FLIGHT):
+            if tick % _PIECES_IN_A_ROW == 0:
+                yield
+                yield from self.load_around(start.dungeon, body.x, body.y)
+            impact = max(impact, -body.velocity[2])
+            self.space.step(body, 0.0, 0.0, 0.0, TICK_SECONDS)
+            self.store.work += _PIECE_WORK
+            if body.on_walkable and body.at_rest:
+                return Flight(self.spot_of(body), impact)
+            struck = body.wall is not None and not body.contact
+            if body.wedged > 1 or body.z < aim.z - self.height or (struck and aim.z > start.z - _SAME_FLOOR):
+                break
+        return None
+
+    def _is_sea(self, landblock: int) -> bool:
+        """The sea is never entered, and under it lie whole dungeons that would be loaded with it."""
+        if landblock not in self._sea:
+            terrain = self.space.static_world.terrain(landblock)
+            if terrain and terrain.water is not Water.ALL:
+                return False
+            self._sea.add(landblock)
+        return True
+
+    def _stand_in(self, at: Spot) -> Body:
+        body = Body(None)
+        body.phantom = body.contact = body.on_walkable = True
+        body.cell, body.x, body.y, body.z = at.cell, at.x, at.y, at.z
+        body.ground, body.in_water = at.ground, at.wet
+        return body
+
+    def _sweep(self, at: Spot, margin: float) -> Sweep:
+        space = self.space
+        return Sweep(
+            space.land, space.shape_cache, space.body_index, self._stand_in(at), self._colliders[margin]
+        )
+
+    def _spot(self, cell: int, x: float, y: float, z: float, ground: Plane, wet: bool) -> Spot:
+        land = self.space.land
+        if is_indoors(cell):
+            home = land.loaded.get(cell >> 16)
+            return Spot(
+                cell, x, y, z, ground, wet, False, cell >> 16 if home and home.contents.dungeon else 0
+            )
+        block = walkable_block(land, x, y)
+        return Spot(cell, x, y, z, ground, wet, block is not None and block.ground(x, y)[0] == ground)
+
+    def _hop(self, at: Spot, x: float, y: float, margin: float) -> Spot | None:
+        """Skip a long or a short way towards a point, if there is nothing on it but walkable terrain."""
+        land, left = self.space.land, at.distance_to(x, y)
+        for share in dict.fromkeys(min(longest / left, 1.0) for longest in _HOPS):
+            self.store.work += _HOP_WORK
+            dx, dy = (x - at.x) * share, (y - at.y) * share
+            reach = max(abs(dx), abs(dy)) / 2.0 + margin
+            if unobstructed(land, at.x, at.y, dx, dy, self.radius + margin) and all_walkable(
+                land, at.x + dx / 2.0, at.y + dy / 2.0, reach
+            ):
+                return self.on_terrain(at.x + dx, at.y + dy)
         return None
 
 
@@ -264,7 +222,7 @@ def _inflated(collider: Collider, margin: float) -> Collider:
     if collider.upper:
         crown = collider.upper.centre[2] + collider.upper.radius
         upper = Sphere((0.0, 0.0, max(crown - radius, height)), radius)
-    step_up = collider.step_up * _SURE_STEP if margin else collider.step_up
+    step_up = collider.step_up * SURE_STEP if margin else collider.step_up
     inflated = Collider(Sphere((0.0, 0.0, height), radius), upper, step_up, collider.step_down)
     inflated.overhang = max(collider.overhang - 2.0 * margin, 0.0)
     return inflated

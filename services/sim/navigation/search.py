@@ -1,216 +1,225 @@
-"""A* over the points that the probe has shown the body can walk to.
-
-Steps are proposed at four scales, from whole terrain cells and doorways down to half a metre, and are walked
-only once they look best. Each scale has its own queue and a share of the work, so that neither a maze of
-cliffs nor a gap between two tables starves the other. A finer scale is tried where a coarser step has failed.
-"""
+"""A* over the graph, led by the coarse search. An edge is proved only once it looks the best way on."""
 
 import heapq
 import math
-from collections.abc import Generator, Iterator
+from enum import Enum
 from typing import Final, NamedTuple
 
 from common.position import is_indoors
-from common.world.indoors import Cell
+from services.sim.navigation import jumps
+from services.sim.navigation.coarse_search import CoarseSearch, Passage
+from services.sim.navigation.dead_ends import GoalFlood, closed_passages
+from services.sim.navigation.edges import JUMP_PENALTY, Edge, Edges
+from services.sim.navigation.gates import Gates
 from services.sim.navigation.goal import Target
-from services.sim.navigation.portal_heuristic import PortalHeuristic, threshold
-from services.sim.navigation.probe import ROOMY, TIGHT, GroundPoint, Probe
-from services.sim.navigation.terrain_checks import nothing_to_stand_on
-from services.sim.physics.loaded_landblock import LoadedLandblock
+from services.sim.navigation.path import Spot, Step
+from services.sim.navigation.probe import Work
+from services.sim.physics.body import Body
 
-_STRIDES: Final = (24.0, 6.0, 1.5, 0.5)
-_SHARES: Final = (4.0, 2.0, 2.0, 1.0)
-_INDOOR_SCALE: Final = 2  # indoors the doorways stand in for the two coarsest lattices
-_FINEST: Final = len(_STRIDES) - 1
-_LATTICE_X: Final = 6.0  # these keep the coarse lattice off the edges of the terrain's triangles
-_LATTICE_Y: Final = 12.0
+PATIENCE: Final = 20_000_000  # work that brings it no nearer, after which a search gives up
 
-_HEURISTIC_WEIGHT: Final = 1.3
-_SQUEEZE: Final = 1.5  # metres that a tight step counts extra
-_GOAL_SIGHT: Final = 30.0
-_ENTRANCE_SIGHT: Final = 20.0
-_DOORWAY_GAP: Final = 0.5  # metres between a doorway and a body that is about to go through
-_SAME_FLOOR: Final = 1.0
-_STEP_WORK: Final = 6
+_GREED: Final = 1.2  # the weight of the estimate. Below 1.1 it would pay for the lattice's zigzags in breadth
+_PLAIN_SIGHT: Final = 400.0  # metres within which the straight line is tried before anything else
+_STALL: Final = 80  # nodes that bring it no nearer, after which it asks whether there is a way at all
+_FLOOD_SHARE: Final = 0.7  # of its own work, which it then spends on that question
+_OFFER_WORK: Final = 4
+_TAKE_WORK: Final = 8
 
 
-class Node(NamedTuple):
-    point: GroundPoint
+class _Way(Enum):
+    WALK = 0
+    GOAL = 1
+    JUMP = 2
+    LOOK_FOR_JUMPS = 3
+    PROVED = 4
+
+
+class _Node(NamedTuple):
+    spot: Spot
     cost: float = 0.0
-    scale: int = 0  # of the step that led here
-    tight: bool = False  # that step has no room to spare
-    parent: "Node | None" = None
+    parent: "_Node | None" = None
+    steps: tuple[Step, ...] = ()  # from the parent
+    stamina: int = 0  # spent on the way
+    damage: float = 0.0
+    last: bool = False
 
 
-class _Aim(NamedTuple):
-    x: float
-    y: float
-    cell: int  # as far as it can be known beforehand
-    z: float | None = None  # likewise
-    scale: int = 0
-    goal: bool = False
+class _Restart(Exception):
+    """The coarse graph has turned out to be too hopeful."""
 
 
 class Search:
-    def __init__(self, probe: Probe, heuristic: PortalHeuristic, target: Target, within: float) -> None:
-        self._probe = probe
-        self._heuristic = heuristic
+    def __init__(self, edges: Edges, gates: Gates, start: Spot, target: Target) -> None:
+        self._edges = edges
+        self._graph = edges.graph
+        self._store = edges.graph.store
+        self._gates = gates
+        self._start = start
         self._target = target
-        self._within = within
-        self._goal = _Aim(target.x, target.y, target.cell, target.z, goal=True)
-        self._queues: list[list[tuple[float, int, Node, _Aim]]] = [[] for _ in _STRIDES]
-        self._spent = [0.0 for _ in _STRIDES]
-        self._steps = 0
-        self._reached: dict[tuple[int, int], list[GroundPoint]] = {}
-        self._refined: set[tuple[int, float, float, float]] = set()
-        self._failed: set[tuple[float, ...]] = set()
+        self._closed: set[Passage] = set()
+        self._checked: set[int] = set()  # the rooms whose passages have been tested
+        self._flood: GoalFlood | None = None
+        self._by_the_goal: set[Spot] = set()
 
-    def run(self, start: GroundPoint, work_limit: int) -> Generator[None, None, Node | None]:
-        """The last node of a path. None after `patience` of the probe's work that got it little nearer."""
-        probe, target, first = self._probe, self._target, Node(start)
-        if self._is_there(start):
-            return first
-        if not is_indoors(target.cell) and nothing_to_stand_on(
-            probe.space.land, target.x, target.y, self._within
-        ):
+        self._queue: list[tuple[float, int, _Way, _Node, Spot]] = []
+        self._offers = 0
+        self._reached: set[Spot] = set()
+        self._rounded: set[tuple[Body, Spot]] = set()
+        self._estimates: dict[Spot, float] = {}
+        self._nearest_in: dict[int, float] = {}  # the least estimate so far, by room
+
+    def run(self) -> Work[list[Step] | None]:
+        start, target = self._start, self._target
+        if target.reached_from(start, self._graph.probe):
+            return []
+        if start.distance_to(target.x, target.y) < _PLAIN_SIGHT:
+            edge, in_the_way = yield from self._edges.to_goal(start)
+            if edge and not in_the_way:
+                return list(edge.steps)
+        while True:
+            try:
+                return (yield from self._search())
+            except _Restart:
+                for table in (self._queue, self._reached, self._rounded, self._estimates, self._nearest_in):
+                    table.clear()
+
+    def _search(self) -> Work[list[Step] | None]:
+        start, target, store, jumper = self._start, self._target, self._store, self._edges.jumper
+        over_cliffs = jumper is not None and jumper.fall_damage > 0.0
+        coarse = CoarseSearch(self._gates, store, start, target, self._closed, over_cliffs)
+        if not (yield from coarse.connect()):
             return None
-        self._propose(first, self._goal)
-        self._expand(first)
-        nearest, nearest_at = math.inf, probe.work
-        while probe.work - nearest_at < work_limit and (busy := self._busy()):
-            queue, work = min(busy, key=self._spent.__getitem__), probe.work
-            _, _, source, aim = heapq.heappop(self._queues[queue])
-            node = yield from self._take(source, aim)
-            if node and aim.goal:
-                return node
+        self._by_the_goal = set((yield from self._graph.around(start.dungeon, target.x, target.y)))
+        yield from self._expand(_Node(start), coarse)
+        nearest, stalled, wasted, owed = math.inf, 0, 0, 0.0
+        while self._queue:
+            before = store.work
+            node = yield from self._take(coarse)
+            if node and node.last:
+                return _steps_to(node)
             if node:
-                self._expand(node)
-                left = self._heuristic.estimate(*node.point[:4])
-                if left < max(nearest * 0.8, nearest - 100.0):
-                    nearest, nearest_at = left, probe.work
-            probe.work += _STEP_WORK
-            self._spent[queue] += (probe.work - work) / _SHARES[queue]
+                left = yield from self._expand(node, coarse)
+                if left < nearest - 1.0:
+                    nearest, stalled, wasted = left, 0, 0
+                stalled += 1
+                if stalled % _STALL == 0:
+                    yield from self._check_a_room()
+            spent = store.work - before
+            wasted += spent
+            if wasted > PATIENCE:
+                return None
+            owed += spent * _FLOOD_SHARE if stalled >= _STALL else 0.0
+            while owed > 0.0 and not (self._flood and self._flood.escaped):
+                before, self._flood = store.work, self._flood or GoalFlood(self._edges, start, target)
+                if not (yield from self._flood.spread(self._reached)):
+                    return None
+                owed -= store.work - before + _TAKE_WORK
             yield
         return None
 
-    def _take(self, source: Node, aim: _Aim) -> Generator[None, None, Node | None]:
-        start = source.point
-        distance = start.distance_to(aim.x, aim.y)
-        attempt = _attempt(start, aim, distance)
-        if attempt in self._failed or (not aim.goal and self._seen(aim.x, aim.y, aim.z, start)):
+    def _take(self, coarse: CoarseSearch) -> Work[_Node | None]:
+        """Try the most promising edge. Gives the node at its end, if that is new and as good as it looked."""
+        priority, _, way, source, spot = heapq.heappop(self._queue)
+        self._store.work += _TAKE_WORK
+        edges, in_the_way = self._edges, None
+        if way is _Way.PROVED:
+            return source if source.last or spot not in self._reached else None
+        if way is _Way.LOOK_FOR_JUMPS and edges.jumper:
+            for other in (yield from jumps.across(self._graph, spot, edges.jumper)):
+                yield from self._offer(_Way.JUMP, source, other, coarse, JUMP_PENALTY)
             return None
-        may_squeeze = aim.scale == _FINEST or ((aim.goal or aim.z is not None) and distance < _STRIDES[1])
-        for margin in (ROOMY, TIGHT) if may_squeeze else (ROOMY,):
-            end, complete, _, _ = yield from self._probe.walk(start, aim.x, aim.y, margin)
-            if self._is_there(end) if aim.goal else complete:
-                if not aim.goal and self._seen(end.x, end.y, end.z, end):
-                    return None
-                self._reached.setdefault(_key(end.x, end.y), []).append(end)
-                cost = source.cost + math.dist(start[1:4], end[1:4]) + (_SQUEEZE if margin == TIGHT else 0.0)
-                return Node(end, cost, aim.scale, margin == TIGHT, source)
-        self._failed.add(attempt)
-        if aim.scale < _FINEST:
-            self._propose_lattice(source, max(aim.scale + 1, _INDOOR_SCALE if is_indoors(start.cell) else 0))
-        return None
+        if way is _Way.GOAL:
+            edge, in_the_way = yield from edges.to_goal(source.spot)
+        elif spot in self._reached:
+            return None
+        elif way is _Way.JUMP:
+            edge = yield from edges.jump(source.spot, spot)
+        else:
+            edge, in_the_way = yield from edges.walk(source.spot, spot)
+        if in_the_way:
+            yield from self._go_round(in_the_way, source, coarse)
+        node = edge and self._after(source, edge, way is _Way.GOAL)
+        if not (edge and node):
+            return None
+        if unforeseen := edge.penalty - (JUMP_PENALTY if way is _Way.JUMP else 0.0):
+            self._push(priority + unforeseen, _Way.PROVED, node, spot)
+            return None
+        return node
 
-    def _expand(self, node: Node) -> None:
-        point, target = node.point, self._target
-        inside = is_indoors(point.cell)
-        if node.parent and point.distance_to(target.x, target.y) < _GOAL_SIGHT and self._adjoins(point.cell):
-            self._propose(node, self._goal)
-        for block, room in self._rooms_with_doorways(point):
-            self._propose_doorways(node, block, room)
-        if not inside:
-            self._propose_lattice(node, 0)
-        for scale in range(_INDOOR_SCALE if inside else 1, _FINEST + 1):
-            wanted = scale <= node.scale or (scale == _INDOOR_SCALE and not point.on_terrain)
-            if wanted and not self._probe.in_the_open(point, 2.0 * _STRIDES[scale]):
-                self._propose_lattice(node, scale)
+    def _after(self, source: _Node, edge: Edge, last: bool) -> _Node | None:
+        """None if the jumps so far would take more stamina or health than there is to spend."""
+        spot, cost, jumper = source.spot, source.cost + edge.penalty, self._edges.jumper
+        for step in edge.steps:
+            spot, cost = step.end, cost + spot.length_to(step.end)
+        stamina, damage = source.stamina + edge.stamina, source.damage + edge.damage
+        if jumper and edge.stamina and (stamina >= jumper.abilities.stamina or damage > jumper.fall_damage):
+            return None
+        return _Node(spot, cost, source, edge.steps, stamina, damage, last)
 
-    def _rooms_with_doorways(self, point: GroundPoint) -> Iterator[tuple[LoadedLandblock, Cell]]:
-        land = self._probe.space.land
-        if is_indoors(point.cell):
-            block = land.loaded.get(point.cell >> 16)
-            if block and (room := block.contents.cells.get(point.cell)):
-                yield block, room
-        elif is_indoors(self._target.cell) or not point.on_terrain:
-            for static in land.statics.near(point.x, point.y, _ENTRANCE_SIGHT) or ():
-                if isinstance(static.source, Cell):
-                    yield static.block, static.source
+    def _expand(self, node: _Node, coarse: CoarseSearch) -> Work[float]:
+        """Gives the estimate of the way left."""
+        spot, target = node.spot, self._target
+        self._reached.add(spot)
+        left = yield from self._estimate(spot, coarse)
+        if is_indoors(spot.cell) and left < self._nearest_in.get(spot.cell, math.inf):
+            self._nearest_in[spot.cell] = left
+        distance = spot.distance_to(target.x, target.y)
+        if spot in self._by_the_goal or distance < target.within + 2.0 or self._in_sight(node, distance):
+            self._push(node.cost + max(distance - target.short, 0.0), _Way.GOAL, node, spot)
+        for other in (yield from self._graph.neighbours(spot)):
+            if other not in self._reached:
+                yield from self._offer(_Way.WALK, node, other, coarse)
+        if self._edges.jumper and left < math.inf:
+            self._push(node.cost + JUMP_PENALTY + _GREED * left, _Way.LOOK_FOR_JUMPS, node, spot)
+        return left
 
-    def _propose_doorways(self, node: Node, block: LoadedLandblock, room: Cell) -> None:
-        """Propose a point before each doorway and one beyond it, so that it is crossed squarely."""
-        inside = is_indoors(node.point.cell)
-        gap = self._probe.outer_radius + _DOORWAY_GAP
-        for opening in room.openings:
-            nx, ny, nz, _ = opening.plane
-            if abs(nz) < 0.7 and (inside or opening.to is None):
-                x, y, z = threshold(block, room, opening)
-                self._propose(node, _Aim(x - nx * gap, y - ny * gap, room.id, z))
-                self._propose(node, _Aim(x + nx * gap, y + ny * gap, opening.to or 0, z))
+    def _in_sight(self, node: _Node, distance: float) -> bool:
+        """From the start, and from beside a body, the goal may be nearer than any node."""
+        return distance < _PLAIN_SIGHT / 10.0 and (
+            node.parent is None or self._edges.is_beside_a_body(node.spot)
+        )
 
-    def _propose_lattice(self, node: Node, scale: int) -> None:
-        point, stride = node.point, _STRIDES[scale]
-        if (scale, point.x, point.y, point.z) in self._refined:
+    def _go_round(self, body: Body, source: _Node, coarse: CoarseSearch) -> Work[None]:
+        if (body, source.spot) in self._rounded:
             return
-        self._refined.add((scale, point.x, point.y, point.z))
-        i, j = round((point.x - _LATTICE_X) / stride), round((point.y - _LATTICE_Y) / stride)
-        for x in (i - 1, i, i + 1):
-            for y in (j - 1, j, j + 1):
-                self._propose(
-                    node, _Aim(x * stride + _LATTICE_X, y * stride + _LATTICE_Y, point.cell, None, scale)
-                )
+        self._rounded.add((body, source.spot))
+        for spot in (yield from self._edges.round(body, source.spot)):
+            if spot not in self._reached:
+                yield from self._offer(_Way.WALK, source, spot, coarse)
 
-    def _propose(self, node: Node, aim: _Aim) -> None:
-        point, (x, y, cell, z, scale, goal) = node.point, aim
-        if not goal and self._seen(x, y, z, point):
-            return
-        left = 0.0 if goal else self._heuristic.estimate(cell, x, y, point.z if z is None else z)
-        # Long steps from fine nodes are at the fine queue's expense, or they would swamp the coarse one.
-        queue = max(scale, node.scale)
-        if not self._queues[queue]:  # an idle queue saves up no credit
-            least = min((self._spent[other] for other in self._busy()), default=0.0)
-            self._spent[queue] = max(self._spent[queue], least)
-        self._steps += 1
-        self._probe.work += _STEP_WORK
-        priority = node.cost + point.distance_to(x, y) + _HEURISTIC_WEIGHT * left
-        heapq.heappush(self._queues[queue], (priority, self._steps, node, aim))
+    def _offer(
+        self, way: _Way, source: _Node, spot: Spot, coarse: CoarseSearch, extra: float = 0.0
+    ) -> Work[None]:
+        left = self._estimates.get(spot)
+        if left is None:
+            left = yield from self._estimate(spot, coarse)
+        if left < math.inf:
+            self._push(source.cost + source.spot.length_to(spot) + extra + _GREED * left, way, source, spot)
 
-    def _busy(self) -> list[int]:
-        return [number for number, queue in enumerate(self._queues) if queue]
+    def _estimate(self, spot: Spot, coarse: CoarseSearch) -> Work[float]:
+        if spot not in self._estimates:
+            if not coarse.has_measured(spot.cell):
+                yield from coarse.measure(spot.cell)
+            self._estimates[spot] = coarse.estimate(spot)
+        return self._estimates[spot]
 
-    def _seen(self, x: float, y: float, z: float | None, source: GroundPoint) -> bool:
-        """Whether the search has stood here before, on the floor that a step from `source` would reach."""
-        for point in self._reached.get(_key(x, y), ()):
-            if z is None and point.on_terrain and source.on_terrain:
-                return True
-            if abs(point.z - (source.z if z is None else z)) < _SAME_FLOOR:
-                return True
-        return False
+    def _push(self, priority: float, way: _Way, node: _Node, spot: Spot) -> None:
+        self._offers += 1
+        self._store.work += _OFFER_WORK
+        heapq.heappush(self._queue, (priority, self._offers, way, node, spot))
 
-    def _is_there(self, point: GroundPoint) -> bool:
-        target = self._target
-        distance = point.distance_to(target.x, target.y)
-        if distance > self._within or not target.level_with(point.z, distance):
-            return False
-        return distance < self._probe.outer_radius or self._adjoins(point.cell)  # or a wall might be between
-
-    def _adjoins(self, cell: int) -> bool:
-        """Whether it is the goal's cell or opens onto it. All outdoors counts as one."""
-        goal = self._target.cell
-        inner, outer = (cell, goal) if is_indoors(cell) else (goal, cell)
-        if cell == goal or not is_indoors(inner):
-            return True
-        room = self._probe.space.static_world.cell(inner)
-        wanted = outer if is_indoors(outer) else None
-        return room is not None and any(opening.to == wanted for opening in room.openings)
+    def _check_a_room(self) -> Work[None]:
+        """Test the most promising room for a bar that the coarse search cannot see, such as a pit."""
+        rooms = [room for room in self._nearest_in if room not in self._checked]
+        if rooms:
+            self._checked.add(room := min(rooms, key=self._nearest_in.__getitem__))
+            if closed := (yield from closed_passages(self._edges, self._gates, room, self._target)):
+                self._closed.update(closed)
+                raise _Restart
 
 
-def _key(x: float, y: float) -> tuple[int, int]:
-    return round(x * 4.0), round(y * 4.0)
-
-
-def _attempt(start: GroundPoint, aim: _Aim, distance: float) -> tuple[float, ...]:
-    """A key that is equal for steps to one point from so nearly the same place that they would fail alike."""
-    blur = 2.0 ** math.floor(math.log2(max(distance / 5.0, 0.25)))
-    return aim.x, aim.y, aim.scale, blur, start.x // blur, start.y // blur, start.z // max(blur, 1.0)
+def _steps_to(last: _Node) -> list[Step]:
+    nodes = [last]
+    while parent := nodes[-1].parent:
+        nodes.append(parent)
+    return [step for node in reversed(nodes) for step in node.steps]

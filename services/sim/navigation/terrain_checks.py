@@ -1,15 +1,10 @@
 """Cheap tests of outdoor terrain, which let the probe skip the physics on open ground."""
 
 import math
-from typing import Final
 
 from common.position import CELL_SIZE
-from services.sim.physics.body import Body
 from services.sim.physics.landblock_manager import LandblockManager, landblock_at
 from services.sim.physics.loaded_landblock import WALKABLE, LoadedLandblock
-from services.sim.physics.space import Space
-
-PORTAL_CLEARANCE: Final = 0.8  # metres; walking into a portal uses it
 
 
 def walkable_block(land: LandblockManager, x: float, y: float) -> LoadedLandblock | None:
@@ -18,24 +13,13 @@ def walkable_block(land: LandblockManager, x: float, y: float) -> LoadedLandbloc
     return block if block and block.passable else None
 
 
-def unobstructed(
-    space: Space, body: Body, start: tuple[float, float], end: tuple[float, float], outer_radius: float
-) -> bool:
-    """Whether a line stays `outer_radius` clear of the bounding circles of statics, bodies and portals."""
-    (x, y), dx, dy = start, end[0] - start[0], end[1] - start[1]
+def unobstructed(land: LandblockManager, x: float, y: float, dx: float, dy: float, radius: float) -> bool:
+    """Whether a line from a point stays that far clear of the bounding circles of statics."""
     square = dx * dx + dy * dy
-    middle_x, middle_y, reach = x + dx / 2.0, y + dy / 2.0, math.sqrt(square) / 2.0 + outer_radius
-    circles = [
-        (each.x, each.y, each.radius) for each in space.land.statics.near(middle_x, middle_y, reach) or ()
-    ]
-    for other in space.body_index.grid.near(middle_x, middle_y, reach + PORTAL_CLEARANCE) or ():
-        if other.portal or other.blocks(body):
-            circles.append(
-                (other.x, other.y, other.bounding_radius + (PORTAL_CLEARANCE if other.portal else 0.0))
-            )
-    for cx, cy, radius in circles:
-        share = min(max(((cx - x) * dx + (cy - y) * dy) / square, 0.0), 1.0) if square else 0.0
-        if math.hypot(cx - x - dx * share, cy - y - dy * share) < radius + outer_radius:
+    for static in land.statics.near(x + dx / 2.0, y + dy / 2.0, math.sqrt(square) / 2.0 + radius) or ():
+        east, north = static.x - x, static.y - y
+        share = min(max((east * dx + north * dy) / square, 0.0), 1.0) if square else 0.0
+        if math.hypot(east - dx * share, north - dy * share) < static.radius + radius:
             return False
     return True
 
@@ -58,13 +42,10 @@ def all_walkable(land: LandblockManager, x: float, y: float, reach: float) -> bo
     return True
 
 
-def nothing_to_stand_on(land: LandblockManager, x: float, y: float, reach: float) -> bool:
-    """Whether all around a point there is known to be nothing to stand on but cliff or open sea."""
-    if land.statics.near(x, y, reach):
-        return False
-    for px in (x - reach, x, x + reach):
-        for py in (y - reach, y, y + reach):
-            block = land.loaded.get(landblock_at(px, py) or 0)
-            if block is None or (block.passable and block.ground(px, py)[0][2] >= WALKABLE):
-                return False
-    return True
+def none_walkable(land: LandblockManager, x: float, y: float) -> bool:
+    """Whether the outdoor cell at a point is all cliff or open sea."""
+    block = walkable_block(land, x, y)
+    if block is None:
+        return True
+    lower, upper = block.squares[8 * (int(x // CELL_SIZE) & 7) + (int(y // CELL_SIZE) & 7)][:2]
+    return lower[2] < WALKABLE and upper[2] < WALKABLE

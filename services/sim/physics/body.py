@@ -35,9 +35,9 @@ class Body:
     __slots__ = (
         "bounding_radius", "cell", "collider", "contact", "creature", "door", "elasticity", "friction",
         "ground", "height", "impenetrable", "in_water", "indexed_x", "indexed_y", "model", "neighbours",
-        "omega", "on_ground_change", "on_walkable", "player", "player_killer", "player_killer_lite",
-        "portal", "pose", "radius", "rotation", "scale", "setup", "solid", "solid_at", "state", "velocity",
-        "wall", "wedged", "x", "y", "z",
+        "omega", "on_ground_change", "on_walkable", "phantom", "player", "player_killer",
+        "player_killer_lite", "portal", "pose", "radius", "rotation", "scale", "setup", "solid", "solid_at",
+        "state", "velocity", "wall", "wedged", "x", "y", "z",
     )  # fmt: skip
 
     def __init__(self, setup: Setup | None, scale: float = 1.0, state: int = GRAVITY | EDGE_SLIDE) -> None:
@@ -57,6 +57,7 @@ class Body:
         self.impenetrable = False
         self.door = False
         self.portal = False  # walking into it teleports, so paths keep clear
+        self.phantom = False  # it meets the land and no other body, as the planner's stand-in does
 
         self.cell = 0  # while it is in no space
         self.x = self.y = self.z = 0.0
@@ -100,7 +101,7 @@ class Body:
         self.velocity = velocity
 
     def blocks(self, mover: "Body") -> bool:
-        if self is mover or self.state & INTANGIBLE:
+        if self is mover or self.state & INTANGIBLE or mover.phantom:
             return False
         if mover.state & INTANGIBLE and not self.state & STATIC:
             return False

@@ -47,6 +47,7 @@ class NearbyShapeCache:
         self._land = land
         self._known: dict[int, dict[tuple[int, float, float, float, float, float], NearbyShapes]] = {}
         self.nothing = NearbyShapes()
+        self.gathered = 0  # cubes so far, which the planner counts as work
         land.on_change = self._forget
 
     def around(self, cell: int, x: float, y: float, z: float, collider: Collider) -> NearbyShapes:
@@ -70,6 +71,7 @@ class NearbyShapeCache:
                 collider.span + CUBE / 2,
             )
             nearby = known[key] = self._gather(cell, box)
+            self.gathered += 1
         return nearby
 
     def _forget(self, landblock: int) -> None:

@@ -33,6 +33,10 @@ class WorldShape:  # no ABC, whose isinstance is too slow for the sweep
     def normal(self, x: float, y: float, z: float, radius: float, rise: float) -> Vec3:
         """Which way it pushes a sphere that comes from here, rising by that much."""
 
+    @abstractmethod
+    def nearest(self, x: float, y: float, z: float) -> Vec3:
+        """The point of its surface that is nearest to this one. A cylinder's is on its side."""
+
     def climb(self, z: float, radius: float) -> float:
         """How far a touching sphere must rise at least, if the shape can tell."""
         return 0.0
@@ -100,6 +104,25 @@ class WorldPolygon(WorldShape):
     def normal(self, x: float, y: float, z: float, radius: float, rise: float) -> Vec3:
         return self.plane[:3]
 
+    def nearest(self, x: float, y: float, z: float) -> Vec3:
+        nx, ny, nz, _ = self.plane
+        height = self.height_of(x, y, z)
+        x, y, z = x - nx * height, y - ny * height, z - nz * height
+        best, least = (x, y, z), math.inf
+        for ix, iy, iz, inward, ex, ey, ez, along, size in self.sides:
+            outside = inward - (ix * x + iy * y + iz * z)
+            if outside > 0.0:
+                run = ex * x + ey * y + ez * z - along
+                slide = min(max(run, 0.0), size) - run
+                if outside * outside + slide * slide < least:
+                    least = outside * outside + slide * slide
+                    best = (
+                        x + ix * outside + ex * slide,
+                        y + iy * outside + ey * slide,
+                        z + iz * outside + ez * slide,
+                    )
+        return best
+
     def height_of(self, x: float, y: float, z: float) -> float:
         nx, ny, nz, d = self.plane
         return nx * x + ny * y + nz * z + d
@@ -162,6 +185,10 @@ class WorldCylinder(WorldShape):
             return (0.0, 0.0, 1.0 if rise <= 0.0 else -1.0)
         return unit((x - self.x, y - self.y, 0.0))
 
+    def nearest(self, x: float, y: float, z: float) -> Vec3:
+        east, north, _ = unit((x - self.x, y - self.y, 0.0))
+        return self.x + east * self.radius, self.y + north * self.radius, min(max(z, self.bottom), self.top)
+
     def climb(self, z: float, radius: float) -> float:
         return self.top + radius - z
 
@@ -195,6 +222,10 @@ class WorldSphere(WorldShape):
 
     def normal(self, x: float, y: float, z: float, radius: float, rise: float) -> Vec3:
         return unit((x - self.x, y - self.y, z - self.z))
+
+    def nearest(self, x: float, y: float, z: float) -> Vec3:
+        east, north, up = unit((x - self.x, y - self.y, z - self.z))
+        return self.x + east * self.radius, self.y + north * self.radius, self.z + up * self.radius
 
     def climb(self, z: float, radius: float) -> float:
         return self.top + radius - z

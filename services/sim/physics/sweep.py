@@ -172,16 +172,11 @@ class Sweep:
             if shape.west <= east and shape.east >= west and shape.south <= north and shape.north >= south
         ]
         for body in self._body_index.blockers(self._body, x, y, reach):
-            if self.collides_with(body):
-                solid = solid_of(body)
-                shapes = solid.shapes_in(Box(x, y, self.z, reach, test.collider.span))
-                if not any(shape.touches(x, y, self.z, test.radius * _CORE) for shape in shapes):
-                    test.shapes += shapes
-                    self.neighbours.append((body, solid))
-
-    def collides_with(self, body: Body) -> bool:
-        """Whether to collide with a body that could block this one. The path finder overrides it."""
-        return True
+            solid = solid_of(body)
+            shapes = solid.shapes_in(Box(x, y, self.z, reach, test.collider.span))
+            if not any(shape.touches(x, y, self.z, test.radius * _CORE) for shape in shapes):
+                test.shapes += shapes
+                self.neighbours.append((body, solid))
 
     def _resolve(self, aim: Vec3) -> bool:
         test = self.test

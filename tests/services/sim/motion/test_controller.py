@@ -167,7 +167,7 @@ def test_a_twitch_of_the_mouse_is_only_a_position(rig, player):
 def test_a_path_is_shown_to_observers_as_keys(rig, player):
     player.move_to(at(10, 0), CHARGE)
     rig.run(2)
-    assert player.redirect(at(20, 20))
+    assert player.actor.move_to.redirect(at(20, 20))
     rig.run_until(lambda: not player.actor.awake)
     assert raw_states(rig)[:3] == [
         RawState(turn=c.TURN_RIGHT),

@@ -18,6 +18,7 @@ from scripts.worlds import (
     town,
     write_rooms,
 )
+from services.sim.navigation.edges import Traveller
 from services.sim.navigation.goal import Goal
 from services.sim.navigation.planner import Planner
 from services.sim.navigation.walker import Ending
@@ -28,10 +29,10 @@ from tests.services.sim.navigation.trips import Trip
 def corners(dats, start, goal):
     space = Space(dats)
     planner = Planner(space)
-    plan = planner.plan(standing(space, start), goal)
+    plan = planner.plan(Traveller(standing(space, start)), goal)
     planner.advance(math.inf)
     assert plan.done
-    return plan.corners and [corner.position for corner in plan.corners]
+    return plan.result() and [step.end.position for step in plan.result().steps]
 
 
 def unnamed(position):
@@ -95,7 +96,7 @@ def test_an_unreachable_goal_fails_within_five_seconds(dats, start, goal):
 
 def test_a_hundred_plans_share_each_ticks_budget(dats):
     space = Space(dats)
-    planner, body = Planner(space), standing(space, TOWN_SPAWN)
+    planner, body = Planner(space), Traveller(standing(space, TOWN_SPAWN))
     hopeless = planner.plan(body, Goal(town(58, 78, 95)))
     plans = [planner.plan(body, Goal(town(10 + number, 100))) for number in range(100)]
     ticks = 0
@@ -104,7 +105,7 @@ def test_a_hundred_plans_share_each_ticks_budget(dats):
         planner.advance(10_000)
         assert sum(plan.work for plan in (hopeless, *plans)) - before < 11_000
         ticks += 1
-    assert ticks > 5 and all(plan.corners for plan in plans)
+    assert ticks > 5 and all(plan.result() for plan in plans)
     assert not hopeless.done
     planner.abandon(hopeless)
     planner.advance(math.inf)
@@ -114,10 +115,10 @@ def test_a_hundred_plans_share_each_ticks_budget(dats):
 def test_planning_reads_no_clock(dats):
     space = Space(dats, clock=lambda: pytest.fail("the clock was read"))
     planner = Planner(space)
-    plan = planner.plan(standing(space, TOWN_SPAWN), Goal(town(60, 205), on_ground=True))
+    plan = planner.plan(Traveller(standing(space, TOWN_SPAWN)), Goal(town(60, 205), on_ground=True))
     while not plan.done:
         planner.advance()
-    assert plan.corners
+    assert plan.result()
 
 
 def test_a_kilometre_of_a_thousand_cell_labyrinth(tmp_path):

@@ -8,6 +8,7 @@ from practice_realm.island import layout
 from practice_realm.island.build import write_island
 from scripts.worlds import HUMAN, HUT_BACK_ROOM, HUT_DOOR, LOWER_ROOM, TOWN_SPAWN, UPPER_ROOM, town
 from services.sim.motion.parameters import MovementParameters
+from services.sim.navigation.destination import Destination
 from services.sim.navigation.walker import Ending, Walker
 from services.sim.physics.body import ETHEREAL
 from tests.services.sim.navigation.trips import HUMAN_MOTIONS, Trip
@@ -20,7 +21,7 @@ def arrives(trip, goal, **options):
     assert trip.go(goal, **options) is Ending.ARRIVED
     dx, dy, dz = trip.player.position.offset_to(goal)
     assert math.hypot(dx, dy, 0 if options.get("on_ground") else dz) <= options.get("within", 1.0)
-    assert not trip.player.move_to.active and not trip.walker.corners
+    assert not trip.controller.holding_forward and not trip.walker.corners
 
 
 @pytest.mark.parametrize("run_rate", [1.0, 2.0, 4.5])
@@ -162,7 +163,7 @@ def test_keys_a_teleport_and_cancelling_end_the_walk(dats):
     def under_way():
         trip = Trip(dats, TOWN_SPAWN)
         trip.begin(town(84, 30))
-        assert trip.finish(seconds=1) is None and trip.player.move_to.active
+        assert trip.finish(seconds=1) is None and trip.controller.holding_forward
         return trip
 
     trip = under_way()
@@ -173,7 +174,7 @@ def test_keys_a_teleport_and_cancelling_end_the_walk(dats):
     assert trip.tick() is Ending.TELEPORTED
     trip = under_way()
     trip.walker.cancel()
-    assert not trip.player.move_to.active
+    assert not trip.controller.holding_forward
 
 
 @pytest.mark.parametrize(("player", "nearest", "furthest"), [(True, 0.0, 1.0), (False, 0.95, 1.4)])
@@ -192,7 +193,7 @@ def test_an_object_that_leaves_is_gone(dats):
     trip.finish(seconds=1)
     trip.world.remove(QUARRY)
     assert trip.tick() is Ending.TARGET_GONE
-    assert not trip.player.move_to.active
+    assert not trip.controller.holding_forward
 
 
 def test_an_object_that_runs_is_caught(dats):
@@ -210,7 +211,10 @@ def test_following_keeps_up_round_corners_and_never_ends(dats):
     trip.others.append(leader)
     trip.begin(QUARRY, within=2.0, follow=True)
     for goal in (HUT_BACK_ROOM, town(120, 70), town(26, 86)):
-        leading, furthest = Walker(leader, trip.planner, goal, print), 0.0
+        leading, furthest = (
+            Walker(leader, trip.planner, Destination(leader.actor, goal, 1.0, False), print),
+            0.0,
+        )
         while leading.tick() is None:
             assert trip.tick() is None
             furthest = max(furthest, trip.player.position.distance_to(leader.actor.position))

@@ -8,6 +8,7 @@ from scripts.worlds import DOOR, HUMAN
 from services.sim.motion.controller import Controller
 from services.sim.motion.formulas import Abilities
 from services.sim.motion.motion_world import MotionWorld
+from services.sim.navigation.destination import Destination
 from services.sim.navigation.planner import Planner
 from services.sim.navigation.walker import Walker
 from services.sim.physics.body import ETHEREAL
@@ -48,8 +49,9 @@ class Trip:
         door.body.door = True
         return door
 
-    def begin(self, goal, **options):
-        self.walker = Walker(self.controller, self.planner, goal, self._knock, **options)
+    def begin(self, goal, within=1.0, on_ground=False, **options):
+        destination = Destination(self.player, goal, within, on_ground)
+        self.walker = Walker(self.controller, self.planner, destination, self._knock, **options)
         self.began = self.world.now
 
     def tick(self):

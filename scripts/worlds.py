@@ -2,7 +2,7 @@
 
 import random
 import shutil
-from itertools import product
+from itertools import accumulate, product
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -30,6 +30,8 @@ DUNGEON = 0x01D9
 LABYRINTH = 0x0202
 PLAIN = RoomMaterials(FaceMaterial(0x808080), FaceMaterial(0x808080), FaceMaterial(0x808080))
 
+_PITCH = 14.0  # metres from one room of the catacombs to the next
+_LOOPS = 0.1  # the share of their walls that have a passage which the maze does not need
 _SIDES = ((0, -1), (1, 0), (0, 1), (-1, 0))  # south, east, north, west
 
 
@@ -111,6 +113,36 @@ def great_hall(folder: Path, side: int = 32) -> list[Position]:
     return [_middle(side, k, k) for k in range(side)]
 
 
+def catacombs(folder: Path, seed: int = 1, side: int = 31) -> list[Position]:
+    """About 2 × side² cells: furnished rooms of all sizes, joined by passages and ramps of all widths.
+
+    It is a maze with some loops. Gives the middles of the rooms.
+    """
+    chance, ways = random.Random(seed), _maze(side, seed)[1]
+    floors = list(accumulate(chance.choice((-2.0, 0.0, 0.0, 2.0)) for _ in range(side)))
+    rooms: dict[tuple[int, int], Room] = {}
+    for i, j in product(range(side), repeat=2):
+        x, y = _PITCH * i, -_PITCH * j
+        west, south, east, north = (chance.randrange(12, 21) / 4 for _ in range(4))
+        corner = (x + chance.choice((-1.8, 1.8)), y + chance.choice((-1.8, 1.8)), floors[j])
+        furniture = (Static(TREE, Frame(corner)),) * chance.randrange(2)
+        rooms[i, j] = Room(x - west, y - south, x + east, y + north, floors[j], 5.0, PLAIN, furniture)
+    passages = []
+    for (i, j), room in rooms.items():
+        for way, other in ((0, rooms.get((i, j + 1))), (1, rooms.get((i + 1, j)))):
+            if other and (way in ways[i, j] or chance.random() < _LOOPS):
+                half, aside = chance.choice((0.75, 1.0, 1.5, 2.0)), chance.randrange(-4, 5) / 4
+                x, y, climb = _PITCH * i + aside, -_PITCH * j + aside, room.floor - other.floor
+                passages.append(
+                    Room(room.east, y - half, other.west, y + half, room.floor, 3.0, PLAIN)
+                    if way
+                    else Room(x - half, other.north, x + half, room.south, other.floor, 3.0, PLAIN, (), climb)
+                )
+    write_rooms(folder, [*rooms.values(), *passages])
+    first = LABYRINTH << 16 | FIRST_INDOOR_CELL
+    return [Position(first + i * side + j, _PITCH * i, -_PITCH * j, floors[j] + 0.005) for i, j in rooms]
+
+
 def _middle(side: int, i: int, j: int) -> Position:
     return Position(LABYRINTH << 16 | FIRST_INDOOR_CELL + i * side + j, 10.0 * i, -10.0 * j, 0.005)
 
@@ -156,8 +188,8 @@ def _catalog() -> AssetCatalog:
     return catalog
 
 
-def _maze(side: int) -> tuple[dict[tuple[int, int], tuple[int, int]], dict[tuple[int, int], list[int]]]:
-    chance, trail = random.Random(7), [(0, 0)]
+def _maze(side: int, seed: int = 7) -> tuple[dict[tuple[int, int], tuple[int, int]], dict[tuple[int, int], list[int]]]:
+    chance, trail = random.Random(seed), [(0, 0)]
     came_from: dict[tuple[int, int], tuple[int, int]] = {}
     ways: dict[tuple[int, int], list[int]] = {(0, 0): []}
     while trail:

@@ -23,7 +23,7 @@ from services.sim.navigation.goal import Goal
 from services.sim.navigation.planner import Planner
 from services.sim.navigation.walker import Ending
 from services.sim.physics.space import Space
-from tests.services.sim.navigation.trips import Trip
+from scripts.trips import Trip
 
 
 def corners(dats, start, goal):

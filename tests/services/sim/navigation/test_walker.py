@@ -11,7 +11,7 @@ from services.sim.motion.parameters import MovementParameters
 from services.sim.navigation.destination import Destination
 from services.sim.navigation.walker import Ending, Walker
 from services.sim.physics.body import ETHEREAL
-from tests.services.sim.navigation.trips import HUMAN_MOTIONS, Trip
+from scripts.trips import HUMAN_MOTIONS, Trip
 
 DOOR, QUARRY = 9, 7
 ROCK = 0x02000042
@@ -40,7 +40,7 @@ def test_between_the_floors_of_the_dungeon(dats, run_rate):
     trip = Trip(dats, UPPER_ROOM, run_rate)
     arrives(trip, LOWER_ROOM)
     arrives(trip, UPPER_ROOM)
-    assert trip.walked < 130
+    assert trip.walked < 65
 
 
 @pytest.mark.parametrize(

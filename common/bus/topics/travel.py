@@ -16,6 +16,8 @@ class GoTo(Command[None], frozen=True):
     run: bool = True
     on_ground: bool = False  # take the height from the terrain
     via: tuple[Position, ...] = ()  # points to run through on the way, in order
+    jump: bool = True  # it may jump and drop
+    fall_damage: float = 0.0  # points of health that its falls may cost in all
 
 
 @topic("client.follow")

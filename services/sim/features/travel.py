@@ -25,6 +25,8 @@ class TravelFeature(Feature):
             run=command.run,
             on_ground=command.on_ground,
             via=via,
+            jump=command.jump,
+            fall_damage=command.fall_damage,
         )
         yield from self._counting_points(command, via, walking) if command.via else walking
 

@@ -24,9 +24,17 @@ Check = Callable[[Any], object]  # raises DrudgeError
 _ASSIGNMENT: Final = re.compile(r"""\s*([\w.\-]+|"[^"]*")\s*=\s*(.*?)\s*""")
 _HEADER: Final = re.compile(r"\s*(\[\[?)\s*([\w.\- ]+?)\s*(\]\]?)\s*(#.*)?")
 _COMMENT: Final = r"(\s*#.*)?"
-_PATH_KEYS: Final = ("dats", "password_file", "bot", "route")
+_PATH_KEYS: Final = ("dats", "password_file", "bot", "route", "hunt", "loot", "vendor_route", "return_route")
 _LONE_BACKSLASH: Final = r'(?=[^"]*(?<!\\)\\(?!\\))[^"]*'
-_WANTED: Final = {bool: "true or false", int: "a whole number", float: "a number", str: "text in quotes"}
+_WANTED: Final[dict[Any, str]] = {
+    bool: "true or false",
+    int: "a whole number",
+    float: "a number",
+    str: "text in quotes",
+    Path: "a path in quotes",
+    str | list[str]: 'a list of names, such as ["One", "Another"]',
+    dict[str, int]: 'a table of names with whole numbers, such as "Arrow" = 250',
+}
 
 
 class Table:
@@ -43,6 +51,15 @@ class Table:
 
     def fault(self, key: str, cause: str) -> DrudgeError:
         return DrudgeError(f"{self.path}, line {self._line_of(key) + 1}: {cause.rstrip('.')}.")
+
+    def take_if(self, key: str, value: bool) -> bool:
+        """Takes the setting only if it is just that."""
+        return self._values.get(key) is value and self._values.pop(key) is value
+
+    def take(self, key: str, kind: Any, check: Check) -> Any:
+        """One value ahead of the others, or None."""
+        alone = {key: self._values.pop(key)} if key in self._values else {}
+        return Table(self.path, self._lines, alone, self._start).read({key: kind}, {key: check}).get(key)
 
     def take_table(self, key: str) -> "Table":
         values = self._values.pop(key, {})

@@ -62,7 +62,7 @@ windows() {
 run_readme_bot() {
   awk '/^```python/ { inside = 1; next } inside && /^```/ { exit } inside' README.md >"my bot.py"
   windows 'scripts\run_all.cmd' --bot "my bot.py" | tee bot.txt
-  grep --quiet "^Underground, at" bot.txt
+  grep --quiet ", kills [1-9]" bot.txt
 }
 
 start_and_stop() {

@@ -66,14 +66,18 @@ def real(minutes: float = 30.0) -> list[float]:
     return samples
 
 
+def growth(samples: list[float]) -> float:
+    warm = samples[round(SAMPLES * WARM_UP) - 1 :]
+    return max(warm) / warm[0]
+
+
 def main(kind: str = "", *length: str) -> int | str | None:
     if kind not in ("simulated", "real"):
         return __doc__
     samples = (simulated if kind == "simulated" else real)(*map(float, length))
-    warm = samples[round(SAMPLES * WARM_UP) - 1 :]
-    growth = max(warm) / warm[0]
-    print(json.dumps({"resident_mib": [round(sample, 1) for sample in samples], "growth": round(growth, 3)}))
-    return growth > MOST_GROWTH
+    grown = growth(samples)
+    print(json.dumps({"resident_mib": [round(sample, 1) for sample in samples], "growth": round(grown, 3)}))
+    return grown > MOST_GROWTH
 
 
 if __name__ == "__main__":

@@ -37,6 +37,9 @@ from drudge.bots.verbs.raw import RawMessage
 from drudge.bots.verbs.shops import Shop
 from drudge.bots.verbs.spell_book import Enchantment, EnchantmentEnded, SpellBook
 from drudge.bots.world import Place, Ware, WorldObject
+from drudge.hunting.hunt import hunt
+from drudge.hunting.plan import MonsterRule
+from drudge.hunting.tally import HuntReport
 
 __all__ = [
     "ActionError",
@@ -60,11 +63,13 @@ __all__ = [
     "Fellow",
     "Fellowship",
     "FizzledError",
+    "HuntReport",
     "ItemGained",
     "ItemLost",
     "Killed",
     "LackingError",
     "LootProfile",
+    "MonsterRule",
     "NoPathError",
     "NoRoomError",
     "OutOfRangeError",
@@ -90,5 +95,6 @@ __all__ = [
     "Waypoint",
     "WorldObject",
     "attach",
+    "hunt",
     "start",
 ]

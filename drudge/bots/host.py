@@ -15,10 +15,11 @@ from common.bus.replica import BY_ACCOUNT
 from common.errors import DrudgeError
 from common.instance import Instance
 from common.text import printable, tolerate_any_text
-from drudge.bots.api import Bot, DisconnectedError
+from drudge.bots.api import Bot, DisconnectedError, hunt
 from drudge.bots.connection import SimConnection
 from drudge.bots.loading import Main, load_main, print_fault
 from drudge.bots.watchdog import guard_against_hanging, in_a_bot
+from drudge.hunt_file import read_hunt
 from drudge.launch.processes import BotsConfig, BotSpec
 
 log = logging.getLogger(__name__)
@@ -65,13 +66,22 @@ def _failure(error: BaseException) -> str:
 async def _run_bot(bot: Bot, main: Main | None, spec: BotSpec) -> None:
     pid = os.getpid()
     try:
-        await (main(bot) if main else bot.run_route(spec.route, allow_chat=spec.allow_chat))
+        await (main(bot) if main else _run_file(bot, spec))
     except BaseException as error:
         if os.getpid() != pid:
             _end_forked_child(error)
         raise
     if os.getpid() != pid:
         _end_forked_child(None)
+
+
+async def _run_file(bot: Bot, spec: BotSpec) -> None:
+    if spec.hunt:
+        options = read_hunt(Path(spec.hunt))
+        options["allow_chat"] = spec.allow_chat or options.get("allow_chat", False)
+        await hunt(bot, **options)
+    else:
+        await bot.run_route(spec.route, allow_chat=spec.allow_chat)
 
 
 def _end_forked_child(error: BaseException | None) -> NoReturn:

@@ -12,6 +12,7 @@ from common.geometry import facing, length
 from common.messages.objects import Weenie
 from common.position import Position, is_indoors
 from drudge.bots import arguments
+from drudge.bots.categories import Category, category_of
 from drudge.bots.errors import TargetGoneError
 
 _NO_ITEM: Final = ItemInfo()
@@ -149,6 +150,11 @@ class WorldObject:
     def kind(self) -> ObjectKind:
         """'player', 'npc', 'monster', 'door', 'portal' or 'item'."""
         return self._info.kind
+
+    @property
+    def category(self) -> Category:
+        """What sort of item it is, such as 'ammunition' or 'food'. Words may be added."""
+        return category_of(self._weenie)
 
     @property
     def exists(self) -> bool:

@@ -21,12 +21,16 @@ from drudge.cli.options import FILE, LOGIN, settings_flags, settings_from
 @click.option(
     "--route", type=FILE, metavar="FILE.nav", help="Walk this VirindiTank route, and end when it does."
 )
+@click.option(
+    "--hunt", type=FILE, metavar="FILE.toml", help="Hunt as this file says, and end when the hunt does."
+)
 @options.allow_chat
 @options.record
 def play(
     headless: bool,
     bot: Path | None,
     route: Path | None,
+    hunt: Path | None,
     allow_chat: bool,
     record: Path | None,
     arguments: tuple[bytes, ...],
@@ -39,8 +43,10 @@ def play(
         raise DrudgeError(
             "Give --bot or --route, not both. A bot can walk a route with `await bot.run_route(FILE)`."
         )
+    if hunt and (bot or route):
+        raise DrudgeError("Give --hunt without --bot or --route. A hunt file names its own route.")
     _need_bot_file(arguments, bot is not None)
-    spec = play.bot_spec_for(bot, route, allow_chat)
+    spec = play.bot_spec_for(bot, route, allow_chat, hunt=hunt)
     sys.exit(play.play(settings_from(flags), headless, spec, record, options.say, arguments))
 
 
@@ -49,14 +55,15 @@ def play(
 @settings_flags("character", "instance")
 @options.allow_chat
 def run(script: Path, allow_chat: bool, arguments: tuple[bytes, ...], **flags: Any) -> None:
-    """Run a bot file, or a .nav route, on a character that is already in the world."""
+    """Run a bot file, a .nav route or a .toml hunt on a character that is already in the world."""
     from common.instance import Instance
     from drudge.launch import child, play
     from drudge.launch.processes import BotsConfig
 
-    bot, route = (None, script) if script.suffix.lower() == ".nav" else (script, None)
+    route, hunt = (script if script.suffix.lower() == suffix else None for suffix in (".nav", ".toml"))
+    bot = None if route or hunt else script
     _need_bot_file(arguments, bot is not None)
-    spec = play.bot_spec_for(bot, route, allow_chat, flags["character"] or "")
+    spec = play.bot_spec_for(bot, route, allow_chat, flags["character"] or "", hunt)
     assert spec
     instance = Instance(settings_from(flags).instance)
     child.serve("bot", BotsConfig(instance.name, [spec], arguments=arguments), instance)

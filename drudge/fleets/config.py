@@ -21,7 +21,8 @@ _PREFIX: Final = "bot"
 _LOGIN_KINDS: Final = {
     name: user_settings.KINDS[name] for name in ("account", "character", "password", "password_file")
 }
-_TASK_KINDS: Final = {"bot": Path, "route": Path, "allow_chat": bool, "create": bool}
+_PROGRAMS: Final = ("bot", "route", "hunt")
+_TASK_KINDS: Final = {**dict.fromkeys(_PROGRAMS, Path), "allow_chat": bool, "create": bool}
 _SHARED_KINDS: Final = (
     {k: v for k, v in user_settings.KINDS.items() if k != "character"} | _TASK_KINDS | {"count": int}
 )
@@ -47,6 +48,7 @@ _CHECKS: Final[Mapping[str, user_toml.Check]] = {
     "count": _check_count,
     "bot": lambda file: bot_spec_for(file, None, False),
     "route": lambda file: bot_spec_for(None, file, False),
+    "hunt": lambda file: bot_spec_for(None, None, False, hunt=file),
 }
 
 
@@ -60,7 +62,7 @@ def load_fleet(
 ) -> Fleet:
     shared, rows = _read(file) if file else ({}, [])
     task = {name: shared.pop(name) for name in _TASK_KINDS if name in shared}
-    task |= ({"bot": bot, "route": None} if bot else {}) | ({"create": True} if create else {})
+    task |= ({**dict.fromkeys(_PROGRAMS), "bot": bot} if bot else {}) | ({"create": True} if create else {})
     counted = shared.pop("count", None)
     count = counted if count is None else count
     # The server that someone plays on must not get a hundred accounts from a trial of this command.
@@ -98,8 +100,8 @@ def _read(file: Path) -> tuple[dict[str, Any], list[dict[str, Any]]]:
             raise table.fault(
                 "account", f"'{printable(row['account'])}' is here twice. Each needs its own account"
             )
-        if "bot" in row and "route" in row:
-            raise table.fault("route", "a character has a bot or a route, not both. Remove one")
+        if len(given := [name for name in _PROGRAMS if name in row]) > 1:
+            raise table.fault(given[1], f"a character has a {given[0]} or a {given[1]}, not both. Remove one")
         accounts.add(row["account"].lower())
         rows.append(row)
     return shared, rows
@@ -110,7 +112,7 @@ def _numbered(settings: Settings, number: int) -> dict[str, Any]:
 
 
 def _member(settings: Settings, shared_task: dict[str, Any], row: dict[str, Any]) -> Member:
-    own_program: dict[str, Any] = {"bot": None, "route": None} if "bot" in row or "route" in row else {}
+    own_program: dict[str, Any] = dict.fromkeys(_PROGRAMS) if row.keys() & set(_PROGRAMS) else {}
     task: dict[str, Any] = shared_task | own_program | row
     login = user_settings.overlay(
         settings, {"character": ""} | {k: v for k, v in row.items() if k in _LOGIN_KINDS}
@@ -119,6 +121,10 @@ def _member(settings: Settings, shared_task: dict[str, Any], row: dict[str, Any]
     return Member(
         account,
         bot_spec_for(
-            task.get("bot"), task.get("route"), task.get("allow_chat", False), BY_ACCOUNT + account.account
+            task.get("bot"),
+            task.get("route"),
+            task.get("allow_chat", False),
+            BY_ACCOUNT + account.account,
+            task.get("hunt"),
         ),
     )

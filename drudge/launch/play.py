@@ -21,9 +21,14 @@ _EXAMPLE: Final = Path(__file__).parent.parent / "bots" / "demo.py"
 
 
 def bot_spec_for(
-    bot: Path | None, route: Path | None, allow_chat: bool, character: str = ""
+    bot: Path | None, route: Path | None, allow_chat: bool, character: str = "", hunt: Path | None = None
 ) -> BotSpec | None:
     """Faults in the files show here, before anything is started."""
+    if hunt:
+        from drudge.hunt_file import read_hunt  # which loads the whole API
+
+        read_hunt(hunt)
+        return BotSpec(character, allow_chat=allow_chat, hunt=str(hunt.absolute()))
     if route:
         read_route(route)
         return BotSpec(character, route=str(route.absolute()), allow_chat=allow_chat)

@@ -33,12 +33,13 @@ class RealmConfig(Struct, frozen=True):
 
 
 class BotSpec(Struct, frozen=True):
-    """What one character's bot is to run: a bot file, or else a route."""
+    """What one character's bot is to run: a bot file, a hunt file, or else a route."""
 
     character: str = ""  # a name or an account; empty for the first
     bot: str = ""
     route: str = ""
     allow_chat: bool = False
+    hunt: str = ""
 
 
 class BotsConfig(Struct, frozen=True):

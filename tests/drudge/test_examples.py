@@ -18,7 +18,12 @@ pytestmark = pytest.mark.usefixtures("home")
 
 DOCUMENTED_BOTS = {
     f"{page.name}-{number}": code
-    for page in [ROOT / "README.md", ROOT / "docs" / "bots.md", ROOT / "docs" / "first-bot.md"]
+    for page in [
+        ROOT / "README.md",
+        ROOT / "docs" / "bots.md",
+        ROOT / "docs" / "first-bot.md",
+        ROOT / "docs" / "hunting.md",
+    ]
     for number, code in enumerate(
         re.findall(r"```python\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL)
     )
@@ -92,7 +97,8 @@ def test_the_fleet_file():
 
 
 @pytest.mark.parametrize("name", DOCUMENTED_BOTS)
-def test_a_bot_in_the_manual_runs_to_its_end(play, capsys, name):
+def test_a_bot_in_the_manual_runs_to_its_end(play, capsys, monkeypatch, name):
+    monkeypatch.chdir(ROOT)
     exec(DOCUMENTED_BOTS[name], namespace := {})
     play(namespace["main"])
     assert capsys.readouterr().out

@@ -1,0 +1,52 @@
+"""What a hunt has brought, and the lines that it prints."""
+
+from __future__ import annotations
+
+import asyncio
+from dataclasses import dataclass
+
+import drudge
+from drudge.hunting.waiting import now
+
+
+@dataclass(frozen=True)
+class HuntReport:
+    """The totals of a hunt. It prints with the rates per hour."""
+
+    seconds: float
+    kills: int
+    experience: int
+    loot: int  # the value of all that was taken, in pyreals
+    deaths: int
+
+    def __str__(self) -> str:
+        hours, minutes = divmod(int(self.seconds // 60), 60)
+        totals = {"kills": self.kills, "experience": self.experience, "loot": self.loot}
+        rates = (f"{name} {n:,} ({n * 3600 / max(self.seconds, 1):,.0f}/h)" for name, n in totals.items())
+        return f"{hours}:{minutes:02}:{int(self.seconds % 60):02}, {', '.join(rates)}, deaths {self.deaths}"
+
+
+class Tally:
+    def __init__(self, bot: drudge.Bot, quiet: bool) -> None:
+        self._bot, self._quiet, self._began = bot, quiet, now()
+        self._first_xp = self._last_xp = bot.total_xp
+        self.kills = self.loot = self.deaths = 0
+
+    @property
+    def seconds(self) -> float:
+        return now() - self._began
+
+    def report(self) -> HuntReport:
+        self._last_xp = max(self._last_xp, self._bot.total_xp)  # out of the world, the sheet is empty
+        return HuntReport(self.seconds, self.kills, self._last_xp - self._first_xp, self.loot, self.deaths)
+
+    async def report_every(self, seconds: float | None) -> None:
+        while seconds:
+            await asyncio.sleep(seconds)
+            self.say(self.report())
+
+    def say(self, text: object) -> None:
+        """Names come from the server, so they are kept from steering the terminal."""
+        if not self._quiet:
+            line = f"{self._bot.name}: {text}"
+            print("".join(char if char.isprintable() else "?" for char in line), flush=True)

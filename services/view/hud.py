@@ -1,4 +1,4 @@
-"""The HUD: makes the panels, passes the sim's messages to them, and draws them over the world."""
+"""The HUD: makes the panels, passes the sim's messages to them, and has ImGui lay them out."""
 
 from msgspec import Struct
 
@@ -8,17 +8,22 @@ from services.view.client_state import ClientState
 from services.view.config import ViewConfig, key_bindings
 from services.view.panels import PANELS
 from services.view.ui.movement_keys import MovementKeys
-from services.view.ui.panel import HudFrame, Panel, UiState
+from services.view.ui.overlay import DepthRange, Overlay
+from services.view.ui.panel import DrawnWorld, HudFrame, UiState
+from services.view.ui.saved import Saved
+from services.view.ui.window_panel import WindowPanel
 
 
 class Hud:
-    def __init__(self, config: ViewConfig, client: ClientState, camera: Camera) -> None:
+    def __init__(
+        self, config: ViewConfig, client: ClientState, camera: Camera, saved: Saved | None = None
+    ) -> None:
         movement, bindings = MovementKeys(config.run_by_default), key_bindings(config.keys)
-        self.ui = UiState(client, camera, movement, bindings, interactive=not config.screenshot)
+        self.ui = UiState(client, camera, movement, bindings, not config.screenshot, saved or Saved())
         self.ui.panels = [kind(self.ui) for kind in PANELS]
         self._dispatcher = Dispatcher(self.ui.panels)
-        self._drawn: list[Panel] = []  # in the last frame
-        self._size = (0, 0)
+        self.world: DrawnWorld | None = None  # under the panels in the last frame
+        self.depths: list[DepthRange] = []  # of the last layout
 
     def receive(self, message: Struct, arrived: float) -> None:
         """Updates the client's state and then tells the panels, unless it is about another character."""
@@ -31,15 +36,21 @@ class Hud:
         for panel in self.ui.panels:
             panel.update(seconds)
 
-    def draw(self, frame: HudFrame, now: float) -> None:
-        self.ui.now, self._size = now, (frame.canvas.width, frame.canvas.height)
-        visible = [panel for panel in self.ui.panels if panel.visible]
-        covered = [panel for panel in visible if panel.CENTRED][:-1]
-        self._drawn = [panel for panel in visible if panel not in covered]
-        for panel in self._drawn:
-            panel.draw(frame)
+    def lay_out(self, now: float) -> None:
+        self.ui.now = now
+        self.ui.gui.lay_out(now, self._draw_panels)
 
-    def click(self, across: float, down: float) -> bool:
-        """Offers the panels a click at those fractions of the window. Returns whether one took it."""
-        width, height = self._size
-        return any(panel.click(across * width, down * height) for panel in reversed(self._drawn))
+    def close_top_window(self) -> bool:
+        """Gives whether there was one to close."""
+        windows = [each for each in self.ui.panels if isinstance(each, WindowPanel)]
+        closable = [each for each in windows if each.CLOSABLE and each.visible]
+        if closable:
+            max(closable, key=lambda window: window.raised_in).close()
+        return bool(closable)
+
+    def _draw_panels(self) -> None:
+        frame = HudFrame(Overlay(self.ui.gui), self.world)
+        for panel in self.ui.panels:
+            if panel.visible:
+                panel.draw(frame)
+        self.depths = frame.overlay.depths

@@ -5,9 +5,11 @@ import time
 from typing import Final
 
 from common.instance import Instance
+from common.settings import default_file
 from services.view.bus_thread import BusThread
 from services.view.config import ViewConfig
 from services.view.gpu import Gpu
+from services.view.ui.saved import FILE_NAME, Saved
 from services.view.ui.widgets import shown_name
 from services.view.viewer import Viewer
 from services.view.window import Window
@@ -17,7 +19,7 @@ _MINIMISED_SECONDS: Final = 0.1  # between looks at the bus while there is nothi
 
 def run_window(config: ViewConfig, stop: threading.Event) -> None:
     with Window((config.width, config.height)) as window, BusThread(Instance(config.instance)) as bus:
-        viewer = Viewer(Gpu(), config, bus.send)
+        viewer = Viewer(Gpu(), config, bus.send, Saved(default_file().with_name(FILE_NAME)))
         window.show(viewer.controls)
         due = 0.0
         while not (stop.is_set() or window.closed):

@@ -22,8 +22,9 @@ from services.view.gpu import Gpu
 from services.view.hud import Hud
 from services.view.interpolation import SnapshotInterpolator
 from services.view.scene.world_scene import FrameState, Pick, WorldScene
-from services.view.ui.canvas import HudCanvas
-from services.view.ui.panel import DrawnWorld, FrameTime, HudFrame
+from services.view.ui.gui_renderer import GuiRenderer
+from services.view.ui.panel import DrawnWorld, FrameTime
+from services.view.ui.saved import Saved
 
 LOAD_SECONDS: Final = 0.004  # a frame's time for loading, at the least
 HURRIED_LOAD_SECONDS: Final = 0.025  # when there is little to see yet
@@ -35,15 +36,17 @@ _VOID: Final = (0.07, 0.06, 0.14)
 
 
 class Viewer:
-    def __init__(self, gpu: Gpu, config: ViewConfig, send: Callable[[Struct], None]) -> None:
+    def __init__(
+        self, gpu: Gpu, config: ViewConfig, send: Callable[[Struct], None], saved: Saved | None = None
+    ) -> None:
         self._gpu, self._config = gpu, config
         self.client = ClientState(config.character, send)
         self.camera = Camera()
-        self._hud = Hud(config, self.client, self.camera)
+        self._hud = Hud(config, self.client, self.camera, saved)
         self.ui = self._hud.ui
         self.controls = Controls(config, self._hud, self._pick)
         self.scene: WorldScene | None = None
-        self._canvas = HudCanvas(gpu)
+        self._gui_renderer = GuiRenderer(gpu)
         self._interpolator = SnapshotInterpolator()
         self._state: FrameState | None = None
         self._new_sim = False  # which may play on other DAT files
@@ -89,15 +92,15 @@ class Viewer:
         """`unit` is 2 on a screen whose pixels are half the usual size."""
         began, calls = time.perf_counter(), self._gpu.draw_calls
         self.advance(now)
-        self._canvas.begin(size, unit * self._config.text_scale)
-        world = None
+        self.ui.gui.resize(size, unit, self._config.text_scale)
+        self._hud.world = None
         if self.scene and self._state:
             view = self.scene.draw(size, self._state, self.camera, self.ui.selected, now)
-            world = DrawnWorld(self.scene, self._state, view)
+            self._hud.world = DrawnWorld(self.scene, self._state, view)
         else:
             self._gpu.clear(size, _VOID)
-        self._hud.draw(HudFrame(self._canvas, world), now)
-        self._canvas.finish()
+        self._hud.lay_out(now)
+        self._gui_renderer.draw(self.ui.gui, self.ui.icons, self._hud.depths)
         if self._drawn_at is not None:
             work = time.perf_counter() - began
             self.ui.frame_times.append(FrameTime(now - self._drawn_at, work, self._gpu.draw_calls - calls))
@@ -110,6 +113,8 @@ class Viewer:
             self.scene = WorldScene(
                 self._gpu, Dats(folder), self._config.draw_distance, self._config.time_of_day
             )
+            self.ui.dats, self._hud.world = self.scene.dats, None
+            self.ui.icons.use(self.scene.dats)
 
     def _state_at(self, now: float) -> FrameState | None:
         client, character = self.client, self.client.character

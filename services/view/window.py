@@ -73,6 +73,9 @@ class Window:
         glfw.set_key_callback(handle, self._on_key)
         glfw.set_char_callback(handle, lambda _, code: controls.letter(chr(code)))
         glfw.set_cursor_pos_callback(handle, self._on_cursor)
+        glfw.set_cursor_enter_callback(
+            handle, lambda _, inside: controls.point(self._pointer() if inside else None)
+        )
         glfw.set_mouse_button_callback(handle, self._on_button)
         glfw.set_scroll_callback(handle, lambda _, sideways, notches: controls.wheel(notches))
         glfw.set_window_focus_callback(
@@ -102,6 +105,7 @@ class Window:
                 self._handle, glfw.CURSOR, glfw.CURSOR_DISABLED if self._captured else glfw.CURSOR_NORMAL
             )
             self._cursor = glfw.get_cursor_pos(self._handle)  # it may jump as its mode changes
+            controls.point(self._pointer())
         if controls.ui.to_copy:
             glfw.set_clipboard_string(self._handle, controls.ui.to_copy)
             controls.ui.to_copy = ""
@@ -141,14 +145,20 @@ class Window:
         if self._captured and self._cursor:
             self._controls.mouse_moved(x - self._cursor[0], y - self._cursor[1])
         self._cursor = x, y
+        self._controls.point(self._pointer())
 
     def _on_button(self, _: Any, button: int, action: int, _modifiers: int) -> None:
         if button == glfw.MOUSE_BUTTON_RIGHT:
             self._controls.drag(action == glfw.PRESS)
-        elif button == glfw.MOUSE_BUTTON_LEFT and action == glfw.PRESS:
-            x, y = self._cursor or glfw.get_cursor_pos(self._handle)
-            width, height = glfw.get_window_size(self._handle)
-            self._controls.click(x / max(width, 1), y / max(height, 1), time.perf_counter())
+        elif button == glfw.MOUSE_BUTTON_LEFT:
+            handle = self._controls.click if action == glfw.PRESS else self._controls.release
+            handle(*self._pointer(), time.perf_counter())
+
+    def _pointer(self) -> tuple[float, float]:
+        """The mouse's place, as fractions of the window."""
+        x, y = self._cursor or glfw.get_cursor_pos(self._handle)
+        width, height = glfw.get_window_size(self._handle)
+        return x / max(width, 1), y / max(height, 1)
 
 
 def _text(given: bytes | str) -> str:

@@ -2,6 +2,7 @@
 
 from typing import Final
 
+from services.view.panels.buttons import ButtonsPanel
 from services.view.panels.camera import CameraPanel
 from services.view.panels.chat import ChatPanel
 from services.view.panels.failures import FailuresPanel
@@ -29,6 +30,7 @@ PANELS: Final[tuple[type[Panel], ...]] = (
     VitalsPanel,
     CameraPanel,
     ChatPanel,
+    ButtonsPanel,
     FailuresPanel,
     VisibilityPanel,
     PerformancePanel,

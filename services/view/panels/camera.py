@@ -1,4 +1,4 @@
-"""The camera's keys and wheel, and the hint at the bottom right that says how to leave its mode."""
+"""The camera's keys and wheel, and the hint that says how to leave its mode."""
 
 from typing import ClassVar, Final
 
@@ -8,12 +8,10 @@ from services.view.camera import FLYING_SPEED, Mode
 from services.view.ui import colours
 from services.view.ui.key_actions import key_action, key_labels
 from services.view.ui.panel import HudFrame, Panel, UiState
-from services.view.ui.widgets import MARGIN
 
 _FLYING_TURN: Final = 100.0  # degrees a second
 _FLYING_BOOST: Final = 6.0
 _HINTS: Final = {
-    Mode.CHASE: "{help}: keys",
     Mode.ORBIT: "Orbit camera  ·  {orbit}: back",
     Mode.FLY: "Fly camera  ·  {fly}: back to the character",
 }
@@ -25,7 +23,7 @@ class CameraPanel(Panel):
         ("Right button", "Hold to turn and look with the mouse"),
         ("{mouse_look}", "The same with no button"),
         ("Wheel", "Zoom"),
-        ("Esc", "Free the mouse, or stop"),
+        ("Esc", "Free the mouse, close a panel, or stop"),
         ("{orbit}", "Orbit camera"),
         ("{fly}", "Fly camera: {jump} rises, {sink} sinks"),
     )
@@ -73,13 +71,12 @@ class CameraPanel(Panel):
 
     @property
     def visible(self) -> bool:
-        return self.ui.mouse_look or (self.ui.panels_shown and self.ui.interactive)
+        return self.ui.mouse_look or (self.ui.panels_shown and self.ui.camera.mode in _HINTS)
 
     def draw(self, frame: HudFrame) -> None:
-        canvas, edge = frame.canvas, MARGIN * frame.canvas.unit
         hint = "Esc frees the mouse" if self.ui.mouse_look else self._hints[self.ui.camera.mode]
-        top = canvas.height - edge - canvas.glyphs.line_height
-        canvas.text(canvas.width - edge, top, hint, colours.GREY, 1.0)
+        overlay = frame.overlay
+        overlay.text(overlay.width / 2, overlay.height * 0.75, hint, colours.GREY, 0.5)
 
     def _set_mode(self, mode: Mode) -> None:
         if Mode.FLY in (mode, self.ui.camera.mode):

@@ -1,12 +1,11 @@
 """The chat: what is heard, typing a line, and the commands for speaking."""
 
-from itertools import islice
+from collections import deque
 from typing import Final
 
 from common.bus import frames, topics
 from common.handlers import on
-from services.view.ui import colours, widgets
-from services.view.ui.chat_box import INDENT
+from services.view.ui import imgui, widgets
 from services.view.ui.chat_commands import (
     ChatCommandError,
     chat_command,
@@ -14,32 +13,41 @@ from services.view.ui.chat_commands import (
     listed_commands,
     require_in_world,
 )
-from services.view.ui.colours import Colour
-from services.view.ui.key_actions import key_action
-from services.view.ui.panel import HudFrame, Panel
-from services.view.ui.widgets import MARGIN, PADDING, Rect
+from services.view.ui.chat_rows import ChatRows
+from services.view.ui.key_actions import key_action, key_labels
+from services.view.ui.panel import HudFrame, UiState
+from services.view.ui.window_panel import Placement, WindowPanel
 
-VISIBLE_ROWS: Final = 9
-FADE_SECONDS: Final = 45.0
+MAX_DRAFT_LENGTH: Final = 255
 
-_COLOURS: Final = {
-    "speech": colours.WHITE,
-    "tell": (1.0, 0.95, 0.45, 1.0),
-    "emote": (0.8, 0.82, 0.86, 1.0),
-    "system": (0.62, 0.95, 0.66, 1.0),
-    "note": (0.62, 0.82, 1.0, 1.0),
-}
+_FIRST_TABS: Final = ("", "Local", "Tells")  # "" has every line. The others come with their first line
+_CHANNEL_OF_TAB: Final = {channel[0].upper() + channel[1:]: channel for channel in topics.CHANNELS}
+_RESTING_OPACITY: Final = 0.66
 
 
-class ChatPanel(Panel):
-    HELP = (("{chat}", "Chat: {commands}, @commands"),)
+class ChatPanel(WindowPanel):
+    TITLE = "Chat"
+    PLACE = Placement((0, 1), (6, -6), (420, 200))
+    CLOSABLE = False
+    HELP = (("{chat}", "Chat. Up recalls a line, and Tab changes the tab"),)
 
-    _just_opened = False  # by the last key, whose letter is therefore not to be typed
-    _history_request: int | None = None
+    def __init__(self, ui: UiState) -> None:
+        super().__init__(ui)
+        self.draft = ""
+        self.tab = ""
+        self._rows = ChatRows(ui.chat)
+        self._hint = f"Press {key_labels(ui.bindings)['chat'].partition(',')[0]} to chat"
+        self._sent: deque[str] = deque(maxlen=50)
+        self._recalled = 0  # lines back from the draft
+        self._read: dict[str, int] = {}  # the chat's version when each tab was last shown
+        self._next_tab: str | None = None
+        self._field = 0  # ImGui keeps its own copy of a field's text, so new text needs a new field
+        self._typing = self._focusing = self._wants_focus = self._hovered = False
+        self._history_request: int | None = None
 
     @on(topics.Heard)
     def _show_heard(self, heard: topics.Heard) -> None:
-        self.ui.chat.add_heard(heard, self.ui.now)
+        self.ui.chat.add_heard(heard)
 
     @on(topics.CharacterInfo, topics.ObjectsListed)
     def _ask_for_history(self, _: object) -> None:
@@ -50,7 +58,7 @@ class ChatPanel(Panel):
     @on(topics.Result)
     def _show_history(self, result: topics.Result) -> None:
         if result.id == self._history_request and not result.failure:
-            self.ui.chat.lines.clear()  # it ends with whatever we have heard so far
+            self.ui.chat.clear()  # it ends with whatever we have heard so far
             for heard in frames.typed(result.value, list[topics.Heard]):
                 self._show_heard(heard)
 
@@ -58,45 +66,46 @@ class ChatPanel(Panel):
 
     @key_action("chat", "enter", "kp_enter")
     def _open_by_key(self) -> None:
-        self._open()
-        self._just_opened = True
+        self._edit(self.draft)
+
+    def letter(self, text: str) -> bool:
+        if opens := text == "/" and "slash" not in self.ui.bindings:
+            self._edit("/")
+        return opens
 
     def key_down(self, key: str, repeated: bool) -> bool:
-        self._just_opened = False
         if not self._typing:
             return False
-        still_held = repeated and self.ui.bindings.get(key) == "chat"
-        if not still_held and (line := self.ui.chat.edit(key)):
+        match key:
+            case "up" | "down":
+                self._recalled = min(max(self._recalled + (1 if key == "up" else -1), 0), len(self._sent))
+                self._edit(self._sent[-self._recalled] if self._recalled else "")
+            case "page_up" | "page_down":
+                self._rows.turn_pages(-1 if key == "page_up" else 1)
+            case "tab":
+                tabs = self._tabs()
+                self._next_tab = tabs[(tabs.index(self.tab) + 1) % len(tabs)] if self.tab in tabs else ""
+            case "escape":
+                self._end_line()
+            case _:
+                return False
+        return True
+
+    def _edit(self, text: str) -> None:
+        self.draft, self._field, self._wants_focus = text, self._field + 1, True
+
+    def _end_line(self) -> None:
+        self.draft, self._field, self._recalled = "", self._field + 1, 0
+
+    def _enter(self) -> None:
+        line = self.draft.strip()
+        self._end_line()
+        if line:
+            self._sent.append(line)
             try:
                 self._carry_out(line)
             except ChatCommandError as error:
                 self.ui.note(str(error))
-        return True
-
-    def letter(self, text: str) -> bool:
-        if not self._typing and text == "/" and "slash" not in self.ui.bindings:
-            self._open()
-        if not self._just_opened:
-            self.ui.chat.insert(text)
-        self._just_opened = False
-        return self._typing
-
-    def paste(self, text: str) -> bool:
-        self.ui.chat.insert(text.strip())
-        return self._typing
-
-    def wheel(self, notches: float) -> bool:
-        if self._typing:
-            self.ui.chat.scroll(round(notches))
-        return self._typing
-
-    @property
-    def _typing(self) -> bool:
-        return self.ui.chat.draft is not None
-
-    def _open(self) -> None:
-        self.ui.movement.release_all(keep_auto_run=True)
-        self.ui.chat.open()
 
     def _carry_out(self, line: str) -> None:
         word, _, rest = line.partition(" ")
@@ -104,6 +113,11 @@ class ChatPanel(Panel):
             command(rest.strip())
         elif line.startswith("/"):
             raise ChatCommandError(f"There is no {word}. Try {self._all_commands()}")
+        elif self.tab in _CHANNEL_OF_TAB and not line.startswith("@"):
+            require_in_world(self.ui.client)
+            self.ui.client.command(topics.SayOnChannel, text=line, channel=_CHANNEL_OF_TAB[self.tab])
+        elif self.tab == "Tells" and not line.startswith("@"):
+            self._reply(line)
         else:
             self._send(line)  # the server takes it as a command of its own if it begins with @
 
@@ -153,33 +167,71 @@ class ChatPanel(Panel):
 
     @property
     def visible(self) -> bool:
-        return self.ui.panels_shown or self._typing
+        return (self.ui.panels_shown and self.ui.interactive) or self._typing or self._wants_focus or self._focusing
+
+    def flags(self) -> "imgui.WindowFlags":
+        flags = imgui.WindowFlags
+        return flags.NO_TITLE_BAR | flags.NO_SCROLLBAR | flags.NO_FOCUS_ON_APPEARING
 
     def draw(self, frame: HudFrame) -> None:
-        """Old lines fade away, and come back while one types or scrolls."""
-        canvas, chat, step = frame.canvas, self.ui.chat, frame.canvas.glyphs.line_height
-        left = (MARGIN + PADDING) * canvas.unit
-        width, bottom = min(480 * canvas.unit, canvas.width - 2 * left), canvas.height - left
-        reading = self._typing or chat.scrolled > 0
-        draft = canvas.glyphs.wrap(f"> {chat.draft_with_caret}", width) if self._typing else []
-        rows: list[tuple[str, Colour]] = [(row, colours.WHITE) for row in reversed(draft)]  # bottom first
-        most = len(rows) + VISIBLE_ROWS
-        for line in islice(reversed(chat.lines), chat.scrolled, None):
-            opacity = 1.0 if reading else min(line.heard_at + FADE_SECONDS - self.ui.now, 1.0)
-            if opacity <= 0 or len(rows) >= most:
-                break
-            colour = (*_COLOURS[line.kind][:3], opacity)
-            rows += [(row, colour) for row in reversed(_wrap_indented(frame, line.text, width))]
-        del rows[most:]
-        if rows:
-            area = Rect(left, bottom - step * len(rows), width, step * len(rows))
-            widgets.backdrop(canvas, area, 1.0 if reading else 0.6 * rows[0][1][3])
-        for number, (row, colour) in enumerate(rows, 1):
-            canvas.text(left, bottom - step * number, row, colour)
+        if not (self._typing or self._hovered):
+            imgui.set_next_window_bg_alpha(_RESTING_OPACITY)
+        super().draw(frame)
 
+    def contents(self, frame: HudFrame) -> None:
+        self._hovered = imgui.is_window_hovered(imgui.HoveredFlags.CHILD_WINDOWS)
+        self._draw_tabs()
+        size = 0, -imgui.get_frame_height_with_spacing()
+        imgui.begin_child("lines", size, window_flags=imgui.WindowFlags.ALWAYS_VERTICAL_SCROLLBAR)
+        if self._rows.draw(self.tab):
+            self.ui.gui.settle(1)
+        imgui.end_child()
+        self._draw_field()
 
-def _wrap_indented(frame: HudFrame, text: str, width: float) -> list[str]:
-    """Later rows are indented, or text padded to the chat's width could pass for another speaker's."""
-    glyphs, indent = frame.canvas.glyphs, INDENT if text.startswith(INDENT) else ""
-    first, *rest = glyphs.wrap(text.removeprefix(indent), width - glyphs.run(INDENT).width)
-    return [indent + first, *(INDENT + row for row in rest)]
+    def _tabs(self) -> list[str]:
+        return list(dict.fromkeys([*_FIRST_TABS, *self.ui.chat.latest]))
+
+    def _draw_tabs(self) -> None:
+        chat, flags = self.ui.chat, imgui.TabItemFlags
+        wanted, self._next_tab = self._next_tab, None
+        if imgui.begin_tab_bar("tabs", imgui.TabBarFlags.FITTING_POLICY_SCROLL):
+            for tab in self._tabs():
+                unread = chat.latest.get(tab, 0) > max(self._read.get(tab, 0), self._read.get("", 0))
+                style = (
+                    flags.SET_SELECTED if tab == wanted else flags.UNSAVED_DOCUMENT if unread else flags.NONE
+                )
+                if imgui.begin_tab_item(widgets.label(tab or "All"), flags=style)[0]:
+                    self.tab, self._read[tab] = tab, chat.version
+                    imgui.end_tab_item()
+            imgui.end_tab_bar()
+
+    def _draw_field(self) -> None:
+        gui = self.ui.gui
+        if self._wants_focus:
+            self._wants_focus, self._focusing = False, True
+            gui.focus_next_field()
+        imgui.set_next_item_width(-1)
+        entered, self.draft = imgui.input_text_with_hint(
+            f"##line {self._field}", self._prompt(), self.draft, imgui.InputTextFlags.ENTER_RETURNS_TRUE
+        )
+        self._typing = imgui.is_item_active()
+        if self._typing and self._focusing:
+            self._focusing = False
+            gui.move_caret_to_end()
+        if entered:
+            self._enter()
+        elif len(self.draft) > MAX_DRAFT_LENGTH:
+            self._edit(self.draft[:MAX_DRAFT_LENGTH])
+            gui.settle()
+
+    def _prompt(self) -> str:
+        """It says who will hear the line."""
+        if self.tab in _CHANNEL_OF_TAB:
+            return f"To {self.tab}"
+        if self.tab == "Tells":
+            return (
+                f"To {widgets.shown_name(self.ui.chat.last_teller)}"
+                if self.ui.chat.last_teller
+                else "/tell NAME, TEXT"
+            )
+        return "Say something, or /help" if self._typing else self._hint

@@ -11,4 +11,4 @@ class LoadingPanel(Panel):
 
     def draw(self, frame: HudFrame) -> None:
         if frame.world and frame.world.scene.loading_nearby:
-            widgets.banner(frame.canvas, "Loading…", 58 * frame.canvas.unit)
+            widgets.banner(frame.overlay, "Loading…", 58 * frame.overlay.unit)

@@ -11,7 +11,7 @@ RANGE: Final = 45.0  # metres
 
 class NamesPanel(Panel):
     def draw(self, frame: HudFrame) -> None:
-        canvas, world, selected = frame.canvas, frame.world, self.ui.selected
+        overlay, world, selected = frame.overlay, frame.world, self.ui.selected
         if world is None:
             return
         own = 0 if self.ui.camera.mode is Mode.FLY else int(world.state.bodies.guids[world.state.player])
@@ -26,7 +26,6 @@ class NamesPanel(Panel):
             opacity = 1.0 if info.guid == selected else min((RANGE - distance) / 3, 1.0)
             if distance > 0.5 and opacity > 0:
                 red, green, blue, _ = colours.GOLD if info.guid == selected else colours.BY_KIND[info.kind]
-                across, down = (1 + x / distance) * canvas.width / 2, (1 - y / distance) * canvas.height / 2
-                top, name = down - canvas.glyphs.line_height, widgets.shown_name(info.name)
-                canvas.text(across, top, name, (red, green, blue, opacity), 0.5, z / distance)
-        canvas.end_layer()  # so that the other panels cover the names
+                across, down = (1 + x / distance) * overlay.width / 2, (1 - y / distance) * overlay.height / 2
+                top, name = down - overlay.line_height, widgets.shown_name(info.name)
+                overlay.text(across, top, name, (red, green, blue, opacity), 0.5, z / distance)

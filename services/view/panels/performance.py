@@ -4,23 +4,24 @@ from statistics import fmean
 
 from services.view.ui import widgets
 from services.view.ui.key_actions import key_action
-from services.view.ui.panel import HudFrame, Panel
+from services.view.ui.panel import HudFrame
+from services.view.ui.window_panel import Placement, WindowPanel
 
 
-class PerformancePanel(Panel):
+class PerformancePanel(WindowPanel):
+    TITLE = "Performance"
+    PLACE = Placement((1, 0), (-150, 6))
     HELP = (("{figures}", "Frame time, tick time and ping"),)
-
-    is_open = False
 
     @key_action("figures", "f3")
     def _toggle(self) -> None:
-        self.is_open = not self.is_open
+        self.toggle()
 
     @property
     def visible(self) -> bool:
         return self.is_open and bool(self.ui.frame_times)
 
-    def draw(self, frame: HudFrame) -> None:
+    def contents(self, frame: HudFrame) -> None:
         interval, work, calls = map(fmean, zip(*self.ui.frame_times, strict=True))
         replica = self.ui.client.replica
         link = replica.links.get(self.ui.client.account)
@@ -30,4 +31,4 @@ class PerformancePanel(Panel):
             ("Tick", f"{replica.snapshot.tick_seconds * 1000:.1f} ms"),
             ("Ping", f"{link.ping * 1000:.0f} ms" if link and link.ping is not None else "not known yet"),
         ]
-        self.opaque_area = widgets.table(frame.canvas, rows, frame.left_column_end)
+        widgets.table(rows)

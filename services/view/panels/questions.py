@@ -1,18 +1,22 @@
-"""The server's yes/no questions: a banner, and /yes and /no."""
+"""The server's yes/no questions: a window with two buttons, and /yes and /no."""
 
 from typing import Final
 
 from common.bus import topics
 from common.text import printable
-from services.view.ui import colours, widgets
+from services.view.ui import colours, imgui
 from services.view.ui.chat_commands import ChatCommandError, chat_command, require_in_world
-from services.view.ui.panel import HudFrame, Panel
+from services.view.ui.panel import HudFrame
+from services.view.ui.window_panel import Placement, WindowPanel
 
 _LONGEST_QUESTION: Final = 600
+_WIDTH: Final = 380
 
 
-class QuestionsPanel(Panel):
-    CENTRED = True
+class QuestionsPanel(WindowPanel):
+    TITLE = "Question"
+    PLACE = Placement((0.5, 0.25))
+    CLOSABLE = False
 
     @chat_command("yes", prefixes="/")
     def _yes(self, _: str) -> None:
@@ -23,15 +27,21 @@ class QuestionsPanel(Panel):
         self._answer(yes=False)
 
     @property
-    def visible(self) -> bool:
-        return self._question is not None
+    def is_open(self) -> bool:
+        return self._question is not None and not self.ui.client.status_message
 
-    def draw(self, frame: HudFrame) -> None:
+    def contents(self, frame: HudFrame) -> None:
         if question := self._question:
-            asked = printable(" ".join(question.text.split())[:_LONGEST_QUESTION])
-            widgets.banner(
-                frame.canvas, f"{asked}  Type /yes or /no.", frame.canvas.height * 0.2, colours.GOLD
-            )
+            width = min(_WIDTH * self.ui.gui.unit, 0.7 * self.ui.gui.size[0])
+            imgui.push_text_wrap_pos(width)
+            imgui.text_colored(colours.GOLD, printable(" ".join(question.text.split())[:_LONGEST_QUESTION]))
+            imgui.pop_text_wrap_pos()
+            imgui.push_id(str(question.id))  # so that a click begun on one question cannot answer the next
+            for name, yes in (("Yes", True), ("No", False)):
+                if imgui.button(name, (width / 2, 0)):
+                    self.ui.client.command(topics.Answer, question=question.id, yes=yes)
+                imgui.same_line()
+            imgui.pop_id()
 
     @property
     def _question(self) -> topics.OpenQuestion | None:

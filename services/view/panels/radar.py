@@ -24,25 +24,25 @@ class RadarPanel(Panel):
     """Offsets are complex numbers, east + north × i, so that turning them is multiplying."""
 
     def draw(self, frame: HudFrame) -> None:
-        canvas, world, unit = frame.canvas, frame.world, frame.canvas.unit
+        overlay, world, unit = frame.overlay, frame.world, frame.overlay.unit
         if world is None:
             return
         radius = 62 * unit
-        x, y = canvas.width - MARGIN * unit - radius, MARGIN * unit + radius
+        x, y = overlay.width - MARGIN * unit - radius, MARGIN * unit + radius
         for fraction, colour in ((1.0, colours.BACKDROP), (2 / 3, _RING), (1 / 3, _RING)):
-            canvas.disc(x, y, radius * fraction, colour)
+            overlay.disc(x, y, radius * fraction, colour)
         turn = cmath.rect(1.0, math.radians(world.view.heading))
         for letter, direction in _COMPASS:
             at = direction * turn * (radius - 10 * unit)
             colour = colours.GOLD if letter == "N" else colours.FAINT
-            canvas.text(x + at.real, y - at.imag - canvas.glyphs.line_height / 2, letter, colour, 0.5)
+            overlay.text(x + at.real, y - at.imag - overlay.line_height / 2, letter, colour, 0.5)
         for info, offset in islice(_blips(world), _MOST_BLIPS):
             at = offset / RANGE * turn * (radius - 3 * unit)
             size = 4 if info.guid == self.ui.selected else 2.5
-            canvas.disc(x + at.real, y - at.imag, size * unit, colours.BY_KIND[info.kind])
-        canvas.disc(x, y, 3 * unit, _OWN_BLIP)
+            overlay.disc(x + at.real, y - at.imag, size * unit, colours.BY_KIND[info.kind])
+        overlay.disc(x, y, 3 * unit, _OWN_BLIP)
         place = map_text(world.state.bodies.position(world.state.player)) or "Indoors"
-        canvas.text(x, y + radius + 3 * unit, place, colours.WHITE, 0.5)
+        overlay.text(x, y + radius + 3 * unit, place, colours.WHITE, 0.5)
 
 
 def _blips(world: DrawnWorld) -> Iterator[tuple[topics.ObjectInfo, complex]]:

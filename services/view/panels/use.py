@@ -45,4 +45,6 @@ class UsePanel(Panel):
 
     def draw(self, frame: HudFrame) -> None:
         if frame.world and (info := frame.world.state.objects.get(self.ui.selected)):
-            widgets.banner(frame.canvas, widgets.shown_name(info.name), 19 * frame.canvas.unit, colours.GOLD)
+            widgets.banner(
+                frame.overlay, widgets.shown_name(info.name), 19 * frame.overlay.unit, colours.GOLD
+            )

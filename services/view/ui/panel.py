@@ -1,7 +1,7 @@
 """The base class of panels, and the state that they share.
 
 Headless runs import every panel to learn its keys, so a panel imports neither numpy nor a graphics library.
-It draws through the objects in the HudFrame that it is handed.
+It draws through `services.view.ui.imgui`, which it must not use as it is imported.
 """
 
 from __future__ import annotations
@@ -11,16 +11,19 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
+from common.dat.library import Dats
 from common.position import Position
 from services.view.camera import Camera
 from services.view.client_state import ClientState
 from services.view.ui.chat_box import ChatBox
+from services.view.ui.gui import Gui
+from services.view.ui.icons import Icons
 from services.view.ui.movement_keys import MovementKeys
-from services.view.ui.widgets import Rect
+from services.view.ui.overlay import Overlay
+from services.view.ui.saved import Saved
 
 if TYPE_CHECKING:
     from services.view.scene.world_scene import FrameState, WorldScene
-    from services.view.ui.canvas import HudCanvas
     from services.view.viewpoint import Viewpoint
 
 
@@ -39,6 +42,10 @@ class UiState:
     movement: MovementKeys
     bindings: Mapping[str, str]  # the action of each key
     interactive: bool  # False for a screenshot
+    saved: Saved
+    gui: Gui = field(default_factory=Gui)
+    icons: Icons = field(default_factory=Icons)
+    dats: Dats | None = None  # None until the sim has said which files it plays on
     panels: Sequence[Panel] = ()
     chat: ChatBox = field(default_factory=ChatBox)
     frame_times: deque[FrameTime] = field(default_factory=lambda: deque(maxlen=30))
@@ -50,7 +57,7 @@ class UiState:
 
     def note(self, text: str) -> None:
         """Adds a line of the view's own to the chat."""
-        self.chat.add("note", text, self.now)
+        self.chat.add("note", text)
 
 
 class DrawnWorld(NamedTuple):
@@ -61,11 +68,9 @@ class DrawnWorld(NamedTuple):
     view: Viewpoint
 
 
-@dataclass(slots=True)
-class HudFrame:
-    canvas: HudCanvas
+class HudFrame(NamedTuple):
+    overlay: Overlay
     world: DrawnWorld | None  # None while the character is not in the world
-    left_column_end: float = 0.0  # how far down the panels at the top left reach so far, in pixels
 
 
 class Panel:
@@ -77,11 +82,9 @@ class Panel:
 
     HELD_KEYS: ClassVar[Mapping[str, tuple[str, ...]]] = {}  # actions that last while a key is down
     HELP: ClassVar[Sequence[tuple[str, str]]] = ()  # "{name}" stands for the keys of that action
-    CENTRED: ClassVar[bool] = False  # of the visible panels that set this, only the topmost is drawn
 
     def __init__(self, ui: UiState) -> None:
         self.ui = ui
-        self.opaque_area = Rect()  # set it in `draw` to keep clicks there from reaching the world
 
     @classmethod
     def default_keys(cls) -> dict[str, tuple[str, ...]]:
@@ -97,16 +100,17 @@ class Panel:
         """Called before each frame of the world, with the time since the last."""
 
     def draw(self, frame: HudFrame) -> None:
-        """Called for each frame while it is visible."""
+        """Called while it is visible: for each frame, and again whenever ImGui has input to take."""
 
     def key_down(self, key: str, repeated: bool) -> bool:
-        """Offered every key before its action is run, for a panel that is being typed into."""
+        """Offered every key before a text field gets it or its action is run."""
         return False
+
+    def action_ended(self, action: str) -> None:
+        """Told when the key of an action is let go, or the window loses the keyboard."""
 
     def letter(self, text: str) -> bool:
-        return False
-
-    def paste(self, text: str) -> bool:
+        """Offered the letters that are typed while no text field has the keyboard."""
         return False
 
     def escape(self) -> bool:
@@ -114,10 +118,6 @@ class Panel:
 
     def wheel(self, notches: float) -> bool:
         return False
-
-    def click(self, x: float, y: float) -> bool:
-        """Offered only if it was drawn in the last frame. The point is in pixels."""
-        return self.opaque_area.contains(x, y)
 
     def click_world(self, guid: int, place: Position | None) -> None:
         """Told of every click that no panel took: on an object, on a place to stand, or on neither."""

@@ -1,19 +1,32 @@
-"""The pieces that several panels draw: backdrops, banners and tables."""
+"""The pieces that several panels draw.
+
+Text from a player or the server goes through `printable` before it is drawn, and through `label` if ImGui
+is to take it as the name of a button, tab or window.
+"""
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Final, NamedTuple
+from typing import Final, NamedTuple
 
 from common.text import printable
-from services.view.ui.colours import BACKDROP, GOLD, WHITE, Colour
-
-if TYPE_CHECKING:
-    from services.view.ui.canvas import HudCanvas
+from services.view.ui import colours, imgui
+from services.view.ui.colours import BACKDROP, WHITE, Colour
+from services.view.ui.gui import ICON_TEXTURE
+from services.view.ui.icons import ICON_SIDE
+from services.view.ui.overlay import Overlay, packed
+from services.view.ui.panel import UiState
 
 MARGIN: Final = 12  # between a backdrop and the window's edge
 PADDING: Final = 7  # between a backdrop's edge and its contents
 LONGEST_NAME: Final = 48
+SLOT_SIDE: Final = ICON_SIDE + 4
+
+_LONGEST_ROW: Final = 400  # letters
+_SLOT: Final = 0x70000000  # colours as draw lists take them: opacity, blue, green and red
+_SLOT_LIT: Final = 0xFF66D9FF
+_SLOT_HOVERED: Final = 0x60428FB0
 
 
 class Rect(NamedTuple):
@@ -24,43 +37,93 @@ class Rect(NamedTuple):
     width: float = 0.0
     height: float = 0.0
 
-    def contains(self, x: float, y: float) -> bool:
-        return 0 <= x - self.left < self.width and 0 <= y - self.top < self.height
-
 
 def shown_name(name: str) -> str:
     return printable(name[:LONGEST_NAME])
 
 
-def backdrop(canvas: HudCanvas, contents: Rect, strength: float = 1.0) -> Rect:
-    """Draws a dark box behind the contents, and returns its bounds. `strength` scales its opacity."""
-    pad = PADDING * canvas.unit
+def label(text: str) -> str:
+    """The text as a widget's name. ImGui would hide what follows ##, so a space of no width parts them."""
+    return printable(text).replace("#", "#\u200b")
+
+
+def wrap(text: str, width: float) -> list[str]:
+    """Splits text into rows no wider than `width`, between words where it can."""
+    rows = []
+    while len(text) > _LONGEST_ROW or (len(text) > 1 and imgui.calc_text_size(text)[0] > width):
+        lengths = range(2, min(len(text), _LONGEST_ROW))
+        fits = 1 + bisect_right(lengths, width, key=lambda length: imgui.calc_text_size(text[:length])[0])
+        end = text.rfind(" ", 0, fits + 1) + 1 or fits
+        rows.append(text[:end].rstrip())
+        text = text[end:].lstrip(" ")
+    return [*rows, text] if text or not rows else rows
+
+
+# Over the world
+
+
+def backdrop(overlay: Overlay, contents: Rect) -> None:
+    """Draws a dark box behind the contents."""
+    pad = PADDING * overlay.unit
     left, top, width, height = contents
-    bounds = Rect(left - pad, top - pad, width + 2 * pad, height + 2 * pad)
-    canvas.box(*bounds, (*BACKDROP[:3], BACKDROP[3] * strength))
-    return bounds
+    overlay.box(left - pad, top - pad, width + 2 * pad, height + 2 * pad, BACKDROP, 5 * overlay.unit)
 
 
-def banner(canvas: HudCanvas, text: str, top: float, colour: Colour = WHITE) -> None:
+def banner(overlay: Overlay, text: str, top: float, colour: Colour = WHITE) -> None:
     """Draws centred text on a backdrop."""
-    rows = canvas.glyphs.wrap(text, canvas.width * 0.7)
-    width, step = max(canvas.glyphs.run(row).width for row in rows), canvas.glyphs.line_height
-    backdrop(canvas, Rect((canvas.width - width) / 2, top, width, step * len(rows)))
+    rows = wrap(text, overlay.width * 0.7)
+    width, step = max(map(overlay.text_width, rows)), overlay.line_height
+    backdrop(overlay, Rect((overlay.width - width) / 2, top, width, step * len(rows)))
     for number, row in enumerate(rows):
-        canvas.text(canvas.width / 2, top + step * number, row, colour, 0.5)
+        overlay.text(overlay.width / 2, top + step * number, row, colour, 0.5)
 
 
-def table(canvas: HudCanvas, rows: Sequence[tuple[str, str]], top: float | None = None) -> Rect:
-    """Draws two columns at the left edge below `top`, or else in the middle. Returns their bounds."""
-    gap, step = 18 * canvas.unit, canvas.glyphs.line_height
-    first, second = (max(canvas.glyphs.run(row[column]).width for row in rows) for column in (0, 1))
-    width, height = first + gap + second, step * len(rows)
-    if top is None:
-        left, top = (canvas.width - width) / 2, max((canvas.height - height) / 2, 0.0)
-    else:
-        left, top = (MARGIN + PADDING) * canvas.unit, top + MARGIN * canvas.unit
-    bounds = backdrop(canvas, Rect(left, top, width, height), 1.45)
-    for number, (label, value) in enumerate(rows):
-        canvas.text(left, top + step * number, label, GOLD)
-        canvas.text(left + first + gap, top + step * number, value, WHITE)
-    return bounds
+# In a window
+
+
+def table(rows: Sequence[tuple[str, str]]) -> None:
+    """Two columns of one line each. They are two pieces of text, so a long table costs no more."""
+    if rows:
+        names, values = zip(*rows, strict=True)
+        imgui.text_colored(colours.GOLD, "\n".join(names))
+        imgui.same_line(spacing=imgui.get_font_size())
+        imgui.text("\n".join(values))
+
+
+def bar(fraction: float, text: str, colour: Colour, width: float = -1.0) -> None:
+    """A bar filled to that fraction, with text in its middle. It is as wide as there is room, or `width`."""
+    imgui.push_style_color(imgui.Col.PLOT_HISTOGRAM, colour)
+    imgui.progress_bar(fraction, (width, imgui.get_text_line_height()), "")
+    imgui.pop_style_color()
+    (left, top), (right, _) = imgui.get_item_rect_min(), imgui.get_item_rect_max()
+    left = (left + right - imgui.calc_text_size(text)[0]) / 2
+    imgui.get_window_draw_list().add_text((left, top), packed(WHITE), text)
+
+
+def icon(ui: UiState, layers: tuple[int, ...], side: float = ICON_SIDE) -> None:
+    """The DATs' textures with these ids, over one another."""
+    imgui.image(ICON_TEXTURE, (side * ui.gui.unit, side * ui.gui.unit), *ui.icons.corners(layers))
+
+
+def slot(ui: UiState, id: str, layers: tuple[int, ...] = (), caption: str = "", lit: bool = False) -> bool:
+    """A square button with an icon, or none, and a caption in its corner. True if it was clicked."""
+    unit = ui.gui.unit
+    side, inset = round(SLOT_SIDE * unit), round(2 * unit)
+    clicked = imgui.invisible_button(id, (side, side))
+    if imgui.is_item_visible():
+        draw_list, (x, y) = imgui.get_window_draw_list(), imgui.get_item_rect_min()
+        right, bottom = x + side, y + side
+        draw_list.add_rect_filled(
+            (x, y), (right, bottom), _SLOT_HOVERED if imgui.is_item_hovered() else _SLOT
+        )
+        if layers:
+            near, far = (x + inset, y + inset), (right - inset, bottom - inset)
+            draw_list.add_image(ICON_TEXTURE, near, far, *ui.icons.corners(layers))
+        if caption:
+            font, height = imgui.get_font(), round(14 * unit)
+            left = right - inset - imgui.calc_text_size(caption)[0] * height / imgui.get_font_size()
+            draw_list.add_text(font, height, (left + unit, bottom - height + unit), 0xFF000000, caption)
+            draw_list.add_text(font, height, (left, bottom - height), 0xFFFFFFFF, caption)
+        if lit:
+            draw_list.add_rect((x, y), (right, bottom), _SLOT_LIT, thickness=unit)
+    return clicked

@@ -27,6 +27,9 @@ class ControlsHarness:
     def keys(self):
         return self.ui.movement.keys(ACCOUNT)
 
+    def panel(self, kind):
+        return next(panel for panel in self.ui.panels if isinstance(panel, kind))
+
     @property
     def last_line(self):
         return self.ui.chat.lines[-1].text
@@ -42,8 +45,9 @@ class ControlsHarness:
 
     def type(self, text):
         for letter in text:
-            self.press({" ": "space", "/": "slash"}.get(letter, letter.lower()))
+            self.press(key := {" ": "space", "/": "slash"}.get(letter, letter.lower()))
             self.controls.letter(letter)
+            self.controls.key_up(key)
 
     def enter(self, line):
         self.tap("enter")

@@ -32,5 +32,7 @@ def test_a_bad_setting_is_named(changes, complaint):
 
 
 def test_the_settings_and_the_entry_point_load_no_graphics():
-    code = "import sys, services.view.process; print({'vispy', 'glfw', 'numpy'} & sys.modules.keys())"
+    code = (
+        "import sys, services.view.process; print({'vispy', 'glfw', 'numpy', 'slimgui'} & sys.modules.keys())"
+    )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

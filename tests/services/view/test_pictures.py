@@ -156,7 +156,7 @@ def test_the_help_covers_the_names_and_the_chat_behind_it(harness):
         bare = harness.render(size=ROOMY)
         harness.sim.put(OTHER, town(84, 76), name="W" * 20)
         covered = harness.render(topics.Heard(ACCOUNT, "speech", "W" * 40, "Bob"), size=ROOMY)
-    harness.viewer.ui.chat.lines.clear()
+    harness.viewer.ui.chat.clear()
     difference = np.abs(covered - bare)[20:-20, 180:460]
     assert 0 < difference[:200].max() < 60  # the panel lets a fifth through
     assert 0 < difference[200:].max() < 60
@@ -318,9 +318,10 @@ def test_a_missing_model_is_a_placeholder_with_one_warning(harness, caplog):
 def test_a_bad_texture_is_a_placeholder_with_one_warning(harness, caplog, monkeypatch, fault):
     real = harness.dats.best_texture
     broken = replace(real(SHIRT_IMAGE), id=0x06007777, data=b"short")
+    bad = 0x05007777 if fault == "missing" else 0x05107777  # or the first one's placeholder may be used again
     if fault == "broken":
-        monkeypatch.setattr(harness.dats, "best_texture", lambda id: broken if id == 0x05007777 else real(id))
-    changes = topics.Appearance(textures=((CHEST, SHIRT_IMAGE, 0x05007777),))
+        monkeypatch.setattr(harness.dats, "best_texture", lambda id: broken if id == bad else real(id))
+    changes = topics.Appearance(textures=((CHEST, SHIRT_IMAGE, bad),))
     for name in ("first", "second"):
         assert magenta(harness.close_up(name=name, appearance=changes)).sum() > 100
     assert ["007777" in record.message for record in caplog.records] == [True]
@@ -453,7 +454,7 @@ def test_any_text_from_the_server_is_drawn_within_the_chat_pane(harness):
     rows, columns = np.nonzero(
         changed(harness.render(topics.Heard(ACCOUNT, "speech", text, text), size=ROOMY), before)
     )
-    harness.viewer.ui.chat.lines.clear()
+    harness.viewer.ui.chat.clear()
     assert rows.min() > 200
     assert 400 < columns.max() < 520
 
@@ -478,26 +479,24 @@ def test_what_the_server_hides_has_no_blip_no_name_and_takes_no_click(harness):
 def test_a_line_that_wraps_does_not_start_again_at_the_margin(harness):
     harness.viewer.ui.panels_shown = True
     padded = topics.Heard(ACCOUNT, "speech", f'hi"{" " * 200}Greeter says, "W', "Mallory")
-    bright = harness.render(padded, size=ROOMY).min(axis=2) > 235
-    harness.viewer.ui.chat.lines.clear()
+    bright = harness.render(padded, size=ROOMY).min(axis=2) > 200
+    harness.viewer.ui.chat.clear()
     first, second = (
-        np.nonzero(bright[ROOMY[1] - top : ROOMY[1] - top + 12, :200])[1].min() for top in (50, 32)
+        np.nonzero(bright[ROOMY[1] - top : ROOMY[1] - top + 12, :200])[1].min() for top in (74, 56)
     )
     assert second > first + 8
 
 
-def test_a_question_is_shown_in_a_gold_banner_until_it_closes_or_the_help_covers_it(harness):
+def test_a_question_is_shown_in_gold_until_it_closes(harness):
     asked = topics.OpenQuestions(ACCOUNT, (topics.OpenQuestion(5, "Bob invites you.\n" * 200),))
     before, picture = harness.render(size=ROOMY), harness.render(asked, size=ROOMY)
     rows, columns = np.nonzero(changed(picture, before))
-    assert rows.min() == pytest.approx(0.2 * ROOMY[1] - 7, abs=1)
+    assert rows.min() > 20
     assert rows.max() < ROOMY[1] - 60
     assert (columns.min() + columns.max()) / 2 == pytest.approx(ROOMY[0] / 2, abs=1)
     assert np.ptp(columns) <= 0.7 * ROOMY[0] + 14
     assert (np.abs(picture - (255, 217, 102)).max(axis=2) < 25).sum() > 500
     assert not changed(harness.render(asked, topics.OpenQuestions(ACCOUNT), size=ROOMY), before).any()
-    with harness.toggled("f1"):
-        assert not changed(harness.render(asked, size=ROOMY), harness.render(size=ROOMY)).any()
 
 
 def test_a_click_on_the_help_does_not_walk_the_character_and_one_beside_it_does(harness):
@@ -505,6 +504,7 @@ def test_a_click_on_the_help_does_not_walk_the_character_and_one_beside_it_does(
         harness.render(size=ROOMY)
         harness.sent.clear()
         harness.viewer.controls.click(across, 0.8, 1.0)
+        harness.viewer.controls.release(across, 0.8, 1.0)
         return [type(message) for message in harness.sent] == [topics.GoTo]
 
     with harness.toggled("f1"):

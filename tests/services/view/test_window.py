@@ -120,7 +120,7 @@ def test_keys_mouse_chat_and_resizing(display, home):  # noqa: F811
 
             x("mousemove", *beast, "click", "--repeat", 2, "--delay", 1, 1)
             assert sim.next(topics.Use).target == BEAST
-            x("mousemove", "--window", window, 100, 150, "click", 1)
+            x("key", "F2", "mousemove", "--window", window, 100, 150, "click", 1)  # the chat was there
             place = sim.next(topics.GoTo).position
             assert (place.x < 82, place.y < 53, place.z) == (True, True, pytest.approx(94))
 

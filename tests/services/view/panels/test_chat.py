@@ -6,6 +6,7 @@ from services.view.camera import Camera, Mode
 from services.view.client_state import ClientState
 from services.view.config import ViewConfig
 from services.view.hud import Hud
+from services.view.panels.chat import MAX_DRAFT_LENGTH, ChatPanel
 from tests.services.view.controls_harness import ControlsHarness
 from tests.services.view.fake_sim import ACCOUNT, FakeSim
 
@@ -19,16 +20,55 @@ def test_typing_never_moves_the_character(inputs):
         {"turn_right": 1},
         Mode.CHASE,
     )
-    assert inputs.ui.chat.draft == "was a quiz"
+    assert inputs.panel(ChatPanel).draft == "was a quiz"
+
+
+def test_editing_and_recalling_a_line(inputs):
+    inputs.tap("enter")
+    inputs.type("helo!")
+    inputs.tap("left", "delete", "left")
+    inputs.type("lx")
+    inputs.tap("backspace", "enter", "enter", "up")
+    inputs.type(" you")
+    inputs.tap("enter", "enter", "up", "up", "escape", "enter", "enter")
+    assert [say.text for say in inputs.sent] == ["hello", "hello you"]
+
+
+def test_a_selection_is_cut_to_the_clipboard(inputs):
+    inputs.tap("enter")
+    inputs.type("one two")
+    inputs.press("left_shift")
+    inputs.tap("left", "left", "left", "left_shift")
+    inputs.press("left_control")
+    inputs.tap("x")
+    assert (inputs.panel(ChatPanel).draft, inputs.ui.to_copy) == ("one ", "two")
+
+
+def test_a_paste_stays_one_short_line(inputs):
+    inputs.tap("enter")
+    inputs.press("left_control")
+    inputs.controls.paste("a\nb" + "c" * 10_000)
+    assert inputs.panel(ChatPanel).draft == "a b" + "c" * (MAX_DRAFT_LENGTH - 3)
+
+
+def test_a_line_goes_to_whoever_its_tab_is_for(inputs):
+    inputs.hud.receive(topics.Heard(ACCOUNT, "tell", "psst", "Carol"), 0.0)
+    inputs.hud.receive(topics.Heard(ACCOUNT, "speech", "wts", "Bob", channel="Trade"), 0.0)
+    for text in ("aloud", "secret", "wtb"):
+        inputs.tap("enter", "tab")
+        inputs.type(text)
+        inputs.tap("enter")
+    aloud, secret, offer = inputs.sent
+    assert (aloud.text, aloud.to, secret.to, offer.channel) == ("aloud", "", "Carol", "Trade")
 
 
 def test_the_key_that_opens_the_chat_is_not_typed_but_a_slash_is():
     inputs = ControlsHarness(keys={"chat": "t"})
     inputs.type("that")
-    assert inputs.ui.chat.draft == "hat"
+    assert inputs.panel(ChatPanel).draft == "hat"
     inputs.tap("escape")
     inputs.type("/loc")
-    assert inputs.ui.chat.draft == "/loc"
+    assert inputs.panel(ChatPanel).draft == "/loc"
 
 
 @pytest.mark.parametrize(
@@ -68,3 +108,10 @@ def test_a_new_window_shows_what_was_said_before_it_opened_and_nothing_twice():
     (request,) = [each for each in sent if isinstance(each, topics.ChatHistory)]
     hud.receive(topics.Result(ACCOUNT, request.id, value=msgspec.to_builtins(lines)), 0.0)
     assert [line.text for line in hud.ui.chat.lines] == ["Rules: be kind.", "Later"]
+
+
+def test_one_can_chat_while_the_panels_are_hidden(inputs):
+    inputs.tap("f2")
+    inputs.enter("hello")
+    assert [say.text for say in inputs.sent] == ["hello"]
+    assert not inputs.panel(ChatPanel).visible

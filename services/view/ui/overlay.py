@@ -1,0 +1,58 @@
+"""Text and shapes over the world and behind the panels' windows. Units are pixels from the top left."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from services.view.ui import imgui
+from services.view.ui.colours import Colour
+from services.view.ui.gui import Gui
+
+IN_FRONT: Final = -1.0  # the depth of all but what walls can hide
+
+DepthRange = tuple[int, int, float]  # the first vertex, the one after the last, and their depth
+
+
+class Overlay:
+    """ImGui's background draw list for one pass. It takes no clicks."""
+
+    def __init__(self, gui: Gui) -> None:
+        self.width, self.height = gui.size
+        self.unit = gui.unit
+        self.line_height = imgui.get_text_line_height()
+        self.draw_list = imgui.get_background_draw_list()
+        self.depths: list[DepthRange] = []  # this list is drawn first, so its vertices are the frame's first
+        self._font, self._shadow_offset = imgui.get_font(), max(round(gui.unit), 1)
+
+    def box(self, x: float, y: float, width: float, height: float, colour: Colour, round: float = 0) -> None:
+        self.draw_list.add_rect_filled((x, y), (x + width, y + height), packed(colour), round)
+
+    def disc(self, x: float, y: float, radius: float, colour: Colour) -> None:
+        self.draw_list.add_circle_filled((x, y), radius, packed(colour))
+
+    def text_width(self, text: str) -> float:
+        return imgui.calc_text_size(text)[0]
+
+    def text(
+        self,
+        x: float,
+        y: float,
+        text: str,
+        colour: Colour,
+        align: float = 0.0,
+        depth: float = IN_FRONT,
+        size: float = 1.0,
+    ) -> None:
+        """Shadowed text. `align` is the fraction of it that lies left of x, and `size` enlarges it."""
+        draw_list, offset, ink = self.draw_list, self._shadow_offset, packed(colour)
+        x -= imgui.calc_text_size(text)[0] * size * align if align else 0.0
+        first, height = draw_list.vtx_buffer_size, self.line_height * size
+        draw_list.add_text(self._font, height, (x + offset, y + offset), ink & 0xFF000000, text)
+        draw_list.add_text(self._font, height, (x, y), ink, text)
+        if depth != IN_FRONT:
+            self.depths.append((first, draw_list.vtx_buffer_size, depth))
+
+
+def packed(colour: Colour) -> int:
+    """The colour as draw lists take it."""
+    return imgui.color_convert_float4_to_u32(colour)

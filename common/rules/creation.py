@@ -71,28 +71,34 @@ def _unspent_credits(heritage: Heritage, template: Template) -> int:
 
 def describe_choices(dats: Dats) -> Iterator[str]:
     """Lines for a person to choose from. Heritages that offer the same choices are listed together."""
-    skills = _skills(dats)
     offers: dict[tuple[str, ...], list[str]] = {}
     for heritage in _table(dats).heritages.values():
         lines = [f"  Sex: {', '.join(sex.name for sex in heritage.sexes.values())}"]
         for template in heritage.templates:
-            lines += _describe_template(heritage, template, skills)
+            lines.append(f"  Template: {template.name}")
+            lines += (f"    {line}" for line in describe_template(dats, heritage, template))
         offers.setdefault(tuple(lines), []).append(heritage.name)
     for offer, names in offers.items():
         yield f"Heritage: {', '.join(names)}"
         yield from offer
 
 
-def _describe_template(
-    heritage: Heritage, template: Template, skills: Mapping[int, SkillDefinition]
-) -> Iterator[str]:
-    yield f"  Template: {template.name}"
-    yield "    " + ", ".join(f"{name} {value}" for name, value in _attributes(template).items())
+def first_complete_template(heritage: Heritage) -> int:
+    """The number of the first that loses no attribute credits, or else 0."""
+    complete = (
+        number for number, each in enumerate(heritage.templates) if not _unspent_credits(heritage, each)
+    )
+    return next(complete, 0)
+
+
+def describe_template(dats: Dats, heritage: Heritage, template: Template) -> Iterator[str]:
+    skills = _skills(dats)
+    yield ", ".join(f"{name} {value}" for name, value in _attributes(template).items())
     for degree, ids in (("specialized", template.specialized), ("trained", template.trained)):
         if names := [skills[id].name for id in ids if id in skills]:
-            yield f"    {degree} in {', '.join(names)}"
+            yield f"{degree} in {', '.join(names)}"
     if (unspent := _unspent_credits(heritage, template)) > 0:
-        yield f"    leaves {unspent} attribute credits unspent, and they cannot be spent later"
+        yield f"leaves {unspent} attribute credits unspent, and they cannot be spent later"
 
 
 def _attributes(template: Template) -> dict[str, int]:

@@ -5,6 +5,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Final
 
+from msgspec import structs
+
 from common.bus.topics import CharacterInfo
 from common.errors import DrudgeError
 from common.instance import Instance
@@ -52,6 +54,7 @@ def play(
         headless, spec = True, spec or BotSpec(bot=str(_EXAMPLE))
     with preparing(instance):
         choice, account = configs.dat_choice(settings), configs.account(settings)
+    account = structs.replace(account, ask=not (headless or spec))  # a bot must not wait for a click
     dats, island_check = str(choice.folder), IslandCheck(choice)
     with launching(instance) as (launcher, stop):
         startup.start_services(launcher, settings, dats, [account], spec is not None, record)
@@ -71,7 +74,8 @@ def play(
                 log.info("%s", line)
                 say(shown := line)
             if launcher.ended.pop("view", None) is not None:
-                say(f"The view is closed; the character stays. `drudge view{instance.flag}` reopens it.")
+                stays = "the character stays" if character and character.guid else "the game waits"
+                say(f"The view is closed; {stays}. `drudge view{instance.flag}` reopens it.")
             # If the login has failed, net is about to say why, which is the better message.
             if "bot" in launcher.ended and not (character and character.state == "failed"):
                 return _status_of_bot(launcher.ended["bot"], say)

@@ -16,6 +16,9 @@ FLYING_PITCHES: Final = (-1.5, 1.5)
 FLYING_SPEED: Final = 15.0
 CLEARANCE: Final = 0.3  # from whatever is behind the camera
 
+SWING: Final = 38.0  # degrees to the side in a melee, or the character would hide its foe
+
+_SWING_SECONDS: Final = 0.35
 _ZOOM_A_NOTCH: Final = 0.87
 _EASE_SECONDS: Final = 0.15
 
@@ -44,6 +47,8 @@ class Camera:
         self.pitch = PITCH
         self.distance = DISTANCE  # from the character, as the player has zoomed it
         self.reach = DISTANCE  # the actual distance, which walls may shorten
+        self.in_melee = False
+        self._swing = 0.0
         self._pitch_behind = PITCH
 
     def set_mode(self, mode: Mode) -> None:
@@ -65,8 +70,9 @@ class Camera:
 
     def follow(self, feet: Vec3, heading: float, seconds: float, obstacle: Obstacle) -> None:
         """Places the camera behind the character. It jumps in front of an obstacle, and eases out again."""
+        self._swing += (SWING * self.in_melee - self._swing) * (1 - math.exp(-seconds / _SWING_SECONDS))
         if self.mode is Mode.CHASE:
-            self.heading = heading
+            self.heading = heading - self._swing
         target = add(feet, (0.0, 0.0, LOOK_HEIGHT))
         back = scale(axes_of(self.heading, self.pitch)[1], -1.0)
         self.reach += (self.distance - self.reach) * (1 - math.exp(-seconds / _EASE_SECONDS))

@@ -27,7 +27,7 @@ S = TypeVar("S", bound=topics.State)
 class ClientState:
     def __init__(self, wanted: str, send: Callable[[Struct], None]) -> None:
         """`wanted` is a character's name or account, or "" for the first."""
-        self._wanted, self._send = wanted, send
+        self._wanted, self.send = wanted, send
         self.replica = WorldReplica(send)
         self.account = ""  # kept once found, since a new sim does not know the names at first
         self.objects_version = 0  # goes up whenever an object changes
@@ -50,6 +50,10 @@ class ClientState:
             if self.character and self.replica.connected
             else None
         )
+
+    @property
+    def in_world(self) -> bool:
+        return self.replica.connected and self.character is not None and self.character.state == "in_world"
 
     @property
     def status_message(self) -> str:
@@ -83,12 +87,12 @@ class ClientState:
             case Joined():
                 self.ever_connected = True
 
-    def command(self, kind: type[topics.Command[Any]], **fields: Any) -> int:
+    def command(self, kind: type[topics.Command[Any]], /, **fields: Any) -> int:
         """Sends the sim a command as the player's, and gives its id. If it fails, the chat says why."""
         number = secrets.randbits(52)
         if self.account:
             self.sent_commands.append(number)
-            self._send(kind(account=self.account, id=number, by_person=True, **fields))
+            self.send(kind(account=self.account, id=number, by_person=True, **fields))
         return number
 
     def _choose_character(self) -> None:

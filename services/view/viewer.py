@@ -11,7 +11,7 @@ from typing import Final
 from msgspec import Struct
 
 from common.bus.node import Joined
-from common.bus.topics import PathChanged, Snapshot
+from common.bus.topics import EffectPlayed, PathChanged, Snapshot
 from common.dat.library import Dats
 from common.instance import Instance
 from services.view.camera import Camera, Mode
@@ -68,6 +68,8 @@ class Viewer:
             self._hud.receive(message, arrived)
             if isinstance(message, Snapshot):
                 self._interpolator.add(message, arrived)
+            elif isinstance(message, EffectPlayed) and message.account == self.client.account:
+                self._play(message, arrived)
             self._new_sim |= isinstance(message, Joined) and not self._config.dats
         if self._new_sim and (folder := Instance(self._config.instance).dats_folder()):
             self._new_sim = False
@@ -105,6 +107,10 @@ class Viewer:
             work = time.perf_counter() - began
             self.ui.frame_times.append(FrameTime(now - self._drawn_at, work, self._gpu.draw_calls - calls))
         self._drawn_at = now
+
+    def _play(self, effect: EffectPlayed, arrived: float) -> None:
+        if self.scene and (info := self.client.objects.get(effect.guid)):
+            self.scene.spell_effects.play(info, effect.script, arrived)
 
     def _open(self, folder: Path) -> None:
         if self.scene is None or self.scene.dats.folder != folder:

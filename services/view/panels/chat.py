@@ -14,6 +14,7 @@ from services.view.ui.chat_commands import (
     require_in_world,
 )
 from services.view.ui.chat_rows import ChatRows
+from services.view.ui.emotes import emote_named, split_emote
 from services.view.ui.key_actions import key_action, key_labels
 from services.view.ui.panel import HudFrame, UiState
 from services.view.ui.window_panel import Placement, WindowPanel
@@ -113,13 +114,23 @@ class ChatPanel(WindowPanel):
             command(rest.strip())
         elif line.startswith("/"):
             raise ChatCommandError(f"There is no {word}. Try {self._all_commands()}")
-        elif self.tab in _CHANNEL_OF_TAB and not line.startswith("@"):
+        elif line.startswith("@"):
+            self._send(line)  # the server takes it as a command of its own
+        else:
+            emote, words = split_emote(line)
+            if emote:
+                self._emote(emote)
+            if words:
+                self._speak_in_tab(words)
+
+    def _speak_in_tab(self, line: str) -> None:
+        if self.tab in _CHANNEL_OF_TAB:
             require_in_world(self.ui.client)
             self.ui.client.command(topics.SayOnChannel, text=line, channel=_CHANNEL_OF_TAB[self.tab])
-        elif self.tab == "Tells" and not line.startswith("@"):
+        elif self.tab == "Tells":
             self._reply(line)
         else:
-            self._send(line)  # the server takes it as a command of its own if it begins with @
+            self._send(line, literal=line.startswith("@"))  # as when an emote came before the @
 
     # Commands
 
@@ -144,12 +155,15 @@ class ChatPanel(WindowPanel):
             raise ChatCommandError("Write it as: /reply TEXT")
         self._send(text, to=self.ui.chat.last_teller)
 
-    @chat_command("emote", "e", arguments="NAME")
-    def _emote(self, name: str) -> None:
-        if not name:
-            raise ChatCommandError("Write it as: /emote wave")
+    @chat_command("emote", "e", "me", arguments="wave, or any TEXT. *wave* works in any line")
+    def _emote(self, text: str) -> None:
+        if not text:
+            raise ChatCommandError("Write it as: /emote wave, or /emote looks around")
         require_in_world(self.ui.client)
-        self.ui.client.command(topics.Emote, name=name)
+        if name := emote_named(text):
+            self.ui.client.command(topics.Emote, name=name)
+        else:
+            self.ui.client.command(topics.Say, text=text, emote=True)
 
     @chat_command("help", "?", listed=False, prefixes="/")
     def _list_commands(self, _: str) -> None:
@@ -167,7 +181,12 @@ class ChatPanel(WindowPanel):
 
     @property
     def visible(self) -> bool:
-        return (self.ui.panels_shown and self.ui.interactive) or self._typing or self._wants_focus or self._focusing
+        return (
+            (self.ui.panels_shown and self.ui.interactive)
+            or self._typing
+            or self._wants_focus
+            or self._focusing
+        )
 
     def flags(self) -> "imgui.WindowFlags":
         flags = imgui.WindowFlags

@@ -1,12 +1,13 @@
-"""Moving the character: the movement keys, auto-run, and a click on the ground."""
+"""Moving the character: the movement keys, auto-run, a jump's power bar, and a click on the ground."""
 
 from typing import ClassVar
 
 from common.bus import topics
 from common.handlers import on
 from common.position import Position
+from services.view.ui import gauges
 from services.view.ui.key_actions import key_action
-from services.view.ui.panel import Panel
+from services.view.ui.panel import HudFrame, Panel
 
 
 class MovementPanel(Panel):
@@ -48,3 +49,7 @@ class MovementPanel(Panel):
         self.ui.movement.auto_run = False
         self.ui.client.command(topics.Cancel)
         return True
+
+    def draw(self, frame: HudFrame) -> None:
+        if extent := self.ui.client.state(topics.JumpCharge).extent:
+            gauges.power_bar(frame.overlay, extent, "Jump")

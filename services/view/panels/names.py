@@ -1,12 +1,19 @@
-"""The names over the heads of nearby characters and portals, and of whatever is selected."""
+"""The names over nearby creatures, portals, corpses and life stones, and over whatever is selected."""
 
 from typing import Final
 
 from services.view.camera import Mode
 from services.view.ui import colours, widgets
+from services.view.ui.label_layout import stack_labels
+from services.view.ui.markers import Marker, Style
 from services.view.ui.panel import HudFrame, Panel
 
-RANGE: Final = 45.0  # metres
+MOST_LABELS: Final = 40  # the nearest
+
+_SELECTED: Final = Style(colours.GOLD, reach=1e6)
+_FADE_METRES: Final = 3.0
+_OVER_THE_MARKER: Final = 11  # pixels, which leave room for the target's health
+_GAP: Final = 3
 
 
 class NamesPanel(Panel):
@@ -14,18 +21,28 @@ class NamesPanel(Panel):
         overlay, world, selected = frame.overlay, frame.world, self.ui.selected
         if world is None:
             return
+        markers, posed = self.ui.markers.by_guid, world.scene.dynamic_objects.posed
         own = 0 if self.ui.camera.mode is Mode.FLY else int(world.state.bodies.guids[world.state.player])
-        named = [
-            (info, (x, y, z + model.height + 0.12))
-            for guid, (model, (x, y, z)) in world.scene.dynamic_objects.posed.items()
-            if guid != own and not (info := model.spec.info).ui_hidden
-            if info.kind in colours.BY_KIND or guid == selected
-        ]
-        heads = world.view.project_world([head for _, head in named])
-        for (info, _), (x, y, z, distance) in zip(named, heads, strict=True):
-            opacity = 1.0 if info.guid == selected else min((RANGE - distance) / 3, 1.0)
-            if distance > 0.5 and opacity > 0:
-                red, green, blue, _ = colours.GOLD if info.guid == selected else colours.BY_KIND[info.kind]
-                across, down = (1 + x / distance) * overlay.width / 2, (1 - y / distance) * overlay.height / 2
-                top, name = down - overlay.line_height, widgets.shown_name(info.name)
-                overlay.text(across, top, name, (red, green, blue, opacity), 0.5, z / distance)
+        named = {guid: markers[guid] for guid in posed if guid in markers and guid != own}
+        if selected in posed and not (info := posed[selected][0].spec.info).ui_hidden:
+            name = markers[selected].label if selected in markers else widgets.shown_name(info.name)
+            named[selected] = Marker(name, _SELECTED, False)
+        if not named:
+            return
+        heads = [(x, y, z + model.height + 0.12) for model, (x, y, z) in map(posed.__getitem__, named)]
+        in_range = (
+            (guid != selected, point[3], point, marker)
+            for (guid, marker), point in zip(named.items(), world.view.project_world(heads), strict=True)
+            if 0.5 < point[3] < marker.style.reach
+        )
+        labels, boxes = sorted(in_range)[:MOST_LABELS], []
+        for plain, _, point, marker in labels:
+            (x, y), half = overlay.place_of(point), overlay.text_width(marker.label) / 2 + _GAP * overlay.unit
+            y -= 0 if plain else _OVER_THE_MARKER * overlay.unit
+            boxes.append((x - half, y - overlay.line_height, x + half, y))
+        for (_, distance, point, (name, style, _)), box, top in zip(
+            labels, boxes, stack_labels(boxes), strict=True
+        ):
+            if top is not None:
+                colour = (*style.colour[:3], min((style.reach - distance) / _FADE_METRES, 1.0))
+                overlay.text(box[0] + _GAP * overlay.unit, top, name, colour, depth=point[2] / distance)

@@ -2,14 +2,13 @@
 
 import cmath
 import math
-from collections.abc import Iterator
 from itertools import islice
 from typing import Final
 
-from common.bus import topics
 from common.coordinates import map_text
 from services.view.ui import colours
-from services.view.ui.panel import DrawnWorld, HudFrame, Panel
+from services.view.ui.overlay import packed
+from services.view.ui.panel import HudFrame, Panel
 from services.view.ui.widgets import MARGIN
 
 RANGE: Final = 75.0  # metres
@@ -36,17 +35,15 @@ class RadarPanel(Panel):
             at = direction * turn * (radius - 10 * unit)
             colour = colours.GOLD if letter == "N" else colours.FAINT
             overlay.text(x + at.real, y - at.imag - overlay.line_height / 2, letter, colour, 0.5)
-        for info, offset in islice(_blips(world), _MOST_BLIPS):
-            at = offset / RANGE * turn * (radius - 3 * unit)
-            size = 4 if info.guid == self.ui.selected else 2.5
-            overlay.disc(x + at.real, y - at.imag, size * unit, colours.BY_KIND[info.kind])
+        markers, scale = self.ui.markers.by_guid, turn * (radius - 3 * unit) / RANGE
+        near = world.state.bodies.neighbours(world.state.player, RANGE)
+        blips = ((guid, offset) for guid, offset in near if guid in markers and markers[guid].on_radar)
+        for guid, offset in islice(blips, _MOST_BLIPS):
+            at, (colour, sides, _) = offset * scale, markers[guid].style
+            centre = x + at.real, y - at.imag
+            overlay.draw_list.add_ngon_filled(centre, (2.5 if sides > 4 else 4) * unit, packed(colour), sides)
+            if guid == self.ui.selected:
+                overlay.draw_list.add_circle(centre, 6 * unit, packed(colours.GOLD), thickness=1.5 * unit)
         overlay.disc(x, y, 3 * unit, _OWN_BLIP)
         place = map_text(world.state.bodies.position(world.state.player)) or "Indoors"
         overlay.text(x, y + radius + 3 * unit, place, colours.WHITE, 0.5)
-
-
-def _blips(world: DrawnWorld) -> Iterator[tuple[topics.ObjectInfo, complex]]:
-    for guid, offset in world.state.bodies.neighbours(world.state.player, RANGE):
-        info = world.state.objects.get(guid)
-        if info and info.on_radar and not info.hidden and info.kind in colours.BY_KIND:
-            yield info, offset

@@ -1,4 +1,4 @@
-"""Selecting an object and using it. The selected object's name is shown at the top."""
+"""Selecting an object and using it."""
 
 import math
 from typing import Final
@@ -7,9 +7,8 @@ from common.bus import topics
 from common.bus.reliable_channel import Joined
 from common.handlers import on
 from common.position import Position
-from services.view.ui import colours, widgets
 from services.view.ui.key_actions import key_action
-from services.view.ui.panel import HudFrame, Panel
+from services.view.ui.panel import Panel
 
 DOUBLE_CLICK_SECONDS: Final = 0.4
 
@@ -42,9 +41,3 @@ class UsePanel(Panel):
     def escape(self) -> bool:
         self.ui.selected = 0
         return False  # the same press also stops the character
-
-    def draw(self, frame: HudFrame) -> None:
-        if frame.world and (info := frame.world.state.objects.get(self.ui.selected)):
-            widgets.banner(
-                frame.overlay, widgets.shown_name(info.name), 19 * frame.overlay.unit, colours.GOLD
-            )

@@ -13,11 +13,3 @@ MUTED: Final = (0.66, 0.61, 0.52, 1.0)
 GOOD: Final = (0.55, 0.92, 0.55, 1.0)
 BAD: Final = (1.0, 0.5, 0.42, 1.0)
 BACKDROP: Final = (0.07, 0.06, 0.05, 0.62)
-
-# The kinds of object that get a name overhead and a blip on the radar
-BY_KIND: Final = {
-    "player": WHITE,
-    "npc": (1.0, 0.95, 0.45, 1.0),
-    "monster": (1.0, 0.72, 0.45, 1.0),
-    "portal": (0.93, 0.78, 1.0, 1.0),
-}

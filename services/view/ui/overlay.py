@@ -30,6 +30,14 @@ class Overlay:
     def disc(self, x: float, y: float, radius: float, colour: Colour) -> None:
         self.draw_list.add_circle_filled((x, y), radius, packed(colour))
 
+    def lines(self, points: list[tuple[float, float]], ink: int, thickness: float) -> None:
+        self.draw_list.add_polyline(points, ink, imgui.DrawFlags.NONE, thickness)
+
+    def place_of(self, clip: list[float]) -> tuple[float, float]:
+        """Of a point in clip coordinates that lies in front of the camera."""
+        x, y, _, distance = clip
+        return (1 + x / distance) * self.width / 2, (1 - y / distance) * self.height / 2
+
     def text_width(self, text: str) -> float:
         return imgui.calc_text_size(text)[0]
 

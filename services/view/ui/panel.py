@@ -17,7 +17,9 @@ from services.view.camera import Camera
 from services.view.client_state import ClientState
 from services.view.ui.chat_box import ChatBox
 from services.view.ui.gui import Gui
+from services.view.ui.hot_bar import HotBar
 from services.view.ui.icons import Icons
+from services.view.ui.markers import Markers
 from services.view.ui.movement_keys import MovementKeys
 from services.view.ui.overlay import Overlay
 from services.view.ui.saved import Saved
@@ -54,6 +56,11 @@ class UiState:
     panels_shown: bool = True
     mouse_look: bool = False  # the mouse turns the camera with no button held
     to_copy: str = ""  # for the window to put on the clipboard
+    hot_bar: HotBar = field(init=False)
+    markers: Markers = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.hot_bar, self.markers = HotBar(self.client, self.saved), Markers(self.client)
 
     def note(self, text: str) -> None:
         """Adds a line of the view's own to the chat."""

@@ -19,6 +19,8 @@ from services.sim.world.game_object import GameObject
 OUT_OF_REACH: Final = 1.5  # metres beyond the use radius, which is more than we and ACE can differ by
 _ACE_RUNS_FROM: Final = 7.5  # metres
 _STALL_TICKS: Final = 90
+_BLUR: Final = 0.2  # metres by which a creature that has moved may stand elsewhere on the server
+_EDGE_TICKS: Final = 15
 
 
 def gap(actor: Actor, thing: GameObject) -> float:
@@ -60,6 +62,7 @@ def watch_walk(
 ) -> Task[None]:
     """What is being picked up `may_vanish` before the answer has come."""
     walking, move_to = controller.use_pending, controller.actor.move_to
+    at_the_edge = 0  # ticks for which we have stood just within reach, and the server has not agreed
     while True:
         character.committed |= gap(controller.actor, thing) <= thing.use_radius + OUT_OF_REACH
         if over():
@@ -70,4 +73,11 @@ def watch_walk(
             raise TaskFailed("target_gone", f"{thing.name} is gone.")
         if move_to.active and move_to.stalled_ticks > _STALL_TICKS:
             raise TaskFailed("stuck", f"Something is in the way to {thing.name}.")
+        if walking and thing.creature and not move_to.active:
+            at_the_edge += gap(controller.actor, thing) > thing.use_radius - _BLUR
+            if at_the_edge == _EDGE_TICKS:
+                at_the_edge += 1
+                controller.move_to(
+                    thing.guid, MovementParameters(distance_to_object=thing.use_radius - _BLUR)
+                )
         yield NEXT_TICK

@@ -82,6 +82,13 @@ def fellowship(bot: Bot) -> object:
     }
 
 
+def trade(bot: Bot) -> object:
+    if not (current := bot.current_trade):
+        return None
+    offered = sorted(item.guid for item in current.mine)
+    return {"partner": current.partner_guid, "offered": offered, "accepted": current.accepted}
+
+
 KEYS: Final[dict[str, Callable[[Bot], object]]] = {
     "possessions": possessions,
     "burden": lambda bot: bot.burden,
@@ -97,6 +104,7 @@ KEYS: Final[dict[str, Callable[[Bot], object]]] = {
     "enchantments": enchantments,
     "combat_mode": lambda bot: MODES[bot.mode],
     "fellowship": fellowship,
+    "trade": trade,
     "vitae": lambda bot: bot.vitae,
     "spells": lambda bot: [spell.id for spell in bot.spells],
 }

@@ -19,6 +19,7 @@ from drudge.bots.errors import (
     StuckError,
     TargetGoneError,
     TimedOutError,
+    TradeChangedError,
 )
 from drudge.bots.events import Event, Events
 from drudge.bots.route import Route
@@ -36,6 +37,7 @@ from drudge.bots.verbs.questions import Question
 from drudge.bots.verbs.raw import RawMessage
 from drudge.bots.verbs.shops import Shop
 from drudge.bots.verbs.spell_book import Enchantment, EnchantmentEnded, SpellBook
+from drudge.bots.verbs.trade import Trade, TradeOpened
 from drudge.bots.world import Place, Ware, WorldObject
 from drudge.hunting.hunt import hunt
 from drudge.hunting.plan import MonsterRule
@@ -90,6 +92,9 @@ __all__ = [
     "Teleported",
     "Tell",
     "TimedOutError",
+    "Trade",
+    "TradeChangedError",
+    "TradeOpened",
     "Vital",
     "Ware",
     "Waypoint",

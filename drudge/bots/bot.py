@@ -3,7 +3,6 @@
 from drudge.bots.verbs.casting import CastingVerbs
 from drudge.bots.verbs.chat import ChatVerbs
 from drudge.bots.verbs.combat import CombatVerbs
-from drudge.bots.verbs.fellowship import FellowshipVerbs
 from drudge.bots.verbs.movement import MovementVerbs
 from drudge.bots.verbs.objects import ObjectVerbs
 from drudge.bots.verbs.presence import PresenceVerbs
@@ -13,6 +12,7 @@ from drudge.bots.verbs.screenshot import ScreenshotVerbs
 from drudge.bots.verbs.sheet import SheetVerbs
 from drudge.bots.verbs.shops import ShopVerbs
 from drudge.bots.verbs.spell_book import SpellBookVerbs
+from drudge.bots.verbs.trade import TradeVerbs
 from drudge.bots.verbs.travel import TravelVerbs
 from drudge.bots.verbs.use import UseVerbs
 from drudge.bots.verbs.vitals import VitalsVerbs
@@ -21,6 +21,7 @@ from drudge.bots.verbs.vitals import VitalsVerbs
 class Bot(  # a feature that builds on others stands before them
     RouteVerbs,
     ShopVerbs,
+    TradeVerbs,
     PresenceVerbs,
     ObjectVerbs,
     MovementVerbs,
@@ -30,7 +31,6 @@ class Bot(  # a feature that builds on others stands before them
     CombatVerbs,
     CastingVerbs,
     RawVerbs,
-    FellowshipVerbs,
     SheetVerbs,
     SpellBookVerbs,
     VitalsVerbs,

@@ -45,6 +45,12 @@ class OutOfRangeError(RefusedError):
     """The target is too far away for the spell or the missile."""
 
 
+class TradeChangedError(RefusedError):
+    """An offer is not the one that was expected, or the trade has been declined, reset or closed."""
+
+    exchanged: bool = False  # goods changed hands all the same, and the message says which
+
+
 class DisconnectedError(ActionError):
     """The character is not in the world. `await bot.wait_in_world()` waits for its return."""
 
@@ -78,6 +84,7 @@ _REASONS: Final[dict[str, type[ActionError]]] = {
     "fizzled": FizzledError,
     "out_of_range": OutOfRangeError,
     "died": DiedError,
+    "changed": TradeChangedError,
 }
 
 

@@ -21,6 +21,7 @@ from common.bus.topics.raw import *
 from common.bus.topics.results import *
 from common.bus.topics.sheet import *
 from common.bus.topics.spell_book import *
+from common.bus.topics.trade import *
 from common.bus.topics.travel import *
 from common.bus.topics.use import *
 from common.bus.topics.vitals import *

@@ -8,7 +8,7 @@ from common.bus.topics.base import Command, topic
 
 Failure = Literal["no_path", "stuck", "target_gone", "refused", "disconnected", "overridden", "teleported"]
 # Says more than a Failure, whose words are fixed. On the bus it is any string, so that words can be added.
-Reason = Literal["", "no_room", "lacking", "fizzled", "out_of_range", "died"]
+Reason = Literal["", "no_room", "lacking", "fizzled", "out_of_range", "died", "changed"]
 
 
 @topic("sim.result")

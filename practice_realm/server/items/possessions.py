@@ -11,11 +11,12 @@ _MAIN_PACK: Final[dict[int, int]] = {PropertyInt.ITEMS_CAPACITY: 102, PropertyIn
 
 
 class Possessions:
-    __slots__ = ("main_pack", "unsaved", "wielded")
+    __slots__ = ("main_pack", "on_offer", "unsaved", "wielded")
 
     def __init__(self, owner: int) -> None:
         self.main_pack = Pack(owner, _MAIN_PACK)
         self.wielded: list[Item] = []
+        self.on_offer: list[int] = []  # in a trade
         self.unsaved: dict[int, Item] = {}  # lost in being unwielded, each by the location that it had
 
     @property
@@ -36,6 +37,10 @@ class Possessions:
 
     def find(self, guid: int) -> Item | None:
         return next((item for item in self.all() if item.guid == guid), None)
+
+    def is_on_offer(self, item: Item) -> bool:
+        """As in ACE, a pack is if something in it is, but not the other way round."""
+        return any(each.guid in self.on_offer for each in item.with_contents())
 
     def of_class(self, weenie_class: int) -> list[Item]:
         """The carried stacks of one class, in the order in which ACE uses them up."""

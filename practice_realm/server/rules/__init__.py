@@ -35,6 +35,7 @@ from practice_realm.server.rules.presence import PresenceRule
 from practice_realm.server.rules.questions import QuestionRule
 from practice_realm.server.rules.refereeing import RefereeRule
 from practice_realm.server.rules.salvage import SalvageRule
+from practice_realm.server.rules.trade import TradeRule
 from practice_realm.server.rules.use import UseRule
 from practice_realm.server.rules.vendors import ShopRule
 from practice_realm.server.rules.vitae import VitaeRule
@@ -58,6 +59,7 @@ RULES: Final = (
     ItemUseRule,
     GiftRule,
     ShopRule,
+    TradeRule,
     SalvageRule,
     AppraisalRule,
     QuestionRule,

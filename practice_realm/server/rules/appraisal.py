@@ -29,6 +29,7 @@ from practice_realm.server.rules.ground import GroundItem
 from practice_realm.server.rules.handling import HandlingRule
 from practice_realm.server.rules.rule import Rule
 from practice_realm.server.rules.townsfolk import Townsperson
+from practice_realm.server.rules.trade import TradeRule
 from practice_realm.server.rules.use import UseRule
 from practice_realm.server.world.combatant import Combatant
 from practice_realm.server.world.objects import ServerObject
@@ -74,6 +75,8 @@ class AppraisalRule(Rule):
             return obj
         if found := self.player.rule(HandlingRule).find(guid):
             return found.item
+        if offered := self.player.rule(TradeRule).offered_by_partner(guid):
+            return offered
         held = (item for other in self.player.known for item in other.wielded if item.location & HANDS)
         return next((item for item in held if item.guid == guid), None)
 

@@ -41,6 +41,7 @@ class GiftRule(Rule):
             raise Refusal("Item not found!")
         if action.amount <= 0 or (item.stackable and action.amount > item.count):
             raise Refusal("That amount cannot be given.")
+        self.player.rule(InventoryRule).check_not_on_offer(item)
         return item
 
     def _offer(self, action: GiveItem, receiver: ServerObject, arrived: bool) -> None:

@@ -76,6 +76,7 @@ class HandlingRule(Rule):
             raise Refusal(weenie_error=errors.FIXED_IN_PLACE)
         if not isinstance(found.holder, Player | GroundItem):
             raise Refusal(weenie_error=errors.NOT_AVAILABLE)
+        self.player.rule(InventoryRule).check_not_on_offer(found.item)
         return found
 
     def check_weight(self, found: FoundItem) -> None:

@@ -23,7 +23,7 @@ from common.messages.objects import (
 )
 from common.messages.properties import PublicUpdateGuid, PublicUpdateInt
 from common.messages.stats import PlayerDescription
-from common.messages.weenie_errors import WeenieError
+from common.messages.weenie_errors import ITEM_ON_OFFER, WeenieError
 from practice_realm.server.items.description import HANDS, SEEN_BY_OTHERS, grip_on, item_description
 from practice_realm.server.items.item import Item, Pack
 from practice_realm.server.rules.rule import Rule
@@ -117,6 +117,10 @@ class InventoryRule(Rule):
             if refusal.weenie_error:
                 self.player.send_event(WeenieError(refusal.weenie_error))
             self.player.send_event(InventoryRefused(refusal.item or guid, refusal.error))
+
+    def check_not_on_offer(self, item: Item) -> None:
+        if self.possessions.is_on_offer(item):
+            raise Refusal(error=ITEM_ON_OFFER, item=item.guid)
 
     def can_lift(self, burden: int) -> bool:
         return self.possessions.burden + burden <= _OVERLOAD * self.player.sheet.capacity()

@@ -38,6 +38,9 @@ class ItemUseRule(Rule):
     @on(CarriedItemUsed)
     def _use(self, used: CarriedItemUsed) -> None:
         player, item = self.player, used.item
+        if player.possessions.is_on_offer(item):
+            self._done(errors.ITEM_ON_OFFER)
+            return
         if item.weenie_type is WeenieType.FOOD:
             if not (error := self._hindrance()):
                 self.scheduler.run(self._eat(item))
@@ -57,7 +60,9 @@ class ItemUseRule(Rule):
             self._done()
             return
         item_type = target.item_type if isinstance(target, Item) else target.weenie.item_type
-        if not tool.ints.get(PropertyInt.TARGET_TYPE, 0) & item_type:
+        if any(player.possessions.is_on_offer(each) for each in (tool, target) if isinstance(each, Item)):
+            self._done(errors.ITEM_ON_OFFER)
+        elif not tool.ints.get(PropertyInt.TARGET_TYPE, 0) & item_type:
             player.notify(f"Cannot use the {tool.name} with the {target.name}")
             self._done()
         elif isinstance(target, Item) or target is player:

@@ -70,7 +70,7 @@ class ItemMoveRule(Rule):
         with self._inventory.refusing(action.item):
             if self.player.busy or self.player.in_portal_space:
                 raise Refusal(weenie_error=errors.TOO_BUSY)
-            self._droppable(action.item)
+            self._inventory.check_not_on_offer(self._droppable(action.item))
             self._stoop_to(action.item, lambda: self._drop_whole(self._droppable(action.item)))
 
     @on(SplitToGround)
@@ -81,7 +81,7 @@ class ItemMoveRule(Rule):
             return item
 
         with self._inventory.refusing(action.stack):
-            stack()
+            self._inventory.check_not_on_offer(stack())  # ACE does not look again after the stoop
             self._stoop_to(action.stack, lambda: self._drop_part(stack(), action.amount))
 
     def _changes_stance(self, item: Item, action: MoveItem) -> bool:

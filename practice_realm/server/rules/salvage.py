@@ -46,6 +46,9 @@ class SalvageRule(Rule):
         asked = [carried[guid] for guid in dict.fromkeys(action.items) if guid in carried]
         by_material: defaultdict[int, list[_Yield]] = defaultdict(list)
         for item in filter(self._salvageable, asked):
+            if player.possessions.is_on_offer(item):
+                player.send_event(WeenieError(errors.SALVAGE_ON_OFFER))
+                continue
             by_material[item.ints[PropertyInt.MATERIAL_TYPE]].append(self._yield_of(item))
             inventory.consume(item, item.count)
         for material, yields in by_material.items():

@@ -119,9 +119,11 @@ class ShopRule(Rule):
         self, deal: Callable[[Vendor, tuple[ItemAmount, ...]], None], action: BuyItems | SellItems
     ) -> None:
         player, vendor = self.player, self.player.rule(UseRule).nearby(action.vendor)
-        if player.busy or not isinstance(vendor, Vendor):
+        trading = player.trade_partner and isinstance(action, BuyItems)
+        if player.busy or trading or not isinstance(vendor, Vendor):
+            error = errors.TRADE_IS_OPEN if trading else errors.NO_SUCH_OBJECT
             player.send_event(InventoryRefused(player.guid))
-            player.send_event(UseDone(errors.TOO_BUSY if player.busy else errors.NO_SUCH_OBJECT))
+            player.send_event(UseDone(errors.TOO_BUSY if player.busy else error))
             return
         with player.rule(InventoryRule).refusing(player.guid):
             deal(vendor, action.items)
@@ -185,6 +187,8 @@ class ShopRule(Rule):
                 continue
             if objection := vendor.objection(item):
                 self.player.notify(objection)
+            elif self.player.possessions.is_on_offer(item):
+                self.player.notify(f"The {item.name} is on offer in a trade.")
             else:
                 goods.append(item)
         return goods

@@ -65,6 +65,7 @@ class Player(Combatant):
         self.teleported_at = -math.inf
         self.busy = False  # with something that a Use or a spell may not interrupt
         self.leaving = False
+        self.trade_partner = 0  # TradeRule changes it
         self.mode = PEACE_MODE  # CombatRule changes it
         self._last_attacker = 0
         self._rules: dict[type, Any] = {}

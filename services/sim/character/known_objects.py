@@ -26,6 +26,7 @@ class KnownObjects:
         self.known: dict[int, GameObject] = {}
         self.inventory = Inventory(self.known)
         self.listed: dict[int, topics.ObjectInfo] = {}  # as views and bots have been told
+        self.on_offer: set[int] = set()  # by a trade partner, perhaps from a pack that we know nothing of
         self._out_of_view_since: dict[int, float] = {}
         # Dormant, but ACE takes them for known: it goes on telling of them, and if they come back into view
         # in time it does not describe them again.
@@ -101,7 +102,7 @@ class KnownObjects:
         """
         in_sight, returned = self._sight_from(here), []
         for thing in list(self.known.values()):
-            if thing.guid not in self.known or thing.guid in self.inventory:
+            if thing.guid not in self.known or thing.guid in self.inventory or thing.guid in self.on_offer:
                 continue  # it has gone with its holder, or it is always at hand
             cell = self._cell_of(thing)
             near = cell is not None and blocks_apart(cell >> 16, here.landblock) <= 1

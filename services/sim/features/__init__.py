@@ -26,6 +26,7 @@ from services.sim.features.recall import RecallFeature
 from services.sim.features.sheet import SheetFeature
 from services.sim.features.shops import ShopsFeature
 from services.sim.features.spell_book import SpellBookFeature
+from services.sim.features.trade import TradeFeature
 from services.sim.features.travel import TravelFeature
 from services.sim.features.use import UseFeature
 from services.sim.features.vitals import VitalsFeature
@@ -61,6 +62,7 @@ FEATURES: Final = (
     WieldingFeature,
     ContainersFeature,
     ShopsFeature,
+    TradeFeature,
     AppraisalFeature,
     RawFeature,
 )

@@ -119,6 +119,20 @@ def request(
     return reply
 
 
+def split_off(character: Character, stack: GameObject, amount: int) -> Task[int]:
+    """Makes a part of a carried stack a stack of its own, and gives its guid."""
+
+    def prepare() -> Action:
+        if carried(character, stack.guid).count <= amount:
+            raise TaskFailed("refused", f"{stack.name}: the stack has shrunk.", reason="lacking")
+        return items.SplitToContainer(stack.guid, pack_for(character, stack), 0, amount)
+
+    part = carried(character, moved((yield from request(character, prepare, stack.name))))
+    if part.weenie.weenie_class != stack.weenie.weenie_class:
+        raise TaskFailed("refused", f"{stack.name}: the server did not split the stack.")
+    return part.guid
+
+
 def described(character: Character) -> Task[None]:
     if not (
         yield from character.wait_until(lambda: not character.inventory.undescribed, DESCRIPTION_PATIENCE)

@@ -21,11 +21,10 @@ from services.sim.features.item_requests import (
     amount_of,
     arrivals,
     carried,
-    moved,
     no_room,
-    pack_for,
     portions,
     request,
+    split_off,
 )
 from services.sim.world.game_object import GameObject
 
@@ -148,7 +147,7 @@ class ShopsFeature(Feature):
             if not splits:
                 return (yield from self._hand_in(vendor, amounts))
             amount = amounts.pop(last.guid)
-            part = yield from self._split(last, amount)
+            part = yield from split_off(character, last, amount)
             try:
                 return (yield from self._hand_in(vendor, amounts | {part: amount}))
             except TaskFailed as failure:
@@ -176,19 +175,6 @@ class ShopsFeature(Feature):
         if self.character.inventory.contents(thing.guid):
             return "it is not empty"
         return "" if thing.weenie.value else "it has no value"
-
-    def _split(self, stack: GameObject, amount: int) -> Task[int]:
-        character = self.character
-
-        def prepare() -> Action:
-            if carried(character, stack.guid).count <= amount:
-                raise TaskFailed("refused", f"{stack.name}: the stack has shrunk.", reason="lacking")
-            return items.SplitToContainer(stack.guid, pack_for(character, stack), 0, amount)
-
-        part = carried(character, moved((yield from request(character, prepare, stack.name))))
-        if part.weenie.weenie_class != stack.weenie.weenie_class:
-            raise TaskFailed("refused", f"{stack.name}: the server did not split the stack.")
-        return part.guid
 
     def _rejoin(self, part: int, stack: GameObject) -> Task[None]:
         character = self.character

@@ -22,6 +22,7 @@ from practice_realm.server.rules.vendors import Vendor
 KEY_WORDS = re.compile(
     r"too encumbered|pack space|Unable to put |TryAddToInventory|already in use|^You give .*|^.* gives you .*"
     r"|^The .* (restores|has been unlocked).*|(?<!fail to) heal \S+ |^You fail to heal |Cannot use the .*"
+    r"|free slots to complete"
     r"|^.* cast .*|resists your spell|You have successfully linked|You fail to affect|hit the environment"
 )
 CREATED_AT = 98  # an integer property, which the realm does not keep

@@ -1,10 +1,11 @@
-"""The recorded scenarios of fellowships and channels, played to the realm."""
+"""The recorded scenarios of trade, fellowships and channels, played to the realm."""
 
 import re
 
 from common.messages.chat import SystemChat
 from practice_realm.server.rules.experience_sharing import Sharing
 from practice_realm.server.rules.fellowship import FellowshipRule
+from practice_realm.server.rules.trade import TradeRule
 from tests.practice_realm.server.gameplay.gist import PLAYER_STATE, plain
 from tests.practice_realm.server.gameplay.replay import Replay
 
@@ -24,8 +25,14 @@ def fellowship_of(player):
     }
 
 
+def trade_of(player):
+    side = player.rule(TradeRule)
+    trade = {"partner": player.trade_partner, "offered": sorted(side.offered), "accepted": side.accepted}
+    return trade if player.trade_partner else None
+
+
 class CompanyReplay(Replay):
-    player_state = PLAYER_STATE | {"fellowship": fellowship_of}
+    player_state = PLAYER_STATE | {"fellowship": fellowship_of, "trade": trade_of}
 
     def gist(self, message):
         if isinstance(message, SystemChat) and READ_BY_CLIENTS.search(message.text):
@@ -53,3 +60,11 @@ def test_fellowship(gameplay_dats):
 
 def test_channels(gameplay_dats):
     CompanyReplay("channels", gameplay_dats).check()
+
+
+def test_trade(gameplay_dats):
+    CompanyReplay("trade", gameplay_dats).check()
+
+
+def test_a_trade_that_does_not_fit(gameplay_dats):
+    CompanyReplay("timing", gameplay_dats).check(last=7)

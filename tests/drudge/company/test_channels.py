@@ -11,9 +11,8 @@ from common.messages.channels import ChannelId, ChannelSpeech, RoomReceipt, Room
 from common.messages.chat import TransientText
 from common.messages.codec import GameEvent, code_at, encode
 from common.messages.layout import ServerEvent
-from tests.company import team_up, until
+from tests.drudge.company.players import team_up
 from tests.game import PERSON, Game
-from tests.scenes import stage  # noqa: F401
 from tests.services.sim.rig import ME, NEIGHBOUR, Rig, creation
 
 pytestmark = pytest.mark.usefixtures("home")
@@ -35,7 +34,10 @@ def test_each_channel_is_heard_by_both(stage):
             ("LFG", "y" * 128),
             ("Roleplay", "Well met"),
         ]:
-            heard = [bot.wait_for(drudge.Chat, lambda it: it.sender == alda.name, timeout=20) for bot in (alda, berit)]
+            heard = [
+                bot.wait_for(drudge.Chat, lambda it: it.sender == alda.name, timeout=20)
+                for bot in (alda, berit)
+            ]
             await alda.say(text, channel=channel.swapcase())
             for line in heard:
                 assert await line == drudge.Chat(text, alda.name, alda.guid, "speech", channel=channel)
@@ -108,9 +110,15 @@ def test_only_the_line_heard_back_is_evidence(answers, words):
         (TurbineChat(RoomSpeech(2, "Mallory", "x", ME, 2)), ("speech", "Mallory", 0, "General")),
         (TurbineChat(RoomSpeech(3, "Berit", "x", ME, 1)), ("speech", "Berit", NEIGHBOUR, "Trade")),
         (TurbineChat(RoomSpeech(2, "Thing", "x", 0, 2)), ("speech", "Thing", 0, "General")),
-        (TurbineChat(RoomSpeech(0x80000123, "Berit", "x", 0, 1)), ("speech", "Berit", NEIGHBOUR, "allegiance")),
+        (
+            TurbineChat(RoomSpeech(0x80000123, "Berit", "x", 0, 1)),
+            ("speech", "Berit", NEIGHBOUR, "allegiance"),
+        ),
         (TurbineChat(RoomSpeech(0, "Mallory", "x", 0, 1)), None),  # ACE sends this to everyone
-        (ChannelSpeech(ChannelId.FELLOWSHIP, "", "x"), ("speech", "", 0, "fellowship")),  # a squelched member's
+        (
+            ChannelSpeech(ChannelId.FELLOWSHIP, "", "x"),
+            ("speech", "", 0, "fellowship"),
+        ),  # a squelched member's
         (ChannelSpeech(ChannelId.ALLEGIANCE, "Berit", "x"), ("speech", "Berit", NEIGHBOUR, "allegiance")),
         (ChannelSpeech(ChannelId.FELLOWSHIP_NOTICES, "", "x"), ("system", "", 0, "")),
     ],
@@ -147,13 +155,21 @@ async def flood(bot, channel):
 
 @pytest.mark.parametrize(
     ("speakers", "channel", "lines"),
-    [(1, "fellowship", 3 + 30), (4, "fellowship", 4 * (3 + 30)), (1, "General", 10 + 15), (8, "Trade", 10 + 15)],
+    [
+        (1, "fellowship", 3 + 30),
+        (4, "fellowship", 4 * (3 + 30)),
+        (1, "General", 10 + 15),
+        (8, "Trade", 10 + 15),
+    ],
 )
 def test_loops_get_the_stated_rate_and_take_turns(speakers, channel, lines):
     async def script(listener, *bots):
         await team_up(listener, *bots)
         heard = []
-        tasks = [asyncio.create_task(each) for each in (overhear(listener, heard), *(flood(b, channel) for b in bots))]
+        tasks = [
+            asyncio.create_task(each)
+            for each in (overhear(listener, heard), *(flood(b, channel) for b in bots))
+        ]
         await asyncio.sleep(30.5)
         for task in tasks:
             task.cancel()

@@ -7,9 +7,9 @@ import pytest
 import drudge
 from common.messages import weenie_errors
 from common.messages.fellowship import CreateFellowship, DismissFellow, SetFellowshipLeader
-from tests.company import team_up, until
+from tests.drudge.company.players import team_up, until
 from tests.game import Game
-from tests.scenes import conjure, create, stage  # noqa: F401
+from tests.scenes import conjure, create
 
 pytestmark = pytest.mark.usefixtures("home")
 
@@ -43,7 +43,11 @@ def test_a_fellowship_from_founding_to_disbanding(stage):
         await until(lambda: names(berit) == names(alda) == {alda.name, berit.name})
         assert cadoc.fellowship is None
 
-        for refused in (berit.recruit(cadoc.name), berit.dismiss(alda.name), berit.leave_fellowship(disband=True)):
+        for refused in (
+            berit.recruit(cadoc.name),
+            berit.dismiss(alda.name),
+            berit.leave_fellowship(disband=True),
+        ):
             with pytest.raises(drudge.RefusedError, match="Only the fellowship's leader"):
                 await refused
         await alda.promote(berit.name)

@@ -21,6 +21,7 @@ class Heard(Struct, frozen=True):
     sender_guid: int = 0
     code: int = 0  # the server's WeenieError, if the line is our wording of one
     channel: str = ""  # one of CHANNELS. Such a line is "speech", and has a guid only if its sender is known
+    combat: bool = False  # a "system" line that tells of a blow, a harmful spell or a death
 
 
 @topic("client.say")

@@ -171,10 +171,10 @@ class Character:
         for inbox in self._inboxes:
             inbox.offer(message)
 
-    def inform(self, text: str, code: int = 0) -> None:
+    def inform(self, text: str, code: int = 0, combat: bool = False) -> None:
         """Puts a line of the server's, or our wording of one, into the chat."""
         if text:
-            self.hear(topics.Heard(self.account, "system", text, code=code))
+            self.hear(topics.Heard(self.account, "system", text, code=code, combat=combat))
 
     def hear(self, line: topics.Heard) -> None:
         self.chat_history.append(line)

@@ -8,6 +8,7 @@ from common.handlers import on
 from common.messages import chat, items, use, weenie_errors
 from common.messages.flags import ChatType
 from services.sim.character.feature import REFUSALS, Feature, refusal, task
+from services.sim.character.spell_chat import read_spell_line
 from services.sim.character.tasks import Task, TaskFailed
 
 _COMMAND_REFUSALS: Final = ("Unknown command", "Invalid parameter count")
@@ -29,7 +30,10 @@ class ChatFeature(Feature):
 
     @on(chat.SystemChat, chat.TransientText, chat.PopUp)
     def _hear_the_server(self, line: chat.SystemChat | chat.TransientText | chat.PopUp) -> None:
-        self.character.inform(line.text)
+        spell = read_spell_line(line)
+        self.character.inform(
+            line.text, combat=spell is not None and spell.outcome in ("damaged", "resisted")
+        )
 
     @on(weenie_errors.WeenieError, weenie_errors.WeenieErrorWithText, use.UseDone, items.InventoryRefused)
     def _word_a_notice(

@@ -30,22 +30,22 @@ class CombatFeature(Feature):
 
     @on(combat.Hit)
     def _hit(self, blow: combat.Hit) -> None:
-        self.character.inform(f"You hit {blow.defender} for {_damage(blow)}.")
+        self.character.inform(f"You hit {blow.defender} for {_damage(blow)}.", combat=True)
         self._report_blow(blow, blow.defender)
 
     @on(combat.Wounded)
     def _wounded(self, blow: combat.Wounded) -> None:
-        self.character.inform(f"{blow.attacker} hits you for {_damage(blow)}.")
+        self.character.inform(f"{blow.attacker} hits you for {_damage(blow)}.", combat=True)
         self._report_blow(blow, blow.attacker)
 
     @on(combat.AttackMissed)
     def _missed(self, blow: combat.AttackMissed) -> None:
-        self.character.inform(f"You miss {blow.defender}.")
+        self.character.inform(f"You miss {blow.defender}.", combat=True)
         self._report("evaded", True, blow.defender)
 
     @on(combat.Evaded)
     def _evaded(self, blow: combat.Evaded) -> None:
-        self.character.inform(f"{blow.attacker} misses you.")
+        self.character.inform(f"{blow.attacker} misses you.", combat=True)
         self._report("evaded", False, blow.attacker)
 
     @on(chat.SystemChat)
@@ -66,12 +66,12 @@ class CombatFeature(Feature):
 
     @on(combat.VictimNotice, combat.KillerNotice)
     def _death(self, notice: combat.VictimNotice | combat.KillerNotice) -> None:
-        self.character.inform(notice.text)
+        self.character.inform(notice.text, combat=True)
 
     @on(combat.PlayerKilled)
     def _death_nearby(self, notice: combat.PlayerKilled) -> None:
         if self.character.guid not in (notice.victim, notice.killer):  # those two get notices of their own
-            self.character.inform(notice.text)
+            self.character.inform(notice.text, combat=True)
 
     @on(appraisal.UpdateHealth)
     def _health_told(self, update: appraisal.UpdateHealth) -> None:

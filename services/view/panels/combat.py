@@ -85,6 +85,12 @@ class CombatPanel(WindowPanel):
             self._melee_at = self.ui.now
         self.ui.camera.in_melee = self.ui.now - self._melee_at < _MELEE_LINGERS
 
+    def double_click(self, guid: int) -> bool:
+        info = self.ui.client.objects.get(guid)
+        if attacks := info is not None and info.kind == "monster" and not (info.usable or info.dead):
+            self._attack(guid)
+        return attacks
+
     def action_ended(self, action: str) -> None:
         if (
             action in ("attack", "attack_low", "attack_middle", "attack_high")

@@ -1,11 +1,15 @@
 """The fellowship: forming one, recruiting, leaving, and its members' vitals."""
 
+from typing import Final
+
 from common.bus import topics
 from common.handlers import on
 from services.view.ui import colours, gauges, imgui, widgets
 from services.view.ui.key_actions import key_action
 from services.view.ui.panel import HudFrame
 from services.view.ui.window_panel import Placement, WindowPanel
+
+_IGNORE_OFFERS: Final = "ignore_fellowship_offers"  # a new character does
 
 
 class FellowshipPanel(WindowPanel):
@@ -42,9 +46,10 @@ class FellowshipPanel(WindowPanel):
             self._draw_member(member, member.guid == state.leader, leading and member.guid != character.guid)
 
     def _draw_form(self, own_name: str) -> None:
-        imgui.text_wrapped(
-            "A fellowship shares experience and a chat channel. Form one, or wait to be invited."
-        )
+        imgui.text_disabled("Fellows share experience and chat.")
+        ignoring = self.ui.client.state(topics.CharacterOptions).options.get(_IGNORE_OFFERS, True)
+        if imgui.checkbox("Let others invite me", not ignoring)[0]:
+            self.ui.client.command(topics.SetOption, name=_IGNORE_OFFERS, on=not ignoring)
         usual = f"{widgets.shown_name(own_name)}'s fellowship"
         imgui.set_next_item_width(-1)
         entered, self._name = imgui.input_text_with_hint(

@@ -66,7 +66,6 @@ class SpellBookPanel(WindowPanel):
 
     def _draw_row(self, row: _Row) -> None:
         ui, side = self.ui, _ICON_SIDE * self.ui.gui.unit
-        imgui.set_next_item_allow_overlap()
         imgui.selectable(row.label, size=(0, side))
         if imgui.is_item_hovered() or imgui.is_item_active():
             self._handle_mouse(row)

@@ -17,7 +17,7 @@ class UsePanel(Panel):
     HELP = (
         ("{use}", "Use what is selected, or the nearest thing"),
         ("Click", "Select an object, or go to a place"),
-        ("Double-click", "Use an object"),
+        ("Double-click", "Use an object, or attack a monster"),
     )
 
     _clicked_at = -math.inf
@@ -35,7 +35,7 @@ class UsePanel(Panel):
         ui = self.ui
         double = guid == ui.selected and ui.now - self._clicked_at < DOUBLE_CLICK_SECONDS
         ui.selected, self._clicked_at = guid, -math.inf if double else ui.now
-        if guid and double:
+        if guid and double and not any(panel.double_click(guid) for panel in reversed(ui.panels)):
             self._use_selected()
 
     def escape(self) -> bool:

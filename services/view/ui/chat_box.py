@@ -47,7 +47,8 @@ class ChatBox:
         elif heard.kind == "emote":
             text = f"{speaker} {text}"
         channel = printable(heard.channel[:_LONGEST_NAME])
-        self.add(channel or heard.kind, f"[{channel}] {text}" if channel else text)
+        kind = "combat" if heard.combat else channel or heard.kind
+        self.add(kind, f"[{channel}] {text}" if channel else text)
 
     def add(self, kind: str, text: str) -> None:
         """Adds a message. Its later lines are indented, so that none can pass for another speaker's."""

@@ -1,23 +1,25 @@
 """What each number key stands for. It is kept for each character, as a section of the window's saved file."""
 
-from typing import Final
+from typing import Annotated, Final
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from services.view.client_state import ClientState
 from services.view.ui.saved import Saved
 
 SLOTS: Final = 10
 
+_Id = Annotated[int, Meta(ge=0, le=0xFFFFFFFF)]
+
 
 class Shortcut(Struct, frozen=True, omit_defaults=True):
     """A spell, or an item. An item that has been used up gives way to another of its class and name."""
 
     name: str
-    spell: int = 0
-    item: int = 0
-    weenie_class: int = 0
-    icon: tuple[int, ...] = ()
+    spell: _Id = 0
+    item: _Id = 0
+    weenie_class: _Id = 0
+    icon: Annotated[tuple[_Id, ...], Meta(max_length=4)] = ()
 
 
 class HotBar:

@@ -128,3 +128,7 @@ class Panel:
 
     def click_world(self, guid: int, place: Position | None) -> None:
         """Told of every click that no panel took: on an object, on a place to stand, or on neither."""
+
+    def double_click(self, guid: int) -> bool:
+        """Offered an object in the world. If no panel takes it, the object is used."""
+        return False

@@ -60,7 +60,7 @@ def test_aces_recorded_death_is_told_once():
     messages = said_by_ace("death_victim")
     notice = next(each for each in messages if isinstance(each, combat.VictimNotice))
     public = next(each for each in messages if isinstance(each, combat.PlayerKilled))
-    assert line_for(notice) == Heard("a", "system", notice.text)
+    assert line_for(notice) == Heard("a", "system", notice.text, combat=True)
     assert line_for(replace(public, victim=ME)) is None
     assert line_for(replace(public, victim=5, killer=6)) == Heard("a", "system", public.text)
 

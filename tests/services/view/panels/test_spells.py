@@ -1,0 +1,96 @@
+"""The spell book, the hot bar and the enchantments."""
+
+import json
+
+import pytest
+
+from common.bus import topics
+from services.view.panels.enchantments import EnchantmentsPanel
+from services.view.panels.spell_book import SpellBookPanel
+from services.view.ui.hot_bar import Shortcut
+from services.view.ui.saved import Saved
+from tests.services.view.played_harness import PlayedHarness
+
+
+def on_the_bar(played):
+    return {number: each.name for number, each in enumerate(played.ui.hot_bar.slots) if each}
+
+
+def search(played, text):
+    played.tap("b")
+    book = played.panel(SpellBookPanel)
+    left, top, *_ = book.bounds
+    place = (left + 40) / 1280, (top + 42) / 720
+    played.controls.click(*place, played.network.now)
+    played.controls.release(*place, played.network.now)
+    played.type(text)
+    played.tap("enter")
+    return [row.spell.name for row in book.rows]
+
+
+def test_a_spell_is_found_and_cast_and_its_time_runs_down(played):
+    assert search(played, "self stre") == ["Strength Self I", "Strength Self II"]
+    played.click("Strength Self I#", times=2)
+    played.tap("n")
+    panel = played.panel(EnchantmentsPanel)
+    played.until(lambda: panel.rows)
+    played.run(5)
+    (row,) = panel.rows
+    assert (row.name, panel.time_left(row)) == (
+        "Strength Self I",
+        pytest.approx(row.enchantment.duration - 5, abs=0.3),
+    )
+    played_on = [each.guid for each in played.told if isinstance(each, topics.EffectPlayed)]
+    assert set(played_on) == {played.client.character.guid}
+
+
+def test_a_harmful_spell_finds_a_monster_and_a_helpful_one_never_goes_to_it(played):
+    search(played, "other i")
+    monster = played.spawn("Drudge Forager", north=8)
+    played.ui.selected = monster
+    played.click("Armor Other I#", times=2)
+    assert played.last_line == "Select a target for Armor Other I first."
+    played.tap("escape", "escape")
+    weakness = next(each for each in played.client.state(topics.KnownSpells).spells if "Weak" in each.name)
+    played.ui.hot_bar.put(9, Shortcut(weakness.name, weakness.id))
+    played.tap("0")
+    assert [(cast.spell, cast.target) for cast in played.commands(topics.Cast)] == [(weakness.id, monster)]
+
+
+def test_the_hot_bar_is_arranged_by_hand_and_kept_for_its_character(island, tmp_path):
+    file = tmp_path / "window.json"
+    played = PlayedHarness(island, saved=Saved(file))
+    played.tap("b")
+    played.drag("Armor Self I#", "2")
+    played.point_at("Armor Other I#")
+    played.tap("5")
+    played.point_at("Armor Self II#")
+    played.tap("1")
+    assert on_the_bar(played) == {0: "Armor Self II", 2: "Armor Self I", 4: "Armor Other I"}
+    played.drag("2", "4")
+    played.right_click("0")
+    assert on_the_bar(played) == {2: "Armor Other I", 4: "Armor Self I"}
+    assert not played.commands(topics.Cast)
+
+    assert on_the_bar(PlayedHarness(island, ["berit"], Saved(file))) == {}
+    again = PlayedHarness(island, saved=Saved(file))
+    again.click("4")
+    again.until(lambda: "You cast Armor Self I on yourself" in again.lines())
+
+
+@pytest.mark.parametrize(
+    ("stored", "line"),
+    [
+        ([{"name": "Lost", "spell": 999999}], "Lost is not in the spell book."),
+        ([{"name": "Lost", "spell": -1, "icon": [-5, 2**60]}], "That slot of the hot bar is empty."),
+        ("nonsense", "That slot of the hot bar is empty."),
+    ],
+)
+def test_a_stored_slot_that_is_of_no_use_says_so(island, tmp_path, stored, line):
+    file = tmp_path / "window.json"
+    file.write_text(
+        json.dumps({"version": 1, "sections": {"hot bar of Alda on alda": stored}}), encoding="utf-8"
+    )
+    played = PlayedHarness(island, saved=Saved(file))
+    played.tap("1")
+    assert played.last_line.startswith(line)

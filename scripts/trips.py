@@ -65,7 +65,9 @@ class Trip:
         door.body.door = True
         return door
 
-    def begin(self, goal: Position | int, within: float = 1.0, on_ground: bool = False, **options: Any) -> None:
+    def begin(
+        self, goal: Position | int, within: float = 1.0, on_ground: bool = False, **options: Any
+    ) -> None:
         destination = Destination(self.player, goal, within, on_ground)
         self.walker = Walker(self.controller, self.planner, destination, self._knock, **options)
         self.began, self.walked = self.world.now, 0.0

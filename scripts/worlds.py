@@ -188,7 +188,9 @@ def _catalog() -> AssetCatalog:
     return catalog
 
 
-def _maze(side: int, seed: int = 7) -> tuple[dict[tuple[int, int], tuple[int, int]], dict[tuple[int, int], list[int]]]:
+def _maze(
+    side: int, seed: int = 7
+) -> tuple[dict[tuple[int, int], tuple[int, int]], dict[tuple[int, int], list[int]]]:
     chance, trail = random.Random(seed), [(0, 0)]
     came_from: dict[tuple[int, int], tuple[int, int]] = {}
     ways: dict[tuple[int, int], list[int]] = {(0, 0): []}

@@ -18,6 +18,10 @@ _NAME: Final = re.compile(r"[a-z0-9_][a-z0-9_.-]{0,63}")
 _NO_FOLDER_ON_WINDOWS: Final = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?|.*\.")
 
 
+def state_folder() -> Path:
+    return drudge_home(platformdirs.user_state_dir("drudge", appauthor=False))
+
+
 class Instance:
     def __init__(self, name: str = DEFAULT_NAME) -> None:
         self.name = name.strip().lower()
@@ -29,8 +33,7 @@ class Instance:
             raise DrudgeError(f"Windows allows no folder named '{self.name}'. Choose another instance name.")
         # What to add to a `drudge` command so that it acts on this instance.
         self.flag = "" if self.name == DEFAULT_NAME else f" --instance {self.name}"
-        home = drudge_home(platformdirs.user_state_dir("drudge", appauthor=False))
-        self.folder = home / "instances" / self.name
+        self.folder = state_folder() / "instances" / self.name
         self.files = InstanceFolder(self.folder)
         self.pids = PidFiles(self.files, self.flag)
 

@@ -87,6 +87,11 @@ class StaticWorld:
         )
         return terrain.height_at(world_x - i * BLOCK_SIZE, world_y - j * BLOCK_SIZE) if terrain else None
 
+    def is_dungeon(self, landblock: int) -> bool:
+        info, ground = self.dats.landblock_info(landblock), self.dats.landblock(landblock)
+        flat = not (ground and any(ground.heights))
+        return bool(info and flat and info.cell_count > 0 and not info.buildings)
+
     def shape(self, setup: Setup) -> CollisionModel:
         shape = self._shapes.get(setup.id)
         if shape is None:
@@ -155,9 +160,7 @@ class StaticWorld:
     def _fill(self, block: LandblockContents) -> Iterator[None]:
         info = self.dats.landblock_info(block.id)
         if info:
-            ground = self.dats.landblock(block.id)
-            flat = not (ground and any(ground.heights))
-            block.dungeon = flat and info.cell_count > 0 and not info.buildings
+            block.dungeon = self.is_dungeon(block.id)
             for building in info.buildings:
                 _add(block, block.buildings, self._outdoors(block, Static(building.model, building.frame)))
                 yield

@@ -33,17 +33,13 @@ def net(record: Path | None, **flags: Any) -> None:
 
 
 @click.command()
-@settings_flags("dats", "instance")
+@settings_flags("server", "dats", "instance")
 def sim(**flags: Any) -> None:
     """Run the sim process alone."""
     from drudge.launch import child, configs
-    from services.sim.config import SimConfig
 
     settings = settings_from(flags)
-    interval = settings.report_interval or configs.WINDOW_REPORT_INTERVAL
-    config = SimConfig(
-        dats=configs.dats_folder(settings), instance=settings.instance, report_interval=interval
-    )
+    config = configs.sim(settings, configs.dats_folder(settings), configs.WINDOW_REPORT_INTERVAL)
     child.serve("sim", config, Instance(settings.instance))
 
 

@@ -4,6 +4,7 @@ import getpass
 import logging
 import os
 import sys
+import zlib
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Final
@@ -14,12 +15,14 @@ from common import settings as user_settings
 from common import user_toml
 from common.coordinates import parse_place
 from common.errors import DrudgeError
+from common.instance import state_folder
 from common.settings import Settings
 from common.text import printable
 from common.toml_logins import LOGIN_KEYS
 from drudge.launch.dat_choice import DatChoice, choose_dats
 from practice_realm.server import config as realm_config
 from services.net.config import AccountConfig
+from services.sim.config import SimConfig
 from services.view import config as view_config
 
 log = logging.getLogger(__name__)
@@ -119,6 +122,20 @@ def realm(settings: Settings, dats: str | None, port: int, max_sessions: int) ->
     spot = parse_place(settings.spawn) if settings.spawn else None
     return realm_config.ServerConfig(
         port, dats, spot.position if spot else None, bool(spot and spot.on_ground), max_sessions
+    )
+
+
+def sim(settings: Settings, dats: str, report_interval: float) -> SimConfig:
+    if settings.server:
+        host, port = user_settings.parse_server(settings.server)
+        server = f"{port}@{host.lower()[:100]}"  # the port first, since Windows has no file "nul.example.org"
+    else:  # each set of DAT files makes another practice realm
+        server = f"practice-{zlib.crc32(os.fsencode(Path(dats).absolute())):08x}"
+    return SimConfig(
+        dats=dats,
+        instance=settings.instance,
+        report_interval=settings.report_interval or report_interval,
+        portal_file=str(state_folder() / "portals" / f"{server}.json"),
     )
 
 

@@ -8,7 +8,6 @@ from drudge.launch.launcher import Launcher
 from drudge.launch.processes import RealmConfig
 from practice_realm.server.config import ACE_MAX_SESSIONS
 from services.net import config as net_config
-from services.sim import config as sim_config
 
 
 def start_services(
@@ -20,8 +19,7 @@ def start_services(
     record: Path | None = None,
 ) -> None:
     instance = launcher.instance
-    default_interval = configs.BOT_REPORT_INTERVAL if for_bots else configs.WINDOW_REPORT_INTERVAL
-    interval = settings.report_interval or default_interval
+    interval = configs.BOT_REPORT_INTERVAL if for_bots else configs.WINDOW_REPORT_INTERVAL
 
     def realm_port() -> int:
         """0 until the realm listens. One that is restarted comes back on the same port."""
@@ -41,9 +39,7 @@ def start_services(
             else None
         )
 
-    launcher.start(
-        "sim", lambda _: sim_config.SimConfig(dats=dats, instance=instance.name, report_interval=interval)
-    )
+    launcher.start("sim", lambda _: configs.sim(settings, dats, interval))
     if not settings.server:
         launcher.start("realm", realm)
     launcher.start("net", net)

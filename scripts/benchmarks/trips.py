@@ -100,7 +100,11 @@ def planning_seconds(dats: Dats, errand: Errand) -> tuple[float, float]:
         start = Position(errand.start.cell, errand.start.x + aside, errand.start.y, errand.start.z)
         body = standing(space, start)
         body.player = True
-        list(planner.graph(body).probe.load_around(planner.graph(body).probe.spot_of(body).dungeon, body.x, body.y))
+        list(
+            planner.graph(body).probe.load_around(
+                planner.graph(body).probe.spot_of(body).dungeon, body.x, body.y
+            )
+        )
         began = time.process_time()
         planner.plan(Traveller(body, Jumper(ABILITIES)), Goal(errand.goal))
         planner.advance(math.inf)
@@ -108,7 +112,9 @@ def planning_seconds(dats: Dats, errand: Errand) -> tuple[float, float]:
     return seconds[0], seconds[1]
 
 
-def outdoors(dats: Dats, chance: random.Random, area: tuple[int, int, int, int], count: int) -> list[Position]:
+def outdoors(
+    dats: Dats, chance: random.Random, area: tuple[int, int, int, int], count: int
+) -> list[Position]:
     """Places in an area, measured from the town's corner, from which one can walk away."""
     space, found = Space(dats), list[Position]()
     while len(found) < count:

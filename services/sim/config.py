@@ -7,3 +7,4 @@ class SimConfig(Struct, frozen=True, kw_only=True):
     dats: str
     instance: str = "default"
     report_interval: float = 0.2  # seconds between position reports while moving
+    portal_file: str  # where it keeps what it learns of this server's portals

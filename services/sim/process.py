@@ -15,6 +15,7 @@ from common.bus.topics import Snapshot
 from common.dat.library import Dats
 from common.instance import Instance
 from services.sim.config import SimConfig
+from services.sim.portals.portal_file import PortalFile
 from services.sim.simulation import Simulation
 
 MOST_TICKS_BEHIND: Final = 3
@@ -43,7 +44,11 @@ def run(config: SimConfig, stop: threading.Event) -> None:
     gc.freeze()  # the collector need not walk the program itself in the middle of a tick
     timer, tick_seconds = TickTimer(time.perf_counter()), 0.0
     backlog: deque[Struct] = deque()
-    with Bus.join(instance, "net") as net, Bus.serve(instance, "sim") as clients:
+    with (
+        PortalFile(Path(config.portal_file), simulation.portals) as portal_file,
+        Bus.join(instance, "net") as net,
+        Bus.serve(instance, "sim") as clients,
+    ):
         while not stop.is_set():
             net.wait(0.0 if backlog else timer.due_at - time.perf_counter(), clients)
             now = time.perf_counter()
@@ -62,6 +67,7 @@ def run(config: SimConfig, stop: threading.Event) -> None:
                 for message in messages:
                     if not isinstance(message, Snapshot) or clients.has_peers:
                         clients.send(message)
+                portal_file.poll(now)
 
 
 def _pass_to_net(simulation: Simulation, net: Bus) -> None:

@@ -17,6 +17,7 @@ from services.sim.features import FEATURES
 from services.sim.motion.motion_world import MotionWorld
 from services.sim.navigation.planner import Planner
 from services.sim.physics.space import Space
+from services.sim.portals.portal_map import PortalMap
 from services.sim.world.game_object import GameObject
 from services.sim.world.object_table import ObjectTable
 
@@ -37,12 +38,14 @@ class Simulation:
         self.motion_world = MotionWorld(dats, Space(dats))
         self.table = ObjectTable(self.motion_world, self._thing_changed)
         self._planner = Planner(self.motion_world.space)
+        self.portals = PortalMap()
         self.accounts: dict[str, HostedAccount] = {}
         self._stream_land = stream_land
         self._events: list[Struct] = []
         self._services = SimServices(
             self.table,
             self._planner,
+            self.portals,
             Pacer(SIM_RATE, lambda: self.motion_world.now),
             FEATURES,
             self._events.append,

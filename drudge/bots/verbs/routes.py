@@ -10,7 +10,6 @@ from collections.abc import Generator, Iterator
 from typing import Final, TypeVar
 
 from common.bus import topics
-from common.geometry import Vec3, dot, scale, subtract, unit
 from common.handlers import on
 from common.routes.nav import NavRoute, RouteType, read_in_steps
 from common.routes.waypoints import Waypoint, WaypointType, recall_place_of, world_of
@@ -71,8 +70,7 @@ class RouteVerbs(WaypointVerbs):
                     log.warning("%s: %s", name, line)
                 await self.wait_in_world()
                 first = await _in_slices(_joining_point(self, route))
-                passed = await _in_slices(_passed_on_the_way(route.waypoints)) - {first}
-                order = (index for index in _order(route, first, laps) if index not in passed)
+                order = _order(route, first, laps)
                 self._unfinished = walk = _RouteWalk(self, route, allow_chat, order)
             await walk.go_on(name)
             self._unfinished = None
@@ -200,27 +198,3 @@ def _order(route: NavRoute, first: int, laps: int | None) -> Iterator[int]:
     closing = route.waypoints[first].type in _POINTS
     end = None if laps is None else first + laps * len(lap) + closing
     return itertools.islice(itertools.cycle(lap), first, end)
-
-
-def _passed_on_the_way(waypoints: list[Waypoint]) -> Generator[None, None, set[int]]:
-    """The points that lie on a straight stretch. A character stops at each goal, so these are none."""
-    points = [world_of(each) for each in waypoints]
-    passed, start = set(), 0
-    for index in range(1, len(points) - 1):
-        kinds = {waypoints[at].type for at in (start, index, index + 1)}
-        between, end = points[start + 1 : index + 1], points[index + 1]
-        if (
-            kinds == {WaypointType.POINT}
-            and len(between) <= 20
-            and all(_distance_from_line(point, points[start], end) <= 0.3 for point in between)
-        ):
-            passed.add(index)
-        else:
-            start = index
-        yield
-    return passed
-
-
-def _distance_from_line(point: Vec3, start: Vec3, end: Vec3) -> float:
-    way, offset = unit(subtract(end, start)), subtract(point, start)
-    return math.dist(offset, scale(way, min(max(dot(offset, way), 0.0), math.dist(start, end))))

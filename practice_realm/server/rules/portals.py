@@ -5,7 +5,7 @@ from typing import Final
 
 from common.geometry import dot, length, scale, subtract
 from common.handlers import on
-from common.messages.flags import DescriptionFlag, ItemType, PhysicsState
+from common.messages.flags import DescriptionFlag, ItemType, PhysicsState, PropertyInt
 from common.messages.weenie_errors import WeenieError
 from common.position import Position
 from practice_realm.server.rules.movement import LeftPortalSpace, MovementRule, ReportAccepted
@@ -21,7 +21,7 @@ _FLAGS: Final = DescriptionFlag.PORTAL | DescriptionFlag.ATTACKABLE | Descriptio
 _STATE: Final = (
     PhysicsState.ETHEREAL | PhysicsState.REPORT_COLLISIONS | PhysicsState.GRAVITY | PhysicsState.LIGHTING_ON
 )
-_TELEPORTED, _TELEPORTED_TOO_RECENTLY = 0x003C, 0x04A7
+_TELEPORTED, _TELEPORTED_TOO_RECENTLY, _TOO_WEAK = 0x003C, 0x04A7, 0x04AB
 _MARGIN: Final = 0.25  # how far beside a portal's rim a player's middle may pass and still be caught
 
 
@@ -56,7 +56,11 @@ class PortalRule(Rule):
         player, now = self.player, self.scheduler.now
         if player.in_portal_space or self._left_portal_at == math.inf:
             return
-        if now - self._left_portal_at >= PORTAL_COOLDOWN:
+        least_level = portal.template.ints.get(PropertyInt.MIN_LEVEL, 0) if portal.template else 0
+        rested = now - self._left_portal_at >= PORTAL_COOLDOWN
+        if rested and player.sheet.level < least_level:
+            player.send_event(WeenieError(_TOO_WEAK))
+        elif rested:
             player.character.last_portal = portal.destination
             self._left_portal_at = math.inf
             self.scheduler.next_tick(lambda: self._carry(portal.destination))

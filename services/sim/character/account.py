@@ -21,6 +21,7 @@ from services.sim.character.scheduler import CommandScheduler
 from services.sim.character.states import StateStore
 from services.sim.character.tasks import TaskFailed
 from services.sim.navigation.planner import Planner
+from services.sim.portals.portal_map import PortalMap
 from services.sim.world.object_table import ObjectTable
 
 log = logging.getLogger(__name__)
@@ -38,6 +39,7 @@ class SimServices(NamedTuple):
 
     table: ObjectTable
     planner: Planner
+    portals: PortalMap
     room_pacer: Pacer
     features: Sequence[type[Feature]]
     publish: Callable[[Struct], None]
@@ -176,6 +178,7 @@ class HostedAccount:
             self.name,
             sim.table,
             sim.planner,
+            sim.portals,
             self._states,
             sim.publish,
             self._tell_net,

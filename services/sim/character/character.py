@@ -3,14 +3,15 @@
 import math
 from collections import deque
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Final
 
 from msgspec import Struct, structs
 
+from common.binary import Malformed
 from common.bus import topics
 from common.messages import ping, position_reports
-from common.messages.codec import code_at, encode, encode_action
+from common.messages.codec import code_at, decode_action, encode, encode_action
 from common.messages.layout import Action, ClientMessage
 from services.sim.character.combat_memory import CombatMemory
 from services.sim.character.entry import EntryPhase
@@ -23,6 +24,7 @@ from services.sim.character.tasks import NEXT_TICK, Inbox, Signal, Task, TaskFai
 from services.sim.motion.controller import Controller
 from services.sim.navigation.planner import Planner
 from services.sim.physics.body import HIDDEN
+from services.sim.portals.portal_map import PortalMap
 from services.sim.world.game_object import GameObject
 from services.sim.world.object_table import ObjectTable
 
@@ -37,6 +39,7 @@ class Character:
         account: str,
         table: ObjectTable,
         planner: Planner,
+        portals: PortalMap,
         states: StateStore,
         publish: Callable[[Struct], None],
         tell_net: Callable[[Struct], None],
@@ -48,6 +51,7 @@ class Character:
         self.planner, self.states, self.publish = planner, states, publish
         self._tell_net, self._report_interval = tell_net, report_interval
         self.room_pacer = room_pacer  # shared by all the sim's characters
+        self.portals = portals  # likewise
         self.known_objects = KnownObjects(account, table, self.motion_world.dats, publish)
         self.inventory = self.known_objects.inventory
         self.requests = RequestQueue(self.transmit, lambda: self.now, lambda: self.net_back_at)
@@ -64,6 +68,7 @@ class Character:
         self.joining = False  # a request to form or join a fellowship is out
         self.net_back_at = -math.inf  # when its last stall ended; infinite during one
         self._pings_sent = self._pings_answered = 0
+        self._action_watchers: dict[int, list[Callable[[Action], None]]] = {}  # by the action's code
         self._inboxes: list[Inbox] = []
         self._background: list[tuple[Task[None], Wait]] = []
 
@@ -159,6 +164,15 @@ class Character:
     def transmit(self, action: bytes) -> None:
         self._pings_sent += code_at(action) == ping.Ping.code
         self._tell_net(topics.Transmit(self.account, action))
+        for watcher in self._action_watchers.get(code_at(action), ()):
+            with suppress(Malformed):  # a script may send any bytes
+                if decoded := decode_action(action):
+                    watcher(decoded)
+
+    def watch_actions(self, watcher: Callable[[Action], None], *kinds: type[Action]) -> None:
+        """It is called with each action of these kinds that is sent, whoever sends it."""
+        for kind in kinds:
+            self._action_watchers.setdefault(kind.code, []).append(watcher)
 
     def send_message(self, message: ClientMessage) -> None:
         self._tell_net(topics.TransmitMessage(self.account, encode(message)))

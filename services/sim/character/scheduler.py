@@ -167,6 +167,8 @@ class CommandScheduler:
             fallen = character.dying or job.deaths != character.deaths
             if fallen and job.spec.ends_at_death and not isinstance(job.command, topics.Cancel):
                 raise died()
+            if job.told_of_teleport and job.spec.rest and character.arrived:  # a trip that takes portals
+                job.told_of_teleport, job.arrivals = False, character.arrivals
             if job.task is None:
                 if not character.arrived:
                     return

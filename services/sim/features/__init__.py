@@ -23,9 +23,11 @@ from services.sim.features.options import OptionsFeature
 from services.sim.features.questions import QuestionsFeature
 from services.sim.features.raw import RawFeature
 from services.sim.features.recall import RecallFeature
+from services.sim.features.route_steps import RouteStepsFeature
 from services.sim.features.sheet import SheetFeature
 from services.sim.features.shops import ShopsFeature
 from services.sim.features.spell_book import SpellBookFeature
+from services.sim.features.teleports import TeleportsFeature
 from services.sim.features.trade import TradeFeature
 from services.sim.features.travel import TravelFeature
 from services.sim.features.use import UseFeature
@@ -57,6 +59,8 @@ FEATURES: Final = (
     RecallFeature,
     MovementFeature,
     TravelFeature,
+    TeleportsFeature,
+    RouteStepsFeature,
     UseFeature,
     ItemsFeature,
     WieldingFeature,

@@ -50,11 +50,9 @@ class UseFeature(Feature):
         if _must_be_carried(thing):
             raise TaskFailed("refused", f"Take {thing.name} first.")
         if thing.actor and not command.by_person:
-            if thing.kind == "portal" and character.arrivals > 1:
-                yield from character.sleep(character.phase_since + _BETWEEN_PORTALS - character.now)
-            yield from approach(character, controller, thing)
-            yield from _wait_for_swing(character, thing)
-        yield from use(character, controller, character.object_in_view(thing.guid))
+            yield from go_and_use(character, controller, thing)
+        else:
+            yield from use(character, controller, thing)
 
     def _use_carried(self, command: topics.Use) -> Task[None]:
         character, controller = self.character, self.controller
@@ -84,12 +82,25 @@ def _must_be_carried(thing: GameObject) -> bool:
     return (thing.weenie.usable or 0) & (Usable.CONTAINED | Usable.REMOTE) == Usable.CONTAINED
 
 
+def go_and_use(character: Character, controller: Controller, thing: GameObject) -> Task[None]:
+    yield from approach(character, controller, thing)
+    if thing.kind == "portal" and character.arrivals > 1:
+        yield from character.sleep(character.phase_since + _BETWEEN_PORTALS - character.now)
+    yield from _wait_for_swing(character, thing)
+    yield from use(character, controller, character.object_in_view(thing.guid))
+
+
 def approach(character: Character, controller: Controller, thing: GameObject) -> Task[None]:
     """Finds the way to just outside its reach, from where the server's own straight walk will do."""
-    actor, margin = controller.actor, max(thing.use_radius, 0.0) + _LAST_STRETCH
-    if thing.actor and gap(actor, thing) > margin:
-        within = margin + actor.body.radius + thing.actor.body.radius
+    within = just_out_of_reach(controller, thing)
+    if thing.actor and controller.actor.position.distance_to(thing.actor.position) > within:
         yield from walk(character, controller, thing, within, open_door)
+
+
+def just_out_of_reach(controller: Controller, thing: GameObject) -> float:
+    """In metres from middle to middle."""
+    radii = controller.actor.body.radius + (thing.actor.body.radius if thing.actor else 0.0)
+    return max(thing.use_radius, 0.0) + _LAST_STRETCH + radii
 
 
 def open_door(character: Character, controller: Controller, door: GameObject) -> Task[None]:

@@ -1,0 +1,1 @@
+"""Where portals and recalls lead, and which of them to take."""

@@ -1,5 +1,6 @@
 """Messages that create, change and remove objects."""
 
+from functools import lru_cache
 from typing import Annotated, ClassVar, Final, Self
 
 from common.binary import Reader, Writer
@@ -224,6 +225,12 @@ class Weenie(Record, frozen=True, omit_defaults=True):
             writer.u32(flags >> 32)
         write_flagged(writer, fields_of(Weenie), self, flags)
         writer.align()
+
+
+@lru_cache(maxsize=1024)
+def weenie_from(data: bytes) -> Weenie:
+    """The description that an ItemInfo or a WareInfo carries."""
+    return Weenie.read(Reader(data))
 
 
 _WEENIE_HEAD: Final[Codec] = aligned(row(server_text, _CLASS, _ICON, u32, u32))

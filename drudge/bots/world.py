@@ -1,15 +1,13 @@
 """What a bot sees: places and objects."""
 
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Final, NamedTuple
 
-from common.binary import Reader
 from common.bus.replica import WorldReplica
 from common.bus.topics import ItemInfo, ObjectInfo, ObjectKind
 from common.coordinates import ParsedPlace, loc_text, map_text, map_units, parse_place
 from common.geometry import facing, length
-from common.messages.objects import Weenie
+from common.messages.objects import Weenie, weenie_from
 from common.position import Position, is_indoors
 from drudge.bots import arguments
 from drudge.bots.categories import Category, category_of
@@ -110,11 +108,6 @@ def position_of(where: "Place | WorldObject") -> Position:
     return Position(place.cell, float(place.x), float(place.y), float(place.z), facing(place.heading))
 
 
-@lru_cache(maxsize=1024)
-def _read_weenie(data: bytes) -> Weenie:
-    return Weenie.read(Reader(data))
-
-
 class WorldObject:
     """A live view of one object. Once the object is gone it keeps what was last read of it."""
 
@@ -136,7 +129,7 @@ class WorldObject:
     def _weenie(self) -> Weenie:
         """Go by `container` and `_item.location` for where it is, which this does not follow."""
         data = self._item.weenie
-        return _read_weenie(data) if data else Weenie(self.name, self._info.weenie_class)
+        return weenie_from(data) if data else Weenie(self.name, self._info.weenie_class)
 
     @property
     def guid(self) -> int:

@@ -89,9 +89,13 @@ class ClientState:
 
     def command(self, kind: type[topics.Command[Any]], /, **fields: Any) -> int:
         """Sends the sim a command as the player's, and gives its id. If it fails, the chat says why."""
+        self.sent_commands.append(number := self.ask(kind, **fields))
+        return number
+
+    def ask(self, kind: type[topics.Command[Any]], /, **fields: Any) -> int:
+        """As `command`, for what the view wants to know by itself. A failure is not shown."""
         number = secrets.randbits(52)
         if self.account:
-            self.sent_commands.append(number)
             self.send(kind(account=self.account, id=number, by_person=True, **fields))
         return number
 

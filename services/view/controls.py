@@ -15,7 +15,8 @@ _FOCUSING_CLICK_SECONDS: Final = 0.1  # a click this soon after the window came 
 
 class Controls:
     def __init__(self, config: ViewConfig, hud: Hud, pick: Callable[[float, float], Pick]) -> None:
-        self._config, self._hud, self._pick, self.ui = config, hud, pick, hud.ui
+        self._config, self._hud, self.ui = config, hud, hud.ui
+        self.ui.pick = pick
         self._top_down = hud.ui.panels[::-1]
         self._actions = {
             name: method for panel in hud.ui.panels for (name, _), method in marked(panel, "key_action")
@@ -122,7 +123,7 @@ class Controls:
         self._gui.button(right=False, down=True)
         self._lay_out()
         if not self._gui.wants_mouse and now - self._focused_at > _FOCUSING_CLICK_SECONDS:
-            guid, place = self._pick(across, down)
+            guid, place = self.ui.pick(across, down)
             for panel in self._top_down:
                 panel.click_world(guid, place)
 
@@ -142,6 +143,7 @@ class Controls:
                 self.key_up(key)
             self.ui.movement.release_all()
             self._gui.release_all()
+            self.ui.items.dragged = None  # or it would be dropped where it is
             self._free_mouse()
 
     def _lay_out(self) -> None:

@@ -53,4 +53,6 @@ class Hud:
         for panel in self.ui.panels:
             if panel.visible:
                 panel.draw(frame)
+        for panel in self.ui.panels:
+            panel.draw_tooltips(frame)
         self.depths = frame.overlay.depths

@@ -22,6 +22,7 @@ class Heard(Struct, frozen=True):
     code: int = 0  # the server's WeenieError, if the line is our wording of one
     channel: str = ""  # one of CHANNELS. Such a line is "speech", and has a guid only if its sender is known
     combat: bool = False  # a "system" line that tells of a blow, a harmful spell or a death
+    popup: bool = False  # the retail client shows it in a dialog
 
 
 @topic("client.say")

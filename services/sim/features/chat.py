@@ -28,12 +28,17 @@ class ChatFeature(Feature):
             topics.Heard(self.character.account, kind, line.text, line.sender, line.sender_guid)
         )
 
-    @on(chat.SystemChat, chat.TransientText, chat.PopUp)
-    def _hear_the_server(self, line: chat.SystemChat | chat.TransientText | chat.PopUp) -> None:
+    @on(chat.SystemChat, chat.TransientText)
+    def _hear_the_server(self, line: chat.SystemChat | chat.TransientText) -> None:
         spell = read_spell_line(line)
         self.character.inform(
             line.text, combat=spell is not None and spell.outcome in ("damaged", "resisted")
         )
+
+    @on(chat.PopUp)
+    def _hear_a_popup(self, popup: chat.PopUp) -> None:
+        if popup.text:
+            self.character.hear(topics.Heard(self.character.account, "system", popup.text, popup=True))
 
     @on(weenie_errors.WeenieError, weenie_errors.WeenieErrorWithText, use.UseDone, items.InventoryRefused)
     def _word_a_notice(

@@ -2,30 +2,37 @@
 
 from typing import Final
 
+from services.view.panels.appraisal import AppraisalPanel
 from services.view.panels.buttons import ButtonsPanel
 from services.view.panels.camera import CameraPanel
 from services.view.panels.channels import ChannelsPanel
 from services.view.panels.chat import ChatPanel
 from services.view.panels.combat import CombatPanel
+from services.view.panels.container import ContainerPanel
 from services.view.panels.enchantments import EnchantmentsPanel
 from services.view.panels.failures import FailuresPanel
 from services.view.panels.fellowship import FellowshipPanel
 from services.view.panels.floating_text import FloatingTextPanel
 from services.view.panels.help import HelpPanel
 from services.view.panels.hot_bar import HotBarPanel
+from services.view.panels.item_handling import ItemHandlingPanel
 from services.view.panels.loading import LoadingPanel
 from services.view.panels.lobby import LobbyPanel
 from services.view.panels.location import LocationPanel
 from services.view.panels.movement import MovementPanel
 from services.view.panels.names import NamesPanel
+from services.view.panels.packs import PacksPanel
 from services.view.panels.performance import PerformancePanel
+from services.view.panels.popups import PopUpsPanel
 from services.view.panels.questions import QuestionsPanel
 from services.view.panels.radar import RadarPanel
 from services.view.panels.recall import RecallPanel
 from services.view.panels.sheet import SheetPanel
+from services.view.panels.shop import ShopPanel
 from services.view.panels.spell_book import SpellBookPanel
 from services.view.panels.status import StatusPanel
 from services.view.panels.target import TargetPanel
+from services.view.panels.trade import TradePanel
 from services.view.panels.use import UsePanel
 from services.view.panels.visibility import VisibilityPanel
 from services.view.panels.vitals import VitalsPanel
@@ -44,6 +51,12 @@ PANELS: Final[tuple[type[Panel], ...]] = (
     TargetPanel,
     CombatPanel,
     HotBarPanel,
+    PacksPanel,
+    ContainerPanel,
+    ShopPanel,
+    TradePanel,
+    ItemHandlingPanel,
+    AppraisalPanel,
     SpellBookPanel,
     EnchantmentsPanel,
     SheetPanel,
@@ -58,6 +71,7 @@ PANELS: Final[tuple[type[Panel], ...]] = (
     VisibilityPanel,
     PerformancePanel,
     StatusPanel,
+    PopUpsPanel,
     QuestionsPanel,
     LocationPanel,
     HelpPanel,

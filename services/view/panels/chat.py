@@ -62,6 +62,10 @@ class ChatPanel(WindowPanel):
             self.ui.chat.clear()  # it ends with whatever we have heard so far
             for heard in frames.typed(result.value, list[topics.Heard]):
                 self._show_heard(heard)
+            while (
+                len(self.ui.chat.popups) > 1
+            ):  # the others are likely to have been read in an earlier window
+                self.ui.chat.popups.popleft()
 
     # Typing
 

@@ -7,6 +7,7 @@ from common.bus import topics
 from common.bus.reliable_channel import Joined
 from common.handlers import on
 from common.position import Position
+from services.view.ui.item_choices import use_object
 from services.view.ui.key_actions import key_action
 from services.view.ui.panel import Panel
 
@@ -17,14 +18,14 @@ class UsePanel(Panel):
     HELP = (
         ("{use}", "Use what is selected, or the nearest thing"),
         ("Click", "Select an object, or go to a place"),
-        ("Double-click", "Use an object, or attack a monster"),
+        ("Double-click", "Use, open, pick up, attack or trade with it"),
     )
 
     _clicked_at = -math.inf
 
     @key_action("use", "e")
     def _use_selected(self) -> None:
-        self.ui.client.command(topics.Use, target=self.ui.selected)
+        use_object(self.ui, self.ui.selected)
 
     @on(topics.ObjectGone, topics.ObjectsListed, Joined)
     def _deselect_if_gone(self, _: object) -> None:

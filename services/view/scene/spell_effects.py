@@ -8,10 +8,9 @@ from typing import Final, NamedTuple
 import numpy as np
 from vispy import gloo
 
-from common.binary import Reader
 from common.bus.topics import ObjectInfo
 from common.messages.flags import ItemType
-from common.messages.objects import Weenie
+from common.messages.objects import weenie_from
 from services.view.array_math import Array
 from services.view.assets.object_models import PosableModel
 from services.view.gpu import Gpu, assign
@@ -96,4 +95,4 @@ def _is_spell(missile: ObjectInfo) -> bool:
     """As against an arrow or a thrown weapon, whose model is all that there is to see of it."""
     if missile.item is None or not missile.item.weenie:
         return False
-    return not Weenie.read(Reader(missile.item.weenie)).item_type & ItemType.MISSILE_WEAPON
+    return not weenie_from(missile.item.weenie).item_type & ItemType.MISSILE_WEAPON

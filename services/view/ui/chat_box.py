@@ -32,10 +32,12 @@ class ChatBox:
             str, int
         ] = {}  # for each tab that has had a line, the version that brought its last
         self.last_teller = ""
+        self.popups: deque[str] = deque(maxlen=20)  # those that the player has yet to close, oldest first
 
     def clear(self) -> None:
         self.lines.clear()
         self.latest.clear()
+        self.popups.clear()
         self.version += 1
 
     def add_heard(self, heard: Heard) -> None:
@@ -46,6 +48,8 @@ class ChatBox:
             text, self.last_teller = f'{speaker} tells you, "{text}"', heard.sender or self.last_teller
         elif heard.kind == "emote":
             text = f"{speaker} {text}"
+        if heard.popup and text not in self.popups:
+            self.popups.append(text)
         channel = printable(heard.channel[:_LONGEST_NAME])
         kind = "combat" if heard.combat else channel or heard.kind
         self.add(kind, f"[{channel}] {text}" if channel else text)

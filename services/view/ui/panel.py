@@ -7,7 +7,7 @@ It draws through `services.view.ui.imgui`, which it must not use as it is import
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
@@ -19,13 +19,14 @@ from services.view.ui.chat_box import ChatBox
 from services.view.ui.gui import Gui
 from services.view.ui.hot_bar import HotBar
 from services.view.ui.icons import Icons
+from services.view.ui.items import ItemState
 from services.view.ui.markers import Markers
 from services.view.ui.movement_keys import MovementKeys
 from services.view.ui.overlay import Overlay
 from services.view.ui.saved import Saved
 
 if TYPE_CHECKING:
-    from services.view.scene.world_scene import FrameState, WorldScene
+    from services.view.scene.world_scene import FrameState, Pick, WorldScene
     from services.view.viewpoint import Viewpoint
 
 
@@ -58,9 +59,12 @@ class UiState:
     to_copy: str = ""  # for the window to put on the clipboard
     hot_bar: HotBar = field(init=False)
     markers: Markers = field(init=False)
+    items: ItemState = field(init=False)
+    pick: Callable[[float, float], Pick] = field(init=False)  # what lies at those fractions of the window
 
     def __post_init__(self) -> None:
         self.hot_bar, self.markers = HotBar(self.client, self.saved), Markers(self.client)
+        self.items = ItemState(self.client)
 
     def note(self, text: str) -> None:
         """Adds a line of the view's own to the chat."""
@@ -108,6 +112,9 @@ class Panel:
 
     def draw(self, frame: HudFrame) -> None:
         """Called while it is visible: for each frame, and again whenever ImGui has input to take."""
+
+    def draw_tooltips(self, frame: HudFrame) -> None:
+        """Called after every panel has been drawn, visible or not, for what serves them all."""
 
     def key_down(self, key: str, repeated: bool) -> bool:
         """Offered every key before a text field gets it or its action is run."""

@@ -8,7 +8,7 @@ from services.view.ui import colours, imgui
 
 TEXT_PIXELS: Final = 18  # the height of a line
 
-_LEATHER: Final = (0.085, 0.07, 0.06, 0.94)
+_LEATHER: Final = (0.085, 0.07, 0.06, 0.97)
 _WELL: Final = (0.0, 0.0, 0.0, 0.42)
 _BRASS: Final = (0.62, 0.49, 0.26, 0.75)
 _RESTING: Final = (0.27, 0.2, 0.12, 0.95)

@@ -24,9 +24,9 @@ LONGEST_NAME: Final = 48
 SLOT_SIDE: Final = ICON_SIDE + 4
 
 _LONGEST_ROW: Final = 400  # letters
-_SLOT: Final = 0x70000000  # colours as draw lists take them: opacity, blue, green and red
-_SLOT_LIT: Final = 0xFF66D9FF
-_SLOT_HOVERED: Final = 0x60428FB0
+SLOT: Final = 0x1890C0E0  # colours as draw lists take them: opacity, blue, green and red
+SLOT_LIT: Final = 0xFF66D9FF
+SLOT_HOVERED: Final = 0x60428FB0
 
 
 class Rect(NamedTuple):
@@ -95,8 +95,9 @@ def bar(fraction: float, text: str, colour: Colour, width: float = -1.0) -> None
     imgui.push_style_color(imgui.Col.PLOT_HISTOGRAM, colour)
     imgui.progress_bar(fraction, (width, imgui.get_text_line_height()), "")
     imgui.pop_style_color()
-    (left, top), (right, _) = imgui.get_item_rect_min(), imgui.get_item_rect_max()
-    left = (left + right - imgui.calc_text_size(text)[0]) / 2
+    (left, top), (right, bottom) = imgui.get_item_rect_min(), imgui.get_item_rect_max()
+    across, down = imgui.calc_text_size(text)
+    left, top = (left + right - across) / 2, (top + bottom - down) / 2
     imgui.get_window_draw_list().add_text((left, top), packed(WHITE), text)
 
 
@@ -105,7 +106,7 @@ def icon(ui: UiState, layers: tuple[int, ...], side: float = ICON_SIDE) -> None:
     imgui.image(ICON_TEXTURE, (side * ui.gui.unit, side * ui.gui.unit), *ui.icons.corners(layers))
 
 
-def slot(ui: UiState, id: str, layers: tuple[int, ...] = (), caption: str = "", lit: bool = False) -> bool:
+def slot(ui: UiState, id: str, layers: tuple[int, ...] = (), note: str = "", lit: bool = False) -> bool:
     """A square button with an icon, or none, and a caption in its corner. True if it was clicked."""
     unit = ui.gui.unit
     side, inset = round(SLOT_SIDE * unit), round(2 * unit)
@@ -113,17 +114,20 @@ def slot(ui: UiState, id: str, layers: tuple[int, ...] = (), caption: str = "", 
     if imgui.is_item_visible():
         draw_list, (x, y) = imgui.get_window_draw_list(), imgui.get_item_rect_min()
         right, bottom = x + side, y + side
-        draw_list.add_rect_filled(
-            (x, y), (right, bottom), _SLOT_HOVERED if imgui.is_item_hovered() else _SLOT
-        )
+        draw_list.add_rect_filled((x, y), (right, bottom), SLOT_HOVERED if imgui.is_item_hovered() else SLOT)
         if layers:
             near, far = (x + inset, y + inset), (right - inset, bottom - inset)
             draw_list.add_image(ICON_TEXTURE, near, far, *ui.icons.corners(layers))
-        if caption:
-            font, height = imgui.get_font(), round(14 * unit)
-            left = right - inset - imgui.calc_text_size(caption)[0] * height / imgui.get_font_size()
-            draw_list.add_text(font, height, (left + unit, bottom - height + unit), 0xFF000000, caption)
-            draw_list.add_text(font, height, (left, bottom - height), 0xFFFFFFFF, caption)
+        if note:
+            caption(draw_list, right - inset, bottom, note, unit)
         if lit:
-            draw_list.add_rect((x, y), (right, bottom), _SLOT_LIT, thickness=unit)
+            draw_list.add_rect((x, y), (right, bottom), SLOT_LIT, thickness=unit)
     return clicked
+
+
+def caption(draw_list: imgui.DrawList, right: float, bottom: float, text: str, unit: float) -> None:
+    """Small shadowed text that ends at this corner."""
+    font, height = imgui.get_font(), round(15 * unit)
+    left = right - imgui.calc_text_size(text)[0] * height / imgui.get_font_size()
+    draw_list.add_text(font, height, (left + unit, bottom - height + unit), 0xFF000000, text)
+    draw_list.add_text(font, height, (left, bottom - height), 0xFFFFFFFF, text)

@@ -68,7 +68,6 @@ def test_aces_recorded_death_is_told_once():
 @pytest.mark.parametrize(
     ("message", "text"),
     [
-        (chat.PopUp("Rules: no bots."), "Rules: no bots."),
         (weenie_errors.WeenieError(0x055D), "Leave the Training Academy first. (0x055D)"),
         (use.UseDone(0x001D), "You are too busy. (0x001D)"),
         (items.InventoryRefused(1, 0x002A), "You are carrying too much. (0x002A)"),
@@ -88,6 +87,10 @@ def test_aces_recorded_death_is_told_once():
 )
 def test_the_words(message, text):
     assert line_for(message).text == text
+
+
+def test_a_pop_up_is_a_system_line_that_is_marked_as_one():
+    assert line_for(chat.PopUp("Rules: no bots.")) == Heard("a", "system", "Rules: no bots.", popup=True)
 
 
 def test_every_error_in_aces_recordings_has_words():

@@ -16,7 +16,7 @@ else:  # a type checker that saw these would take any misspelt name for an expor
             with _imports.own_packages():
                 api = importlib.import_module("drudge.bots.api")
             if name == "__all__" or name in api.__all__:
-                return getattr(api, name)
+                return globals().setdefault(name, getattr(api, name))  # all this takes a millisecond
         raise AttributeError(f"module 'drudge' has no attribute {name!r}")
 
     def __dir__() -> list[str]:

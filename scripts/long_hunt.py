@@ -1,6 +1,7 @@
-"""A long hunt on the island's fake clock: python scripts/long_hunt.py [HOURS] [melee | archer | mage] [SEED].
+"""A long hunt on the island's fake clock: python scripts/long_hunt.py [HOURS] [all | melee | archer | mage] [SEED].
 
-It is examples/hunt.toml with 5% of the datagrams lost, and a mishap every half hour. It fails if the hunter
+It is examples/hunt.toml with 5% of the datagrams lost, and a mishap every half hour. In the style
+`all` it uses the sword, the bow and the bolt, and takes on the Drudge Bully too. It fails if the hunter
 stands idle for a minute, if memory grows, or if the referee objects.
 """
 
@@ -16,6 +17,7 @@ import psutil
 
 ROOT = Path(__file__).resolve().parent.parent
 STYLES: dict[str, dict[str, Any]] = {
+    "all": {"radius": 60},
     "melee": {"weapon": "Practice Sword"},
     "archer": {"weapon": "Practice Bow"},
     "mage": {"weapon": None, "spell": "Flame Bolt"},
@@ -33,7 +35,7 @@ class Outcome(NamedTuple):
     offences: list[Any]
 
 
-def run(hours: float, style: str = "melee", seed: int = 1, mishap_every: float = 1800.0) -> Outcome:
+def run(hours: float, style: str = "all", seed: int = 1, mishap_every: float = 1800.0) -> Outcome:
     import drudge
     from common.dat.library import Dats
     from drudge.hunt_file import read_hunt
@@ -46,7 +48,14 @@ def run(hours: float, style: str = "melee", seed: int = 1, mishap_every: float =
     game = importlib.import_module("tests.game").Game(
         dats=island, realm=AdminRealm(island, seed=seed), faults=faults, seed=seed, report_interval=1.0
     )
+    game.bus_delay = 0.05  # which saves a third of the time
     options = read_hunt(ROOT / "examples" / "hunt.toml") | STYLES[style]
+    if style == "all":
+        options["monsters"] = [
+            drudge.MonsterRule("Drudge", 3, spell="Flame Bolt"),
+            drudge.MonsterRule("Drudge Forager", 2, weapon="Practice Bow"),
+            drudge.MonsterRule("Drudge Bully", debuffs=["Weakness Other"]),
+        ]
     options.update(minutes=hours * 60, report_every=3600)
     samples: list[float] = []
     longest, last, mishaps = {"idle": 0.0, "kill": 0.0}, {"idle": 0.0, "kill": 0.0}, []
@@ -95,7 +104,7 @@ def run(hours: float, style: str = "melee", seed: int = 1, mishap_every: float =
     return Outcome(report, len(mishaps), longest["idle"], longest["kill"], samples, game.realm.referee.log)
 
 
-def main(hours: str = "24", style: str = "melee", seed: str = "1") -> int | str | None:
+def main(hours: str = "24", style: str = "all", seed: str = "1") -> int | str | None:
     from scripts.soak import MOST_GROWTH, growth
 
     if style not in STYLES:

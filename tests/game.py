@@ -36,7 +36,7 @@ class Line:
         return messages
 
     async def arrival(self):
-        await asyncio.sleep(0.01)
+        await asyncio.sleep(self.game.bus_delay)
 
     def close(self):
         self.game.sims[self.instance].from_client(self.epoch, Left(self.epoch))
@@ -59,6 +59,7 @@ class Game:
         self.keys = None  # what a person holds; repeated as a view repeats it
         self.filter = lambda message: message  # of what net tells the sims
         self.lines = []
+        self.bus_delay = 0.01  # the longest that a message waits for a bot
 
     def _new_sim(self):
         sim = Simulation(self._dats, self._report_interval)

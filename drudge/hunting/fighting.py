@@ -27,6 +27,9 @@ class Fighter:
     def casts(self) -> bool:
         return bool(self._spell or any(rule.spell for rule in self._plan.monsters or ()))
 
+    def needs_mana(self, rule: MonsterRule) -> bool:
+        return bool(rule.debuffs or self._spell_for(rule))
+
     async def choose_arms(self) -> None:
         """The weapon in hand, or else the weapon or the bolt that the character is best at."""
         self._weapon, self._spell = await self._best_arms()
@@ -49,7 +52,7 @@ class Fighter:
 
     async def kill(self, monster: drudge.WorldObject, rule: MonsterRule) -> None:
         await self._debuff(monster, rule)
-        if spell := rule.spell or (None if rule.weapon else self._spell):
+        if spell := self._spell_for(rule):
             await self._blast(monster, spell)
         else:
             await self._take_up(rule.weapon or self._weapon)
@@ -107,6 +110,9 @@ class Fighter:
                     self._ammunition = (await self._bot.wield(stack)).name
                     return
         raise drudge.LackingError(f"Lacking ammunition for {launcher.name!r}.")
+
+    def _spell_for(self, rule: MonsterRule) -> str | None:
+        return rule.spell or (None if rule.weapon else self._spell)
 
     def _in_hand(self, *categories: str) -> list[drudge.WorldObject]:
         return self._bot.carried(where=lambda item: item.wielded and item.category in categories)

@@ -11,6 +11,7 @@ import drudge
 from drudge.hunting.hunter import Hunter
 from drudge.hunting.plan import MonsterRule, Plan
 from drudge.hunting.tally import HuntReport, Tally
+from drudge.hunting.waiting import settle
 
 File = str | os.PathLike[str]
 
@@ -48,10 +49,10 @@ async def hunt(
     raises LackingError when it is out of supplies. docs/hunting.md explains each argument.
     """
     plan = Plan.of({name: value for name, value in locals().items() if name != "bot"})
-    await bot.wait_alive()
+    await settle(bot)
     plan.check_spells(bot)
-    tally = Tally(bot, quiet=plan.report_every is None)
-    reporting = asyncio.create_task(tally.report_every(plan.report_every))
+    tally = Tally(bot, plan)
+    reporting = asyncio.create_task(tally.keep_reporting())
     try:
         await Hunter(bot, plan, tally).run()
         return tally.report()

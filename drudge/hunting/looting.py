@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from collections import Counter
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from typing import Final
 
 import drudge
 from drudge.hunting.plan import Plan
 from drudge.hunting.tally import Tally
-from drudge.hunting.targets import Targets
 from drudge.hunting.waiting import Backoff
+from drudge.hunting.walking import Walker
 
 _SUPPLIES: Final = ("ammunition", "thrown_weapon", "component", "food", "healing_kit")
 _SPARE_SLOTS: Final = 4  # for putting a weapon away, and for a vendor's coins
@@ -18,11 +19,11 @@ _CHASE: Final = 40.0  # metres beyond the hunting ground at which a kill may hav
 
 
 class Looter:
-    def __init__(self, bot: drudge.Bot, plan: Plan, targets: Targets, tally: Tally) -> None:
-        self._bot, self._profile, self._targets, self._tally = bot, plan.loot, targets, tally
+    def __init__(self, bot: drudge.Bot, plan: Plan, walker: Walker, tally: Tally) -> None:
+        self._bot, self._profile, self._walker, self._tally = bot, plan.loot, walker, tally
         self._done: set[drudge.WorldObject] = set()
         self._failures = Backoff(10)  # by guid
-        self._verdicts: dict[int, str] = {}  # by guid, for what this hunt has looted and will part with
+        self._verdicts: dict[int, str] = {}  # by guid, for what this hunt has looted
         self._stock: Counter[str] = Counter()  # how much it likes to have of each supply, by name
         for item in bot.carried(where=lambda item: item.category in _SUPPLIES):
             self._stock[item.name.casefold()] += item.count
@@ -48,34 +49,24 @@ class Looter:
     def next_corpse(self) -> drudge.WorldObject | None:
         if self._profile is False:
             return None
-        near = self._targets.on_the_ground
+        near = self._walker.covers
         return self._bot.nearest(
             kind="corpse", where=lambda it: self._is_new(it) and (it.distance <= _CHASE or near(it, _CHASE))
         )
 
-    async def is_own_kill(self, corpse: drudge.WorldObject) -> bool:
-        """A corpse says who did the most damage, which holds even after a lost connection."""
-        if (await self._bot.appraise(corpse)).description.startswith(
-            f"Killed by {self._bot.name.lstrip('+')}."
-        ):
-            return True
-        self._finish(corpse)
-        return False
-
-    def put_off(self, corpse: drudge.WorldObject) -> None:
-        self._failures.fail(corpse.guid)
-
     async def loot(self, corpse: drudge.WorldObject) -> None:
-        async with self._bot.open(corpse) as box:
-            for item in box.items:
-                if (verdict := await self._judge(item)) != "leave":
-                    with suppress(drudge.RefusedError):  # what follows may be lighter
-                        await self._take(item, verdict)
-        self._finish(corpse)
+        """A corpse says who did the most damage, which holds even after a lost connection."""
+        bot = self._bot
+        with self._dealing_with(corpse):
+            if (await bot.appraise(corpse)).description.startswith(f"Killed by {bot.name.lstrip('+')}."):
+                async with bot.open(corpse) as box:
+                    for item in box.items:
+                        with suppress(drudge.RefusedError):  # what follows may be lighter
+                            await self._take(item, await self._judge(item))
 
     async def recover(self, corpse: drudge.WorldObject) -> None:
-        await self._bot.loot(corpse)
-        self._finish(corpse)
+        with self._dealing_with(corpse):
+            await self._bot.loot(corpse)
 
     async def salvage(self) -> None:
         """Without an Ust the things are kept."""
@@ -99,20 +90,28 @@ class Looter:
         return "sell" if item.value > item.burden and item.category != "container" else "leave"
 
     async def _take(self, item: drudge.WorldObject, verdict: str) -> None:
-        bot, value, before = self._bot, item.value, set(self._bot.inventory)
+        """The verdict is noted first, in case this is broken off. One that joins a stack loses its guid."""
+        if verdict == "leave":
+            return
+        bot, value, carried = self._bot, item.value, {each.guid for each in self._bot.inventory}
+        self._verdicts = {guid: each for guid, each in self._verdicts.items() if guid in carried}
+        self._verdicts[item.guid] = "keep" if item.category == "container" else verdict
         taken = await bot.take(item)
         self._tally.loot += value
         if verdict == "keep":
             self.keep(taken)
             if taken.category == "money" or taken.name.casefold() in self._stock:
                 await bot.merge(taken)
-        elif taken not in before and taken.category != "container":  # or it has joined a stack that was there
-            carried = {each.guid for each in before}
-            self._verdicts = {guid: each for guid, each in self._verdicts.items() if guid in carried}
-            self._verdicts[taken.guid] = verdict
 
     def _is_new(self, corpse: drudge.WorldObject) -> bool:
         return corpse not in self._done and self._failures.allows(corpse.guid)
 
-    def _finish(self, corpse: drudge.WorldObject) -> None:
-        self._done = {each for each in self._done if each.exists} | {corpse}
+    @contextmanager
+    def _dealing_with(self, corpse: drudge.WorldObject) -> Iterator[None]:
+        """After a failure it is tried again later."""
+        try:
+            yield
+        except (drudge.NoPathError, drudge.StuckError, drudge.RefusedError, drudge.TargetGoneError):
+            self._failures.fail(corpse.guid)
+        else:
+            self._done = {each for each in self._done if each.exists} | {corpse}

@@ -6,6 +6,7 @@ import asyncio
 from dataclasses import dataclass
 
 import drudge
+from drudge.hunting.plan import Plan
 from drudge.hunting.waiting import now
 
 
@@ -27,8 +28,8 @@ class HuntReport:
 
 
 class Tally:
-    def __init__(self, bot: drudge.Bot, quiet: bool) -> None:
-        self._bot, self._quiet, self._began = bot, quiet, now()
+    def __init__(self, bot: drudge.Bot, plan: Plan) -> None:
+        self._bot, self._plan, self._began = bot, plan, now()
         self._first_xp = self._last_xp = bot.total_xp
         self.kills = self.loot = self.deaths = 0
 
@@ -36,17 +37,25 @@ class Tally:
     def seconds(self) -> float:
         return now() - self._began
 
+    @property
+    def over(self) -> bool:
+        """Whether the hunt has had its minutes or its kills."""
+        minutes, kills = self._plan.minutes, self._plan.kills
+        return (minutes is not None and self.seconds >= minutes * 60) or (
+            kills is not None and self.kills >= kills
+        )
+
     def report(self) -> HuntReport:
         self._last_xp = max(self._last_xp, self._bot.total_xp)  # out of the world, the sheet is empty
         return HuntReport(self.seconds, self.kills, self._last_xp - self._first_xp, self.loot, self.deaths)
 
-    async def report_every(self, seconds: float | None) -> None:
-        while seconds:
+    async def keep_reporting(self) -> None:
+        while seconds := self._plan.report_every:
             await asyncio.sleep(seconds)
             self.say(self.report())
 
     def say(self, text: object) -> None:
         """Names come from the server, so they are kept from steering the terminal."""
-        if not self._quiet:
+        if self._plan.report_every:
             line = f"{self._bot.name}: {text}"
             print("".join(char if char.isprintable() else "?" for char in line), flush=True)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import itertools
 import math
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,44 +9,28 @@ from typing import Final
 
 import drudge
 from drudge.hunting.plan import MonsterRule, Plan
-from drudge.hunting.waiting import Backoff
+from drudge.hunting.waiting import Backoff, now
+from drudge.hunting.walking import Walker
 
-# Metres
-_FROM_THE_ROUTE: Final = 30.0
-_FROM_THE_START: Final = 200.0
-_THREAT_WITHIN: Final = 40.0
-_SIGHT: Final = 100.0  # the server describes nothing from much further off
-
+_THREAT_WITHIN: Final = 40.0  # metres
+_LONGEST_FALL: Final = 10.0  # seconds
 _LEVELS_ABOVE: Final = 5  # the character's own, up to which it attacks when it has been given no rules
 _ANY: Final = MonsterRule("*")
 _NONE: Final = MonsterRule("*", priority=0)
 
 
 class Targets:
-    def __init__(self, bot: drudge.Bot, plan: Plan) -> None:
-        self._bot, self._rules = bot, plan.monsters
+    def __init__(self, bot: drudge.Bot, plan: Plan, walker: Walker) -> None:
+        self._bot, self._rules, self._walker = bot, plan.monsters, walker
         self._levels: dict[str, int] = {}  # by name
-        self.centre = bot.position  # of the hunting ground; it moves along the route
-        self.radius = _FROM_THE_ROUTE if plan.route else _FROM_THE_START
-        self.radius = self.radius if plan.radius is None else plan.radius
-        self._bearings = itertools.count(bot.position.heading, 60)
         self._given_up = Backoff(15)  # by guid
         self.wounded: drudge.WorldObject | None = None  # the last that the character has hurt
+        self.last_hit = -math.inf
 
     def rule_for(self, monster: drudge.WorldObject) -> MonsterRule:
         if self._rules is not None:
             return next((rule for rule in self._rules if rule._fits(monster.name)), _NONE)
         return _ANY if self._levels.get(monster.name, 0) <= self._bot.level + _LEVELS_ABOVE else _NONE
-
-    def on_the_ground(self, thing: drudge.WorldObject, margin: float = 0.0) -> bool:
-        return thing.position is not None and self.centre.distance_to(thing) <= self.radius + margin
-
-    def next_lookout(self) -> drudge.Place | None:
-        """One of a ring of places from which all the ground can be seen. None if it can be from anywhere."""
-        if self.radius <= _SIGHT or self.centre.indoors:
-            return None
-        bearing, distance = math.radians(next(self._bearings)), min(self.radius - _SIGHT, _FROM_THE_START)
-        return self.centre.offset(distance * math.sin(bearing), distance * math.cos(bearing))
 
     def attacker(self) -> drudge.WorldObject | None:
         """The first to deal with of those that are fighting the character."""
@@ -62,7 +45,7 @@ class Targets:
         monsters = bot.find(kind="monster", where=lambda it: self.rule_for(it).priority > 0)
         claimed = {player.opponent for player in bot.find(kind="player")} if monsters else set()
         free = [it for it in monsters if it.opponent in (None, bot.guid) and it.guid not in claimed]
-        return self._best([it for it in free if self.on_the_ground(it)])
+        return self._best([it for it in free if self._walker.covers(it)])
 
     def lost_to_another(self, monster: drudge.WorldObject) -> bool:
         """Whether someone has got there first. Of two who set out together, the nearer one goes on."""
@@ -81,18 +64,29 @@ class Targets:
             self._levels[monster.name] = (await self._bot.appraise(monster)).level or 0
         return self.rule_for(monster).priority > 0
 
+    def note_hit(self, monster: drudge.WorldObject | None) -> None:
+        self.wounded, self.last_hit = monster, now()
+
+    def kill_is_falling(self) -> bool:
+        """Its corpse comes only when it has fallen."""
+        lately = now() - self.last_hit < _LONGEST_FALL
+        return bool(lately and self.wounded and self.wounded.dead and self.wounded.exists)
+
     def give_up(self, monster: drudge.WorldObject) -> None:
         """For a while."""
         self._given_up.fail(monster.guid)
 
     @contextmanager
     def giving_up_on_failure(self, monster: drudge.WorldObject) -> Iterator[None]:
+        """A refusal is passed on, since the fault may lie with the weapon or the spell."""
         try:
             yield
-        except drudge.LackingError:
-            raise
-        except (drudge.NoPathError, drudge.StuckError, drudge.RefusedError, drudge.TargetGoneError):
+        except (drudge.NoPathError, drudge.StuckError, drudge.TargetGoneError):
             self.give_up(monster)
+        except drudge.RefusedError as error:
+            if not isinstance(error, drudge.LackingError):
+                self.give_up(monster)
+            raise
 
     def _best(self, monsters: list[drudge.WorldObject]) -> drudge.WorldObject | None:
         """They come nearest first, so of equals that one wins."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import asyncio
 from typing import Final
 
 import drudge
@@ -64,11 +65,14 @@ class Vitals:
             if isinstance(error, drudge.LackingError) and not magic.wants_mana(error):
                 self._require_another(remedy, error)
 
-    def require_supplies(self) -> None:
-        """Raises if a vital is low, and all that the player has named for it is used up."""
+    async def rest(self) -> None:
+        """For a moment. Raises if all that the player has named for a low vital is used up."""
         for vital in self.low():
             if (named := self._named[vital]) and not self._remedies(vital, False):
                 raise drudge.LackingError(f"Lacking {' or '.join(map(repr, named))} to restore {vital}.")
+        if self._bot.mode != "peace":  # vitals come back twice as fast
+            await self._bot.set_mode("peace")
+        await asyncio.sleep(0.5)
 
     def unfamiliar(self) -> drudge.WorldObject | None:
         """A food or a kit of which it is not yet known what it restores."""
@@ -111,7 +115,7 @@ class Buffs:
         self._next_check = 0.0
 
     async def renew(self) -> None:
-        """Raises LackingError for a spell that the player has named. Its own choices it can do without."""
+        """Raises if a spell that the player has named is refused. Its own choices it can do without."""
         bot = self._bot
         spells = self._named or (magic.usual_buffs(bot) if magic.has_caster(bot) else ())
         for spell in filter(self._failures.allows, spells):
@@ -119,7 +123,8 @@ class Buffs:
                 await bot.buff(spell, within=_RENEW_WITHIN)
                 self._failures.succeed(spell)
             except drudge.RefusedError as error:
-                if isinstance(error, drudge.LackingError) and (self._named or magic.wants_mana(error)):
+                will_pass = magic.wants_mana(error) and bot.mana.current < bot.mana.maximum
+                if will_pass or (self._named and not isinstance(error, drudge.FizzledError)):
                     raise
                 self._failures.fail(spell)
         self._next_check = now() + _BUFF_CHECK

@@ -1,8 +1,14 @@
-"""Breaking an action off when something else matters more, and putting off what has failed."""
+"""Waiting for the character, breaking an action off, and putting off what has failed."""
+
+from __future__ import annotations
 
 import asyncio
 from collections.abc import Callable, Coroutine, Hashable
 from typing import Any, Final
+
+import drudge
+
+SETTLING: Final = 2.0  # seconds that the server takes to describe the packs and the place
 
 _GLANCE: Final = 0.25  # seconds between two looks at a condition
 _LONGEST_PAUSE: Final = 600.0
@@ -11,6 +17,15 @@ _MOST_REMEMBERED: Final = 500
 
 def now() -> float:
     return asyncio.get_running_loop().time()
+
+
+async def settle(bot: drudge.Bot) -> None:
+    """Waits out a death, a teleport or a login. Raises DisconnectedError if there is no coming back."""
+    while True:
+        await bot.wait_alive()
+        await asyncio.sleep(SETTLING)
+        if bot.in_world and not bot.dead:
+            return
 
 
 async def until(condition: Callable[[], object], action: Coroutine[Any, Any, object]) -> bool:

@@ -11,7 +11,8 @@ class CombatMemory:
     mode_asked: str = "peace"
     mode_due_by: float = -math.inf  # in the future while that has not been answered
     series_ends_by: float = -math.inf  # an attack has been called off, and the server has not yet agreed
-    put_away: tuple[int, ...] | None = None  # the weapon and shield, if any, that made way for a caster
+    # The weapons and shield, if any, that made way for a caster, and whether each was in the off hand.
+    put_away: dict[int, bool] | None = None
     caster: int = 0  # the one last cast with
     ammunition: GameObject | None = None  # the stack that was last shot from
     # The latest deaths that this connection has told of: by guid, the server's sentence if the kill was ours.

@@ -93,8 +93,8 @@ def take_up_caster(character: Character, controller: Controller, needed: bool) -
         raise lacking
     if casters and (weapon := weapon_of(character)) not in casters:
         if weapon or memory.put_away is None:  # or else an earlier change was broken off half way
-            in_hand = (weapon, *inventory.wielded_at(EquipLocation.SHIELD))
-            memory.put_away = tuple(thing.guid for thing in in_hand if thing)
+            memory.put_away = {weapon.guid: False} if weapon else {}
+            memory.put_away |= {thing.guid: True for thing in inventory.wielded_at(EquipLocation.SHIELD)}
         yield from enter_mode(character, controller, "peace")  # in any other, each item takes an animation
         yield from _wield_any(character, sorted(casters, key=lambda thing: thing.guid != memory.caster))
     memory.caster = caster.guid if (caster := weapon_of(character)) else 0
@@ -135,7 +135,7 @@ def _wield_any(character: Character, casters: list[GameObject]) -> Task[None]:
     yield from wield(character, casters[-1].guid)
 
 
-def _put_back(character: Character, controller: Controller, put_away: tuple[int, ...]) -> Task[None]:
+def _put_back(character: Character, controller: Controller, put_away: dict[int, bool]) -> Task[None]:
     inventory, weapon = character.inventory, weapon_of(character)
     if weapon and mode_for(weapon) != "magic" and weapon.guid not in put_away:
         return  # another has been chosen since
@@ -145,7 +145,7 @@ def _put_back(character: Character, controller: Controller, put_away: tuple[int,
     if weapon and not put_away:
         yield from unwield(character, weapon.guid)
     for guid in missing:
-        yield from wield(character, guid)
+        yield from wield(character, guid, off_hand=put_away[guid])
 
 
 def _restock(character: Character, controller: Controller) -> Task[None]:

@@ -7,7 +7,8 @@ import pytest
 import drudge
 from tests.scenes import conjure
 
-SKILLS = "LightWeapons MissileWeapons WarMagic LifeMagic CreatureEnchantment ItemEnchantment"
+WEAPON_SKILLS = ("LightWeapons", "HeavyWeapons", "MissileWeapons", "TwoHandedCombat")
+SCHOOLS = ("WarMagic", "LifeMagic", "CreatureEnchantment", "ItemEnchantment")
 COMPONENTS = (1, 7, 25, 37, 49, 50, 51, 52, 53, 54)  # of the first level's spells
 SECOND_LEVEL = (2, *range(63, 75))  # a scarab, and every taper
 FIELD = "0xA9B40019 [84 20 94.005] 1 0 0 0"  # open ground, away from the portal and the townsfolk
@@ -22,7 +23,7 @@ async def teleport(bot, place):
 
 async def skilled(bot):
     await bot.appraise(bot.guid)  # which the commands then act on
-    for skill in SKILLS.split():
+    for skill in WEAPON_SKILLS + SCHOOLS:
         await bot.command(f"modifyskill {skill} 200")
 
 

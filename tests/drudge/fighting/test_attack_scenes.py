@@ -1,15 +1,26 @@
 """What a bot must be able to do in a fight, on the realm and on ACE itself alike."""
 
 import asyncio
+import struct
 
 import pytest
 
 import drudge
+from common.messages.combat import MeleeAttack
 from drudge import Damage, DiedError, LackingError, RefusedError, TargetGoneError
-from tests.drudge.fighting.outfits import WILDS, archer, failure, heard, skilled, swordsman, teleport
+from tests.drudge.fighting.outfits import (
+    WILDS,
+    archer,
+    failure,
+    heard,
+    skilled,
+    swordsman,
+    teleport,
+)
 from tests.scenes import conjure, create, delete
 
 BACK_ROOM = "0xA9B40103 [109.8 63.1 94.105] 1 0 0 0"
+STUCK_TO_A_GRUB = 0.679 + 0.75 + 0.3  # the two radii, and the gap that sticking keeps
 
 
 @pytest.mark.parametrize("on", [True, False], ids=["repeat and charge", "neither"])
@@ -38,6 +49,42 @@ def test_a_melee_kill_from_afar_leaves_a_corpse_to_loot(stage, on):
         assert "Rat Tail" in [item.name for item in await bot.loot(corpse)]
         assert not (await bot.attack(grub)).mine  # it is not counted twice
         await failure(TargetGoneError, bot.attack("Marsh Grub"))
+
+
+@pytest.mark.parametrize("charge", [True, False], ids=["charge", "walk"])
+def test_the_server_leads_a_far_attacker_to_its_target(stage, charge):
+    @stage
+    async def scene(bot, other):
+        await swordsman(bot)
+        await bot.set_option("charge", charge)
+        grub = await create(bot, "dummy")
+        await bot.goto(bot.position.offset(north=-7))
+        await bot.set_mode("melee")
+        await bot.send_action(MeleeAttack.code, struct.pack("<IIf", grub.guid, 2, 1.0))  # `attack` would walk
+        for _ in range(3):
+            await bot.wait_for(Damage, timeout=15)
+        assert grub.distance == pytest.approx(STUCK_TO_A_GRUB, abs=0.05)
+        assert other.nearest(bot.name).position.distance_to(bot.position) < 0.3
+
+
+def test_a_two_handed_weapon_kills(stage):
+    @stage
+    async def scene(bot):
+        await skilled(bot)
+        await bot.wield(await conjure(bot, "great"))
+        assert (await bot.attack(await create(bot, "prey"))).mine
+
+
+def test_thrown_weapons_are_their_own_ammunition(stage):
+    @stage
+    async def scene(bot):
+        await skilled(bot)
+        await bot.wield(await conjure(bot, "dart", 2))
+        await conjure(bot, "dart", 1)
+        grub = await create(bot, "dummy")
+        await bot.goto(bot.position.offset(north=-20))  # a dart carries 15 m
+        assert "Throwing Dart" in await failure(LackingError, bot.attack(grub))
+        assert (bot.count("Throwing Dart"), grub.health < 1, grub.distance > 5) == (0, True, True)
 
 
 def test_cancelling_stops_the_blows_and_the_next_attack_hits_its_own_target(stage):
@@ -183,6 +230,6 @@ def test_dying_ends_the_action_and_life_goes_on_at_the_life_stone(stage):
         await bot.wait_alive()
         assert (bot.mode, bot.health.current > 0, bot.vitae < 1) == ("peace", True, True)
         assert bot.position.distance_to(life_stone) < 1
-        assert bot.nearest(kind="corpse").position.distance_to(death.position) < 1
+        assert bot.nearest(f"Corpse of {bot.name}").position.distance_to(death.position) < 1
         await swordsman(bot)
         assert (await bot.attack(await create(bot, "prey"))).mine

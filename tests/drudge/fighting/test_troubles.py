@@ -165,6 +165,21 @@ def test_an_archer_moves_closer_when_its_arrows_hit_something_else(game, monkeyp
     game.play(script)
 
 
+@pytest.mark.parametrize(("main", "off"), [("sword", "axe"), (None, "shield")])
+def test_both_hands_are_as_they_were_after_a_cast(game, main, off):
+    async def script(bot):
+        await mage(bot, 7004)
+        if main:
+            await bot.wield(await conjure(bot, main))
+        await bot.wield(await conjure(bot, off), off_hand=True)
+        before = {item.name: item.location for item in game.realm.player("Alda").wielded}
+        assert await bot.cast("Grit")
+        assert (await bot.attack(await create(bot, "prey"))).mine
+        assert {item.name: item.location for item in game.realm.player("Alda").wielded} == before
+
+    game.play(script)
+
+
 def test_a_server_that_ends_every_series_is_given_up_on(game):
     async def script(bot):
         await swordsman(bot)

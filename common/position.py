@@ -47,8 +47,9 @@ def blocks_around(landblock: int, reach: int) -> list[int]:
 def outdoor_cell(world_x: float, world_y: float) -> int:
     """The outdoor cell at these world coordinates, or the nearest one if they are off the map."""
     last = (LAST_BLOCK + 1) * CELLS_PER_SIDE - 1
-    i = min(max(math.floor(world_x / CELL_SIZE), 0), last)
-    j = min(max(math.floor(world_y / CELL_SIZE), 0), last)
+    i, j = math.floor(world_x / CELL_SIZE), math.floor(world_y / CELL_SIZE)
+    if not (0 <= i <= last and 0 <= j <= last):
+        i, j = min(max(i, 0), last), min(max(j, 0), last)
     return (i >> 3) << 24 | (j >> 3) << 16 | ((i & 7) << 3 | j & 7) + 1
 
 
@@ -65,8 +66,10 @@ class Position(Struct, frozen=True, gc=False):
 
     @staticmethod
     def in_cell(cell: int, world: Vec3, rotation: Quat = IDENTITY) -> "Position":
-        west, south = block_corner(cell >> 16)
-        return Position(cell, world[0] - west, world[1] - south, world[2], rotation)
+        x, y, z = world
+        return Position(
+            cell, x - (cell >> 24) * BLOCK_SIZE, y - (cell >> 16 & 0xFF) * BLOCK_SIZE, z, rotation
+        )
 
     @property
     def landblock(self) -> int:

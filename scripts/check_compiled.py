@@ -15,9 +15,6 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 TRACES = ["scripts/trace.py", "tests/data/world", "tests/data/world/expected/traces.json"]
-UNPATCHED = (
-    "not short_way_over_open_ground"  # that test swaps a function, and compiled code calls it directly
-)
 
 
 def unpack_compiled(folder: Path) -> None:
@@ -57,7 +54,7 @@ def main() -> None:
         if not plain.stdout or plain.stdout != compiled.stdout:
             sys.exit(f"{plain.stderr}{compiled.stderr}The compiled core gives other traces.")
         print("The traces are the same to the last digit.")
-        tests = run(folder, "-m", "pytest", "-q", "--tb=short", "-k", UNPATCHED, "tests/services/sim")
+        tests = run(folder, "-m", "pytest", "-q", "--tb=short", "tests/services/sim")
         print(tests.stdout, end="")
         sys.exit(tests.returncode)
 

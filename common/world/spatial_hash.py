@@ -22,12 +22,22 @@ class SpatialHash(Generic[T]):
         self._margin = margin
 
     def add(self, item: T, x: float, y: float, radius: float) -> None:
-        for key in self._keys_around(x, y, radius + self._margin):
-            self.buckets.setdefault(key, []).append(item)
+        self.put_in(item, self.keys_for(x, y, radius))
 
     def remove(self, item: T, x: float, y: float, radius: float) -> None:
         """Pass the same circle as to `add`."""
-        for key in self._keys_around(x, y, radius + self._margin):
+        self.take_from(item, self.keys_for(x, y, radius))
+
+    def keys_for(self, x: float, y: float, radius: float) -> list[float]:
+        """The buckets in which a circle belongs."""
+        return self._keys_around(x, y, radius + self._margin)
+
+    def put_in(self, item: T, keys: list[float]) -> None:
+        for key in keys:
+            self.buckets.setdefault(key, []).append(item)
+
+    def take_from(self, item: T, keys: list[float]) -> None:
+        for key in keys:
             bucket = self.buckets[key]
             bucket.remove(item)
             if not bucket:

@@ -1,6 +1,7 @@
-"""Whole ticks of a crowd on open ground: animation, move-to and physics together."""
+"""Whole steps of moving objects: animation, move-to and physics together."""
 
 import cProfile
+import math
 import random
 import statistics
 import tempfile
@@ -9,22 +10,27 @@ import tracemalloc
 from collections.abc import Callable
 from pathlib import Path
 
+import msgspec
 from msgspec.structs import replace
 
+from common.bus.poses import TICK_SECONDS
 from common.dat.library import Dats
 from common.geometry import facing
-from common.messages.movement import MoveToObject
+from common.messages.movement import MoveToObject, MoveToPosition
 from common.position import BLOCK_SIZE, Position, blocks_around
-from scripts.worlds import write_world
+from scripts.trace import TraceFile, play
+from scripts.worlds import TOWN_SPAWN, write_world
 from services.sim.motion.actor import Actor
 from services.sim.motion.motion_world import MotionWorld
 from services.sim.motion.parameters import FAR
 from services.sim.physics.space import Space
+from services.sim.world.object_table import ObjectTable
 
 WORLD = Path(__file__).resolve().parents[2] / "tests" / "data" / "world"
 MONSTER, MONSTER_TABLE = 0x02000010, 0x09000010
 APPLE = 0x02000030
 CHASE_FLAGS = 0x1EFFF  # as ACE sends them
+RUN_FLAGS = 0x1EF1F
 ETHEREAL_ITEM = 0x414  # the physics state of things that lie about
 
 # Open country in the south of the reference island: the chasers' field, and beside it that of the rest.
@@ -32,6 +38,56 @@ WEST, SOUTH = 0xA9 * BLOCK_SIZE, 0xB1 * BLOCK_SIZE + 60.0
 SPACING = 6.0
 LEAD = 45.0  # metres that each quarry has at the start; more than is run in the ticks that are timed
 WARM_UP, TIMED = 45, 120
+
+
+def traces() -> dict[str, float]:
+    """The mean step of a player over the reference traces, each at its best of five runs."""
+    dats = Dats(WORLD)
+    file = msgspec.json.decode((WORLD / "expected" / "traces.json").read_bytes(), type=TraceFile)
+    best = dict.fromkeys((trace.name for trace in file.traces), math.inf)
+    for trace in file.traces * 5:
+        steps = play(dats, trace, file.setup, file.motion_table)
+        next(steps)
+        start = time.perf_counter()
+        for _ in steps:
+            pass
+        best[trace.name] = min(best[trace.name], time.perf_counter() - start)
+    return {"step_us": sum(best.values()) * 1e6 / sum(trace.length for trace in file.traces)}
+
+
+def creatures() -> dict[str, float]:
+    """1,000 run about the reference town, each sent 50 m another way every 5 s. Their poses are packed."""
+    dats, chance = Dats(WORLD), random.Random(1)
+    table = ObjectTable(MotionWorld(dats, Space(dats)), lambda thing: None)
+    motion_world, (middle_x, middle_y, _) = table.motion_world, TOWN_SPAWN.world
+
+    def on_the_ground(x: float, y: float) -> Position:
+        height = motion_world.space.static_world.height_at(x, y) or 0.0
+        return Position.outdoors(x, y, height, facing(chance.uniform(0.0, 360.0)))
+
+    def order(actor: Actor) -> MoveToPosition:
+        way = chance.uniform(0.0, math.tau)
+        goal = on_the_ground(actor.body.x + 50.0 * math.sin(way), actor.body.y + 50.0 * math.cos(way))
+        return MoveToPosition(0, goal, RUN_FLAGS, 0.6, 0.0, FAR, 1.0, 15.0, 0.0, 1.6)
+
+    places = [
+        (middle_x + chance.uniform(-200, 200), middle_y + chance.uniform(-200, 200)) for _ in range(1000)
+    ]
+    actors = [
+        motion_world.spawn(guid, on_the_ground(x, y), MONSTER, MONSTER_TABLE)
+        for guid, (x, y) in enumerate(places, 1)
+    ]
+    seconds, metres = [], []
+    for tick in range(450):
+        orders = [(actor, order(actor)) for actor in actors[tick % 150 :: 150]]
+        start = time.perf_counter()
+        for actor, movement in orders:
+            actor.apply_movement(movement)
+        table.tick()
+        bytes(table.poses)
+        seconds.append(time.perf_counter() - start)
+        metres.append(sum(math.hypot(*actor.velocity[:2]) for actor in actors) * TICK_SECONDS)
+    return {"tick_ms": statistics.mean(seconds[150:]) * 1e3, "metres": sum(metres[150:])}
 
 
 def crowd(chasing: int, resting: int, world: Path = WORLD) -> tuple[MotionWorld, list[Actor]]:
@@ -126,9 +182,9 @@ def spawning() -> dict[str, float]:
 
 
 BENCHMARKS: dict[str, Callable[[], dict[str, float]]] = {
+    "motion_traces": traces,
+    "motion_1000_creatures": creatures,
     "motion_200_chasing_1000_resting": ticks(200, 1000),
-    "motion_500_moving_5000_resting": ticks(500, 5000),
-    "motion_5000_moving": ticks(5000, 5000),
     "motion_tenfold": tenfold,
     "motion_5000_resting": ticks(0, 5000),
     "motion_spawning": spawning,

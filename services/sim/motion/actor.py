@@ -4,6 +4,7 @@ import logging
 import math
 from typing import TYPE_CHECKING, Final
 
+from common.bus.poses import TICK_SECONDS
 from common.geometry import (
     ZERO,
     Quat,
@@ -16,6 +17,7 @@ from common.geometry import (
     normalized,
     rotate,
     scale,
+    subtract,
 )
 from common.messages import movement as wire
 from common.position import Position
@@ -29,6 +31,8 @@ from services.sim.motion.prepared_table import MotionClip, PreparedMotionTable
 from services.sim.motion.sticky import StickyManager
 from services.sim.motion.targets import TargetManager, TargetStatus
 from services.sim.physics.body import GRAVITY, INTANGIBLE, MAX_SPEED, Body
+from services.sim.physics.loaded_landblock import WALKABLE
+from services.sim.physics.straight_walk import StraightWalk
 
 if TYPE_CHECKING:
     from services.sim.motion.motion_world import MotionWorld
@@ -36,11 +40,18 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 _ALIGN_PATH: Final = 0x100  # the physics state of an arrow, which points the way that it flies
+_ROUNDING: Final = 1e-6  # seconds; the clock is a sum of thirtieths
 _INTERPOLATION_RANGE: Final = 96.0  # metres from a local player; beyond it, positions are taken as they come
 
 
 class Actor:
     """Made by `MotionWorld.spawn`. The caller must pass the server's messages in order, and each once."""
+
+    __slots__ = (
+        "_came_from", "_has_meshes", "_leeway", "_played_until", "_posed", "_steady_until", "_walk",
+        "_warned", "awake", "body", "guid", "interpolation", "interpreter", "move_to", "playback", "sequence",
+        "settled", "sticky", "targets", "world",
+    )  # fmt: skip
 
     def __init__(self, world: "MotionWorld", guid: int, body: Body, table: PreparedMotionTable) -> None:
         self.world = world
@@ -53,7 +64,10 @@ class Actor:
         self.playback = MotionPlayback(table, self.sticky.release)
         self.interpreter = MotionInterpreter(body, self.playback, self.wake, self.move_to.cancel)
         self.sequence = self.playback.sequence
-        self.vx = self.vy = self.vz = 0.0  # the velocity that the last step achieved
+        self._came_from: Vec3 | None = None  # in its last step, unless it has slept or been placed since
+        # While it runs straight ahead, no layer need look at it before this time or within these metres.
+        self._walk: StraightWalk | None = None
+        self._steady_until = self._leeway = 0.0
         self.awake = False
         self.settled = False  # it has a place, and the land there was loaded
         self._played_until = world.now  # while asleep
@@ -72,6 +86,11 @@ class Actor:
     def point(self) -> Vec3:
         """Where it stands, in world coordinates."""
         return (self.body.x, self.body.y, self.body.z)
+
+    @property
+    def velocity(self) -> Vec3:
+        """What the last step achieved."""
+        return scale(subtract(self.point, self._came_from), 1.0 / TICK_SECONDS) if self._came_from else ZERO
 
     @property
     def heading(self) -> float:
@@ -223,7 +242,7 @@ class Actor:
         if self.settled:
             space.settle(body)
         body.on_ground_change = self._ground_changed
-        self.vx = self.vy = self.vz = 0.0
+        self._came_from = None
         if self.settled and (body.on_walkable != stood or not was_settled):
             self._ground_changed(body.on_walkable)
 
@@ -242,6 +261,7 @@ class Actor:
 
     def wake(self) -> None:
         """Have the world step it until it is at rest again. Call this before changing it."""
+        self._walk = None
         if not self.awake:
             self._catch_up()
             self.awake = True
@@ -249,10 +269,22 @@ class Actor:
 
     def step(self, seconds: float) -> None:
         """One tick. Afterwards `awake` says whether it needs another."""
-        body, sequence = self.body, self.sequence
-        if not self.settled:
+        body, walk, now = self.body, self._walk, self.world.now
+        self._came_from = (body.x, body.y, body.z)
+        if walk is not None:
+            ahead = self.sequence.advance_steadily(seconds)
+            walk.step(ahead, seconds)
+            self._leeway -= ahead
+            if self._leeway <= 0.0 or now >= self._steady_until or self._walk is None:
+                self._react(now)
+        elif self.settled:
+            self._move(seconds)
+            self._react(now)
+        else:
             self._wait_for_land()
-            return
+
+    def _move(self, seconds: float) -> None:
+        body, sequence = self.body, self.sequence
         links_ended = sequence.advance(seconds)
         pull = self._pull(seconds) if self.interpolation.waypoints or self.sticky.guid else None
         if pull is not None:
@@ -267,19 +299,18 @@ class Actor:
             body.omega, sequence.spin = sequence.spin, None
         if links_ended:
             self.playback.complete(links_ended)
-
-        x, y, z = body.x, body.y, body.z
         if dx != 0.0 or dy != 0.0 or dz != 0.0 or not body.at_rest:
             self.world.space.step(body, dx, dy, dz, seconds)
             if body.state & _ALIGN_PATH and body.velocity != ZERO and not body.contact:
                 body.rotation = _pointing_along(body.velocity)
-        self.vx, self.vy, self.vz = (body.x - x) / seconds, (body.y - y) / seconds, (body.z - z) / seconds
 
-        now = self.world.now
+    def _react(self, now: float) -> None:
+        """Let each layer respond to where the step has led, and see for how long none will need to again."""
+        move_to = self.move_to
         if now >= self.targets.due:
             self.targets.check()
-        if self.move_to.active:
-            self.move_to.tick()
+        if move_to.active:
+            move_to.tick()
         if self.playback.pending:
             self.playback.complete()
         if self.interpolation.snap is not None:
@@ -288,8 +319,20 @@ class Actor:
             self.sticky.release()
         if self._has_meshes:
             self.pose()
-        if not self.move_to.active and sequence.idle and body.at_rest:
+        elif self.sequence.steady and self.body.on_walkable and not self._busy():
+            self._go_steadily()
+        if not move_to.active and self.sequence.idle and self.body.at_rest:
             self._try_to_sleep()
+
+    def _go_steadily(self) -> None:
+        """Until `wake`, which comes before any change."""
+        body = self.body
+        metres, until = self.move_to.leeway() if self.move_to.active else (math.inf, math.inf)
+        self._leeway = metres * WALKABLE / body.scale  # downhill, a stride covers more than its length
+        # The step before a check of the target tells the move-to how far to look ahead.
+        self._steady_until = min(until, self.targets.due - TICK_SECONDS) - _ROUNDING
+        if self._walk is None:
+            self._walk = StraightWalk(self.world.space, body, rotate(body.rotation, (0.0, body.scale, 0.0)))
 
     def _root_motion(self) -> Vec3:
         """The animation's step in world axes."""
@@ -313,6 +356,7 @@ class Actor:
         return pull
 
     def _ground_changed(self, on_walkable: bool) -> None:
+        self._walk = None
         if on_walkable:
             self.interpreter.hit_ground()
             self.move_to.hit_ground()
@@ -326,9 +370,11 @@ class Actor:
             self.place(self.body.position)
 
     def _try_to_sleep(self) -> None:
-        busy = self.playback.pending or self.interpolation.waypoints or self.sticky.guid
-        if not (busy or self._meshes_move()):
+        if not (self._busy() or self._meshes_move()):
             self._sleep()
+
+    def _busy(self) -> bool:
+        return bool(self.playback.pending or self.interpolation.waypoints or self.sticky.guid)
 
     def _meshes_move(self) -> bool:
         clip = self.sequence.clip
@@ -338,7 +384,7 @@ class Actor:
 
     def _sleep(self) -> None:
         self.awake = False
-        self.vx = self.vy = self.vz = 0.0
+        self._came_from = None
         self._played_until = self.world.now
 
     def _catch_up(self) -> None:

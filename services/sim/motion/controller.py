@@ -40,6 +40,9 @@ class Driver(Enum):
     SERVER = "server"
 
 
+_KEYS, _SERVER = Driver.KEYS, Driver.SERVER  # for each tick, since looking up an enum's member is slow
+
+
 class Controller:
     """Starts in portal space. It passes each report for the server to `send` as soon as it arises.
 
@@ -271,20 +274,24 @@ class Controller:
         if self.in_portal_space:
             return
         actor, reporter = self.actor, self.reporter
-        if self.driver is not Driver.KEYS and not (
+        if self.driver is not _KEYS and not (
             actor.move_to.active or self.use_pending or self.holding_forward
         ):
             self._resume()
+        now = actor.world.now
         if actor.body.on_walkable:
-            if actor.world.now - self._grounded_at > _REBOUND_SECONDS and reporter.last_sent.moving:
+            if now - self._grounded_at > _REBOUND_SECONDS and reporter.last_sent.moving:
                 reporter.state_owed = True  # ACE shows a jump as an empty state, and leaves it at that
-            self._grounded_at = actor.world.now
-        if not self.use_pending and self.driver is not Driver.SERVER:
-            shown = self._shown()
-            if reporter.state_owed or _looks_different(shown, reporter.last_sent):
+            self._grounded_at = now
+        if not self.use_pending and self.driver is not _SERVER:
+            shown = self._shown() if actor.move_to.command else self._interpreter.raw_state
+            if reporter.state_owed or (
+                shown is not reporter.last_sent and _looks_different(shown, reporter.last_sent)
+            ):
                 reporter.send_state(shown)
-        reporter.report_mouse_turn_if_due(self._interpreter.raw_state, self._mouse_shows())
-        reporter.report_position_if_due()
+        if reporter.mouse_turning:
+            reporter.report_mouse_turn_if_due(self._interpreter.raw_state, self._mouse_shows())
+        reporter.report_position_if_due(now)
 
     def _able(self) -> bool:
         return not (self.in_portal_space or self.dead)

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Final
 
-from common.geometry import EPSILON, ZERO, Vec3, bearing, subtract, wrap_heading
+from common.geometry import EPSILON, ZERO, Vec3, bearing, length, subtract, wrap_heading
 from common.motion_commands import TURN_LEFT, TURN_RIGHT
 from common.position import Position
 from services.sim.motion.measures import angle_turned, clockwise_gap, cylinder_distance, has_passed
@@ -29,6 +29,7 @@ MOVE: Final = -1.0  # a node of the plan is either this or a heading to turn to
 
 _DEFAULTS: Final = MovementParameters()
 _DEAD_BAND: Final = 0.36397023426620234  # tan 20°: a mover does not steer until it is further off course
+_DEAD_BAND_COSINE: Final = 0.9396926207859084
 _PROGRESS_SECONDS: Final = 1.0
 _LEAST_PROGRESS: Final = 0.25  # metres a second
 _MOVING_SPEED: Final = 0.1
@@ -91,6 +92,7 @@ class MoveToManager:
         """Aim a move that is under way at another position, without the stop that a new request makes."""
         if self._target or not self.command or self.nodes[0] != MOVE:
             return False
+        self._actor.wake()
         self._goal = position.world
         self._record_progress(self._distance(self.parameters.flags & USE_SPHERES != 0))
         return True
@@ -107,6 +109,24 @@ class MoveToManager:
                 self._move()
             else:
                 self._turn()
+
+    def leeway(self) -> tuple[float, float]:
+        """How many metres the mover can go without turning, and until when, before a tick could matter."""
+        if (
+            not (self.command and self.nodes[0] == MOVE)
+            or self.steering
+            or self.stalled_ticks
+            or self.moving_away
+        ):
+            return 0.0, 0.0
+        body, parameters = self._body, self.parameters
+        dx, dy, dz = self._goal[0] - body.x, self._goal[1] - body.y, self._goal[2] - body.z
+        ahead, right = self._ahead_and_right(dx, dy)
+        on_course = (ahead * _DEAD_BAND - abs(right)) * _DEAD_BAND_COSINE
+        short = math.sqrt(dx * dx + dy * dy + dz * dz) - body.radius - self._target_radius
+        room = parameters.fail_distance - self._strayed()
+        metres = min(on_course, short - max(parameters.distance_to_object, 0.0), room)
+        return metres - EPSILON, self._last_time + _PROGRESS_SECONDS
 
     def hit_ground(self) -> None:
         if self.nodes:
@@ -253,20 +273,23 @@ class MoveToManager:
             elif parameters.fail_distance < FAR and self._strayed() > parameters.fail_distance:
                 self.cancel(Outcome.CHARGED_TOO_FAR)
         if self._target:
-            speed = math.sqrt(actor.vx * actor.vx + actor.vy * actor.vy + actor.vz * actor.vz)
+            speed = length(actor.velocity)
             if speed > _MOVING_SPEED and not -1.0 <= distance / speed - actor.targets.look_ahead <= 1.0:
                 actor.targets.look_ahead = distance / speed
 
     def _correction(self, dx: float, dy: float) -> int:
         """The turn that leads back on course, or 0 if the mover is near enough to it."""
-        w, x, y, z = self._body.rotation
-        face_x, face_y = 2.0 * (x * y - w * z), w * w - x * x + y * y - z * z
-        ahead, right = dx * face_x + dy * face_y, dx * face_y - dy * face_x
-        if self._backs_to_goal:
-            ahead, right = -ahead, -right
+        ahead, right = self._ahead_and_right(dx, dy)
         if -ahead * _DEAD_BAND <= right <= ahead * _DEAD_BAND:
             return 0
         return TURN_RIGHT if right > 0.0 else TURN_LEFT
+
+    def _ahead_and_right(self, dx: float, dy: float) -> tuple[float, float]:
+        """An offset, as seen by one who looks the way that the mover should be going."""
+        w, x, y, z = self._body.rotation
+        face_x, face_y = 2.0 * (x * y - w * z), w * w - x * x + y * y - z * z
+        ahead, right = dx * face_x + dy * face_y, dx * face_y - dy * face_x
+        return (-ahead, -right) if self._backs_to_goal else (ahead, right)
 
     def _steer(self, turn: int) -> None:
         if turn:

@@ -41,6 +41,8 @@ class MotionClip:
             if hook.type == HookType.SET_OMEGA and math.isfinite(math.hypot(*hook.values))
         ]
         self.straight = not self.spins and all(step[1] == IDENTITY for step in self.steps)
+        self.ahead = [y for _, y, _ in self.travel]
+        self.forward_only = self.straight and all(y >= 0.0 and not (x or z) for (x, y, z), _ in self.steps)
         whole = self.low == 0 and self.high == last
         self.idle = whole and self.straight and all(step[0] == ZERO for step in self.steps)
 

@@ -28,12 +28,13 @@ class Reporter:
         self._stamps = stamps
         self.interval = interval
         self.last_sent = RawMotionState()  # the motions that observers are playing, the mouse aside
-        self._reported = actor.position
+        self._reported, self._reported_point = actor.position, actor.point
         self._reported_at = actor.world.now  # a state counts too
         self.state_owed = False  # the server must hear a state, even the same one again
         self._position_owed = False  # likewise
         self._was_moving = False
         self._action_stamp = 0
+        self.mouse_turning = False  # or was, and observers have yet to see it end
         self._mouse_degrees = 0.0  # since `_mouse_since`
         self._mouse_since = actor.world.now
         self._mouse_reported_at = -math.inf
@@ -68,6 +69,7 @@ class Reporter:
         actor = self._actor
         if actor.body.on_walkable:
             self._reported, self._reported_at, self._position_owed = actor.position, actor.world.now, False
+            self._reported_point = actor.point
             self._send(AutonomousPosition(self._reported, self._stamps()))
 
     def send_jump(self, extent: float) -> None:
@@ -81,7 +83,11 @@ class Reporter:
 
     def start_afresh(self) -> None:
         """After portal space, the server knows where the body is, but not that it is on the ground."""
-        self._reported, self._position_owed = self._actor.position, True
+        self._reported, self._reported_point, self._position_owed = (
+            self._actor.position,
+            self._actor.point,
+            True,
+        )
         self._mouse_speed = self._mouse_degrees = 0.0
 
     def report_heading(self) -> None:
@@ -90,15 +96,17 @@ class Reporter:
             self.send_position()
 
     def note_mouse_turn(self, degrees: float) -> None:
+        if not self.mouse_turning:
+            self.mouse_turning, self._mouse_since = True, self._actor.world.now
         self._mouse_degrees += degrees
 
-    def report_position_if_due(self) -> None:
+    def report_position_if_due(self, now: float) -> None:
         """Once a tick: report at the interval while it changes, in a new cell, and on coming to rest."""
-        actor, body, last = self._actor, self._actor.body, self._reported
+        actor = self._actor
         came_to_rest = self._was_moving and not actor.awake
         self._was_moving = actor.awake
-        overdue = actor.world.now - self._reported_at >= self.interval - _ROUNDING
-        if body.cell != last.cell or (
+        overdue = now - self._reported_at >= self.interval - _ROUNDING
+        if actor.body.cell != self._reported.cell or (
             (overdue or came_to_rest) and (self._position_owed or self._has_moved())
         ):
             self.send_position()
@@ -110,7 +118,7 @@ class Reporter:
             return
         degrees, seconds = self._mouse_degrees, now - self._mouse_since
         if not (degrees or self._mouse_speed):
-            self._mouse_since = now
+            self.mouse_turning = False
         elif seconds >= _MOUSE_SECONDS / 2.0:  # enough to tell a turn from a twitch
             self._mouse_degrees, self._mouse_since = 0.0, now
             if allowed and not raw_state.turn:
@@ -128,7 +136,7 @@ class Reporter:
 
     def _has_moved(self) -> bool:
         body, last = self._actor.body, self._reported
-        if last.distance_to(body.position) > EPSILON:
+        if math.dist(self._reported_point, (body.x, body.y, body.z)) > EPSILON:
             return True
         return (
             body.rotation != last.rotation and abs(heading_gap(self._actor.heading, last.heading)) > EPSILON

@@ -12,6 +12,11 @@ _MAX_FRAME_RATE: Final = 3000.0  # bounds the work of one tick, whatever the fil
 class Sequence:
     """A queue of links, each played once, and then a looping clip. Either may be absent."""
 
+    __slots__ = (
+        "_drifts", "_frame_seconds", "_frame_turn", "_loop_rate", "clip", "dx", "dy", "dz", "frame", "links",
+        "loop", "omega", "rate", "spin", "turn", "turned", "velocity",
+    )  # fmt: skip
+
     def __init__(self) -> None:
         self.links: list[tuple[MotionClip, float]] = []  # each with its frame rate; the first is playing
         self.loop: MotionClip | None = None
@@ -22,6 +27,8 @@ class Sequence:
         self.velocity: Vec3 = ZERO
         self.omega: Vec3 = ZERO
         self._drifts = False
+        self._frame_seconds = -1.0  # the length of the last frame that drifted, and how far `omega` turned it
+        self._frame_turn: Quat = IDENTITY
         # What the last advance did, in the frame that the body had before it.
         self.dx = 0.0
         self.dy = 0.0
@@ -36,6 +43,14 @@ class Sequence:
         if self.links or self._drifts:
             return False
         return self.loop is None or self.rate == 0.0 or self.loop.idle
+
+    @property
+    def steady(self) -> bool:
+        """Whether it plays a loop that carries the body straight ahead."""
+        loop = self.loop
+        if loop is None or self.links or self._drifts:
+            return False
+        return loop.forward_only and self.rate > 0.0 and loop.ahead[-1] > 0.0
 
     def add_link(self, clip: MotionClip, speed: float) -> None:
         rate = _frame_rate(clip, speed)
@@ -66,6 +81,7 @@ class Sequence:
         """Set the velocities that are added to the frames' root motion, in the body's own axes."""
         self.velocity, self.omega = velocity, omega
         self._drifts = velocity != ZERO or omega != ZERO
+        self._frame_seconds = -1.0
 
     def skip(self, seconds: float) -> None:
         """Advance the loop without root motion, for an actor that was asleep. Does nothing during a link."""
@@ -74,21 +90,20 @@ class Sequence:
             frames = loop.high + 1 - loop.low
             self.frame = loop.low + (self.frame - loop.low + self.rate * seconds) % frames % frames
 
+    def advance_steadily(self, seconds: float) -> float:
+        """Play on while `steady`, which is most of all play. Gives how far ahead that carries the body."""
+        clip, cursor = self.clip, self.frame + self.rate * seconds
+        if clip is None or cursor >= clip.high + 1:
+            self.advance(seconds)
+            return self.dy
+        ahead = clip.ahead[int(cursor)] - clip.ahead[int(self.frame)]
+        self.frame = cursor
+        return ahead
+
     def advance(self, seconds: float) -> int:
         """Play on, and say how many links ended. The body moves by whole frames, as each is crossed."""
         self.turned = False
-        clip, cursor = self.clip, self.frame + self.rate * seconds
-        if clip is not None and clip.straight and not self._drifts and self.frame <= cursor < clip.high + 1:
-            # Walking or running on within a clip, which is most of all play.
-            x, y, z = clip.travel[int(self.frame)]
-            to_x, to_y, to_z = clip.travel[int(cursor)]
-            self.dx, self.dy, self.dz = to_x - x, to_y - y, to_z - z
-            self.frame = cursor
-            return 0
         self.dx = self.dy = self.dz = 0.0
-        return self._play(seconds)
-
-    def _play(self, seconds: float) -> int:
         ended = 0
         while True:
             clip, rate = self.clip, self.rate
@@ -133,9 +148,14 @@ class Sequence:
         self.frame = float(clip.low) if self.rate >= 0.0 else clip.high + 1 - EPSILON
 
     def _play_forward(self, clip: MotionClip, start: int, stop: int) -> None:
+        if clip.straight and not self._drifts:
+            (x, y, z), (to_x, to_y, to_z) = clip.travel[start], clip.travel[stop]
+            self._translate(to_x - x, to_y - y, to_z - z)
+            return
         for frame in range(start, stop):
             self._step_forward(clip, frame)
-        self._fire_hooks(clip, start, stop, 1)
+        if clip.spins:
+            self._fire_hooks(clip, start, stop, 1)
 
     def _play_backward(self, clip: MotionClip, start: int, stop: int) -> None:
         for frame in range(start, stop, -1):
@@ -149,7 +169,8 @@ class Sequence:
 
     def _step_forward(self, clip: MotionClip, frame: int) -> None:
         (x, y, z), rotation = clip.steps[frame]
-        self._translate(x, y, z)
+        if x or y or z:
+            self._translate(x, y, z)
         if rotation != IDENTITY:
             self._rotate(rotation)
         if self._drifts:
@@ -171,17 +192,24 @@ class Sequence:
         self.dx += x * seconds
         self.dy += y * seconds
         self.dz += z * seconds
-        radians_a_second = length(self.omega)
-        if radians_a_second > 0.0:
-            half = radians_a_second * seconds / 2.0
-            axis = math.sin(half) / radians_a_second
-            x, y, z = self.omega
-            self._rotate((math.cos(half), x * axis, y * axis, z * axis))
+        if self.omega != ZERO:
+            if seconds != self._frame_seconds:
+                self._frame_seconds, self._frame_turn = seconds, _turn_in(self.omega, seconds)
+            self._rotate(self._frame_turn)
 
     def _fire_hooks(self, clip: MotionClip, start: int, stop: int, direction: int) -> None:
         for frame, wanted, omega in clip.spins:
             if start <= frame < stop and wanted in (0, direction):
                 self.spin = omega
+
+
+def _turn_in(omega: Vec3, seconds: float) -> Quat:
+    radians_a_second = length(omega)
+    if not radians_a_second > 0.0:
+        return IDENTITY
+    half = radians_a_second * seconds / 2.0
+    axis = math.sin(half) / radians_a_second
+    return (math.cos(half), omega[0] * axis, omega[1] * axis, omega[2] * axis)
 
 
 def _frame_rate(clip: MotionClip, speed: float) -> float:

@@ -71,7 +71,7 @@ class TargetManager:
             watcher._tell(status)
 
     def _predict(self, target: "Actor") -> Vec3:
-        return add(target.point, scale((target.vx, target.vy, target.vz), self.look_ahead))
+        return add(target.point, scale(target.velocity, self.look_ahead))
 
     def _pass_on(self, target: "Actor", predicted: Vec3) -> None:
         self.position, self.predicted = target.point, predicted

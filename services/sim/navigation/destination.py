@@ -55,7 +55,7 @@ class Destination:
     @property
     def moving(self) -> bool:
         target_actor = self.target_actor
-        return target_actor is not None and bool(target_actor.vx or target_actor.vy)
+        return target_actor is not None and any(target_actor.velocity[:2])
 
     @property
     def moved(self) -> bool:

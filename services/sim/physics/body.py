@@ -10,6 +10,7 @@ from common.geometry import IDENTITY, ZERO, Frame, Quat, Vec3
 from common.messages.flags import PhysicsState
 from common.position import Position
 from common.world.shapes import CollisionModel
+from common.world.spatial_hash import SpatialHash
 from services.sim.physics.collider import collider_of
 from services.sim.physics.solids import Solid
 
@@ -33,9 +34,9 @@ class Body:
     """
 
     __slots__ = (
-        "bounding_radius", "cell", "collider", "contact", "creature", "door", "elasticity", "friction",
-        "ground", "height", "impenetrable", "in_water", "indexed_x", "indexed_y", "model", "neighbours",
-        "omega", "on_ground_change", "on_walkable", "phantom", "player", "player_killer",
+        "bounding_radius", "buckets", "cell", "collider", "contact", "creature", "door", "elasticity",
+        "friction", "grid", "ground", "height", "impenetrable", "in_water", "indexed_x", "indexed_y", "model",
+        "neighbours", "omega", "on_ground_change", "on_walkable", "phantom", "player", "player_killer",
         "player_killer_lite", "portal", "pose", "radius", "rotation", "scale", "setup", "solid", "solid_at",
         "state", "velocity", "wall", "wedged", "x", "y", "z",
     )  # fmt: skip
@@ -78,6 +79,8 @@ class Body:
         self.pose: tuple[Frame, ...] = ()  # of its first parts; the others are at rest
         self.model = CollisionModel()  # what it blocks others with
         self.bounding_radius = 0.0  # of that model; 0 while the body is not in the BodyIndex
+        self.grid: SpatialHash[Body] | None = None  # the one that holds it, in these buckets
+        self.buckets: list[float] = []
         self.indexed_x = self.indexed_y = 0.0
         self.solid: Solid | None = None
         self.solid_at: tuple[float, float, float, Quat] | None = None

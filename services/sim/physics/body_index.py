@@ -15,33 +15,50 @@ SLACK: Final = 1.5  # how far a body may stray from where it is indexed
 
 
 class BodyIndex:
+    """Ordinary players pass through each other. They are kept apart, so a crowd of them costs nothing."""
+
     def __init__(self) -> None:
-        self.grid: SpatialHash[Body] = SpatialHash()
+        self.players: SpatialHash[Body] = SpatialHash()
+        self.grid: SpatialHash[Body] = SpatialHash()  # all the others
 
     def add(self, body: Body, model: CollisionModel) -> None:
         self.remove(body)
         bounding_radius = _bounding_radius(model) * body.scale
         if 0.0 < bounding_radius < math.inf:
             body.model, body.bounding_radius, body.solid_at = model, bounding_radius, None
-            self._index(body)
+            self.refile(body)
 
     def remove(self, body: Body) -> None:
-        if body.bounding_radius:
-            self.grid.remove(body, body.indexed_x, body.indexed_y, body.bounding_radius + SLACK)
-            body.bounding_radius = 0.0
+        if body.grid:
+            body.grid.take_from(body, body.buckets)
+        body.grid, body.buckets, body.bounding_radius = None, [], 0.0
 
     def follow(self, body: Body) -> None:
         """Call it whenever the body has moved."""
-        if body.bounding_radius and not (
-            -SLACK < body.x - body.indexed_x < SLACK and -SLACK < body.y - body.indexed_y < SLACK
-        ):
-            self.grid.remove(body, body.indexed_x, body.indexed_y, body.bounding_radius + SLACK)
-            self._index(body)
+        if not (-SLACK < body.x - body.indexed_x < SLACK and -SLACK < body.y - body.indexed_y < SLACK):
+            self.refile(body)
+
+    def refile(self, body: Body) -> None:
+        """Call it when the body has become another kind of player."""
+        body.indexed_x, body.indexed_y = body.x, body.y
+        if not body.bounding_radius:
+            return
+        ordinary = body.player and not (body.impenetrable or body.player_killer or body.player_killer_lite)
+        grid = self.players if ordinary else self.grid
+        buckets = grid.keys_for(body.x, body.y, body.bounding_radius + SLACK)
+        if buckets != body.buckets or grid is not body.grid:
+            if body.grid:
+                body.grid.take_from(body, body.buckets)
+            grid.put_in(body, buckets)
+            body.grid, body.buckets = grid, buckets
 
     def blockers(self, mover: Body, x: float, y: float, reach: float) -> list[Body]:
         """The bodies that would stop the mover, and come within `reach` of a point on the ground plan."""
-        found = []
-        for body in self.grid.near(x, y, reach) or ():
+        found: list[Body] = []
+        near = self.grid.near(x, y, reach) or []
+        if mover.grid is not self.players and self.players.buckets:
+            near = near + (self.players.near(x, y, reach) or [])
+        for body in near:
             gap = reach + body.bounding_radius
             if (
                 body is not mover
@@ -54,10 +71,6 @@ class BodyIndex:
                 if not (apart and (is_indoors(body.cell) or is_indoors(mover.cell))):
                     found.append(body)
         return found
-
-    def _index(self, body: Body) -> None:
-        body.indexed_x, body.indexed_y = body.x, body.y
-        self.grid.add(body, body.x, body.y, body.bounding_radius + SLACK)
 
 
 def solid_of(body: Body) -> Solid:

@@ -5,7 +5,7 @@ from typing import Final
 
 from common.dat.fields import Sphere
 from common.dat.models import Setup
-from common.geometry import length, scale, subtract
+from common.geometry import EPSILON, length, scale, subtract
 
 _SMALLEST: Final = 0.01  # radius; the sweep goes a radius at a time
 _LARGEST: Final = 30.0  # of any measure; the sweep looks that far around
@@ -19,6 +19,7 @@ class Collider:
         self.step_down = step_down
         (x, y, z), radius = lower
         spheres = (lower, upper) if upper else (lower,)
+        self.piece = radius * 0.66  # a level move up to this long is swept in one piece on any walkable slope
         self.overhang = radius / 2.0  # how far its centre may be beyond an edge
         self.sole = radius - z  # the height of its origin above the ground
         self.outer_radius = max(math.hypot(cx, cy) + size for (cx, cy, _), size in spheres)
@@ -30,9 +31,18 @@ class Collider:
 
         # How far one piece of a sweep can reach from the lower centre, sideways and up or down.
         # Both are rounded up, so that colliders of about one size share their NearbyShapes.
-        head = max(length(subtract(centre, lower.centre)) + size for centre, size in spheres)
+        self.height = head = max(length(subtract(centre, lower.centre)) + size for centre, size in spheres)
         self.reach = math.ceil(1.5 * (self.outer_radius + math.hypot(x, y) + radius)) / 1.5
         self.span = float(math.ceil(radius + max(head + 1.5 * step_up, radius + 1.5 * step_down)))
+        self.drop = self.drops(step_down)[0]  # how far a walker's foot first sinks to find the ground
+
+    def drops(self, depth: float) -> tuple[float, int]:
+        """The size and number of the steps in which the foot sinks, so that it cannot miss a floor."""
+        diameter = 2.0 * self.lower.radius
+        if depth > diameter and not self.upper:
+            return self.lower.radius / 2.0, 1
+        drops = 1 if depth <= diameter else max(2, math.ceil(depth / diameter))
+        return min(depth / drops, diameter - 4.0 * EPSILON), drops
 
 
 def collider_of(setup: Setup | None, size: float) -> Collider | None:

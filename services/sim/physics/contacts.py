@@ -1,13 +1,13 @@
 """The narrow phase: what a collider touches at a candidate position, and where it would come to rest."""
 
-import math
 from typing import Final
 
 from common.dat.fields import Plane
 from common.geometry import EPSILON, Quat, Vec3, add, dot, rotate
+from common.position import BLOCK_SIZE
 from services.sim.physics.collider import Collider
 from services.sim.physics.landblock_manager import LandblockManager
-from services.sim.physics.loaded_landblock import WALKABLE
+from services.sim.physics.loaded_landblock import WALKABLE, LoadedLandblock
 from services.sim.physics.shapes import WorldPolygon, WorldShape
 
 LANDABLE: Final = 0.0871557  # ground whose normal has more z than this can be landed on, and slid down
@@ -27,6 +27,7 @@ class ContactTest:
 
     def __init__(self, land: LandblockManager, collider: Collider, rotation: Quat, swims: bool) -> None:
         self.land = land
+        self._block: LoadedLandblock | None = None  # where the terrain was last asked for
         self.collider = collider
         self.swims = swims  # may cross the open sea
         foot, self.radius = collider.lower
@@ -56,7 +57,9 @@ class ContactTest:
         None where one cannot be: at sea, off the map, on land that is not loaded.
         """
         x, y = self.x, self.y
-        block = self.land.block_at(x, y)
+        block = self._block
+        if block is None or not (0.0 <= x - block.west < BLOCK_SIZE and 0.0 <= y - block.south < BLOCK_SIZE):
+            block = self._block = self.land.block_at(x, y)
         if block is None or not (block.passable or (self.swims and block.squares)):
             return None
         plane, depth = block.ground(x, y)
@@ -64,15 +67,20 @@ class ContactTest:
         return nx * x + ny * y + nz * (self.z - self.radius) + d + depth, plane, depth > 0.0
 
     def at_foot(self) -> list[WorldShape]:
-        x, y, z, radius = self.x, self.y, self.z, self.radius
-        return [shape for shape in self.shapes if shape.touches(x, y, z, radius)]
+        return self._touching(self.x, self.y, self.z, self.radius)
 
     def at_head(self) -> list[WorldShape]:
-        radius = self.head_radius
-        if not radius:
+        if not self.head_radius:
             return []
-        x, y, z = self.x + self.head[0], self.y + self.head[1], self.z + self.head[2]
-        return [shape for shape in self.shapes if shape.touches(x, y, z, radius)]
+        x, y, z = self.head
+        return self._touching(self.x + x, self.y + y, self.z + z, self.head_radius)
+
+    def _touching(self, x: float, y: float, z: float, radius: float) -> list[WorldShape]:
+        touched, low, high = [], z - radius, z + radius
+        for shape in self.shapes:
+            if shape.top >= low and shape.bottom <= high and shape.touches(x, y, z, radius):
+                touched.append(shape)
+        return touched
 
     def clear(self) -> bool:
         return not (self.shapes and (self.at_foot() or self.at_head()))
@@ -165,7 +173,7 @@ class ContactTest:
 
         If that fails, `ground` and `ledge` tell what it found, and the caller must restore `z`.
         """
-        drop, drops = self._drops(depth)
+        drop, drops = self.collider.drops(depth)
         for _ in range(drops):
             self.z -= drop
             if (
@@ -189,14 +197,6 @@ class ContactTest:
         return self.step_up(rise, LANDABLE) or self.step_down(
             max(self.collider.step_down, SLIP), LANDABLE, False
         )
-
-    def _drops(self, depth: float) -> tuple[float, int]:
-        """The size and number of the steps in which the sphere sinks, so that it cannot miss a floor."""
-        diameter = 2.0 * self.radius
-        if depth > diameter and not self.head_radius:
-            return self.radius / 2.0, 1
-        drops = 1 if depth <= diameter else max(2, math.ceil(depth / diameter))
-        return min(depth / drops, diameter - 4.0 * EPSILON), drops
 
     def _grounded(self, slope: float) -> bool:
         return self.ground is not None and self.ground[2] >= slope

@@ -150,6 +150,13 @@ class WorldPolygon(WorldShape):
             and 0.0 <= ex * x + ey * y + ez * z - along <= size
         )
 
+    def covers(self, x: float, y: float, z: float) -> bool:
+        """Whether a point lies in front of the face or behind it, rather than beyond one of its sides."""
+        for side in self.sides:  # noqa: SIM110 (twice as fast as all())
+            if side[0] * x + side[1] * y + side[2] * z < side[3]:
+                return False
+        return True
+
     def brink(self, x: float, y: float) -> Vec3 | None:
         """The direction back across the side that this point lies beyond, if there is one."""
         crossed = self._side_crossed(x, y)

@@ -25,12 +25,12 @@ from common.world.static_world import StaticWorld
 from services.sim.physics.body import GRAVITY, INELASTIC, MAX_SPEED, Body
 from services.sim.physics.body_index import BodyIndex, made_way
 from services.sim.physics.collider import Collider
+from services.sim.physics.fast_path import FastPath
 from services.sim.physics.landblock_manager import FARTHEST, LandblockManager
 from services.sim.physics.loaded_landblock import WALKABLE
 from services.sim.physics.nearby_shapes import NearbyShapeCache
 from services.sim.physics.solids import posed
-from services.sim.physics.sweep import STUCK, Sweep
-from services.sim.physics.terrain_fast_path import step_on_open_terrain
+from services.sim.physics.sweep import STUCK, Sweep, conform
 
 FALL: Final = 9.8
 MIN_SPEED: Final = 0.25
@@ -50,6 +50,7 @@ class Space:
         self.land = LandblockManager(self.static_world, clock)
         self.shape_cache = NearbyShapeCache(self.land)
         self.body_index = BodyIndex()
+        self.fast_path = FastPath(self.land, self.shape_cache, self.body_index)
 
     def stream(self, cells: Iterable[int], budget: float) -> None:
         """Load the land around these cells for about `budget` seconds, and drop what is far from them all.
@@ -103,28 +104,32 @@ class Space:
     def step(self, body: Body, dx: float, dy: float, dz: float, dt: float) -> bool:
         """Move a body by this offset and by its velocity, as far as the world lets it. True if it moved."""
         collider = body.collider
-        if collider and body.on_walkable and body.velocity == ZERO and body.omega == ZERO:
+        walking = body.on_walkable and body.velocity == ZERO and body.omega == ZERO
+        if collider and walking:
+            if body.wall is None:
+                if self.fast_path.walk(body, collider, dx, dy, dz):
+                    return True
+            elif length(conform(body.ground, body.wall, dx, dy, dz)) < EPSILON:
+                _press_on_wall(body, (dx, dy, dz))
+                return False
             if not (dx or dy or dz):
                 return False
-            if step_on_open_terrain(self.land, self.body_index, body, collider, dx, dy, dz):
-                return True
         before = (body.cell, body.x, body.y, body.z, body.rotation)
-        _spin(body, dt)
+        if body.omega != ZERO:
+            _spin(body, dt)
         if collider and self._has_land(body):
-            self._sweep(body, collider, add((dx, dy, dz), _integrate(body, dt)))
+            self._sweep(body, collider, (dx, dy, dz) if walking else add((dx, dy, dz), _integrate(body, dt)))
         else:
             body.velocity = ZERO
         return before != (body.cell, body.x, body.y, body.z, body.rotation)
 
     def _sweep(self, body: Body, collider: Collider, offset: Vec3) -> None:
-        if not length(offset) < BLOCK_SIZE:
+        dx, dy, dz = offset
+        if not math.hypot(dx, dy, dz) < BLOCK_SIZE:
             return
         sweep = Sweep(self.land, self.shape_cache, self.body_index, body, collider)
-        if not sweep.run(*offset):
-            # A body that presses squarely on a wall stays where it first stopped, and does not creep closer
-            # as its strides shorten. So the wall is forgotten only if it may really be gone.
-            if offset != ZERO and made_way(body):
-                body.wall = None
+        if not sweep.run(dx, dy, dz):
+            _press_on_wall(body, offset)
             return
         was_walking = body.on_walkable
         if sweep.halted:
@@ -174,6 +179,14 @@ class Space:
             body.cell = room.id
         elif claimed and claimed.record.seen_outside:
             body.cell = outdoor_cell(x, y)
+
+
+def _press_on_wall(body: Body, offset: Vec3) -> None:
+    """A body that presses squarely on a wall stays where it first stopped, and does not creep closer as its
+    strides shorten. So the wall is forgotten only if it may really be gone.
+    """
+    if body.neighbours and offset != ZERO and made_way(body):
+        body.wall = None
 
 
 def _set_walkable(body: Body, on_walkable: bool) -> None:

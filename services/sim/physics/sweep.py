@@ -40,6 +40,23 @@ _DEFLECTED: Final = _Verdict.DEFLECTED
 _BLOCKED: Final = _Verdict.BLOCKED
 
 
+def conform(ground: Plane | None, wall: Vec3 | None, dx: float, dy: float, dz: float) -> Vec3:
+    """Project a move onto the ground, and along the wall if it heads into that."""
+    if wall and (into := dx * wall[0] + dy * wall[1]) < 0.0:
+        if ground is None:
+            return dx - wall[0] * into, dy - wall[1] * into, dz
+        x, y, z = unit(cross(ground[:3], wall))
+        along = x * dx + y * dy + z * dz
+        return x * along, y * along, z * along
+    if ground is None:
+        return dx, dy, dz
+    nx, ny, nz, _ = ground
+    into = nx * dx + ny * dy + nz * dz
+    if into <= 0.0:  # uphill, which costs speed
+        return dx - nx * into, dy - ny * into, dz - nz * into
+    return dx, dy, -(nx * dx + ny * dy) / nz
+
+
 class Sweep:
     """It reads the body and never changes it. `x`, `y` and `z` are the lower sphere's centre so far."""
 
@@ -55,13 +72,15 @@ class Sweep:
         self._nearby = shape_cache.nothing
         self._body_index = body_index
         self._body = body
-        self._edge_slide = bool(body.state & EDGE_SLIDE)
-        self.test = test = ContactTest(land, collider, body.rotation, swims=bool(body.state & MISSILE))
+        self._edge_slide = body.state & EDGE_SLIDE != 0
+        self.test = test = ContactTest(land, collider, body.rotation, body.state & MISSILE != 0)
         self.cell = body.cell
         self.x, self.y, self.z = body.x + test.foot[0], body.y + test.foot[1], body.z + test.foot[2]
         self._last_ground = body.ground if body.contact else None
         self._last_water = body.in_water
-        self.grounded = body.contact and dot(body.velocity, body.ground[:3]) <= EPSILON
+        self.grounded = body.contact and (
+            body.velocity is ZERO or dot(body.velocity, body.ground[:3]) <= EPSILON
+        )
         self.walking = self.grounded and body.on_walkable
         if self.grounded:
             test.ground, test.water = body.ground, body.in_water
@@ -79,6 +98,8 @@ class Sweep:
     def run(self, dx: float, dy: float, dz: float) -> bool:
         """Sweep a whole move. False if it was cancelled out before any test, which leaves no result."""
         pieces = math.ceil(math.hypot(dx, dy, dz) / self.test.radius)
+        if pieces == 1:
+            return self.advance(dx, dy, dz)
         if not 0 < pieces <= MOST_PIECES:
             return False
         for done in range(pieces):
@@ -90,11 +111,13 @@ class Sweep:
 
     def advance(self, dx: float, dy: float, dz: float) -> bool:
         """Sweep one piece. False if the ground and the wall cancel it out."""
-        dx, dy, dz = self._conform(dx, dy, dz)
+        test = self.test
+        if self.wall and dx * self.wall[0] + dy * self.wall[1] >= 0.0:
+            self.wall = None
+        dx, dy, dz = conform(test.ground, self.wall, dx, dy, dz)
         stride = math.hypot(dx, dy, dz)
         if stride < EPSILON:
             return False
-        test = self.test
         aim = (self.x + dx, self.y + dy, self.z + dz + self._clearance())
         self.wall = None
         self._gather_shapes(aim, stride)
@@ -102,7 +125,11 @@ class Sweep:
         if not passed and test.ignore_overlaps((self.x, self.y, self.z), (dx, dy, dz)):
             passed = self._resolve_afresh(aim)
         if passed and self._enter_cell():
-            moved = max(abs(test.x - self.x), abs(test.y - self.y), abs(test.z - self.z)) >= EPSILON
+            moved = (
+                abs(test.x - self.x) >= EPSILON
+                or abs(test.y - self.y) >= EPSILON
+                or abs(test.z - self.z) >= EPSILON
+            )
             self.x, self.y, self.z = test.x, test.y, test.z
             self._note_progress(moved)
         else:
@@ -127,27 +154,6 @@ class Sweep:
         else:
             test.ground = None
 
-    def _conform(self, dx: float, dy: float, dz: float) -> Vec3:
-        """Project a piece onto the ground, and along the wall if it still heads into it."""
-        ground, wall = self.test.ground, self.wall
-        if wall:
-            into = dx * wall[0] + dy * wall[1]
-            if into >= 0.0:
-                self.wall = None
-            elif ground is None:
-                return dx - wall[0] * into, dy - wall[1] * into, dz
-            else:
-                x, y, z = unit(cross(ground[:3], wall))
-                along = x * dx + y * dy + z * dz
-                return x * along, y * along, z * along
-        if ground is None:
-            return dx, dy, dz
-        nx, ny, nz, _ = ground
-        into = nx * dx + ny * dy + nz * dz
-        if into <= 0.0:  # uphill, which costs speed
-            return dx - nx * into, dy - ny * into, dz - nz * into
-        return dx, dy, -(nx * dx + ny * dy) / nz
-
     def _clearance(self) -> float:
         """The foot's lowest point stands on terrain, so on a slope each piece starts by lifting it free."""
         test = self.test
@@ -165,12 +171,8 @@ class Sweep:
         if nearby.exits and not test.open_air:
             test.open_air = any(nearby.in_exit(*centre, size) for centre, size in test.spheres_at(aim))
         reach = stride + test.collider.outer_radius + abs(test.foot[0]) + abs(test.foot[1])
-        west, east, south, north = x - reach, x + reach, y - reach, y + reach
-        test.shapes = [
-            shape
-            for shape in (nearby.all_shapes if test.open_air else nearby.indoor_shapes)
-            if shape.west <= east and shape.east >= west and shape.south <= north and shape.north >= south
-        ]
+        shapes = nearby.all_shapes if test.open_air else nearby.indoor_shapes
+        test.shapes = _around(shapes, x, y, reach) if shapes else []
         for body in self._body_index.blockers(self._body, x, y, reach):
             solid = solid_of(body)
             shapes = solid.shapes_in(Box(x, y, self.z, reach, test.collider.span))
@@ -305,6 +307,8 @@ class Sweep:
     def _fly(self) -> bool:
         """Test a piece in the air. The foot lands on what it meets if it can; anything else blocks it."""
         test = self.test
+        if not test.shapes:
+            return True
         if at_foot := test.at_foot():
             normal = self._normal(self._struck(at_foot))
             x, y, z = self._piece()
@@ -324,7 +328,7 @@ class Sweep:
     def _enter_cell(self) -> bool:
         """A body is in the cell that holds its lower centre. False if none does."""
         test = self.test
-        room = self._nearby.room_holding(test.x, test.y, test.z)
+        room = self._nearby.room_holding(test.x, test.y, test.z) if self._nearby.rooms else None
         if room:
             self.cell = room.id
         elif test.open_air:
@@ -377,3 +381,12 @@ class Sweep:
     def _normal(self, shape: WorldShape, offset: Vec3 = ZERO) -> Vec3:
         x, y, z = self.x + offset[0], self.y + offset[1], self.z + offset[2]
         return shape.normal(x, y, z, self.test.radius, self.test.z - self.z)
+
+
+def _around(shapes: list[WorldShape], x: float, y: float, reach: float) -> list[WorldShape]:
+    west, east, south, north = x - reach, x + reach, y - reach, y + reach
+    return [
+        shape
+        for shape in shapes
+        if shape.west <= east and shape.east >= west and shape.south <= north and shape.north >= south
+    ]

@@ -16,6 +16,7 @@ from common.messages import objects
 from common.messages.movement import UpdateMotion, UpdatePosition, VectorUpdate
 from common.messages.objects import CreateObject, Physics
 from services.sim.motion.motion_world import MotionWorld
+from services.sim.physics.body import Body
 from services.sim.world.game_object import GameObject, aim_of, is_death
 from services.sim.world.pose_buffer import PoseBuffer
 from services.sim.world.sequence_filter import Verdict, is_newer
@@ -205,7 +206,7 @@ class ObjectTable:
         if not is_newer(thing.sequences.visual, stamps.visual):
             thing.model, thing.sequences.visual = message.model, stamps.visual
         if thing.actor:
-            thing.describe_body(thing.actor.body)
+            self._describe_body(thing, thing.actor.body)
         self.set_state(thing, objects.SetState(guid, physics.state, stamps.instance, stamps.state))
         if physics.position and thing.in_world and not thing.hosted:
             where = (stamps.position, stamps.teleport, stamps.force_position)
@@ -232,7 +233,7 @@ class ObjectTable:
                 movement=thing.movement,
                 placement=thing.placement,
             )
-            thing.describe_body(actor.body)
+            self._describe_body(thing, actor.body)
             if (physics.velocity or physics.omega) and thing.sequences.position == physics.sequences.position:
                 actor.set_vector(physics.velocity or ZERO, physics.omega or ZERO)
             return
@@ -241,6 +242,10 @@ class ObjectTable:
             self._held[thing.parent].add(thing.guid)
             if holder := self.motion_world.actors.get(thing.parent):
                 self.poses.write_held(thing.guid, holder)
+
+    def _describe_body(self, thing: GameObject, body: Body) -> None:
+        thing.describe_body(body)
+        self.motion_world.space.body_index.refile(body)
 
     def _withdraw(self, thing: GameObject) -> None:
         if thing.actor:

@@ -1,9 +1,11 @@
 """The packed poses of all bodies, kept up to date in place so that those at rest cost nothing."""
 
 from common.bus.poses import POSE
+from common.position import BLOCK_SIZE
 from services.sim.motion.actor import Actor
 
 _EMPTY = bytes(POSE.size)
+_PACK = POSE.pack_into
 
 
 class PoseBuffer:
@@ -16,20 +18,25 @@ class PoseBuffer:
         return bytes(self._packed)
 
     def write(self, actor: Actor) -> None:
-        at, guid = actor.position, actor.guid
-        offset = self._offsets.get(guid)
-        POSE.pack_into(
+        """For an actor that has just been stepped. This runs for each of them on every tick."""
+        body, sequence = actor.body, actor.sequence
+        cell, clip, offset = body.cell, sequence.clip, self._offsets.get(actor.guid)
+        w, x, y, z = body.rotation
+        _PACK(
             self._packed,
-            self._allot(guid) if offset is None else offset,
-            guid,
-            at.cell,
-            at.x,
-            at.y,
-            at.z,
-            *at.rotation,
-            actor.animation,
-            actor.frame,
-            actor.frame_rate,
+            self._allot(actor.guid) if offset is None else offset,
+            actor.guid,
+            cell,
+            body.x - (cell >> 24) * BLOCK_SIZE,
+            body.y - (cell >> 16 & 0xFF) * BLOCK_SIZE,
+            body.z,
+            w,
+            x,
+            y,
+            z,
+            clip.animation if clip else 0,
+            sequence.frame,
+            sequence.rate,
         )
 
     def write_held(self, guid: int, holder: Actor) -> None:

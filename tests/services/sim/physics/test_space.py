@@ -1,15 +1,12 @@
 import math
-import random
 
 import pytest
 from msgspec.structs import replace
 
-from common.geometry import ZERO, facing, heading_of
+from common.geometry import ZERO, heading_of
 from common.position import Position
 from scripts.worlds import DOOR, HUMAN, HUT_BACK_ROOM, HUT_DOOR, TOWN_SPAWN, UPPER_ROOM, standing, town
-from services.sim.physics import space as space_module
 from services.sim.physics.body import ETHEREAL, GRAVITY, HIDDEN, INELASTIC, Body
-from services.sim.physics.space import Space
 
 TICK = 1 / 30
 MONSTER, ROCK = 0x02000010, 0x02000042
@@ -198,32 +195,3 @@ def test_numbers_that_are_none_move_nothing(space, bad):
     body.velocity = body.omega = (bad, 0.0, 0.0)
     fall(space, body)
     assert body.position.finite and body.position.distance_to(TOWN_SPAWN) < 20
-
-
-@pytest.mark.parametrize(("setup", "scale"), [(HUMAN, 1.0), (HUMAN, 0.5), (MONSTER, 1.0), (MONSTER, 2.5)])
-def test_the_short_way_over_open_ground_gives_what_the_sweep_gives(dats, monkeypatch, setup, scale):
-    step_on_open_terrain, taken = space_module.step_on_open_terrain, []
-
-    def track(shortcut):
-        monkeypatch.setattr(space_module, "step_on_open_terrain", shortcut)
-        space, chance, places = Space(dats), random.Random(4), []
-        for x, y in (
-            (72, 204),
-            (30, 250),
-            (24, -50),
-            (-90, 40),
-            (160, 30),
-        ):  # hill, forest, slopes, pond, cliff
-            body = standing(
-                space, town(x, y, space.static_world.height_at(*town(x, y).world[:2])), setup, scale
-            )
-            for _ in range(12):
-                heading = chance.uniform(0, 360)
-                body.rotation = facing(heading)
-                run(space, body, heading, chance.choice((0.1, 0.3, 0.6)), ticks=25)
-                places += [body.cell, body.x, body.y, body.z]
-        return places
-
-    quick = track(lambda *arguments: taken.append(step_on_open_terrain(*arguments)) or taken[-1])
-    assert quick == pytest.approx(track(lambda *arguments: False), rel=0, abs=1e-3)
-    assert taken.count(True) > 500

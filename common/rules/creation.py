@@ -83,12 +83,12 @@ def describe_choices(dats: Dats) -> Iterator[str]:
         yield from offer
 
 
-def first_complete_template(heritage: Heritage) -> int:
-    """The number of the first that loses no attribute credits, or else 0."""
-    complete = (
-        number for number, each in enumerate(heritage.templates) if not _unspent_credits(heritage, each)
-    )
-    return next(complete, 0)
+def templates_on_offer(heritage: Heritage) -> list[tuple[str, Template]]:
+    """Each with what to give `design_character` for it. Those that lose attribute credits come last."""
+    offers = [(str(number), template) for number, template in enumerate(heritage.templates)]
+    if _unspent_credits(heritage, _RUNNER) >= 0:
+        offers.append(("", _RUNNER))
+    return sorted(offers, key=lambda offer: _unspent_credits(heritage, offer[1]))
 
 
 def describe_template(dats: Dats, heritage: Heritage, template: Template) -> Iterator[str]:

@@ -203,6 +203,7 @@ class Login:
                 if character:
                     self._choose(character, now)
                 elif self._goal.ask:
+                    self._goal.character = ""
                     self._ask_player(now, name, str(creation_refused(name, result)))
                 else:
                     raise creation_refused(name, result)

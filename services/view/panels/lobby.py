@@ -26,8 +26,7 @@ class LobbyPanel(WindowPanel):
         self.creating = False
         self._name, self._refusal = "", ""
         self._highlighted = 0  # among the names
-        self._heritage = self._sex = 0  # places in the table's lists
-        self._template: int | None = None  # until the player picks one, the heritage's usual one
+        self._heritage = self._sex = self._template = 0  # places in their lists
         self._wants_focus = False
 
     @property
@@ -111,19 +110,15 @@ class LobbyPanel(WindowPanel):
         )
         if not (dats and heritages):
             return "", "", ""
-        before = self._heritage
-        self._heritage = self._pick("Heritage", before, [each.name for _, each in heritages], width)
+        self._heritage = self._pick("Heritage", self._heritage, [each.name for _, each in heritages], width)
         id, heritage = heritages[self._heritage]
-        if self._template is None or self._heritage != before:
-            self._template = creation.first_complete_template(heritage)
-        sexes = sorted(heritage.sexes)
+        sexes, templates = sorted(heritage.sexes), creation.templates_on_offer(heritage)
         self._sex = self._pick("Sex", self._sex, [heritage.sexes[each].name for each in sexes], width)
-        self._template = self._pick(
-            "Template", self._template, [each.name for each in heritage.templates], width
-        )
-        for line in creation.describe_template(dats, heritage, heritage.templates[self._template]):
+        self._template = self._pick("Template", self._template, [each.name for _, each in templates], width)
+        number, template = templates[self._template]
+        for line in creation.describe_template(dats, heritage, template):
             imgui.text_disabled(printable(f"{line[0].upper()}{line[1:]}."))
-        return str(id), str(sexes[self._sex]), str(self._template)
+        return str(id), str(sexes[self._sex]), number
 
     def _pick(self, title: str, chosen: int, names: list[str], width: float) -> int:
         self._begin_field(title, width)

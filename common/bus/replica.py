@@ -10,7 +10,9 @@ from common.bus import topics
 from common.bus.poses import Poses
 from common.bus.reliable_channel import Joined, Left, Missed, Stalled
 from common.cache import Cache
+from common.errors import DrudgeError
 from common.position import Position
+from common.text import printable
 
 BY_ACCOUNT: Final = "account:"  # before an account, where it must not be taken for a character's name
 
@@ -87,6 +89,16 @@ class WorldReplica:
             c for c in everyone if not wanted or wanted in (c.name.casefold(), c.name.casefold().lstrip("+"))
         )
         return next(named, None) or next((c for c in everyone if c.account.casefold() == wanted), None)
+
+    def choose(self, name: str) -> topics.CharacterInfo | None:
+        """As `find`, but None only while it may yet turn up. Raises DrudgeError once it cannot."""
+        if not self.described:
+            return None
+        everyone, found = self.characters.values(), self.find(name)
+        if found is None and everyone and all(each.name or each.state == "failed" for each in everyone):
+            names = ", ".join(each.name or each.account for each in everyone)
+            raise DrudgeError(printable(f"There is no character '{name}' here. Choose from: {names}."))
+        return found
 
     def position_of(self, guid: int) -> Position | None:
         pose = self.poses.get(guid)

@@ -17,7 +17,6 @@ from common.faults import log_fault
 from common.handlers import Dispatcher
 from common.instance import Instance
 from common.liveness import AwakeClock
-from common.text import printable
 from drudge.bots.async_bus import AsyncBus
 from drudge.bots.bot import Bot
 from drudge.bots.echo_guard import EchoGuard
@@ -64,7 +63,7 @@ class SimConnection:
 
     async def bot(self, character: str) -> Bot:
         """The character with this name or account, once it is in the world; for "" the first."""
-        while not (info := self._find(character)) or info.account not in self.replica.listed:
+        while not (info := self.replica.choose(character)) or info.account not in self.replica.listed:
             if self._ended:
                 raise DrudgeError(self._ended)
             if info:
@@ -94,17 +93,6 @@ class SimConnection:
 
     def _now(self) -> float:
         return self._clock.read(self._loop.time())
-
-    def _find(self, character: str) -> topics.CharacterInfo | None:
-        """None while it may yet turn up."""
-        if not self.replica.described:
-            return None
-        everyone = self.replica.characters.values()
-        info = self.replica.find(character)
-        if info is None and everyone and all(each.name or each.state == "failed" for each in everyone):
-            names = ", ".join(each.name or each.account for each in everyone)
-            raise DrudgeError(printable(f"There is no character '{character}' here. Choose from: {names}."))
-        return info
 
     def _send(self, message: Struct) -> None:
         """An action that is cancelled on a script's last line gets here after the bus has closed."""

@@ -109,6 +109,30 @@ def replay(recording: Path, headless: bool, speed: float | None, **flags: Any) -
     replay.replay(recording, settings_from(flags), headless, speed)
 
 
+@click.command()
+@click.argument("route", metavar="FILE.nav", type=FILE)
+@settings_flags("character", "instance")
+@click.option("--kind", type=click.Choice(["once", "circular", "linear"]), help="How it is to be walked.")
+@click.option("--append", is_flag=True, help="Add to the route in the file.")
+@click.option("--overwrite", is_flag=True, help="Replace the file if it exists.")
+def record(route: Path, kind: str | None, append: bool, overwrite: bool, **flags: Any) -> None:
+    """Write what a character that is already in the world walks as a route, until Ctrl+C."""
+    from common.instance import Instance
+    from common.routes.nav import RouteType
+    from drudge import recording
+
+    if append and overwrite:
+        raise click.UsageError("Give --append or --overwrite, not both.")
+    recording.record(
+        route,
+        "append" if append else "overwrite" if overwrite else "refuse",
+        RouteType[kind.upper()] if kind else None,
+        Instance(settings_from(flags).instance),
+        flags["character"] or "",
+        options.say,
+    )
+
+
 def _need_bot_file(arguments: tuple[bytes, ...], has_bot_file: bool) -> None:
     if arguments and not has_bot_file:
         raise click.UsageError(
@@ -116,4 +140,4 @@ def _need_bot_file(arguments: tuple[bytes, ...], has_bot_file: bool) -> None:
         )
 
 
-COMMANDS: Final = (play, run, fleet, replay)
+COMMANDS: Final = (play, run, record, fleet, replay)

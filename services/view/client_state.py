@@ -10,7 +10,6 @@ from msgspec import Struct
 from common.bus import topics
 from common.bus.reliable_channel import Joined
 from common.bus.replica import WorldReplica
-from common.errors import DrudgeError
 from common.position import Position
 from common.text import printable
 
@@ -100,15 +99,7 @@ class ClientState:
         return number
 
     def _choose_character(self) -> None:
-        if self.character or not self.replica.described:
-            return
-        everyone = self.replica.characters.values()
-        if found := self.replica.find(self._wanted):
+        if not self.character and (found := self.replica.choose(self._wanted)):
             self.account = found.account
             self.replica.subscribe(found.account)
             self.objects_version += 1
-        elif everyone and all(other.name or other.state == "failed" for other in everyone):
-            known = ", ".join(printable(other.name or other.account) for other in everyone)
-            raise DrudgeError(
-                f"There is no character '{printable(self._wanted)}' here. Choose from: {known}."
-            )

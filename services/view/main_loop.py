@@ -2,6 +2,7 @@
 
 import threading
 import time
+from contextlib import ExitStack
 from typing import Final
 
 from common.instance import Instance
@@ -18,8 +19,14 @@ _MINIMISED_SECONDS: Final = 0.1  # between looks at the bus while there is nothi
 
 
 def run_window(config: ViewConfig, stop: threading.Event) -> None:
-    with Window((config.width, config.height)) as window, BusThread(Instance(config.instance)) as bus:
+    with (
+        Window((config.width, config.height)) as window,
+        BusThread(Instance(config.instance)) as bus,
+        ExitStack() as at_the_end,
+    ):
         viewer = Viewer(Gpu(), config, bus.send, Saved(default_file().with_name(FILE_NAME)))
+        for panel in viewer.ui.panels:
+            at_the_end.callback(panel.window_closed)
         window.show(viewer.controls)
         due = 0.0
         while not (stop.is_set() or window.closed):

@@ -27,6 +27,7 @@ from services.view.panels.popups import PopUpsPanel
 from services.view.panels.questions import QuestionsPanel
 from services.view.panels.radar import RadarPanel
 from services.view.panels.recall import RecallPanel
+from services.view.panels.recording import RecordingPanel
 from services.view.panels.sheet import SheetPanel
 from services.view.panels.shop import ShopPanel
 from services.view.panels.spell_book import SpellBookPanel
@@ -74,6 +75,7 @@ PANELS: Final[tuple[type[Panel], ...]] = (
     PopUpsPanel,
     QuestionsPanel,
     LocationPanel,
+    RecordingPanel,
     HelpPanel,
     LobbyPanel,
 )

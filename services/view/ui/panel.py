@@ -110,6 +110,9 @@ class Panel:
     def update(self, seconds: float) -> None:
         """Called before each frame of the world, with the time since the last."""
 
+    def window_closed(self) -> None:
+        """Called last of all, however the window's loop has ended."""
+
     def draw(self, frame: HudFrame) -> None:
         """Called while it is visible: for each frame, and again whenever ImGui has input to take."""
 

@@ -23,6 +23,8 @@ DOCUMENTED_BOTS = {
         ROOT / "docs" / "bots.md",
         ROOT / "docs" / "first-bot.md",
         ROOT / "docs" / "hunting.md",
+        ROOT / "docs" / "routes.md",
+        ROOT / "docs" / "travel.md",
     ]
     for number, code in enumerate(
         re.findall(r"```python\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL)

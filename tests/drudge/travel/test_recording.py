@@ -18,6 +18,7 @@ from common.routes.recorder import RouteRecorder
 from common.routes.trail import Trail
 from common.routes.waypoints import world_of
 from drudge import Place, Route
+from drudge.bots.world import place_of
 from practice_realm.island import ensure_island, layout
 from practice_realm.server.admin import AdminRealm
 from tests.drudge.travel.recording import recording
@@ -127,7 +128,7 @@ def test_every_kind_of_waypoint_is_recorded_and_carried_out(stage, home):
         vendor = await create(bot, "vendor")
         async with recording(bot, home / "a.nav"):
             await bot.use(vendor)
-            await bot.use(bot.nearest(kind="npc", where=lambda npc: npc.guid < 0x80000000))
+            await bot.use(bot.nearest(kind="npc", where=lambda npc: npc != vendor))
             await bot.face(180)
             await bot.jump(0.5, forward=1, run=True)
             await bot.use("Dungeon Portal")
@@ -137,7 +138,18 @@ def test_every_kind_of_waypoint_is_recorded_and_carried_out(stage, home):
             await bot.cast(2645, retries=50)
             await bot.recall()
         route = Route.load(home / "a.nav").add_pause(1).add_chat("Done")
-        assert kinds(route) == ["vendor", "npc", "jump", "portal", "portal", "recall", "chat", "pause", "chat"]
+        assert kinds(route) == [
+            "vendor",
+            "npc",
+            "jump",
+            "portal",
+            "portal",
+            "recall",
+            "chat",
+            "pause",
+            "chat",
+        ]
+        await bot.command("heal")
         done = bot.wait_for(drudge.Chat, lambda line: line.text == "Done")
         async with recording(bot, home / "b.nav"):
             await bot.run_route(route, allow_chat=True)
@@ -145,6 +157,45 @@ def test_every_kind_of_waypoint_is_recorded_and_carried_out(stage, home):
         again = Route.load(home / "b.nav")
         assert kinds(again) == kinds(route)[:-2]
         assert [each.name for each in again if each.name] == [each.name for each in route if each.name]
+
+
+def test_an_npc_that_teleports_is_recorded_as_a_portal_and_waited_for(stage, home):
+    @stage
+    async def scene(bot):
+        ferryman = await create(bot, "ferryman")
+        async with recording(bot, home / "a.nav"):
+            arrival = bot.wait_for(drudge.Teleported, timeout=20)
+            await bot.use(ferryman)
+            await arrival
+            await bot.move(1, forward=1)
+        end, route = bot.position, Route.load(home / "a.nav")
+        assert [(each.kind, each.object_class) for each in route if each.name] == [("portal", 37)]
+        await bot.goto(START, portals=True)
+        await bot.run_route(route)
+        assert bot.distance_to(end) < 1.1
+        await bot.goto(START, portals=True)
+        await bot.wait_for_object("Ferryman")
+
+
+def test_a_drop_from_a_ledge_is_walked_back(home):
+    island = Dats(ensure_island())
+    game = Game(dats=island, realm=AdminRealm(island, seed=1, populated=False))
+
+    async def script(bot):
+        await bot.command(f"teleloc {place_of(layout.LOOKOUT_TOP)}")
+        await bot.wait_for(drudge.Teleported)
+        async with recording(bot, home / "a.nav"):
+            await bot.goto(bot.position.offset(east=-3.6), within=0.3)  # onto the stairs, which have no rail
+            await bot.face(0)
+            await press(game, 2.0, "forward", run=True)
+            await press(game, 2.0)
+        end = bot.position
+        assert end.z < layout.LOOKOUT_TOP.z - 2
+        await bot.goto(place_of(layout.LOOKOUT_TOP))
+        await bot.run_route(home / "a.nav", timeout=6)  # too little for the way round
+        assert bot.distance_to(end) < 1.1
+
+    game.play(script)
 
 
 def test_a_recall_spell_is_recorded_and_any_other_teleport_is_called_a_gap(home):

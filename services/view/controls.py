@@ -24,7 +24,7 @@ class Controls:
         self._gui = hud.ui.gui
         self._held: dict[str, str] = {}  # the action of each key that is down
         self._opened_a_field = False  # the last key did, so its letter is not to be typed
-        self._dragging = False
+        self._dragging = self._pointer_moved = False
         self._focused_at = -math.inf
 
     @property
@@ -36,6 +36,10 @@ class Controls:
     def key_down(self, key: str, repeated: bool, now: float) -> None:
         self.ui.now, was_typing = now, self._gui.typing
         self._gui.modifier(key, True)
+        if (
+            self._pointer_moved
+        ):  # the key may act on what is under the mouse, and no frame may have come since
+            self._lay_out()
         if any(panel.key_down(key, repeated) for panel in self._top_down):
             self._lay_out()
         elif repeated:  # a text field repeats keys by itself
@@ -88,6 +92,7 @@ class Controls:
     def point(self, at: tuple[float, float] | None) -> None:
         """The mouse is at those fractions of the window, or outside it."""
         self._gui.point(None if self.wants_mouse else at)
+        self._pointer_moved = True
 
     def wheel(self, notches: float) -> None:
         self._lay_out()
@@ -147,7 +152,7 @@ class Controls:
             self._free_mouse()
 
     def _lay_out(self) -> None:
-        was_typing = self._gui.typing
+        was_typing, self._pointer_moved = self._gui.typing, False
         self._gui.settle()
         self._hud.lay_out(self.ui.now)
         if self._gui.typing and not was_typing:

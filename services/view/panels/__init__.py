@@ -42,10 +42,10 @@ from services.view.ui.panel import Panel
 
 # From the bottom up. They are drawn and listed in the help in this order, and offered input in the reverse.
 PANELS: Final[tuple[type[Panel], ...]] = (
-    WoundsPanel,
     LoadingPanel,
     NamesPanel,
     FloatingTextPanel,
+    WoundsPanel,
     RadarPanel,
     MovementPanel,
     UsePanel,

@@ -9,6 +9,7 @@ from common.geometry import Vec3
 from common.handlers import on
 from services.view.ui import colours
 from services.view.ui.colours import Colour
+from services.view.ui.overlay import Overlay
 from services.view.ui.panel import HudFrame, Panel, UiState
 
 LIFE_SECONDS: Final = 1.6
@@ -17,7 +18,7 @@ _MOST_TEXTS: Final = 24
 _GAP_SECONDS: Final = 0.4  # between two on one creature, so that the first has risen out of the way
 _RISE: Final = 64  # pixels a second
 _ASIDE: Final = 34  # so that the character's texts, its foe's and the foe's name do not cross
-_HURT: Final = (1.0, 0.3, 0.25, 1.0)
+_HURT: Final = (1.0, 0.36, 0.3, 1.0)
 _EXPERIENCE: Final = (0.85, 0.7, 1.0, 1.0)
 _MISSES: Final = {"evaded": "Evaded", "resisted": "Resisted"}
 
@@ -90,5 +91,13 @@ class FloatingTextPanel(Panel):
                     (x, y), own = overlay.place_of(point), each.guid == self._own_guid
                     x += _ASIDE * overlay.unit * (-1 if own else 1)
                     y -= _RISE * overlay.unit * age + overlay.line_height
-                    colour = (*each.colour[:3], min((LIFE_SECONDS - age) * 2.5, 1.0))
-                    overlay.text(x, y, each.text, colour, float(own), size=each.size)
+                    _draw_bold(overlay, x, y, each, float(own), min((LIFE_SECONDS - age) * 2.5, 1.0))
+
+
+def _draw_bold(
+    overlay: Overlay, x: float, y: float, text: FloatingText, align: float, opacity: float
+) -> None:
+    """Twice over a dark outline, since it has only a moment to be read against any ground."""
+    dark, light, unit = (0.0, 0.0, 0.0, opacity), (*text.colour[:3], opacity), overlay.unit
+    for across, down, colour in ((-1, -1, dark), (2, -1, dark), (-1, 1, dark), (0, 0, light), (1, 0, light)):
+        overlay.text(x + across * unit, y + down * unit, text.text, colour, align, size=text.size)

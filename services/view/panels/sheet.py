@@ -71,7 +71,7 @@ class SheetPanel(WindowPanel):
                 colours.GOOD if change > 0 else colours.BAD if change else colours.WHITE, value
             )
             if change:
-                imgui.set_item_tooltip(f"{stat.base} without enchantments and vitae")
+                imgui.set_item_tooltip(f"{stat.base} without enchantments, vitae and augmentations")
             if row.button:
                 imgui.same_line(column)
                 imgui.begin_disabled(not row.affordable)

@@ -5,6 +5,7 @@ from typing import Final
 from common.bus import topics
 from common.handlers import on
 from services.view.ui import colours, gauges, widgets
+from services.view.ui.item_choices import can_be_taken
 from services.view.ui.key_actions import key_action, key_labels
 from services.view.ui.overlay import Overlay, packed
 from services.view.ui.panel import DrawnWorld, HudFrame, Panel, UiState
@@ -14,7 +15,14 @@ from services.view.ui.widgets import MARGIN, PADDING, Rect
 _FRAME_WIDTH: Final = 210
 _HOSTILE: Final = (1.0, 0.36, 0.28, 1.0)
 _HEALTH: Final = gauges.VITAL_COLOURS["health"]
-_USES: Final = {"corpse": "loot", "container": "open", "vendor": "shop", "npc": "talk", "portal": "enter"}
+_USES: Final = {
+    "corpse": "loot",
+    "container": "open",
+    "vendor": "shop",
+    "npc": "talk",
+    "portal": "enter",
+    "player": "trade",
+}
 
 
 class TargetPanel(Panel):
@@ -39,9 +47,9 @@ class TargetPanel(Panel):
 
     @on(topics.CombatReport)
     def _select_attacker(self, report: topics.CombatReport) -> None:
-        objects = self.ui.client.objects
-        attacker = objects.get(report.source)
-        if attacker and attacker.kind == "monster" and not (self.ui.selected or attacker.dead):
+        attacker, selected = map(self.ui.client.objects.get, (report.source, self.ui.selected))
+        can_wait = selected is None or selected.dead or selected.role == "corpse"
+        if attacker and attacker.kind == "monster" and not attacker.dead and can_wait:
             self.ui.selected = attacker.guid
 
     @on(topics.CombatState)
@@ -64,7 +72,7 @@ class TargetPanel(Panel):
         if ui.selected != self._watched:
             self._watched, told_of = ui.selected, ui.client.state(topics.CombatState).selected
             if ui.interactive and ui.selected != told_of and is_foe(ui.client.objects.get(ui.selected)):
-                ui.client.command(topics.Select, target=ui.selected)
+                ui.client.ask(topics.Select, target=ui.selected)
 
     def draw(self, frame: HudFrame) -> None:
         if frame.world and (info := frame.world.state.objects.get(self.ui.selected)):
@@ -89,7 +97,8 @@ class TargetPanel(Panel):
         if info.kind == "monster":
             action, does = "attack", "" if info.dead else "attack"
         else:
-            action, does = "use", _USES.get(info.role or info.kind) or "use" * info.usable
+            action, does = "use", _USES.get(info.role or info.kind, "use" * info.usable)
+            does = "pick up" if can_be_taken(info) else does
         shown = does and self.ui.interactive and action in self._keys
         return f"Press {self._keys[action]} to {does}" if shown else ""
 

@@ -20,6 +20,7 @@ _BLUE: Final = (0.25, 0.55, 1.0)
 _PURPLE: Final = (0.75, 0.3, 1.0)
 _GREY: Final = (0.6, 0.6, 0.65)
 _WHITE: Final = (0.95, 0.95, 1.0)
+_STEEL: Final = (0.5, 0.58, 0.9)
 _BLACK: Final = (0.15, 0.05, 0.25)
 _RAINBOW: Final = (_RED, _ORANGE, _YELLOW, _GREEN, _BLUE, _PURPLE)
 _VITALS: Final = (_RED, _BLUE, _YELLOW)
@@ -125,4 +126,4 @@ def look_of(script: int, name: str) -> Look:
 
 
 def colour_of_projectile(name: str) -> Rgb:
-    return next((colour for word, colour in _ELEMENTS.items() if word in name.lower()), _WHITE)
+    return next((colour for word, colour in _ELEMENTS.items() if word in name.lower()), _STEEL)

@@ -18,10 +18,14 @@ def choose(ui: UiState, item: Item, choice: Choice) -> None:
         choice.run(0)
 
 
+def can_be_taken(info: topics.ObjectInfo) -> bool:
+    return info.kind == "item" and info.item is not None and not _is_fixed(item_of(info, Origin.ON_SHOW))
+
+
 def use_object(ui: UiState, guid: int) -> None:
     """Does the usual thing with an object in the world. With 0 it uses the nearest."""
     client, info = ui.client, ui.client.objects.get(guid)
-    if info and info.kind == "item" and info.item and not _is_fixed(item_of(info, Origin.ON_SHOW)):
+    if info and can_be_taken(info):
         ui.items.queue.add(topics.Take, item=guid)
     elif info and info.role in ("corpse", "container", "vendor"):
         client.command(topics.Open, target=guid)

@@ -3,10 +3,9 @@
 from functools import lru_cache
 from typing import Final, NamedTuple
 
-from common.binary import Reader
 from common.bus.topics import ObjectInfo
 from common.messages.flags import DescriptionFlag
-from common.messages.objects import Weenie
+from common.messages.objects import weenie_from
 from common.text import printable
 from services.view.client_state import ClientState
 from services.view.ui import colours
@@ -73,4 +72,4 @@ def _label(name: str, role: str) -> str:
 
 @lru_cache(maxsize=4096)
 def _is_life_stone(weenie: bytes) -> bool:
-    return bool(Weenie.read(Reader(weenie)).description_flags & DescriptionFlag.LIFE_STONE)
+    return bool(weenie_from(weenie).description_flags & DescriptionFlag.LIFE_STONE)

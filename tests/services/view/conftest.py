@@ -3,7 +3,6 @@ from unittest.mock import patch
 
 import pytest
 
-from common.dat.library import Dats
 from tests.services.view.render_harness import RenderHarness
 from tests.windows import display  # noqa: F401
 
@@ -35,15 +34,3 @@ def inputs():
     from tests.services.view.controls_harness import ControlsHarness
 
     return ControlsHarness()
-
-
-@pytest.fixture(scope="session")
-def island(island_dats):
-    return Dats(island_dats)
-
-
-@pytest.fixture
-def played(island):
-    from tests.services.view.played_harness import PlayedHarness
-
-    return PlayedHarness(island)

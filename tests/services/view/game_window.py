@@ -14,12 +14,13 @@ WORLD = (500, 100)  # a pixel with no panel on it
 
 
 class GameWindow:
-    def __init__(self, game, places):
+    def __init__(self, game, places, saved=None):
         """`places` is what `spying` gives."""
         self.game, self.places, self.under_mouse = game, places, 0
         self.line = Line(game, 0, 50 + len(game.lines))
         game.lines.append(self.line)
-        self.hud = Hud(ViewConfig(), ClientState("", self.line.send), Camera())
+        self.sent, self.told = [], []  # to the sim, and by it
+        self.hud = Hud(ViewConfig(), ClientState("", self._send), Camera(), saved)
         self.controls = Controls(ViewConfig(), self.hud, lambda *_: Pick(self.under_mouse))
         self.ui = self.hud.ui
 
@@ -33,9 +34,18 @@ class GameWindow:
     async def wait(self, seconds=0.5):
         for _ in range(round(seconds / 0.1)):
             await asyncio.sleep(0.1)
-            for message in self.line.receive(self.game.now):
-                self.hud.receive(message, self.game.now)
-            self.hud.lay_out(self.game.now)
+            self.frame()
+
+    def frame(self):
+        for message in self.line.receive(self.game.now):
+            self.told.append(message)
+            self.hud.receive(message, self.game.now)
+        self.hud.update(0.1)
+        self.hud.lay_out(self.game.now)
+
+    def _send(self, message):
+        self.sent.append(message)
+        self.line.send(message)
 
     async def until(self, check, seconds=60):
         for _ in range(seconds * 2):
@@ -76,9 +86,12 @@ class GameWindow:
         self.point(end)
         self.controls.release(*self.point(end), self.game.now)
 
-    def choose(self, item, entry):
-        """From the item's menu."""
-        self.point(item)
+    def right_click(self, where):
+        self.point(where)
         self.controls.drag(True)
         self.controls.drag(False)
+
+    def choose(self, item, entry):
+        """From the item's menu."""
+        self.right_click(item)
         self.click(entry)

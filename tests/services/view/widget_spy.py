@@ -20,7 +20,8 @@ def spying():
         (left, top), (right, bottom) = imgui.get_item_rect_min(), imgui.get_item_rect_max()
         name = wares.get(label) or label.partition("##")[0].replace("\u200b", "").strip() or label
         if imgui.is_item_visible():
-            note(name, (left + right) / 2, (top + bottom) / 2)
+            for each in {name, label.partition("###")[2] or name}:  # and by its id, if it has a lasting one
+                note(each, (left + right) / 2, (top + bottom) / 2)
         return result
 
     def slots(real, ui, corners, side, items, hints):
@@ -45,6 +46,8 @@ def spying():
     with ExitStack() as stack:
         for name in (
             "button",
+            "invisible_button",
+            "checkbox",
             "menu_item",
             "selectable",
             "begin_tab_item",

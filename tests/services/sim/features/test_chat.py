@@ -62,7 +62,7 @@ def test_aces_recorded_death_is_told_once():
     public = next(each for each in messages if isinstance(each, combat.PlayerKilled))
     assert line_for(notice) == Heard("a", "system", notice.text, combat=True)
     assert line_for(replace(public, victim=ME)) is None
-    assert line_for(replace(public, victim=5, killer=6)) == Heard("a", "system", public.text)
+    assert line_for(replace(public, victim=5, killer=6)) == Heard("a", "system", public.text, combat=True)
 
 
 @pytest.mark.parametrize(

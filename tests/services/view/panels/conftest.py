@@ -4,6 +4,7 @@ from common.dat.library import Dats
 from practice_realm.server.admin import AdminRealm
 from tests.game import Game
 from tests.services.view.game_window import GameWindow
+from tests.services.view.played_harness import PlayedHarness
 from tests.services.view.widget_spy import spying
 
 
@@ -16,6 +17,11 @@ def island(island_dats):
 def places():
     with spying() as places:
         yield places
+
+
+@pytest.fixture
+def played(island, places):
+    return PlayedHarness(island, places)
 
 
 @pytest.fixture

@@ -2,8 +2,8 @@ from common.bus import topics
 from tests.services.view.played_harness import PlayedHarness
 
 
-def test_a_fellowship_is_formed_joined_spoken_to_and_left(island):
-    played = PlayedHarness(island, ["alda", "berit"])
+def test_a_fellowship_is_formed_joined_spoken_to_and_left(island, places):
+    played = PlayedHarness(island, places, ["alda", "berit"])
 
     def members():
         return [each.name for each in played.client.state(topics.FellowshipState).members]
@@ -12,18 +12,18 @@ def test_a_fellowship_is_formed_joined_spoken_to_and_left(island):
     played.click("Form a fellowship")
     assert played.client.state(topics.FellowshipState).name == "Alda's fellowship"
     played.click("Recruit")
-    assert played.last_line == "Click on a player first, and then on Recruit."
-    played.sim.from_client(7, topics.SetOption("ignore_fellowship_offers", False, account="berit"))
-    played.ui.selected = berit = played.carried("Berit")
+    assert played.chat[-1] == "Click on a player first, and then on Recruit."
+    played.game.sims[0].from_client(7, topics.SetOption("ignore_fellowship_offers", False, account="berit"))
+    played.ui.selected = berit = played.guid_of("Berit")
     played.run(0.5)
     played.click("Recruit")
     (question,) = played.client.replica.state(topics.OpenQuestions, "berit").questions
-    played.sim.from_client(7, topics.Answer(question.id, True, account="berit"))
-    played.until(lambda: members() == ["Alda", "Berit"])
+    played.game.sims[0].from_client(7, topics.Answer(question.id, True, account="berit"))
+    played.run_until(lambda: members() == ["Alda", "Berit"])
 
     played.enter("/f well met")
-    played.until(lambda: any("well met" in line for line in played.lines("Fellowship")))
-    played.right_click("Berit")
+    played.run_until(lambda: any("well met" in line for line in played.lines("Fellowship")))
+    played.right_click(str(berit))
     played.click("Make leader")
     assert played.client.state(topics.FellowshipState).leader == berit
     played.click("Leave")

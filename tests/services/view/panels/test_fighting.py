@@ -14,7 +14,7 @@ FORAGER = "Drudge Forager"
 
 def test_the_target_key_goes_round_the_monsters_from_the_nearest(played):
     played.tap("t")
-    assert played.last_line == "There is no monster nearby."
+    assert played.chat[-1] == "There is no monster nearby."
     far, near, middle = (played.spawn(FORAGER, north=metres) for metres in (30, 8, 19))
     played.spawn(FORAGER, east=70)
     seen = []
@@ -37,19 +37,19 @@ def test_one_key_kills_the_nearest_monster_and_the_next_opens_its_corpse(played)
 
     def corpse_is_selected():
         texts.update((each.guid, each.text) for each in played.panel(FloatingTextPanel).texts)
-        swung.append(played.camera.in_melee)
+        swung.append(played.ui.camera.in_melee)
         return (info := played.client.objects.get(played.ui.selected)) and info.corpse_of == victim
 
-    played.until(corpse_is_selected, 120)
+    played.run_until(corpse_is_selected, 120)
     blows = [each for each in played.told if isinstance(each, topics.CombatReport) and each.amount]
     ours = [blow for blow in blows if blow.target == victim]
     assert ours
     assert {(victim, f"{blow.amount}{'!' * blow.critical}") for blow in ours} | {(victim, "Slain")} <= texts
     assert sum(line.startswith(f"You hit {FORAGER}") for line in played.lines("Combat")) == len(ours)
     played.tap("e")
-    played.until(lambda: played.client.state(topics.ContainerView).packs)
+    played.run_until(lambda: played.client.state(topics.ContainerView).packs)
     played.run(1)
-    assert (swung[0], any(swung), played.camera.in_melee) == (False, True, False)
+    assert (swung[0], any(swung), played.ui.camera.in_melee) == (False, True, False)
 
 
 def test_holding_the_key_sets_the_power_and_a_change_reaches_the_fight(played):
@@ -69,8 +69,8 @@ def test_holding_the_key_sets_the_power_and_a_change_reaches_the_fight(played):
 def test_a_double_click_on_a_monster_attacks_it(played):
     played.under_mouse = played.spawn(FORAGER, north=8)
     for _ in range(2):
-        played.controls.click(0.5, 0.4, played.network.now)
-        played.controls.release(0.5, 0.4, played.network.now)
+        played.controls.click(0.5, 0.4, played.game.now)
+        played.controls.release(0.5, 0.4, played.game.now)
     played.run(0.2)
     assert played.client.state(topics.CombatState).attacking == played.under_mouse
     assert not played.commands(topics.Use)
@@ -81,7 +81,7 @@ def test_a_double_click_on_a_monster_attacks_it(played):
 )
 def test_combat_mode_suits_what_is_wielded(played, wielded, mode):
     for name in wielded:
-        played.client.command(topics.WieldItem, item=played.carried(name))
+        played.client.command(topics.WieldItem, item=played.guid_of(name))
         played.run(1)
     for wanted in (mode, "peace"):
         played.tap("r")
@@ -93,7 +93,7 @@ def test_an_attacker_becomes_the_target(played):
     played.realm.teleport("Alda", played.nearby(north=55))  # none attacks near the spawn
     played.run(4)
     attacker = played.spawn("Drudge", north=3)
-    played.until(lambda: played.ui.selected)
+    played.run_until(lambda: played.ui.selected)
     assert played.ui.selected == attacker
 
 

@@ -38,5 +38,5 @@ def test_the_server_shows_an_emote_in_words_and_recalls_to_the_life_stone(played
     played.run(4)
     assert "Alda looks around" in played.lines("Local")
     played.enter("/ls")
-    played.until(lambda: played.client.position.distance_to(home) < 1)
+    played.run_until(lambda: played.client.position.distance_to(home) < 1)
     assert not any(each.failure for each in played.told if isinstance(each, topics.Result))

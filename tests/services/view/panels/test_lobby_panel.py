@@ -9,9 +9,9 @@ from tests.services.view.played_harness import PlayedHarness
 
 
 @pytest.mark.parametrize("world", ["island_dats", "gameplay_dats"])  # the second has only an empty template
-def test_a_first_character_is_made_by_typing_a_name_that_the_server_takes(request, world):
+def test_a_first_character_is_made_by_typing_a_name_that_the_server_takes(request, places, world):
     dats = Dats(request.getfixturevalue(world))
-    played = PlayedHarness(dats, starter_characters=False)
+    played = PlayedHarness(dats, places, starter_characters=False)
     accounts = played.realm.accounts
     accounts.create(accounts.open("other", "secret"), replace(design_character(dats), name="Taken"))
     played.type("Taken")
@@ -21,7 +21,7 @@ def test_a_first_character_is_made_by_typing_a_name_that_the_server_takes(reques
     played.tap("end", *["backspace"] * 5)
     played.type("Wren")
     played.click("Create and play")
-    played.until(lambda: not played.client.status_message)
+    played.run_until(lambda: not played.client.status_message)
     assert played.client.character.name == "Wren"
     assert not played.panel(LobbyPanel).visible
     spent = sum(each.base for each in played.client.state(topics.Attributes).attributes)

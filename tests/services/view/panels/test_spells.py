@@ -18,22 +18,18 @@ def on_the_bar(played):
 
 def search(played, text):
     played.tap("b")
-    book = played.panel(SpellBookPanel)
-    left, top, *_ = book.bounds
-    place = (left + 40) / 1280, (top + 42) / 720
-    played.controls.click(*place, played.network.now)
-    played.controls.release(*place, played.network.now)
+    played.click("##search")
     played.type(text)
     played.tap("enter")
-    return [row.spell.name for row in book.rows]
+    return [row.spell.name for row in played.panel(SpellBookPanel).rows]
 
 
 def test_a_spell_is_found_and_cast_and_its_time_runs_down(played):
     assert search(played, "self stre") == ["Strength Self I", "Strength Self II"]
-    played.click("Strength Self I#", times=2)
+    played.click("Strength Self I", times=2)
     played.tap("n")
     panel = played.panel(EnchantmentsPanel)
-    played.until(lambda: panel.rows)
+    played.run_until(lambda: panel.rows)
     played.run(5)
     (row,) = panel.rows
     assert (row.name, panel.time_left(row)) == (
@@ -48,8 +44,8 @@ def test_a_harmful_spell_finds_a_monster_and_a_helpful_one_never_goes_to_it(play
     search(played, "other i")
     monster = played.spawn("Drudge Forager", north=8)
     played.ui.selected = monster
-    played.click("Armor Other I#", times=2)
-    assert played.last_line == "Select a target for Armor Other I first."
+    played.click("Armor Other I", times=2)
+    assert played.chat[-1] == "Select a target for Armor Other I first."
     played.tap("escape", "escape")
     weakness = next(each for each in played.client.state(topics.KnownSpells).spells if "Weak" in each.name)
     played.ui.hot_bar.put(9, Shortcut(weakness.name, weakness.id))
@@ -57,25 +53,25 @@ def test_a_harmful_spell_finds_a_monster_and_a_helpful_one_never_goes_to_it(play
     assert [(cast.spell, cast.target) for cast in played.commands(topics.Cast)] == [(weakness.id, monster)]
 
 
-def test_the_hot_bar_is_arranged_by_hand_and_kept_for_its_character(island, tmp_path):
+def test_the_hot_bar_is_arranged_by_hand_and_kept_for_its_character(island, places, tmp_path):
     file = tmp_path / "window.json"
-    played = PlayedHarness(island, saved=Saved(file))
+    played = PlayedHarness(island, places, saved=Saved(file))
     played.tap("b")
-    played.drag("Armor Self I#", "2")
-    played.point_at("Armor Other I#")
+    played.drag("Armor Self I", "slot 3")
+    played.point("Armor Other I")
     played.tap("5")
-    played.point_at("Armor Self II#")
+    played.point("Armor Self II")
     played.tap("1")
     assert on_the_bar(played) == {0: "Armor Self II", 2: "Armor Self I", 4: "Armor Other I"}
-    played.drag("2", "4")
-    played.right_click("0")
+    played.drag("slot 3", "slot 5")
+    played.right_click("slot 1")
     assert on_the_bar(played) == {2: "Armor Other I", 4: "Armor Self I"}
     assert not played.commands(topics.Cast)
 
-    assert on_the_bar(PlayedHarness(island, ["berit"], Saved(file))) == {}
-    again = PlayedHarness(island, saved=Saved(file))
-    again.click("4")
-    again.until(lambda: "You cast Armor Self I on yourself" in again.lines())
+    assert on_the_bar(PlayedHarness(island, places, ["berit"], Saved(file))) == {}
+    again = PlayedHarness(island, places, saved=Saved(file))
+    again.click("slot 5")
+    again.run_until(lambda: "You cast Armor Self I on yourself" in again.chat)
 
 
 @pytest.mark.parametrize(
@@ -86,11 +82,29 @@ def test_the_hot_bar_is_arranged_by_hand_and_kept_for_its_character(island, tmp_
         ("nonsense", "That slot of the hot bar is empty."),
     ],
 )
-def test_a_stored_slot_that_is_of_no_use_says_so(island, tmp_path, stored, line):
+def test_a_stored_slot_that_is_of_no_use_says_so(island, places, tmp_path, stored, line):
     file = tmp_path / "window.json"
     file.write_text(
         json.dumps({"version": 1, "sections": {"hot bar of Alda on alda": stored}}), encoding="utf-8"
     )
-    played = PlayedHarness(island, saved=Saved(file))
+    played = PlayedHarness(island, places, saved=Saved(file))
     played.tap("1")
-    assert played.last_line.startswith(line)
+    assert played.chat[-1].startswith(line)
+
+
+def test_an_item_on_the_hot_bar_is_used_until_none_of_its_kind_is_left(played):
+    played.tap("i")
+    played.drag("Practice Sword", "slot 1")
+    played.drag("Bread", "slot 2")
+    played.tap("1")
+    played.run(2)
+    assert played.guid_of("Practice Sword") in played.client.state(topics.Possessions).wielded
+    loaves = played.client.objects[played.guid_of("Bread")]
+    played.realm.give("Alda", loaves.weenie_class)
+    for _ in range(loaves.item.count + 1):
+        played.run(4)
+        played.tap("2")
+    played.run(4)
+    assert len(played.commands(topics.Use)) == loaves.item.count + 1
+    played.tap("2")
+    assert played.chat[-1] == "You carry no Bread."

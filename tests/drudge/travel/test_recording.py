@@ -177,7 +177,7 @@ def test_an_npc_that_teleports_is_recorded_as_a_portal_and_waited_for(stage, hom
         await bot.wait_for_object("Ferryman")
 
 
-def test_a_drop_from_a_ledge_is_walked_back(home):
+def test_a_jump_from_a_ledge_is_walked_back(home):
     island = Dats(ensure_island())
     game = Game(dats=island, realm=AdminRealm(island, seed=1, populated=False))
 
@@ -187,12 +187,13 @@ def test_a_drop_from_a_ledge_is_walked_back(home):
         async with recording(bot, home / "a.nav"):
             await bot.goto(bot.position.offset(east=-3.6), within=0.3)  # onto the stairs, which have no rail
             await bot.face(0)
+            await press(game, 0.5, "forward", "jump", run=True)  # it is held at the edge until it jumps
             await press(game, 2.0, "forward", run=True)
             await press(game, 2.0)
         end = bot.position
         assert end.z < layout.LOOKOUT_TOP.z - 2
         await bot.goto(place_of(layout.LOOKOUT_TOP))
-        await bot.run_route(home / "a.nav", timeout=6)  # too little for the way round
+        await bot.run_route(home / "a.nav", timeout=8)  # too little for the way round
         assert bot.distance_to(end) < 1.1
 
     game.play(script)

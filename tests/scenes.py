@@ -99,6 +99,8 @@ async def _on_ace(scene, count):
 
 async def _clear_away(bot):
     """Deletes what the scene has left, which would get in the way of the next."""
+    while bot.find(kind="monster", where=lambda it: it.dead):  # ACE crashes if one is deleted as it falls
+        await asyncio.sleep(0.2)
     for thing in bot.objects:
         if thing.guid >= 0x80000000:  # below that are players and what the world database has placed
             with suppress(drudge.ActionError):

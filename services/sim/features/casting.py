@@ -189,7 +189,9 @@ class Casting:
             return TaskFailed("refused", words, done.error, reason="out_of_range")
         if done.error == weenie_errors.TOO_LITTLE_MANA:
             left = stats_of(character).vital(stats.MANA).current
-            words = f"Lacking mana for {spell.name}, which takes up to {spell.mana}. There is {left} left."
+            # A fizzle can cost more than the spell, and so can a spell on several pieces of armour.
+            cost = f", which takes up to {spell.mana}" if left < spell.mana else ""
+            words = f"Lacking mana for {spell.name}{cost}. There is {left} left."
             return TaskFailed("refused", words, done.error, reason="lacking")
         if done.error == weenie_errors.COMPONENTS_MISSING:
             character.combat.short_of_components.add(spell.id)

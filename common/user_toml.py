@@ -52,6 +52,9 @@ class Table:
     def fault(self, key: str, cause: str) -> DrudgeError:
         return DrudgeError(f"{self.path}, line {self._line_of(key) + 1}: {cause.rstrip('.')}.")
 
+    def __contains__(self, key: str) -> bool:
+        return key in self._values
+
     def take_if(self, key: str, value: bool) -> bool:
         """Takes the setting only if it is just that."""
         return self._values.get(key) is value and self._values.pop(key) is value
@@ -62,7 +65,12 @@ class Table:
         return Table(self.path, self._lines, alone, self._start).read({key: kind}, {key: check}).get(key)
 
     def take_table(self, key: str) -> "Table":
-        values = self._values.pop(key, {})
+        table = self.look_into(key)
+        self._values.pop(key, None)
+        return table
+
+    def look_into(self, key: str) -> "Table":
+        values = self._values.get(key, {})
         if not isinstance(values, dict):
             raise self.fault(key, f"'{key}' must be a table: write [{key}] above its settings")
         return Table(self.path, self._lines, values, self._line_of(key))

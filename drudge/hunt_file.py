@@ -38,6 +38,9 @@ def read_hunt(file: Path) -> dict[str, Any]:
     tables = top.take_tables("monsters")
     if len(tables) > MOST_ENTRIES:
         raise tables[MOST_ENTRIES].fault("monsters", f"a hunt has up to {MOST_ENTRIES} rules for monsters")
+    for table in (*tables, top.look_into("supplies")):
+        if key := next((key for key in KINDS if key in table and key not in _RULE_KINDS), None):
+            raise table.fault(key, f"'{key}' belongs above the first table. Move it up")
     no_loot = top.take_if("loot", False)
     options = _read(top, KINDS) | ({"loot": False} if no_loot else {})
     return options | ({"monsters": [_rule(table) for table in tables]} if tables else {})

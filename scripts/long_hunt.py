@@ -1,8 +1,8 @@
-"""A long hunt on the island's fake clock: python scripts/long_hunt.py [HOURS] [all | melee | archer | mage] [SEED].
+"""A long hunt on the island's fake clock: python scripts/long_hunt.py [HOURS] [STYLE] [SEED].
 
-It is examples/hunt.toml with 5% of the datagrams lost, and a mishap every half hour. In the style
-`all` it uses the sword, the bow and the bolt, and takes on the Drudge Bully too. It fails if the hunter
-stands idle for a minute, if memory grows, or if the referee objects.
+It is examples/hunt.toml with 5% of the datagrams lost, and a mishap every half hour. The style is melee,
+archer, mage, or all, which uses all three and takes on the Drudge Bully too. It fails if the hunter stands
+idle for a minute, if memory grows, or if the referee objects.
 """
 
 import asyncio
@@ -72,6 +72,8 @@ def run(hours: float, style: str = "all", seed: int = 1, mishap_every: float = 1
             game.sent.clear()
             if game.now >= (len(samples) + 1) * hours * 3600 / SAMPLES:
                 samples.append(psutil.Process().memory_info().rss / 2**20)
+                idle, offences = longest["idle"], len(game.realm.referee.log)
+                print(f"{samples[-1]:.1f} MiB, longest idle {idle:.0f} s, {offences} offences", flush=True)
 
     async def watch_events(bot: drudge.Bot) -> None:
         async for event in bot.events(drudge.Damage, drudge.Killed, drudge.ItemGained, drudge.ItemLost):

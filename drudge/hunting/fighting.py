@@ -17,7 +17,7 @@ class Fighter:
     def __init__(self, bot: drudge.Bot, plan: Plan) -> None:
         self._bot, self._plan = bot, plan
         self._weapon, self._spell = plan.weapon, plan.spell  # with neither, it uses its bare hands
-        self.armed = bool(plan.weapon or plan.spell)  # it knows what to fight with
+        self.armed = False  # it knows what to fight with
         self._worn = {item.guid: item.category for item in bot.inventory if item.wielded}
         self._own = {item.guid for item in bot.inventory}  # loot may have the name of its weapon
         self._ammunition = next((it.name for it in self._in_hand("ammunition")), None)
@@ -31,11 +31,15 @@ class Fighter:
         return bool(rule.debuffs or self._spell_for(rule))
 
     async def choose_arms(self) -> None:
-        """The weapon in hand, or else the weapon or the bolt that the character is best at."""
-        self._weapon, self._spell = await self._best_arms()
+        if not (self._weapon or self._spell):
+            self._weapon, self._spell = await self._best_arms()
         self.armed = True
+        for name in (self._plan.weapon, *(rule.weapon for rule in self._plan.monsters or ())):
+            if name:
+                self._weapon_named(name)  # so that a slip shows now
 
     async def _best_arms(self) -> tuple[str | None, str | None]:
+        """The weapon in hand, or else the weapon or the bolt that the character is best at."""
         bot = self._bot
         if in_hand := self._in_hand(*_WEAPONS):
             return in_hand[0].name, None
@@ -87,9 +91,7 @@ class Fighter:
             for caster in self._in_hand("caster"):
                 await bot.unwield(caster)
             return
-        named = bot.carried(name, where=lambda item: item.category in _WEAPONS)
-        if not (weapon := max(named, key=lambda it: (it.wielded, it.guid in self._own), default=None)):
-            raise drudge.LackingError(f"Lacking a weapon: no {name!r} is carried.")
+        weapon = self._weapon_named(name)
         if not weapon.wielded:
             await bot.set_mode("peace")  # in any other, each item takes an animation
             await bot.wield(weapon)
@@ -110,6 +112,11 @@ class Fighter:
                     self._ammunition = (await self._bot.wield(stack)).name
                     return
         raise drudge.LackingError(f"Lacking ammunition for {launcher.name!r}.")
+
+    def _weapon_named(self, name: str) -> drudge.WorldObject:
+        if named := self._bot.carried(name, where=lambda item: item.category in _WEAPONS):
+            return max(named, key=lambda it: (it.wielded, it.guid in self._own))
+        raise drudge.LackingError(f"Lacking a weapon: no {name!r} is carried.")
 
     def _spell_for(self, rule: MonsterRule) -> str | None:
         return rule.spell or (None if rule.weapon else self._spell)

@@ -7,7 +7,6 @@ import os
 import reprlib
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from fnmatch import fnmatchcase
 from typing import Any, Final
 
 import drudge
@@ -35,9 +34,6 @@ class MonsterRule:
         for field, value in vars(self).items():
             object.__setattr__(self, field, checked(field, value))
         _one_way_to_fight(self.weapon, self.spell)
-
-    def _fits(self, name: str) -> bool:
-        return fnmatchcase(name.casefold(), self.name.casefold().replace("[", "[[]"))
 
 
 @dataclass(frozen=True)
@@ -163,7 +159,10 @@ def _height(name: str, value: object) -> object:
 def _route(name: str, value: object) -> drudge.Route:
     if not isinstance(value, str | os.PathLike | drudge.Route):
         raise _mistake(TypeError, name, "the path of a .nav file, or a Route", value)
-    return value if isinstance(value, drudge.Route) else drudge.Route.load(value)
+    route = value if isinstance(value, drudge.Route) else drudge.Route.load(value)
+    if name != "route" and route.kind != "once":
+        raise ValueError(f"{name} must be a route that ends, not a {route.kind} one. Save it as Once")
+    return route
 
 
 def _loot(name: str, value: object) -> drudge.LootProfile | bool:

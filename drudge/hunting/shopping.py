@@ -58,7 +58,10 @@ class Shopper:
         bot = self._bot
         if not self.look_for_vendor() and self._last_seen:
             await bot.goto(self._last_seen, within=NEAR)
-        await bot.goto(await bot.wait_for_object(self._plan.vendor or "", kind="vendor"), within=NEAR)
+        self._last_seen = None  # if it has gone, it is not looked for there again
+        await bot.goto(
+            await bot.wait_for_object(self._plan.vendor or "", kind="vendor", timeout=10), within=NEAR
+        )
 
     async def deal(self) -> None:
         async with self._bot.shop(self.look_for_vendor()) as shop:
@@ -74,7 +77,9 @@ class Shopper:
             await self._gather_coins()
             bought = [await self._buy(shop, name, wanted) for name, wanted in self._supplies.items()]
         purchases = ", ".join(filter(None, bought)) or "nothing"
-        self._tally.say(f"Sold {sold} items for {earned:,} pyreals, and bought {purchases}.")
+        self._tally.say(
+            f"Sold {sold} item{'s' * (sold != 1)} for {earned:,} pyreals, and bought {purchases}."
+        )
         if short := self._running_low():
             self._tally.say(f"Still short of {', '.join(short)}.")
 

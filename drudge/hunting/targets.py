@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 from contextlib import contextmanager
+from fnmatch import fnmatchcase
 from typing import Final
 
 import drudge
@@ -19,6 +20,10 @@ _ANY: Final = MonsterRule("*")
 _NONE: Final = MonsterRule("*", priority=0)
 
 
+def _fits(name: str, pattern: str) -> bool:
+    return fnmatchcase(name.casefold(), pattern.casefold().replace("[", "[[]"))
+
+
 class Targets:
     def __init__(self, bot: drudge.Bot, plan: Plan, walker: Walker) -> None:
         self._bot, self._rules, self._walker = bot, plan.monsters, walker
@@ -29,7 +34,7 @@ class Targets:
 
     def rule_for(self, monster: drudge.WorldObject) -> MonsterRule:
         if self._rules is not None:
-            return next((rule for rule in self._rules if rule._fits(monster.name)), _NONE)
+            return next((rule for rule in self._rules if _fits(monster.name, rule.name)), _NONE)
         return _ANY if self._levels.get(monster.name, 0) <= self._bot.level + _LEVELS_ABOVE else _NONE
 
     def attacker(self) -> drudge.WorldObject | None:

@@ -52,8 +52,13 @@ class Vitals:
 
     def remedy(self, in_a_fight: bool = False) -> str | None:
         """The name of the spell or the item to use now, if anything is low and anything would help."""
-        remedies = (name for vital in self.low() for name in self._remedies(vital, in_a_fight))
-        return next(filter(self._failures.allows, remedies), None)
+        low = self.low()
+        for vital in low:
+            spent = vital == "mana" and "stamina" in low  # a spell for mana would then cost more than it gave
+            for name in filter(self._failures.allows, self._remedies(vital, in_a_fight)):
+                if not spent or self._bot.count(name):
+                    return name
+        return None
 
     async def apply(self, remedy: str) -> None:
         bot = self._bot
@@ -92,8 +97,7 @@ class Vitals:
             return [name for name in named if bot.count(name) or magic.knows(bot, name)]
         fitting = bot.carried(where=lambda item: self._restores.get(item.name) == vital)
         items = [item.name for item in sorted(fitting, key=lambda it: it.value / it.count)]
-        drains = vital == "mana" and "stamina" in self.low()
-        spells = self._usual[vital] if magic.has_caster(bot) and not drains else []
+        spells = self._usual[vital] if magic.has_caster(bot) else []
         return items + spells if in_a_fight else spells + items  # taking up a wand costs seconds
 
     def _require_another(self, spell: str, lack: drudge.LackingError) -> None:

@@ -16,7 +16,7 @@ from common.instance import Instance
 from scripts.character_state import KEYS
 from tests.drudge.fighting import outfits
 from tests.live import LIVE_DATS, LIVE_SERVER, new_account
-from tests.scenes import conjure, create, delete
+from tests.scenes import conjure, delete
 from tests.scripts.test_character_state import comparable
 
 MINUTES = float(os.environ.get("DRUDGE_LIVE_HUNT_MINUTES", 4))
@@ -60,6 +60,8 @@ async def keep_the_field_stocked(bot):
             await asyncio.sleep(12)
             if bot.in_world and not bot.dead and len(bot.find(kind="monster", within=60)) < 3:
                 await bot.command(f"create {weenie}")
+            if bot.in_world and not bot.dead and not bot.find(kind="vendor"):  # ACE soon deletes one made so
+                await bot.command("create vendor")
 
 
 async def hunt_through_mishaps(bot, style, order, profile):
@@ -89,6 +91,8 @@ async def hunt_through_mishaps(bot, style, order, profile):
 async def come_to_rest(bots):
     """So that nothing changes between two looks at a character."""
     await bots[0].command("smite all")
+    for vendor in bots[0].find(kind="vendor", where=lambda it: it.guid >= 0x80000000):
+        await delete(bots[0], vendor)
     for bot in bots:
         await outfits.teleport(bot, "0x01D90102 [20 -44 0.005] 1 0 0 0")
         await bot.set_mode("peace")
@@ -116,11 +120,9 @@ async def hunt_together(folder, ask_ace=as_described_anew):
             start = drudge.start(LIVE_SERVER, new.account, new.password, dats=LIVE_DATS, instance=new.account)
             bots.append(await stack.enter_async_context(start))
         await asyncio.gather(*map(outfit, bots, STYLES))
-        vendor = await create(bots[0], "vendor")
         await asyncio.gather(
             *map(hunt_through_mishaps, bots, STYLES, range(len(bots)), [profile] * len(bots))
         )
-        await delete(bots[0], vendor)
         await come_to_rest(bots)
         for bot in bots:
             ours = state_of(bot)

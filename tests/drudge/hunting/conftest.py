@@ -1,0 +1,2 @@
+from tests.processes import shell  # noqa: F401
+from tests.scenes import stage  # noqa: F401

@@ -70,17 +70,17 @@ class Trail:
     def take(self, step: RouteStep) -> None:
         if self._origin is None:
             self.walk(step.began, step.position)
-        there = step.object_position or step.position
-        if step.kind == "portal" and step.object_kind == "portal":
+        there, last = step.object_position or step.position, self._settled[-1]
+        if step.kind == "portal" and (last.type, last.name) == (WaypointType.NPC, step.name):
+            self._settled.pop()  # the talk was the way to be teleported, and any steps since were idle
+            self._settle(None)
+        elif step.kind == "portal" and step.object_kind == "portal":
             self._settle(self._last_short_of(there, step))
         else:
             self._settle(_sample(step.began, step.position))
-        if waypoint := _waypoint_for(step, there):
-            last = self._settled[-1]
-            if step.kind == "portal" and (last.type, last.name) == (WaypointType.NPC, step.name):
-                self._settled.pop()  # the talk was the way to be teleported
-            if step.kind != "vendor" or (last.type, last.name) != (WaypointType.VENDOR, step.name):
-                self._settled.append(waypoint)
+        waypoint = _waypoint_for(step, there)
+        if waypoint and not (step.kind == "vendor" and waypoint == self._settled[-1]):  # a shop opened again
+            self._settled.append(waypoint)
         self._origin = _sample(step.ended, step.arrival or step.position)
 
     def break_off(self) -> None:

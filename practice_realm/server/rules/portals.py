@@ -79,5 +79,5 @@ class PortalRule(Rule):
         self._left_portal_at = min(self._left_portal_at, self.scheduler.now)
 
     def _carry(self, destination: Position) -> None:
-        self.player.send_event(WeenieError(_TELEPORTED))
         self.player.rule(MovementRule).teleport(destination)
+        self.player.send_event(WeenieError(_TELEPORTED))

@@ -64,7 +64,8 @@ class Journey:
             except TaskFailed as failure:
                 if failure.kind in ("no_path", "stuck") and (link is None or link.position):
                     self._dead_ends.append((self._start, (link and link.position) or goal))
-                    self._setback = self._setback or (failure if failure.kind == "stuck" else None)
+                    if failure.kind == "stuck":  # there is a way, so no portal need be tried on chance
+                        self._setback, self._may_explore = failure, 0
                 elif link and failure.kind in ("refused", "target_gone"):
                     self._uses += [link] * _MOST_USES
                     self._setback = failure

@@ -131,7 +131,7 @@ class TeleportsFeature(Feature):
         elif cause.recall is not None:
             portals.learn(self._recall(cause.recall), there)
             step = structs.replace(step, kind="recall", name=str(cause.recall))
-        elif used and used.kind != "door" and _is_reached(used, cause, step.position):
+        elif used and used.kind != "door" and _distance(used, step.position) <= _OVERSHOOT:
             step = _through(step, used)
             if used.kind == "portal" and _is_lasting(used):  # it has cast a spell on the character
                 portals.learn(link_of(used), there)

@@ -1,5 +1,6 @@
 """What the characters of one sim know of portals and recalls. A server never says where one leads."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from typing import Final
 
@@ -52,8 +53,10 @@ class PortalMap:
 
     def links_for(self, character: str) -> list[Link]:
         """The portals, used or only seen, and the character's own recalls."""
-        names = {link.name for link in self.learned}
-        unused = [link for link in self._seen if link.name not in names or not self.destination_of(link)]
+        by_name = defaultdict(list)
+        for link in self.learned:
+            by_name[link.name].append(link)
+        unused = [link for link in self._seen if not any(map(link.is_same, by_name[link.name]))]
         return [link for link in self.learned if link.character in ("", character)] + unused
 
     def destination_of(self, link: Link) -> Position | None:

@@ -72,5 +72,5 @@ class RecordingPanel(Panel):
 
     def draw(self, frame: HudFrame) -> None:
         if recorder := self._recorder:
-            text = f"Recording {widgets.shown_name(recorder.path.name)}: {recorder.count:,}"
-            widgets.banner(frame.overlay, text, frame.overlay.height * 0.14, colours.BAD)
+            text = f"Recording {widgets.shown_name(recorder.path.name)}: {recorder.count:,} so far"
+            widgets.banner(frame.overlay, text, frame.overlay.height * 0.14, colours.GOLD)

@@ -222,6 +222,19 @@ def test_with_no_portal_out_of_a_dungeon_the_life_stone_is_tried(home):
     Game(populated=False).play(script)
 
 
+def test_a_death_shows_where_the_life_stone_is(home):
+    async def script(bot):
+        arrival = bot.wait_for(drudge.Teleported)
+        await bot.command("smite Alda")
+        await arrival
+        await asyncio.sleep(5)
+        await teleport(bot, UPPER_ROOM)
+        await bot.goto(START, portals=True, explore=False)
+        assert bot.distance_to(START) <= 1.1
+
+    Game(populated=False).play(script)
+
+
 def test_nothing_is_explored_for_a_place_that_does_not_exist(home):
     game = Game()
 

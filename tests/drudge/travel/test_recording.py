@@ -166,6 +166,7 @@ def test_an_npc_that_teleports_is_recorded_as_a_portal_and_waited_for(stage, hom
         async with recording(bot, home / "a.nav"):
             arrival = bot.wait_for(drudge.Teleported, timeout=20)
             await bot.use(ferryman)
+            await bot.move(0.7, sidestep=1)
             await arrival
             await bot.move(1, forward=1)
         end, route = bot.position, Route.load(home / "a.nav")

@@ -200,6 +200,20 @@ def test_a_route_with_everything_in_it(home, caplog, allow_chat):
     assert game.realm.referee.log == []
 
 
+@pytest.mark.parametrize("way_in", ["a stale id", "running into it"])
+def test_older_routes_get_through_their_portal(home, way_in):
+    game = Game()
+    x, y, _ = game.realm.spawn_plan.portals[0].position.origin
+    through = (1, at(x + 4, y), 2137530392) if way_in == "a stale id" else (0, at(x, y))
+    file = write(home, RouteType.ONCE, (0, at(x + 4, y)), through, (0, at(20, -37, 0, 0x01D90102)))
+
+    async def script(bot):
+        await bot.run_route(file)
+        assert bot.distance_to("0x01D90102 [20 -37 0]") < 1.1
+
+    game.play(script)
+
+
 def test_a_follow_route_follows(home):
     (home / "a.nav").write_text("uTank2 NAV 1.2\n3\nAlda\n12345\n")
 

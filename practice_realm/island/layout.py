@@ -51,6 +51,10 @@ LOOKOUT: Final = Frame((132.0, 84.0, VILLAGE_LEVEL), facing(90.0))  # its stairs
 LOOKOUT_HEIGHT: Final = 3.0
 LOOKOUT_TOP: Final = _outdoors(132.0, 84.0, VILLAGE_LEVEL + LOOKOUT_HEIGHT)
 
+BROKEN_BRIDGE: Final = Frame((142.0, 48.0, VILLAGE_LEVEL))  # its far pier; its stairs are on its -y side
+BRIDGE_HEIGHT: Final = 2.4
+FAR_PIER: Final = _outdoors(142.0, 48.0, VILLAGE_LEVEL + BRIDGE_HEIGHT)  # only a jump reaches it
+
 DUNGEON_PORTAL: Final = _outdoors(62.0, 36.0, heading=135.0)  # leads to DUNGEON_ARRIVAL
 DUNGEON_ARRIVAL: Final = _in_dungeon(0, 20.0, -40.0, 0.0)
 DUNGEON_LOWER_HALL: Final = _in_dungeon(8, 20.0, -40.0, -6.0, heading=90.0)  # right under the arrival

@@ -1,4 +1,4 @@
-"""The houses, which one can enter; the lookout, which one can climb; the windmill and the tower."""
+"""The houses, which one can enter; the lookout and the bridge, which one can climb; the landmarks."""
 
 from collections.abc import Iterator
 from typing import Final, NamedTuple
@@ -6,7 +6,7 @@ from typing import Final, NamedTuple
 from common.dat.cells import Static
 from common.dat.models import Cylinder
 from common.geometry import ZERO, Frame, facing
-from practice_realm.island.layout import FLOOR_RISE, LOOKOUT_HEIGHT
+from practice_realm.island.layout import BRIDGE_HEIGHT, FLOOR_RISE, LOOKOUT_HEIGHT
 from practice_realm.island.modelling.asset_catalog import AssetCatalog
 from practice_realm.island.modelling.primitives import (
     FaceMaterial,
@@ -172,6 +172,18 @@ def lookout(catalog: AssetCatalog) -> int:
     return catalog.mesh(
         solid + pole + box((2.78, 1.2, top + 3.9), (2.82, 2.8, top + 4.9), materials.AWNING), solid
     )
+
+
+def broken_bridge(catalog: AssetCatalog) -> int:
+    """Stairs lead up to one pier. The other stands alone, beyond a gap of two metres."""
+    top = BRIDGE_HEIGHT
+    solid = box((-2.0, -2.0, _FOOTING), (2.0, 3.0, top), STONE, PAVING)
+    solid += box((-2.0, -8.0, _FOOTING), (2.0, -4.0, top), STONE, PAVING)
+    for step in range(1, 8):
+        solid += box(
+            (-2.0, -8.0 - 0.6 * step, _FOOTING), (2.0, -7.4 - 0.6 * step, top - 0.3 * step), STONE, PAVING
+        )
+    return catalog.mesh(solid, solid)
 
 
 def windmill(catalog: AssetCatalog) -> int:

@@ -51,6 +51,7 @@ def make_village(
         statics.setdefault(terrain.landblock, []).append(
             Static(model, at(x, y, terrain.height_at(x, y), heading))
         )
+    statics[layout.VILLAGE].append(Static(buildings.broken_bridge(catalog), layout.BROKEN_BRIDGE))
     home = LandblockInfo(
         layout.VILLAGE << 16 | 0xFFFE, len(cells), tuple(statics.pop(layout.VILLAGE)), tuple(houses)
     )

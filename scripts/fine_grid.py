@@ -49,7 +49,7 @@ class FineGrid:
             if any(abs(z - parent.z) < 1.0 for z in known):
                 continue
             node = self._walk(parent, first.x + i * SPACING, first.y + j * SPACING)
-            if node:
+            if node and all(abs(z - node.z) >= 1.0 for z in known):
                 known.append(node.z)
                 self._parents[node], self.distances[node] = parent, distance
                 for di, dj in _WAYS:
@@ -57,7 +57,7 @@ class FineGrid:
                         heapq.heappush(queue, (distance + SPACING * math.hypot(di, dj), node, i + di, j + dj))
 
     def shortest(self, goal: Node) -> float:
-        """On the ground plan, and pulled taut, since a grid's zigzags would flatter what it is compared with."""
+        """On the ground plan, and pulled taut, since a grid's zigzags would flatter the planner."""
         nodes = [goal]
         while self.distances[nodes[-1]]:
             nodes.append(self._parents[nodes[-1]])

@@ -39,7 +39,8 @@ class Trip:
         self.others: list[Controller] = []
         self.knocks: list[int] = []
         self.doors_open = True
-        self.walked = self.began = 0.0
+        self.began = 0.0
+        self.walked = self.travelled = 0.0  # on the ground plan, and with its ups and downs
         self.restart(start, run_rate)
 
     def restart(self, start: Position, run_rate: float) -> None:
@@ -70,17 +71,18 @@ class Trip:
     ) -> None:
         destination = Destination(self.player, goal, within, on_ground)
         self.walker = Walker(self.controller, self.planner, destination, self._knock, **options)
-        self.began, self.walked = self.world.now, 0.0
+        self.began, self.walked, self.travelled = self.world.now, 0.0, 0.0
         self.reports.clear()
 
     def tick(self) -> Ending | None:
         body, judged = self.player.body, len(self.reports)
-        x, y = body.x, body.y
+        x, y, z = self.player.point
         self.space.stream([body.cell], 0.003)
         self.world.tick()
         for controller in (self.controller, *self.others):
             controller.tick()
         self.walked += math.hypot(body.x - x, body.y - y)
+        self.travelled += math.dist((x, y, z), self.player.point)
         ending = self.walker.tick()
         self.planner.advance()
         run_rate, skill, *_ = self.player.interpreter.abilities or ABILITIES

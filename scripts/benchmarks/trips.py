@@ -14,6 +14,7 @@ from typing import NamedTuple
 
 from common.coordinates import loc_text
 from common.dat.library import Dats
+from common.messages.position_reports import Jump
 from common.position import Position
 from practice_realm.island import layout
 from practice_realm.island.build import write_island
@@ -31,7 +32,9 @@ from scripts.worlds import (
 from services.sim.navigation.edges import Traveller
 from services.sim.navigation.goal import Goal
 from services.sim.navigation.jumps import RUN_SPEED, Jumper
+from services.sim.navigation.path import EXACT, ROOMY
 from services.sim.navigation.planner import Planner
+from services.sim.navigation.probe import at_once
 from services.sim.navigation.walker import Ending
 from services.sim.physics.space import Space
 
@@ -54,6 +57,7 @@ class Outcome(NamedTuple):
     arrived: bool
     length: float  # as a multiple of the shortest
     seconds: float  # as a share of those allowed: 1.15 times the way at full speed, and one more
+    jumped: bool
     fouls: int
 
     @property
@@ -62,7 +66,7 @@ class Outcome(NamedTuple):
 
 
 def errands(dats: Dats, starts: list[Position], goals: int, nodes: int, seed: int = 1) -> Iterator[Errand]:
-    """Half the goals are anywhere. The others are picked for their detours, or most ways would be straight."""
+    """Half the goals are anywhere. The rest are picked for their detours, or most would be straight."""
     chance, space = random.Random(seed), Space(dats)
     for start in starts:
         grid = FineGrid(space, start, nodes)
@@ -83,33 +87,34 @@ def run_errands(dats: Dats, errands: list[Errand]) -> Iterator[Outcome]:
         trip.restart(errand.start, errand.run_rate)
         arrived = trip.go(errand.goal) is Ending.ARRIVED
         left = trip.player.position.offset_to(errand.goal)
+        jumped = any(isinstance(report, Jump) for report in trip.reports)
+        # A fall takes its time, so a short cut by a jump is held to the time of the way on foot.
+        way = max(trip.travelled, errand.shortest) if jumped else trip.travelled
         yield Outcome(
             errand,
             arrived and math.hypot(*left[:2]) <= 1.0 and abs(left[2]) < 2.0,
             (trip.walked + math.hypot(*left[:2])) / errand.shortest,
-            trip.seconds / (1.15 * trip.walked / (RUN_SPEED * errand.run_rate) + 1.0),
+            trip.seconds / (1.15 * way / (RUN_SPEED * errand.run_rate) + 1.0),
+            jumped,
             len(trip.referee.log) - fouls,
         )
 
 
-def planning_seconds(dats: Dats, errand: Errand) -> tuple[float, float]:
-    """For a first bot, and then for a second that stands beside it. The land at the start is loaded."""
+def planning_seconds(dats: Dats, errand: Errand) -> list[float]:
+    """For a first bot, a second at the same place, and a third that has walked a metre towards the goal."""
     space = Space(dats)
-    planner, seconds = Planner(space), []
-    for aside in (0.0, 0.05):
-        start = Position(errand.start.cell, errand.start.x + aside, errand.start.y, errand.start.z)
-        body = standing(space, start)
-        body.player = True
-        list(
-            planner.graph(body).probe.load_around(
-                planner.graph(body).probe.spot_of(body).dungeon, body.x, body.y
-            )
-        )
+    planner, body, seconds = Planner(space), standing(space, errand.start), []
+    body.player = True
+    probe = planner.graph(body).probe
+    start = probe.spot_of(body)
+    at_once(probe.walk(start, start.x + 0.1, start.y, EXACT))  # which loads the land, as standing there does
+    beside = at_once(probe.walk(start, *start.towards(*errand.goal.world[:2], 1.0), ROOMY))
+    for spot in (start, start, beside):
         began = time.process_time()
-        planner.plan(Traveller(body, Jumper(ABILITIES)), Goal(errand.goal))
+        planner.plan(Traveller(body, Jumper(ABILITIES)), Goal(errand.goal), spot)
         planner.advance(math.inf)
         seconds.append(time.process_time() - began)
-    return seconds[0], seconds[1]
+    return seconds
 
 
 def outdoors(
@@ -154,7 +159,9 @@ def measure(world: Callable[[Path, random.Random], tuple[Dats, list[Position]]])
         with closing(dats):
             chosen = list(errands(dats, starts, GOALS, GRID_NODES))
             outcomes = list(run_errands(dats, chosen))
-            first, second = zip(*(planning_seconds(dats, errand) for errand in chosen[::5]), strict=True)
+            first, second, third = zip(
+                *(planning_seconds(dats, errand) for errand in chosen[::5]), strict=True
+            )
     for each in outcomes:
         if not each.good:
             print(loc_text(each.errand.start), "to", loc_text(each.errand.goal), each[1:], file=sys.stderr)
@@ -166,9 +173,11 @@ def measure(world: Callable[[Path, random.Random], tuple[Dats, list[Position]]])
         "worst_length": max(each.length for each in outcomes),
         "worst_share_of_time_allowed": max(each.seconds for each in outcomes),
         "late": sum(each.seconds > 1.0 for each in outcomes),
+        "with_a_jump": sum(each.jumped for each in outcomes),
         "fouls": sum(each.fouls for each in outcomes),
         "first_plan_ms": statistics.mean(first) * 1e3,
         "second_plan_ms": statistics.mean(second) * 1e3,
+        "plan_from_a_metre_off_ms": statistics.mean(third) * 1e3,
     }
 
 

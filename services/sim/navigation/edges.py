@@ -12,13 +12,13 @@ from services.sim.navigation.probe import Work
 from services.sim.physics.body import Body
 
 # Metres that a search would go out of its way to avoid each of these.
-JUMP_PENALTY: Final = 8.0
 _SQUEEZE: Final = 0.6
 _DOOR: Final = 1.5
 _NEAR_PORTAL: Final = 4.0
 _CREATURE: Final = 15.0  # which may well have made way by the time it is reached
 _POINT_OF_HEALTH: Final = 2.0
 
+_JUMP_SECONDS: Final = 2.0  # that a jump takes longer than running would
 _CROWD_SIGHT: Final = 30.0  # metres from the start; creatures that are further are dealt with on arrival
 _BEFORE_TOUCHING: Final = 0.15
 _MOST_RINGS: Final = 200
@@ -29,6 +29,7 @@ class Traveller(NamedTuple):
     jumper: jumps.Jumper | None = None  # None if it keeps to the ground
     locked: Collection[Body] = ()  # other shut doors are taken to open
     bad_landings: Collection[Spot] = ()  # of jumps that it has failed to make
+    snags: Collection[Spot] = ()  # where it was stopped by something that the plan had not foreseen
 
 
 class Edge(NamedTuple):
@@ -42,7 +43,8 @@ class Edges:
     def __init__(self, graph: Graph, traveller: Traveller, start: Spot, target: Target) -> None:
         self.graph = graph
         self.jumper = traveller.jumper if traveller.jumper and traveller.jumper.highest else None
-        self.obstacles = Obstacles(graph.probe, traveller.body, target.bodies)
+        self.jump_penalty = _JUMP_SECONDS * self.jumper.speed(True) if self.jumper else 0.0
+        self.obstacles = Obstacles(graph.probe, traveller.body, target.bodies, traveller.snags)
         self._traveller = traveller
         self.start = start
         self._target = target
@@ -106,7 +108,7 @@ class Edges:
                 return None
         damage = jumps.damage(jump.impact)
         return Edge(
-            tuple(steps), JUMP_PENALTY + _POINT_OF_HEALTH * damage, jumper.stamina(jump.height), damage
+            tuple(steps), self.jump_penalty + _POINT_OF_HEALTH * damage, jumper.stamina(jump.height), damage
         )
 
     def is_beside_a_body(self, spot: Spot) -> bool:

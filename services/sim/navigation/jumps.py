@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Final, NamedTuple
 
 from common.position import block_corner, is_indoors
-from services.sim.motion.formulas import Abilities, jump_height, jump_stamina_cost, launch_speed
+from services.sim.motion.formulas import OVERBURDENED, Abilities, jump_height, jump_stamina_cost, launch_speed
 from services.sim.navigation.graph import Graph
 from services.sim.navigation.path import EXACT, TIGHT, EdgeKind, Jump, Spot, Step
 from services.sim.navigation.probe import SURE_STEP, Probe, Work, arrived
@@ -40,13 +40,14 @@ class Jumper(NamedTuple):
 
     @property
     def highest(self) -> float:
-        """0 if it cannot jump at all."""
-        _, skill, burden, stamina = self.abilities
-        able = burden < 2.0 and jump_stamina_cost(0.0, burden) < stamina
-        return jump_height(skill, 1.0, burden, stamina) if able else 0.0
+        """Within its stamina. 0 if it cannot jump at all."""
+        _, _, burden, stamina = self.abilities
+        extents = (tenths / 10.0 for tenths in range(10, 0, -1))
+        extent = next((each for each in extents if jump_stamina_cost(each, burden) < stamina), 0.0)
+        return self._height(extent) if extent and burden < OVERBURDENED else 0.0
 
     def extent(self, height: float) -> float:
-        return 0.01 if height <= LEAST_HEIGHT else min(height / self.highest, 1.0)
+        return 0.01 if height <= LEAST_HEIGHT else min(height / self._height(1.0), 1.0)
 
     def stamina(self, height: float) -> int:
         return jump_stamina_cost(self.extent(height), self.abilities.burden)
@@ -57,6 +58,10 @@ class Jumper(NamedTuple):
             if run
             else min(WALK_SPEED, RUN_SPEED * self.abilities.run_rate)
         )
+
+    def _height(self, extent: float) -> float:
+        _, skill, burden, stamina = self.abilities
+        return jump_height(skill, extent, burden, stamina)
 
 
 def damage(impact: float) -> float:

@@ -1,7 +1,7 @@
 """Doors, portals, creatures and the server's other objects. They come and go, so the graph holds none."""
 
 import math
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from typing import Final, NamedTuple
 
 from services.sim.navigation.path import ROOMY, Spot
@@ -14,6 +14,7 @@ PORTAL_BERTH: Final = 0.8  # metres; walking into a portal uses it
 
 _PIECE: Final = 9.0  # metres of a line for which bodies are looked up at once
 _SAMPLE: Final = 0.25  # metres between the tests against a mesh
+_SNAG_RADIUS: Final = 0.1
 _RING: Final = 8  # points round a body
 _PIECE_WORK: Final = 3
 _BODY_WORK: Final = 6
@@ -31,10 +32,13 @@ class Contact(NamedTuple):
 class Obstacles:
     """As one traveller meets them. It never meets those that are `ignored`."""
 
-    def __init__(self, probe: Probe, traveller: Body, ignored: Collection[Body]) -> None:
+    def __init__(
+        self, probe: Probe, traveller: Body, ignored: Collection[Body], snags: Iterable[Spot] = ()
+    ) -> None:
         self._probe = probe
         self._traveller = traveller
         self._ignored = ignored
+        self._snags = [_marker(spot) for spot in snags]
         self._grid = probe.space.body_index.grid
 
     def any_within(self, metres: float) -> bool:
@@ -49,7 +53,7 @@ class Obstacles:
         pieces = int(length / _PIECE) + 1
         dx, dy = (end.x - start.x) / pieces, (end.y - start.y) / pieces
         reach = length / pieces / 2.0 + self._probe.radius + ROOMY
-        near: dict[Body, None] = {}
+        near = dict.fromkeys(self._snags)
         self._probe.store.work += _PIECE_WORK * pieces
         for piece in range(pieces):
             x, y = start.x + dx * (piece + 0.5), start.y + dy * (piece + 0.5)
@@ -133,6 +137,14 @@ class Obstacles:
                             return Contact(max(distance - _SAMPLE, 0.0), body, True)
                         close = close or Contact(distance, body, False)
         return close
+
+
+def _marker(snag: Spot) -> Body:
+    """It stands for a creature, which is gone round if that can be done, and otherwise tried again."""
+    body = Body(None)
+    body.cell, body.x, body.y, body.z = snag.cell, snag.x, snag.y, snag.z
+    body.creature, body.bounding_radius, body.height = True, _SNAG_RADIUS, 2.5
+    return body
 
 
 def _berth(body: Body) -> float:

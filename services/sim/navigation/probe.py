@@ -3,6 +3,7 @@
 The stand-in meets only what the DAT files hold, so every answer is true for good and for everyone.
 """
 
+import math
 from collections.abc import Generator, Iterator
 from typing import Final, TypeVar
 
@@ -17,7 +18,7 @@ from services.sim.navigation.terrain_checks import all_walkable, unobstructed, w
 from services.sim.physics.body import Body
 from services.sim.physics.collider import Collider
 from services.sim.physics.landblock_manager import landblock_at
-from services.sim.physics.shapes import WorldShape
+from services.sim.physics.shapes import WorldPolygon, WorldShape
 from services.sim.physics.space import Space
 from services.sim.physics.sweep import Sweep
 
@@ -35,6 +36,8 @@ _HOPS: Final = (12.0, 2.0)  # metres of open terrain that are passed in one go
 _PIECES_IN_A_ROW: Final = 5
 _SPILL: Final = 48.0  # metres from which a neighbouring landblock's statics are allowed for
 _LONGEST_FLIGHT: Final = 300  # ticks
+_KERB: Final = 0.2  # metres; a step that is no higher is taken at any angle
+_SQUARELY: Final = 0.7  # the cosine of the widest angle at which a higher one is
 _SAME_FLOOR: Final = 0.55
 
 
@@ -136,6 +139,7 @@ class Probe:
                     not sweep.advance(dx, dy, -(nx * dx + ny * dy) / nz)
                     or sweep.hit is not None
                     or not sweep.walking
+                    or (margin != EXACT and not self._climbs_surely(at, sweep, dx, dy))
                     or (at.on_terrain and margin == ROOMY and not all_walkable(land, sweep.x, sweep.y, ROOMY))
                 )
                 if hindered:
@@ -167,6 +171,21 @@ class Probe:
             if body.wedged > 1 or body.z < aim.z - self.height or (struck and aim.z > start.z - _SAME_FLOOR):
                 break
         return None
+
+    def _climbs_surely(self, start: Spot, sweep: Sweep, dx: float, dy: float) -> bool:
+        """Whether the real body would too. A wider one mounts higher steps, and any that it brushes."""
+        ground, x, y = sweep.test.ground, sweep.x, sweep.y
+        if ground is None or ground == start.ground:
+            return True
+        treads = (
+            each for each in sweep.test.shapes if isinstance(each, WorldPolygon) and each.plane == ground
+        )
+        points = (tread.nearest(x, y, sweep.z) for tread in treads)
+        px, py, pz = min(points, key=lambda point: math.dist(point[:2], (x, y)), default=(x, y, -math.inf))
+        nx, ny, nz, d = start.ground
+        rise, gap = pz + (nx * px + ny * py + d) / nz, math.hypot(px - x, py - y)
+        squarely = gap < 0.01 or (px - x) * dx + (py - y) * dy >= _SQUARELY * gap * math.hypot(dx, dy)
+        return rise <= _KERB or (squarely and rise <= self.collider.step_up + 0.01)
 
     def _is_sea(self, landblock: int) -> bool:
         """The sea is never entered, and under it lie whole dungeons that would be loaded with it."""

@@ -77,12 +77,11 @@ class Runner:
             self._controller.hold_forward(run)
         self.under_way, self._run = True, run
 
-    def hindered(self) -> bool:
-        """Whether it makes no headway, or the server has ordered it elsewhere."""
+    def stalled(self) -> bool:
         now = self._actor.world.now
         if not self.under_way or math.dist(self._mark, self.here) > _HEADWAY:
             self._mark, self._marked_at = self.here, now
-        return now - self._marked_at > _STALL or self._actor.move_to.active
+        return now - self._marked_at > _STALL
 
     def keep_to(self, track: Track, left: float) -> float:
         """Steer, so many metres before a stop. Gives the seconds until it must steer again, or brake."""
@@ -118,13 +117,19 @@ class Runner:
             yield 0.0
         return True
 
-    def jump(self, jump: Jump) -> Moves[bool]:
-        """From where it is, and until it has come to rest. False if it cannot."""
+    def jump(self, jump: Jump, run_on: bool) -> Moves[bool]:
+        """Until it has slid to rest, or only until it lands if it is to run on. False if it cannot."""
         self._controller.steer(self._actor.heading + self.turn_needed((jump.aim.x, jump.aim.y)))
         self.set_off(jump.run)
         self._controller.reporter.send_position()  # the server turns the jump by the last heading it has
         outcome = self._controller.jump(Jumper(self.abilities).extent(jump.height))
-        return (yield from self.come_to_rest()) and outcome is Outcome.OK
+        if outcome is not Outcome.OK or not run_on:
+            return (yield from self.come_to_rest()) and outcome is Outcome.OK
+        deadline = self._actor.world.now + _PATIENCE
+        while not self._body.on_walkable and self._actor.world.now < deadline:
+            yield 0.0
+        self._mark, self._marked_at = self.here, self._actor.world.now
+        return self._body.on_walkable
 
     def _heading_for(self, east: float, north: float) -> float:
         """To go that way. Going uphill, a body is pushed aside by the slope, so it must face further up."""

@@ -9,7 +9,7 @@ from common.position import is_indoors
 from services.sim.navigation import jumps
 from services.sim.navigation.coarse_search import CoarseSearch, Passage
 from services.sim.navigation.dead_ends import GoalFlood, closed_passages
-from services.sim.navigation.edges import JUMP_PENALTY, Edge, Edges
+from services.sim.navigation.edges import Edge, Edges
 from services.sim.navigation.gates import Gates
 from services.sim.navigation.goal import Target
 from services.sim.navigation.path import Spot, Step
@@ -126,7 +126,7 @@ class Search:
             return source if source.last or spot not in self._reached else None
         if way is _Way.LOOK_FOR_JUMPS and edges.jumper:
             for other in (yield from jumps.across(self._graph, spot, edges.jumper)):
-                yield from self._offer(_Way.JUMP, source, other, coarse, JUMP_PENALTY)
+                yield from self._offer(_Way.JUMP, source, other, coarse, edges.jump_penalty)
             return None
         if way is _Way.GOAL:
             edge, in_the_way = yield from edges.to_goal(source.spot)
@@ -141,7 +141,7 @@ class Search:
         node = edge and self._after(source, edge, way is _Way.GOAL)
         if not (edge and node):
             return None
-        if unforeseen := edge.penalty - (JUMP_PENALTY if way is _Way.JUMP else 0.0):
+        if unforeseen := edge.penalty - (edges.jump_penalty if way is _Way.JUMP else 0.0):
             self._push(priority + unforeseen, _Way.PROVED, node, spot)
             return None
         return node
@@ -170,7 +170,7 @@ class Search:
             if other not in self._reached:
                 yield from self._offer(_Way.WALK, node, other, coarse)
         if self._edges.jumper and left < math.inf:
-            self._push(node.cost + JUMP_PENALTY + _GREED * left, _Way.LOOK_FOR_JUMPS, node, spot)
+            self._push(node.cost + self._edges.jump_penalty + _GREED * left, _Way.LOOK_FOR_JUMPS, node, spot)
         return left
 
     def _in_sight(self, node: _Node, distance: float) -> bool:

@@ -37,43 +37,49 @@ def _smooth_walk(edges: Edges, start: Spot, steps: list[Step]) -> Work[list[Step
 
 
 def _straighten(edges: Edges, start: Spot, steps: list[Step]) -> Work[list[Step]]:
+    """From the end backwards, so that all who go to one place share the proofs, wherever they start."""
+    starts = [start, *(step.end for step in steps)]
     kept: list[Step] = []
-    at = 0
-    while at < len(steps):
-        reach, step = at, steps[at]
-        if not start.cramped:
-            reach, step = yield from _furthest(edges, start, steps, at, len(steps) - 1, ROOMY)
+    last = len(steps) - 1
+    while last >= 0:
+        first, step = last, steps[last]
+        if not step.end.cramped:
+            first, step = yield from _earliest(edges, starts, step, last, 0, ROOMY)
         # A squeeze is only as long as it has to be, with a run-up on either side.
-        squeeze = at
-        while squeeze + 1 < len(steps) and any(each.margin < ROOMY for each in steps[squeeze : squeeze + 2]):
-            squeeze += 1
-        if squeeze > reach:
-            tight = yield from _furthest(edges, start, steps, at, squeeze, TIGHT)
-            reach, step = tight if tight[0] > reach else (reach, step)
+        squeeze = last
+        while squeeze > 0 and any(each.margin < ROOMY for each in steps[squeeze - 1 : squeeze + 1]):
+            squeeze -= 1
+        if squeeze < first:
+            tight = yield from _earliest(edges, starts, steps[last], last, squeeze, TIGHT)
+            first, step = tight if tight[0] < first else (first, step)
         kept.append(step)
-        start, at = step.end, reach + 1
-    return kept
+        last = first - 1
+    return kept[::-1]
 
 
-def _furthest(
-    edges: Edges, start: Spot, steps: list[Step], first: int, last: int, margin: float
+def _earliest(
+    edges: Edges, starts: list[Spot], step: Step, first: int, limit: int, margin: float
 ) -> Work[tuple[int, Step]]:
-    """The last step whose end a straight walk reaches, found by strides that double while they succeed."""
-    reach, best, leap, misses = first, steps[first], 2, 0
-    while reach < last and misses < _MISSES:
-        aim = min(reach + leap + misses, last)
-        end = steps[aim].end
-        step = None if margin == ROOMY and end.cramped else (yield from edges.shortcut(start, end, margin))
-        if step:
-            reach, best, leap, misses = aim, step, leap * 2, 0
+    """The earliest start from which a straight walk reaches a step's end. Leaps double while they succeed."""
+    leap, misses = 2, 0
+    while first > limit and misses < _MISSES:
+        aim = max(first - leap - misses, limit)
+        start = starts[aim]
+        found = (
+            None
+            if margin == ROOMY and start.cramped
+            else (yield from edges.shortcut(start, step.end, margin))
+        )
+        if found:
+            first, step, leap, misses = aim, found, leap * 2, 0
         elif leap > 1:
-            leap = max(min(leap, aim - reach) // 4, 1)
-        elif aim == last:
+            leap = max(min(leap, first - aim) // 4, 1)
+        elif aim == limit:
             break
         else:
             misses += 1
         yield
-    return reach, best
+    return first, step
 
 
 def _tighten_corners(edges: Edges, start: Spot, steps: list[Step]) -> Work[bool]:

@@ -6,6 +6,9 @@ from collections.abc import Callable
 from enum import Enum
 from typing import Final
 
+from msgspec.structs import replace
+
+from common.geometry import bearing, heading_gap
 from common.position import Position
 from services.sim.motion.controller import Controller, Driver
 from services.sim.navigation import jumps
@@ -13,7 +16,7 @@ from services.sim.navigation.destination import Destination
 from services.sim.navigation.edges import Traveller
 from services.sim.navigation.itinerary import Itinerary
 from services.sim.navigation.obstacles import Contact
-from services.sim.navigation.path import Spot
+from services.sim.navigation.path import ROOMY, Spot
 from services.sim.navigation.planner import Planner
 from services.sim.navigation.probe import at_once
 from services.sim.navigation.runner import Moves, Runner
@@ -23,8 +26,10 @@ _TRIES: Final = 5  # plans in a row that leave no less of the way than an earlie
 _FOLLOW_SLACK: Final = 0.5
 _DOOR_TRIES: Final = 2
 _RUNNING_JUMP: Final = 30.0  # degrees; for a jump that is further off its course, it halts first
+_RUNNING_LANDING: Final = 60.0
 
 # Seconds
+_SKID: Final = 0.5  # of running, which it takes for the speed of a landing to wear off
 _BACK_OFF: Final = 0.5  # more before each try, in which whatever is in the way may leave
 _DOOR_WAIT: Final = 3.0
 _GLANCE: Final = 0.1  # between looks at an object that it is going to
@@ -35,6 +40,7 @@ _LEAD: Final = 0.25  # of the old way that it keeps to, while a new one is plann
 _NO_WAY: Final = 0.15  # is not worth a step
 _WRONG_FLOOR: Final = 1.5
 _OBSTACLE_GAP: Final = 1.5  # before an obstacle, from where the way round it begins
+_SNAG_AHEAD: Final = 0.5
 _OFF_TRACK: Final = 1.5
 _DOOR_GAP: Final = 0.5  # from a shut door at which to stop
 _SHORT_WAY: Final = 1.5  # is walked, which stops more exactly
@@ -85,6 +91,7 @@ class Walker:
         self._locked: set[Body] = set()  # doors
         self._noticed: set[Body] = set()  # obstacles for which it has planned anew
         self._bad_landings: set[Spot] = set()
+        self._snags: deque[Spot] = deque(maxlen=_TRIES)
         self._probe = planner.graph(self._body).probe
         self._runner = Runner(controller)
         self._itinerary = Itinerary(planner, self._traveller, self._via, destination)
@@ -167,7 +174,10 @@ class Walker:
             yield from runner.turn_to(track.point_at(track.straight_ahead))
         while track.length > _NO_WAY or runner.under_way:
             itinerary.locate(runner.stride)
-            if itinerary.track.error > _OFF_TRACK or runner.hindered() or self._has_caught_up():
+            if itinerary.track.error > _OFF_TRACK or runner.stalled():
+                self._note_snag()
+                return False
+            if self._controller.actor.move_to.active or self._has_caught_up():  # the server's move, that is
                 return False
             door = self._look_ahead()
             itinerary.update()
@@ -204,6 +214,13 @@ class Walker:
                 break
         return None
 
+    def _note_snag(self) -> None:
+        """So that the next plan does not lead the same way. A body that is in the way is seen anyway."""
+        if not self._body.neighbours:
+            track = self._itinerary.track
+            x, y = track.point_at(track.progress + _SNAG_AHEAD)
+            self._snags.append(replace(self._probe.spot_of(self._body), x=x, y=y))
+
     def _has_caught_up(self) -> bool:
         """With an object that moves. There would be no point in coming to rest first."""
         return not self._via and self._destination.moving and self._destination.reached()
@@ -227,6 +244,16 @@ class Walker:
             return False
         return abs(self._runner.turn_needed((after.jump.aim.x, after.jump.aim.y))) < _RUNNING_JUMP
 
+    def _runs_on_after_jump(self) -> bool:
+        """Whether the way from the landing is so long and straight that a skid does no harm."""
+        steps, runner = self._itinerary.steps, self._runner
+        if len(steps) < 2 or steps[1].jump or steps[1].margin < ROOMY:
+            return False
+        landing, corner = steps[0].end, steps[1].end
+        onward = bearing(corner.x - landing.x, corner.y - landing.y)
+        straight = abs(heading_gap(onward, self._controller.actor.heading)) < _RUNNING_LANDING
+        return straight and landing.distance_to(corner.x, corner.y) > runner.speed * _SKID
+
     def _leap(self) -> Moves[bool]:
         """Nobody takes off exactly as planned, so the jump is proved again from where the body is."""
         step, jumper = self._itinerary.steps[0], self._traveller().jumper
@@ -234,7 +261,7 @@ class Walker:
         if not self._runner.under_way:
             yield from self._runner.turn_to((step.jump.aim.x, step.jump.aim.y))
         jump = at_once(jumps.adjusted(self._probe, self._probe.spot_of(self._body), step, jumper))
-        if not (jump and (yield from self._runner.jump(jump))):
+        if not (jump and (yield from self._runner.jump(jump, self._runs_on_after_jump()))):
             self._bad_landings.add(step.end)
             return False
         self._fall_damage -= jumps.damage(jump.impact)
@@ -243,7 +270,7 @@ class Walker:
 
     def _traveller(self) -> Traveller:
         jumper = jumps.Jumper(self._runner.abilities, self._fall_damage) if self._jump else None
-        return Traveller(self._body, jumper, self._locked, self._bad_landings)
+        return Traveller(self._body, jumper, self._locked, self._bad_landings, self._snags)
 
     def _interrupted(self) -> None:
         self.due = -math.inf

@@ -1,3 +1,5 @@
+from contextlib import closing
+
 import pytest
 
 from common.dat.library import Dats
@@ -7,3 +9,9 @@ from tests.reference import WORLD
 @pytest.fixture(scope="module")
 def dats():
     return Dats(WORLD)
+
+
+@pytest.fixture(scope="module")
+def island(island_dats):
+    with closing(Dats(island_dats)) as dats:
+        yield dats

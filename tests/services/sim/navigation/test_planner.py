@@ -6,6 +6,7 @@ from msgspec.structs import replace
 from common.dat.library import Dats
 from common.position import Position
 from practice_realm.island.places.rooms import Room
+from scripts.trips import Trip
 from scripts.worlds import (
     HUT_BACK_ROOM,
     LABYRINTH,
@@ -23,7 +24,6 @@ from services.sim.navigation.goal import Goal
 from services.sim.navigation.planner import Planner
 from services.sim.navigation.walker import Ending
 from services.sim.physics.space import Space
-from scripts.trips import Trip
 
 
 def corners(dats, start, goal):
@@ -90,7 +90,7 @@ def test_a_goal_in_a_tree_is_come_as_near_as_can_be(dats):
 )
 def test_an_unreachable_goal_fails_within_five_seconds(dats, start, goal):
     trip = Trip(dats, start)
-    assert trip.go(goal.position, seconds=5, on_ground=goal.on_ground) is Ending.NO_PATH
+    assert trip.go(goal.position, seconds=5, on_ground=goal.on_ground, jump=False) is Ending.NO_PATH
     assert trip.walked == 0
 
 

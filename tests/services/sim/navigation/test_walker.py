@@ -6,12 +6,12 @@ from msgspec.structs import replace
 from common.dat.library import Dats
 from practice_realm.island import layout
 from practice_realm.island.build import write_island
+from scripts.trips import HUMAN_MOTIONS, Trip
 from scripts.worlds import HUMAN, HUT_BACK_ROOM, HUT_DOOR, LOWER_ROOM, TOWN_SPAWN, UPPER_ROOM, town
 from services.sim.motion.parameters import MovementParameters
 from services.sim.navigation.destination import Destination
 from services.sim.navigation.walker import Ending, Walker
 from services.sim.physics.body import ETHEREAL
-from scripts.trips import HUMAN_MOTIONS, Trip
 
 DOOR, QUARRY = 9, 7
 ROCK = 0x02000042

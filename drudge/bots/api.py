@@ -32,6 +32,7 @@ from drudge.bots.verbs.inventory import ItemGained, ItemLost
 from drudge.bots.verbs.loot_profiles import LootProfile
 from drudge.bots.verbs.movement import Teleported
 from drudge.bots.verbs.objects import Appeared, Disappeared
+from drudge.bots.verbs.paths import PlannedPath
 from drudge.bots.verbs.presence import Disconnected, Reconnected
 from drudge.bots.verbs.questions import Question
 from drudge.bots.verbs.raw import RawMessage
@@ -77,6 +78,7 @@ __all__ = [
     "OutOfRangeError",
     "OverriddenError",
     "Place",
+    "PlannedPath",
     "Question",
     "RawMessage",
     "Reconnected",

@@ -5,6 +5,7 @@ from drudge.bots.verbs.chat import ChatVerbs
 from drudge.bots.verbs.combat import CombatVerbs
 from drudge.bots.verbs.movement import MovementVerbs
 from drudge.bots.verbs.objects import ObjectVerbs
+from drudge.bots.verbs.paths import PathVerbs
 from drudge.bots.verbs.presence import PresenceVerbs
 from drudge.bots.verbs.raw import RawVerbs
 from drudge.bots.verbs.routes import RouteVerbs
@@ -26,6 +27,7 @@ class Bot(  # a feature that builds on others stands before them
     ObjectVerbs,
     MovementVerbs,
     TravelVerbs,
+    PathVerbs,
     UseVerbs,
     ChatVerbs,
     CombatVerbs,

@@ -16,6 +16,7 @@ from common.bus.topics.items import *
 from common.bus.topics.link import *
 from common.bus.topics.lobby import *
 from common.bus.topics.movement import *
+from common.bus.topics.paths import *
 from common.bus.topics.questions import *
 from common.bus.topics.raw import *
 from common.bus.topics.results import *

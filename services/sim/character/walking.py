@@ -47,14 +47,12 @@ def walk(
     fall_damage: float = 0.0,
 ) -> Task[None]:
     """Opens the doors on the way. It first runs by the points of `via`, and removes each once passed."""
-    if not 0 <= within < 1e6:
-        raise TaskFailed("refused", f"Cannot come within {within} m of anything.")
     doors: list[int] = []
     interruption = Signal()
     walker = Walker(
         controller,
         character.planner,
-        Destination(controller.actor, goal.guid if isinstance(goal, GameObject) else goal, within, on_ground),
+        destination_of(controller.actor, goal, within, on_ground),
         doors.append,
         via=via,
         run=run,
@@ -77,10 +75,18 @@ def walk(
         walker.cancel()
         character.states.set(topics.PathChanged(character.account))
     if ending is not Ending.ARRIVED:
-        failure, sentence = _FAILURES[ending]
-        raise TaskFailed(
-            failure, sentence.format(goal.name if isinstance(goal, GameObject) else "that place")
-        )
+        raise failure_of(ending, goal)
+
+
+def destination_of(actor: Actor, goal: Position | GameObject, within: float, on_ground: bool) -> Destination:
+    if not 0 <= within < 1e6:
+        raise TaskFailed("refused", f"Cannot come within {within} m of anything.")
+    return Destination(actor, goal.guid if isinstance(goal, GameObject) else goal, within, on_ground)
+
+
+def failure_of(ending: Ending, goal: Position | GameObject) -> TaskFailed:
+    failure, sentence = _FAILURES[ending]
+    return TaskFailed(failure, sentence.format(goal.name if isinstance(goal, GameObject) else "that place"))
 
 
 def find_path(

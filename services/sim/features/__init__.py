@@ -20,6 +20,7 @@ from services.sim.features.modes import ModesFeature
 from services.sim.features.movement import MovementFeature
 from services.sim.features.objects import ObjectsFeature
 from services.sim.features.options import OptionsFeature
+from services.sim.features.paths import PathsFeature
 from services.sim.features.questions import QuestionsFeature
 from services.sim.features.raw import RawFeature
 from services.sim.features.recall import RecallFeature
@@ -59,6 +60,7 @@ FEATURES: Final = (
     RecallFeature,
     MovementFeature,
     TravelFeature,
+    PathsFeature,
     TeleportsFeature,
     RouteStepsFeature,
     UseFeature,

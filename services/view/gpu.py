@@ -1,6 +1,8 @@
 """A thin layer over OpenGL and vispy's gloo. It uses only OpenGL 2.1, which is what macOS offers."""
 
-from typing import Any, Final
+from collections.abc import Iterable, Sequence
+from typing import Any, Final, NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from PIL import Image
@@ -9,6 +11,7 @@ from vispy.gloo import gl
 from vispy.gloo.context import FakeCanvas
 
 from common.errors import DrudgeError
+from common.geometry import Vec3
 from services.view.array_math import Array
 from services.view.shader_programs import Program, Sampling, source_of
 
@@ -31,6 +34,22 @@ _DEPTH_COMPONENT24: Final = 0x81A6
 _TEXTURE_MAX_LEVEL: Final = 0x813D
 _TEXTURE_MAX_ANISOTROPY: Final = 0x84FE
 
+_assigned: WeakKeyDictionary[Any, dict[str, object]] = WeakKeyDictionary()  # each program's uniforms
+
+
+class Attribute(NamedTuple):
+    name: str
+    numbers: int  # floats
+    buffer: int  # gloo's id
+    stride: int
+    offset: int
+
+
+class DrawCall(NamedTuple):
+    attributes: Sequence[Attribute]  # all in one buffer
+    indices: Any  # a gloo.IndexBuffer of 32-bit numbers that has been uploaded
+    offset: Vec3 | None = None  # for the program's u_offset
+
 
 def renderer_name() -> str:
     return str(gl.glGetParameter(gl.GL_RENDERER))
@@ -45,10 +64,13 @@ def is_software() -> bool:
 
 
 def assign(program: Any, **uniforms: Any) -> None:
-    """Set those of the uniforms that the program declares."""
+    """Set those of the uniforms that the program declares, unless they have these values already."""
+    assigned = _assigned.setdefault(program, {})
     for name, value in uniforms.items():
         if name in program:
-            program[name] = value
+            plain = value.tobytes() if isinstance(value, np.ndarray) else value
+            if assigned.get(name) != plain:
+                assigned[name], program[name] = plain, value
 
 
 class Gpu:
@@ -94,7 +116,7 @@ class Gpu:
         self._canvas.flush()
 
     def clear(self, size: tuple[int, int], colour: tuple[float, float, float]) -> None:
-        self._canvas.flush()
+        self._canvas.context.flush_commands()
         gl.glViewport(0, 0, *size)
         gl.glDepthMask(True)
         gl.glClearColor(*colour, 1.0)
@@ -108,9 +130,35 @@ class Gpu:
     def draw(self, program: Any, indices: Any = None) -> None:
         self.draw_calls += 1
         program.draw("triangles", indices)
-        # gloo leaves them enabled, and some drivers then read on in a buffer that is too short, or deleted.
-        for attribute in range(MOST_ATTRIBUTES):
-            gl.glDisableVertexAttribArray(attribute)
+        _disable_attributes()
+
+    def draw_each(self, program: Any, calls: Iterable[DrawCall]) -> None:
+        """As `draw` for each, but gloo sets the program and its textures up only for the first.
+
+        The rest need only their buffers, which saves most of the time.
+        """
+        self._canvas.context.flush_commands()
+        find = self._canvas.context.shared.parser.get_object
+        compiled = find(program.id)
+        places: dict[str, int] = {}  # of the attributes
+        for attributes, indices, offset in calls:
+            self.draw_calls += 1
+            if offset:
+                compiled.set_uniform("u_offset", "vec3", np.array(offset, np.float32))
+            if not places:
+                for name, numbers, *buffer in attributes:
+                    compiled.set_attribute(name, f"vec{numbers}" if numbers > 1 else "float", buffer)
+                    places[name] = gl.glGetAttribLocation(compiled.handle, name)
+                compiled._pre_draw()  # gloo's own draw would unbind a texture afterwards
+            else:
+                find(attributes[0].buffer).activate()
+                for name, numbers, _, stride, start in attributes:
+                    if places[name] >= 0:
+                        gl.glVertexAttribPointer(places[name], numbers, gl.GL_FLOAT, False, stride, start)
+            find(indices.id).activate()
+            gl.glDrawElements(gl.GL_TRIANGLES, indices.size, gl.GL_UNSIGNED_INT, None)
+        gl.check_error("after drawing")
+        _disable_attributes()
 
     def mipmapped_texture(self, width: int, height: int, levels: int) -> Any:
         """An empty texture. gloo knows nothing of mipmaps, so they are set up behind its back."""
@@ -162,6 +210,12 @@ class Gpu:
 
     def _bind(self, texture: Any) -> None:
         self._canvas.context.shared.parser.get_object(texture.id).activate()
+
+
+def _disable_attributes() -> None:
+    """gloo leaves them enabled, and some drivers then read on in a buffer that is too short, or deleted."""
+    for attribute in range(MOST_ATTRIBUTES):
+        gl.glDisableVertexAttribArray(attribute)
 
 
 def best_sampling(extensions: list[str]) -> Sampling:

@@ -1,5 +1,7 @@
 """The open corpse or chest."""
 
+from typing import Final
+
 from common.bus import topics
 from services.view.ui import imgui, item_choices, widgets
 from services.view.ui.item_grid import item_grid
@@ -8,7 +10,7 @@ from services.view.ui.key_actions import key_action, key_labels
 from services.view.ui.panel import HudFrame, UiState
 from services.view.ui.window_panel import Placement, WindowPanel
 
-_LEAST_SLOTS = 14
+_LEAST_SLOTS: Final = 14
 
 
 class ContainerPanel(WindowPanel):
@@ -19,6 +21,8 @@ class ContainerPanel(WindowPanel):
     def __init__(self, ui: UiState) -> None:
         super().__init__(ui)
         self._hint = f"Key: {key_labels(ui.bindings)['take_all']}"
+        self._made_for: object = None
+        self._items: dict[int, list[Item]] = {}  # in each pack
 
     @key_action("take_all", "l")
     def _take_all(self) -> None:
@@ -69,7 +73,13 @@ class ContainerPanel(WindowPanel):
         return self.ui.client.state(topics.ContainerView).packs
 
     def _items_in(self, pack: topics.PackInfo) -> list[Item]:
-        return items_of(self.ui.client, (*pack.packs, *pack.items), Origin.CONTAINER)
+        if self._made_for != (state := (self._packs, self.ui.client.objects_version)):
+            self._made_for = state
+            self._items = {
+                each.guid: items_of(self.ui.client, (*each.packs, *each.items), Origin.CONTAINER)
+                for each in self._packs
+            }
+        return self._items[pack.guid]
 
     def _name_of(self, pack: topics.PackInfo) -> str:
         info = self.ui.client.objects.get(pack.guid)

@@ -1,6 +1,7 @@
 """The open trade with another player."""
 
 import math
+from collections.abc import Sequence
 from typing import Final
 
 from common.bus import frames, topics
@@ -20,14 +21,18 @@ class TradePanel(WindowPanel):
     TITLE = "Trade"
     PLACE = Placement((1, 1), (-306, -180), (294, 290))
 
-    _theirs: tuple[topics.ObjectInfo, ...] = ()
+    _theirs: Sequence[Item] = ()
+    _mine: Sequence[Item] = ()
     _changed_at = -math.inf
     _acceptance: int | None = None  # the id of our last
 
     @on(topics.TradeState)
     def _notice_change(self, trade: topics.TradeState) -> None:
-        if trade.theirs != self._theirs:
-            self._theirs, self._changed_at = trade.theirs, self.ui.now
+        self._mine, theirs = (
+            [item_of(info, Origin.ON_SHOW) for info in side] for side in (trade.mine, trade.theirs)
+        )
+        if theirs != self._theirs:
+            self._theirs, self._changed_at = theirs, self.ui.now
 
     @on(topics.Result)
     def _warn_of_a_late_change(self, result: topics.Result) -> None:
@@ -50,8 +55,8 @@ class TradePanel(WindowPanel):
         client, trade = self.ui.client, self._trade
         width, height = imgui.get_content_region_avail()
         height = (height - imgui.get_frame_height_with_spacing()) / 2 - imgui.get_style().item_spacing[1]
-        self._draw_offer("They offer", trade.theirs, trade.partner_accepted, height)
-        self._draw_offer("You offer", trade.mine, trade.accepted, height)
+        self._draw_offer("They offer", self._theirs, trade.partner_accepted, height)
+        self._draw_offer("You offer", self._mine, trade.accepted, height)
         accept_drop(self.ui, self._on_drop)
         imgui.begin_disabled(not trade.accepted and self.ui.now - self._changed_at < LOOKING_SECONDS)
         label = "Withdraw" if trade.accepted else "Accept"
@@ -72,10 +77,7 @@ class TradePanel(WindowPanel):
     def _on_drop(self, item: Item) -> Choice | None:
         return item_choices.offer(self.ui, item) if item.origin is Origin.CARRIED else None
 
-    def _draw_offer(
-        self, whose: str, offer: tuple[topics.ObjectInfo, ...], accepted: bool, height: float
-    ) -> None:
-        items = [item_of(info, Origin.ON_SHOW) for info in offer]
+    def _draw_offer(self, whose: str, items: Sequence[Item], accepted: bool, height: float) -> None:
         worth = f"goods worth {sum(item.value for item in items):,}" if items else "nothing yet"
         imgui.text(f"{whose} {worth}")
         if accepted:

@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 from vispy import gloo
 
+from common.geometry import Vec3
 from services.view.assets import meshes
 from services.view.assets.materials import RenderPass
 from services.view.assets.meshes import RenderMesh
-from services.view.gpu import Gpu
+from services.view.gpu import Attribute, DrawCall, Gpu
 
 
 class Batch:
@@ -25,9 +26,9 @@ class Batch:
         self._indices: dict[RenderPass, Any] = {}
         if filled:
             vertices = np.concatenate([mesh.vertices for mesh in filled.values()])
-            buffer = gloo.VertexBuffer(vertices.view(layout).ravel())
-            self._attributes = {name: buffer[name] for name in layout.names or ()}
-            gpu.upload(buffer)
+            self._buffer = gloo.VertexBuffer(vertices.view(layout).ravel())
+            self._attributes = [_attribute(self._buffer, name) for name in layout.names or ()]
+            gpu.upload(self._buffer)
 
     @classmethod
     def whole(cls, gpu: Gpu, mesh: RenderMesh) -> "Batch":
@@ -56,8 +57,11 @@ class Batch:
     def has(self, render_pass: RenderPass) -> bool:
         return render_pass in self._indices
 
-    def draw(self, program: Any, render_pass: RenderPass) -> None:
-        if self.has(render_pass):
-            for name, attribute in self._attributes.items():
-                program[name] = attribute
-            self._gpu.draw(program, self._indices[render_pass])
+    def call(self, render_pass: RenderPass, offset: Vec3 | None = None) -> DrawCall:
+        """For a pass that it has."""
+        return DrawCall(self._attributes, self._indices[render_pass], offset)
+
+
+def _attribute(buffer: Any, name: str) -> Attribute:
+    field, offset = buffer.dtype.fields[name]
+    return Attribute(name, field.itemsize // 4, buffer.id, buffer.stride, offset)

@@ -15,7 +15,7 @@ from vispy import gloo
 from common import geometry
 from common.bus.topics import ObjectInfo
 from common.geometry import Vec3
-from common.position import FIRST_INDOOR_CELL, Position
+from common.position import FIRST_INDOOR_CELL, block_corner, is_indoors
 from common.world.static_world import StaticWorld
 from services.view import array_math
 from services.view.array_math import Array
@@ -203,8 +203,7 @@ class DynamicObjects:
     def _shadow(self, cell: int, feet: Vec3, vertical_speed: float) -> tuple[float, ...]:
         """A blob shadow's rotation and world position: on the terrain, or indoors under the feet."""
         x, y, z = feet
-        at = Position.in_cell(cell, feet)
-        terrain = None if at.indoors else self._world.terrain(at.landblock)
+        terrain = None if is_indoors(cell) else self._world.terrain(cell >> 16)
         if terrain is None:
             return (
                 *geometry.IDENTITY,
@@ -212,9 +211,11 @@ class DynamicObjects:
                 y,
                 z + _SHADOW_LIFT if abs(vertical_speed) < 0.5 else _HIDDEN_BELOW,
             )
-        east, north, up, _ = terrain.plane_at(at.x, at.y)
-        tilt = geometry.normalized((1 + up, -north, east, 0.0))
-        return (*tilt, x, y, terrain.height_at(at.x, at.y) + _SHADOW_LIFT)
+        west, south = block_corner(cell >> 16)
+        east, north, up, distance = terrain.plane_at(x - west, y - south)
+        height = -(east * (x - west) + north * (y - south) + distance) / up
+        size = math.sqrt(2 + 2 * up)  # of the quaternion below, since the normal's is 1
+        return (1 + up) / size, -north / size, east / size, 0.0, x, y, height + _SHADOW_LIFT
 
     def _texels(self) -> Array:
         return self._parts.reshape(-1, 2 * PARTS_PER_BATCH, 4)

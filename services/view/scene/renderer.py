@@ -1,6 +1,7 @@
 """The renderer: issues one frame's draw calls for the world, pass by pass."""
 
 from collections.abc import Iterable
+from itertools import groupby
 from typing import Any, Final, NamedTuple
 
 import numpy as np
@@ -127,11 +128,10 @@ class Renderer:
             blend=render_pass is not RenderPass.SOLID, write_depth=render_pass is not RenderPass.BLENDED
         )
         for program in {item.program for item in drawn}:
-            program["u_solid"] = float(render_pass is RenderPass.SOLID)
-        for program, batch, origin in drawn:
-            if origin:
-                program["u_offset"] = subtract(origin, eye)
-            batch.draw(program, render_pass)
+            assign(program, u_solid=float(render_pass is RenderPass.SOLID))
+        for program, run in groupby(drawn, key=lambda item: item.program):
+            calls = (batch.call(render_pass, origin and subtract(origin, eye)) for _, batch, origin in run)
+            self._gpu.draw_each(program, calls)
 
     def _draw_terrain(self, terrain: Batch, eye: Vec3, uniforms: dict[str, Any]) -> None:
         anchor = (eye[0] // BLOCK_SIZE * BLOCK_SIZE, eye[1] // BLOCK_SIZE * BLOCK_SIZE, 0.0)
@@ -143,7 +143,8 @@ class Renderer:
             self._gpu.set_mode(
                 blend=render_pass is RenderPass.BLENDED, write_depth=render_pass is RenderPass.SOLID
             )
-            terrain.draw(program, render_pass)
+            if terrain.has(render_pass):
+                self._gpu.draw_each(program, [terrain.call(render_pass)])
 
 
 def _lamps(render_view: RenderView) -> dict[str, Array]:

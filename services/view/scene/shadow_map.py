@@ -54,9 +54,12 @@ class ShadowMap:
         with self._buffer:
             self._gpu.clear((TEXELS, TEXELS), ZERO)
             self._gpu.set_mode(blend=False, write_depth=False, cull=False)
-            for corner, statics in casters:
-                self._program["u_offset"] = subtract(corner, self._centre)
-                statics.draw(self._program, RenderPass.SOLID)
+            calls = (
+                statics.call(RenderPass.SOLID, subtract(corner, self._centre))
+                for corner, statics in casters
+                if statics.has(RenderPass.SOLID)
+            )
+            self._gpu.draw_each(self._program, calls)
 
     def projection_from(self, eye: Vec3) -> Array:
         """The matrix from positions relative to the eye to the map, which runs from -1 to 1."""

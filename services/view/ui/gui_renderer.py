@@ -20,7 +20,7 @@ from services.view.ui.icons import SHEET_SIDE, Icons
 from services.view.ui.overlay import IN_FRONT, DepthRange
 
 _LAYOUT: Final = np.dtype([("a_corner", "f4", 4), ("a_style", "f4", 4), ("a_clip", "f4", 4)])
-_IMGUI_VERTEX: Final = np.dtype([("corner", "V16"), ("colour", "u2", 2)])
+_IMGUI_VERTEX: Final = np.dtype([("corner", "c16"), ("colour", "u2", 2)])  # c16 is four floats, copied as one
 _STEP: Final = 4096  # vertices by which the buffer grows
 
 
@@ -43,13 +43,13 @@ class GuiRenderer:
         if not len(indices):
             return
         counts = commands[:, 0].astype(np.intp)
-        indices = indices + np.repeat(commands[:, 1].astype(np.uint32), counts)
+        indices = np.repeat(commands[:, 1].astype(np.uint32), counts) + indices
         command_of = np.zeros(len(vertices), np.intp)
-        command_of[indices] = np.repeat(np.arange(len(commands)), counts)
+        command_of[indices.astype(np.intp)] = np.repeat(np.arange(len(commands)), counts)
 
         rows = self._room_for(len(vertices))
         commands.take(command_of, axis=0, out=rows, mode="clip")
-        rows.view("V16")[:, 0] = vertices["corner"]
+        rows.view(np.complex128)[:, 0] = vertices["corner"]
         rows[:, 4], rows[:, 5] = vertices["colour"].T
         for first, end, depth in depths:
             rows[first:end, 6] = depth
@@ -80,17 +80,17 @@ def _gather() -> tuple[Array, Array, Array]:
     A row is laid out as our vertices are, with the command's count of indices and first vertex in front.
     """
     vertices, indices, first = [], [], 0
-    commands: list[float] = []
+    commands: list[tuple[float, ...]] = []
     for each in imgui.get_draw_data().commands_lists:
-        vertices.append(ctypes.string_at(each.vtx_buffer_data, each.vtx_buffer_size * imgui.VERTEX_SIZE))
+        count = each.vtx_buffer_size
+        vertices.append(ctypes.string_at(each.vtx_buffer_data, count * imgui.VERTEX_SIZE))
         indices.append(ctypes.string_at(each.idx_buffer_data, each.idx_buffer_size * imgui.INDEX_SIZE))
-        for command in each.commands:
-            is_icon = command.tex_ref.get_tex_id() == ICON_TEXTURE
-            commands += (command.elem_count, first + command.vtx_offset, 0, 0, 0, 0, IN_FRONT, is_icon)
-            commands += command.clip_rect
-        first += each.vtx_buffer_size
-    return (
-        np.frombuffer(b"".join(vertices), _IMGUI_VERTEX),
-        np.frombuffer(b"".join(indices), np.uint16),
-        np.array(commands, np.float32).reshape(-1, 12),
-    )
+        commands += [
+            (one.elem_count, first + one.vtx_offset, one.tex_ref.get_tex_id(), *one.clip_rect)
+            for one in each.commands
+        ]
+        first += count
+    rows = np.zeros((len(commands), 12), np.float32)
+    rows[:, [0, 1, 7, 8, 9, 10, 11]] = np.reshape(commands, (-1, 7))
+    rows[:, 6], rows[:, 7] = IN_FRONT, rows[:, 7] == ICON_TEXTURE
+    return np.frombuffer(b"".join(vertices), _IMGUI_VERTEX), np.frombuffer(b"".join(indices), np.uint16), rows

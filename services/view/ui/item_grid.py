@@ -127,13 +127,15 @@ def _draw_slots(
             ICON_TEXTURE, (x + near, y + near), (x + far, y + far), *ui.icons.corners(item.icon)
         )
     draw_list.pop_texture()
-    for (x, y), item in filled:
-        if item.count > 1:
-            count = f"{item.count // 1000}k" if item.count >= 10_000 else str(item.count)
-            widgets.caption(draw_list, x + far, y + side, count, unit)
+    stacks = ((x + far, y + side, _short(item.count)) for (x, y), item in filled if item.count > 1)
+    widgets.captions(draw_list, stacks, unit)
     font, height = imgui.get_font(), round(13 * unit)
     scale = height / imgui.get_font_size()
     for (x, y), there, hint in zip(corners, items, hints, strict=False):
         if there is None:
             margin = (side - imgui.calc_text_size(hint)[0] * scale) / 2
             draw_list.add_text(font, height, (x + margin, y + (side - height) / 2), _HINT, hint)
+
+
+def _short(count: int) -> str:
+    return f"{count // 1000}k" if count >= 10_000 else str(count)

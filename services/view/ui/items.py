@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Callable, Iterable
 from enum import Enum, auto
-from functools import lru_cache
 from typing import Any, Final, NamedTuple
 
 from msgspec import Struct
@@ -42,7 +41,6 @@ class Item(Struct, frozen=True):
         return f"{self.name} × {self.count:,}" if self.count > 1 else self.name
 
 
-@lru_cache(maxsize=2048)
 def item_of(info: topics.ObjectInfo, origin: Origin) -> Item:
     facts = info.item or topics.ItemInfo()
     weenie = weenie_from(facts.weenie) if facts.weenie else Weenie(info.name, info.weenie_class)

@@ -7,7 +7,7 @@ is to take it as the name of a button, tab or window.
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Final, NamedTuple
 
 from common.text import printable
@@ -119,15 +119,17 @@ def slot(ui: UiState, id: str, layers: tuple[int, ...] = (), note: str = "", lit
             near, far = (x + inset, y + inset), (right - inset, bottom - inset)
             draw_list.add_image(ICON_TEXTURE, near, far, *ui.icons.corners(layers))
         if note:
-            caption(draw_list, right - inset, bottom, note, unit)
+            captions(draw_list, [(right - inset, bottom, note)], unit)
         if lit:
             draw_list.add_rect((x, y), (right, bottom), SLOT_LIT, thickness=unit)
     return clicked
 
 
-def caption(draw_list: imgui.DrawList, right: float, bottom: float, text: str, unit: float) -> None:
-    """Small shadowed text that ends at this corner."""
-    font, height = imgui.get_font(), round(15 * unit)
-    left = right - imgui.calc_text_size(text)[0] * height / imgui.get_font_size()
-    draw_list.add_text(font, height, (left + unit, bottom - height + unit), 0xFF000000, text)
-    draw_list.add_text(font, height, (left, bottom - height), 0xFFFFFFFF, text)
+def captions(draw_list: imgui.DrawList, texts: Iterable[tuple[float, float, str]], unit: float) -> None:
+    """Small shadowed texts, each given with the right and bottom at which it ends."""
+    font, height, add_text = imgui.get_font(), round(15 * unit), draw_list.add_text
+    scale = height / imgui.get_font_size()
+    for right, bottom, text in texts:
+        left, top = right - imgui.calc_text_size(text)[0] * scale, bottom - height
+        add_text(font, height, (left + unit, top + unit), 0xFF000000, text)
+        add_text(font, height, (left, top), 0xFFFFFFFF, text)

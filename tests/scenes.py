@@ -29,12 +29,18 @@ EXTRA_CONTENT = ROOT / "tests" / "data" / "extra_content.json"
 ACCOUNTS = ("alda", "berit", "cadoc")
 
 
-def gameplay_game(dats_folder, bots=1, one_sim=False, **options):
-    """A Game on the recorded world. Each bot has a sim of its own, unless they share one as a fleet does."""
-    dats, extra = Dats(dats_folder), json.loads(EXTRA_CONTENT.read_text(encoding="utf-8"))["weenies"]
-    realm = AdminRealm(dats, content=recorded_content(extra), populated=False, seed=1)
+def gameplay_realm(dats, now=0.0):
+    extra = json.loads(EXTRA_CONTENT.read_text(encoding="utf-8"))["weenies"]
+    realm = AdminRealm(dats, now, content=recorded_content(extra), populated=False, seed=1)
     for placed in realm.world.content.placed:  # and nothing else, as on ACE
         factory.place(realm.world, placed)
+    return realm
+
+
+def gameplay_game(dats_folder, bots=1, one_sim=False, **options):
+    """A Game on the recorded world. Each bot has a sim of its own, unless they share one as a fleet does."""
+    dats = Dats(dats_folder)
+    realm = gameplay_realm(dats)
     instances = [list(ACCOUNTS[:bots])] if one_sim else [[name] for name in ACCOUNTS[:bots]]
     return Game(*instances, dats=dats, realm=realm, **options)
 

@@ -93,6 +93,8 @@ class WindowPanel(Panel):
         )
         shown, stays = imgui.begin(f"{widgets.label(self.title)} ###{self.TITLE}", self.CLOSABLE, flags)
         before, self.bounds = self.bounds, widgets.Rect(*imgui.get_window_pos(), *imgui.get_window_size())
+        if self.bounds != before:
+            gui.settle(1)
         if imgui.is_mouse_clicked(imgui.MouseButton.LEFT):
             self._grabbed = before
             if imgui.is_window_hovered(imgui.HoveredFlags.CHILD_WINDOWS):

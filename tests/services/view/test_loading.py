@@ -40,7 +40,8 @@ def frame(harness):
 
     with harness.gpu.offscreen(SIZE), patch.object(widgets, "banner", wraps=widgets.banner) as banner:
         harness.viewer.frame(1.0, SIZE, 1.0)
-        return harness.gpu.read_pixels(SIZE).astype(int), [call.args[1] for call in banner.call_args_list]
+        texts = dict.fromkeys(call.args[1] for call in banner.call_args_list)  # ImGui may take several passes
+        return harness.gpu.read_pixels(SIZE).astype(int), list(texts)
 
 
 def load_what_is_near(harness):

@@ -78,7 +78,11 @@ class Trade:
                 lots = [_one_of_each(lots)]
             for stacks in lots:
                 command = topics.OfferInTrade(self._id, stacks, amount, account=session.account)
-                self._offered.update(await session.perform(command))
+                try:
+                    self._offered.update(await session.perform(command))
+                except ActionError:  # the server may have taken some of them
+                    self._offered |= {each.guid for each in self._state.mine if each.guid in stacks}
+                    raise
 
     async def accept(
         self, expect: Expected | None = None, *, timeout: float | None = _ACCEPTING_PATIENCE

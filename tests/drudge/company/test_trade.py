@@ -231,6 +231,48 @@ def test_an_offer_from_a_side_pack_outlasts_half_a_minute_and_is_forgotten_after
     (game := gameplay_game(gameplay_dats, 2)).play(script)
 
 
+def test_the_bot_gives_only_what_its_script_has_offered(gameplay_dats):
+    async def script(alda, berit):
+        sword, sack, attuned = [await conjure(alda, weenie) for weenie in ("sword", "pack", "bound")]
+        apple = await conjure(alda, "food")
+        async with trading(alda, berit) as (hers, his):
+            await send(alda, wire.AddToTrade(sword.guid))
+            with pytest.raises(TradeChangedError, match="has not offered Iron Sword"):
+                await hers.accept()
+            await hers.reset()
+
+            await hers.offer(sack)
+            await alda.put(apple, sack)
+            await until(lambda: not hers.mine)
+            with pytest.raises(TradeChangedError, match="has been reset"):
+                await hers.accept()
+
+            with pytest.raises(drudge.RefusedError, match="Oath Stone"):
+                await hers.offer([attuned, sword])
+            await asyncio.gather(hers.accept(), his.accept("Iron Sword"))
+        assert (alda.count("Apple"), berit.count("Iron Sword")) == (1, 1)
+
+    gameplay_game(gameplay_dats, 2).play(script)
+
+
+@pytest.mark.parametrize("fate", ["dies", "logs off"])
+def test_a_partner_who_dies_or_logs_off_ends_the_trade(gameplay_dats, fate):
+    async def script(berit, alda):
+        await conjure(alda, "sword")
+        await conjure(berit, "axe")
+        async with trading(alda, berit) as (hers, _):
+            accepting = await standing_offer(alda, berit, hers)
+            if fate == "dies":
+                await berit.command(f"smite {berit.name}")
+            else:
+                game.restart_sim()
+            with pytest.raises(TradeChangedError, match="closed"):
+                await asyncio.wait_for(accepting, 1.5)
+        assert alda.count("Iron Sword") == 1
+
+    (game := gameplay_game(gameplay_dats, 2)).play(script)
+
+
 def test_two_of_one_fleet_trade_and_a_cancelled_script_closes_its_trade(gameplay_dats):
     async def script(alda, berit):
         await conjure(alda, "food", 9)

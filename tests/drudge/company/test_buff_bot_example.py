@@ -21,7 +21,7 @@ def test_a_fair_queue_a_limit_a_leaver_and_a_lack_of_components(stage, capsys):
     async def scene(bot, first, second):
         await mage(bot, 7003, 7016, 7364)
         await stock(bot, (8, 26, 38))
-        async with running("buff_bot", bot, SETS=SETS, SETS_AN_HOUR=2, LOW_MANA=0.1, QUIET_SECONDS=1):
+        async with running("buff_bot", bot, SETS=SETS, LOW_MANA=0.1, QUIET_SECONDS=0.1):
             assert await ask(first, bot, "hello?") == "Tell me one of these: strong, wise."
             done = [told(player, bot, "I have cast") for player in (first, second)]
             assert "number 1" in await ask(first, bot, " Strong ")
@@ -33,7 +33,10 @@ def test_a_fair_queue_a_limit_a_leaver_and_a_lack_of_components(stage, capsys):
             assert await done[1] == "I have cast 1 of 1 spells."
             assert spells_on(second) == {"Lend Wit"}
             await told(first, bot, "I have cast 1 of 1")
-            assert "You have had your 2 sets" in await ask(first, bot, "wise")
+            done = told(first, bot, "I have cast 1 of 1")
+            await ask(first, bot, "wise")
+            await done
+            assert "You have had your 3 sets" in await ask(first, bot, "wise")
 
             home, done = second.position, told(second, bot, "I have cast")
             await ask(second, bot, "strong")

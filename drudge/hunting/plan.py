@@ -118,7 +118,7 @@ def _name(name: str, value: object) -> str:
         raise _mistake(TypeError, name, "a name", value)
     if not 0 < len(value.strip()) <= LONGEST_NAME:
         raise _mistake(ValueError, name, f"a name of 1 to {LONGEST_NAME} characters", value)
-    return value.strip()
+    return " ".join(value.split())  # a name that is pasted from a web page may have no-break spaces
 
 
 def _entries(name: str, value: object) -> tuple[object, ...]:

@@ -47,7 +47,7 @@ def test_a_file_as_people_type_it(tmp_path):
         min-health = 0,5
         buffs = "Armor Self"
         [[Monsters]]
-        name = “Drudge*”
+        name = “Drudge\u00a0*”
         debuffs = ["Weakness Other"]
         [Supplies]
         "Healing Kit" = 2
@@ -58,9 +58,10 @@ def test_a_file_as_people_type_it(tmp_path):
         "loot": False,
         "min_health": 0.5,
         "buffs": "Armor Self",
-        "monsters": [drudge.MonsterRule("Drudge*", debuffs=["Weakness Other"])],
+        "monsters": [drudge.MonsterRule("Drudge *", debuffs=["Weakness Other"])],
         "supplies": {"Healing Kit": 2, "Arrow": 250},
     }
+    assert drudge.MonsterRule("Drudge\u00a0*").name == "Drudge *"
     assert read(tmp_path, "") == {}
 
 

@@ -20,7 +20,7 @@ class Fighter:
         self.armed = False  # it knows what to fight with
         self._worn = {item.guid: item.category for item in bot.inventory if item.wielded}
         self._own = {item.guid for item in bot.inventory}  # loot may have the name of its weapon
-        self._ammunition = next((it.name for it in self._in_hand("ammunition")), None)
+        self._ammunition: dict[str, str] = {}  # the name of what each launcher has shot, by its own name
         self._debuffed: tuple[int, set[str]] = (0, set())  # a guid, and what has been cast on it
 
     @property
@@ -64,8 +64,11 @@ class Fighter:
 
     async def dress(self) -> None:
         """Puts on again what was left on a corpse."""
+        await self._put_on("armor", "clothing", "jewelry")
+
+    async def _put_on(self, *categories: str) -> None:
         for item in self._bot.inventory:
-            if not item.wielded and self._worn.get(item.guid) in ("armor", "clothing", "jewelry"):
+            if not item.wielded and self._worn.get(item.guid) in categories:
                 with suppress(drudge.RefusedError):
                     await self._bot.wield(item)
 
@@ -88,28 +91,28 @@ class Fighter:
     async def _take_up(self, name: str | None) -> None:
         bot = self._bot
         if name is None:
-            for caster in self._in_hand("caster"):
-                await bot.unwield(caster)
+            for hindrance in self._in_hand("caster", "missile_weapon"):
+                await bot.unwield(hindrance)
             return
         weapon = self._weapon_named(name)
         if not weapon.wielded:
             await bot.set_mode("peace")  # in any other, each item takes an animation
             await bot.wield(weapon)
-            if weapon.guid in self._worn:
-                for shield in bot.carried(where=lambda item: self._worn.get(item.guid) == "shield"):
-                    await bot.wield(shield)
+        if weapon.guid in self._worn:
+            await self._put_on("shield")
         if weapon.category == "missile_weapon":
             await self._load(weapon)
 
     async def _load(self, launcher: drudge.WorldObject) -> None:
         """It keeps to the kind that it began with, since other kinds may be precious."""
-        if self._in_hand("ammunition"):
+        if loaded := self._in_hand("ammunition"):
+            self._ammunition[launcher.name] = loaded[0].name
             return
         stacks = self._bot.carried(where=lambda item: item.category == "ammunition")
         for stack in sorted(stacks, key=lambda it: it.value / it.count):
             with suppress(drudge.RefusedError):  # it does not fit
-                if self._ammunition in (None, stack.name):
-                    self._ammunition = (await self._bot.wield(stack)).name
+                if self._ammunition.get(launcher.name) in (None, stack.name):
+                    self._ammunition[launcher.name] = (await self._bot.wield(stack)).name
                     return
         raise drudge.LackingError(f"Lacking ammunition for {launcher.name!r}.")
 

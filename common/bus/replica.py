@@ -34,6 +34,7 @@ class WorldReplica:
         # A creature may die and vanish before anyone has looked at it again.
         self.fallen: Cache[int, topics.ObjectInfo] = Cache(_FALLEN_KEPT)
         self.links: dict[str, topics.LinkFigures] = {}
+        self.lateness: tuple[float, ...] = ()  # of the sim's ticks, over the last second that it reported
         self.snapshot = topics.Snapshot(0, b"")
         self.poses = Poses()
         self.described = False  # every character is known
@@ -63,6 +64,7 @@ class WorldReplica:
                 self.described = len(self.characters) >= message.characters
             case topics.SimHealth():
                 self.links = {link.account: link for link in message.links}
+                self.lateness = message.lateness or self.lateness
             case Joined():
                 self.connected, self.stalled = True, False
                 if message.fresh:

@@ -21,6 +21,7 @@ from drudge.bots.async_bus import AsyncBus
 from drudge.bots.bot import Bot
 from drudge.bots.echo_guard import EchoGuard
 from drudge.bots.session import CharacterSession
+from drudge.bots.timings import Timing
 
 log = logging.getLogger(__name__)
 
@@ -30,8 +31,9 @@ _SLICE: Final = 500  # messages, between which the bots get their turn
 
 
 class SimConnection:
-    def __init__(self, instance: Instance) -> None:
-        self._instance = instance
+    def __init__(self, instance: Instance, timings: list[Timing] | None = None) -> None:
+        """If `timings` is given, every command's is added to it."""
+        self._instance, self._timings = instance, timings
         self._lock = threading.Lock()
         self._bus = AsyncBus(instance, "sim")
         self._closed = False
@@ -77,8 +79,12 @@ class SimConnection:
             )
             self._sessions[info.account], self._bots[info.account] = session, Bot(session)
             session.handlers = Dispatcher([self._bots[info.account]])
+            session.timings = self._timings
         await self._sessions[info.account].in_world()
         return self._bots[info.account]
+
+    def is_in_world(self, character: str) -> bool:
+        return (info := self.replica.find(character)) is not None and info.state == "in_world"
 
     def keep_alive(self) -> None:
         """From another thread, while a bot blocks the loop: keeps the sim from holding up the others."""

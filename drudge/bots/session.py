@@ -4,7 +4,7 @@ import asyncio
 import secrets
 from collections.abc import Callable
 from contextlib import AbstractAsyncContextManager
-from typing import Final, TypeVar
+from typing import Any, Final, TypeVar
 from weakref import WeakSet
 
 import msgspec
@@ -18,7 +18,8 @@ from common.text import printable
 from drudge.bots.echo_guard import EchoGuard
 from drudge.bots.errors import DisconnectedError, error_for
 from drudge.bots.events import E, Event, Events
-from drudge.bots.timeouts import deadline, pause_before_failing
+from drudge.bots.timeouts import deadline, pause_before_failing, timed_out
+from drudge.bots.timings import Timing, action_name
 
 _DESCRIBING_SECONDS: Final = 2.0  # ACE sends a new place's objects a second after the teleport
 _SLOW_ANSWER: Final = 0.5  # seconds
@@ -41,6 +42,7 @@ class CharacterSession:
         self.info = replica.characters[account]  # unlike the replica's, it also says when the sim is gone
         self.echo_guard = echo_guard
         self.handlers = Dispatcher(())
+        self.timings: list[Timing] | None = None  # in a fleet, gets one for each command that ends
         self._clock = clock
         self._listeners: WeakSet[Events[Event]] = WeakSet()
         self._results: dict[int, asyncio.Future[topics.Result]] = {}
@@ -58,18 +60,22 @@ class CharacterSession:
         if self.info.state not in ("in_world", "portal_space"):
             await pause_before_failing()
             raise self.absence()
-        number = secrets.randbits(52)
+        number, began = secrets.randbits(52), asyncio.get_running_loop().time()
         self.send(msgspec.structs.replace(command, id=number))
         self._results[number] = answer = asyncio.get_running_loop().create_future()
         try:
             result = await answer
         except asyncio.CancelledError:
             self.send(topics.Cancel(number, account=self.account))
+            if timed_out():
+                self._time(command, began, "TimedOutError")
             raise
         finally:
             del self._results[number]
         if error := error_for(result):
+            self._time(command, began, f"{type(error).__name__}: {error}")
             raise error
+        self._time(command, began)
         value: Value = frames.typed(result.value, topics.value_type(command))
         return value
 
@@ -138,6 +144,12 @@ class CharacterSession:
         for listener in self._listeners:
             listener._end(StopAsyncIteration())
         self._listeners.clear()
+
+    def _time(self, command: topics.Command[Any], began: float, failure: str = "") -> None:
+        if self.timings is not None:
+            self.timings.append(
+                Timing(action_name(command), asyncio.get_running_loop().time() - began, failure)
+            )
 
     def _change(self, info: topics.CharacterInfo) -> None:
         if info.state != self.info.state:

@@ -3,11 +3,17 @@
 import asyncio
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
+from contextvars import ContextVar
+from typing import Final
 
 from common.liveness import LONGEST_STEP
 from common.text import printable
 from drudge.bots import arguments
 from drudge.bots.errors import TimedOutError
+
+_limits: Final = ContextVar[tuple[asyncio.Timeout, ...]](
+    "limits", default=()
+)  # of the deadlines that we are within
 
 
 @asynccontextmanager
@@ -30,14 +36,21 @@ async def deadline(clock: Callable[[], float], timeout: float | None, doing: str
     try:
         async with asyncio.timeout(None) as limit:
             timer = loop.call_later(seconds, check)
+            _limits.set((*(outer := _limits.get()), limit))
             try:
                 yield
             finally:
+                _limits.set(outer)
                 timer.cancel()
     except TimeoutError:
         if not limit.expired():
             raise
         raise TimedOutError(f"Timed out after {seconds:g} s: {printable(doing)}.") from None
+
+
+def timed_out() -> bool:
+    """Whether it is a `deadline` that is cancelling this task."""
+    return any(limit.expired() for limit in _limits.get())
 
 
 async def pause_before_failing() -> None:

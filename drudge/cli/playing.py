@@ -73,14 +73,24 @@ def run(script: Path, allow_chat: bool, arguments: tuple[bytes, ...], **flags: A
 @click.argument("fleet_file", metavar="[FILE.toml]", type=FILE, required=False)
 @settings_flags(*LOGIN, "dats", "spawn", "instance")
 @click.option("--count", type=int, metavar="N", help="Run so many numbered accounts, in place of a file.")
-@click.option("--bot", type=FILE, metavar="FILE", help="The bot for every character that names none.")
+@click.option(
+    "--bot", type=FILE, metavar="FILE|wander|hunt", help="The bot for every character that names none."
+)
 @click.option("--create", is_flag=True, help="Create the characters that are missing.")
+@click.option("--duration", metavar="TIME", help="End after so many seconds, or after such as 10m or 1h30m.")
+@click.option("--ramp", type=float, metavar="N", help="Log in so many characters a second.")
+@click.option(
+    "--spread", type=float, metavar="METRES", help="First run each to its own spot, at most so far away."
+)
+@click.option("--label", is_flag=True, default=None, help="Put a character's name before its bot's lines.")
+@click.option("--json", "as_json", is_flag=True, help="Print a report in JSON, in place of the summary.")
 @options.record
 def fleet(
     fleet_file: Path | None,
     count: int | None,
     bot: Path | None,
     create: bool,
+    as_json: bool,
     record: Path | None,
     arguments: tuple[bytes, ...],
     **flags: Any,
@@ -92,7 +102,7 @@ def fleet(
     settings_file = flags.pop("file")
     fleet = load_fleet(fleet_file, count, bot, create, settings_file, flags)
     _need_bot_file(arguments, any(each.spec and each.spec.bot for each in fleet.members))
-    sys.exit(run_fleet(fleet, record, arguments))
+    sys.exit(run_fleet(fleet, record, arguments, as_json))
 
 
 @click.command()

@@ -10,12 +10,13 @@ from common.bus.replica import BY_ACCOUNT
 from common.errors import DrudgeError
 from common.settings import Settings
 from common.text import printable
+from drudge.fleets import options
+from drudge.fleets.options import LoadOptions, bot_file, load_options
 from drudge.launch import configs
 from drudge.launch.play import bot_spec_for
 from drudge.launch.processes import BotSpec
-from services.net.config import AccountConfig
+from services.net.config import MAX_ACCOUNTS, AccountConfig
 
-MAX_MEMBERS: Final = 1000
 _PREFIX: Final = "bot"
 
 _LOGIN_KINDS: Final = {
@@ -24,7 +25,10 @@ _LOGIN_KINDS: Final = {
 _PROGRAMS: Final = ("bot", "route", "hunt")
 _TASK_KINDS: Final = {**dict.fromkeys(_PROGRAMS, Path), "allow_chat": bool, "create": bool}
 _SHARED_KINDS: Final = (
-    {k: v for k, v in user_settings.KINDS.items() if k != "character"} | _TASK_KINDS | {"count": int}
+    {k: v for k, v in user_settings.KINDS.items() if k != "character"}
+    | _TASK_KINDS
+    | {"count": int}
+    | options.KINDS
 )
 
 
@@ -36,17 +40,18 @@ class Member(NamedTuple):
 class Fleet(NamedTuple):
     settings: Settings
     members: list[Member]
+    load: LoadOptions
 
 
 def _check_count(count: int) -> None:
-    if not 1 <= count <= MAX_MEMBERS:
-        raise DrudgeError(f"A fleet has 1 to {MAX_MEMBERS:,} characters, not {count:,}. Change the count.")
+    if not 1 <= count <= MAX_ACCOUNTS:
+        raise DrudgeError(f"A fleet has 1 to {MAX_ACCOUNTS:,} characters, not {count:,}. Change the count.")
 
 
 _CHECKS: Final[Mapping[str, user_toml.Check]] = {
     **user_settings.CHECKS,
     "count": _check_count,
-    "bot": lambda file: bot_spec_for(file, None, False),
+    **options.CHECKS,
     "route": lambda file: bot_spec_for(None, file, False),
     "hunt": lambda file: bot_spec_for(None, None, False, hunt=file),
 }
@@ -60,9 +65,15 @@ def load_fleet(
     settings_file: Path | None,
     flags: Mapping[str, Any],
 ) -> Fleet:
+    """`flags` are settings and load options, None where left out."""
     shared, rows = _read(file) if file else ({}, [])
+    given = {name: flags[name] for name in options.KINDS if flags.get(name) is not None}
+    load = load_options({name: shared.pop(name) for name in options.KINDS if name in shared} | given)
+    flags = {name: value for name, value in flags.items() if name not in options.KINDS}
     task = {name: shared.pop(name) for name in _TASK_KINDS if name in shared}
-    task |= ({**dict.fromkeys(_PROGRAMS), "bot": bot} if bot else {}) | ({"create": True} if create else {})
+    task |= ({**dict.fromkeys(_PROGRAMS), "bot": bot_file(bot)} if bot else {}) | (
+        {"create": True} if create else {}
+    )
     counted = shared.pop("count", None)
     count = counted if count is None else count
     # The server that someone plays on must not get a hundred accounts from a trial of this command.
@@ -80,20 +91,27 @@ def load_fleet(
     if any("password" not in row and "password_file" not in row for row in rows):  # ask once for them all
         anyone = user_settings.overlay(settings, {"account": "the fleet"})
         settings = user_settings.overlay(settings, {"password": configs.account(anyone).password})
-    return Fleet(settings, [_member(settings, task, row) for row in rows])
+    return Fleet(settings, [_member(settings, task, row) for row in rows], load)
 
 
 def _read(file: Path) -> tuple[dict[str, Any], list[dict[str, Any]]]:
     top = user_toml.load(file.absolute(), "fleet file")
     tables = top.take_tables("characters")
-    shared = top.read(_SHARED_KINDS, _CHECKS)
-    if len(tables) > MAX_MEMBERS:
-        raise tables[MAX_MEMBERS].fault(
-            "characters", f"a fleet has at most {MAX_MEMBERS:,} characters. Split it"
+    folder = top.path.parent
+    checks = {**_CHECKS, "bot": lambda named: bot_spec_for(bot_file(named, folder), None, False)}
+
+    def read(table: user_toml.Table, kinds: Mapping[str, Any]) -> dict[str, Any]:
+        values = table.read(kinds, checks)
+        return values | ({"bot": bot_file(values["bot"], folder)} if "bot" in values else {})
+
+    shared = read(top, _SHARED_KINDS)
+    if len(tables) > MAX_ACCOUNTS:
+        raise tables[MAX_ACCOUNTS].fault(
+            "characters", f"a fleet has at most {MAX_ACCOUNTS:,} characters. Split it"
         )
     rows, accounts = [], set()
     for table in tables:
-        row = table.read(_LOGIN_KINDS | _TASK_KINDS, _CHECKS)
+        row = read(table, _LOGIN_KINDS | _TASK_KINDS)
         if not row.get("account"):
             raise table.fault("characters", 'this character has no account. Add account = "NAME"')
         if row["account"].lower() in accounts:

@@ -1,71 +1,103 @@
 """Runs a fleet, with a live table and a summary."""
 
+import json
+import logging
 import time
 from pathlib import Path
 
 import msgspec
 from rich.table import Table
 
-from common.bus.replica import WorldReplica
-from common.errors import DrudgeError
+from common.bus.replica import BY_ACCOUNT, WorldReplica
 from common.instance import Instance
-from common.settings import parse_server
 from drudge.fleets.config import Fleet
 from drudge.fleets.live_table import LiveTable, live_table
-from drudge.fleets.report import status_table, summary
+from drudge.fleets.monitor import CLOSING_SECONDS, Monitor
+from drudge.fleets.report import json_report, load_figures, status_table, summary
 from drudge.fleets.stats import FleetStats
 from drudge.launch import configs, startup
 from drudge.launch.dat_choice import IslandCheck
 from drudge.launch.foreground import launching, preparing, supervise
-from drudge.launch.processes import BotsConfig
-from services.net.account_tools import probe
+from drudge.launch.launcher import Launcher
+from drudge.launch.processes import BotsConfig, BotSpec, FleetBots
+from services.net.config import FleetOptions
+
+log = logging.getLogger(__name__)
 
 
-def run_fleet(fleet: Fleet, record: Path | None, arguments: tuple[bytes, ...] = ()) -> int:
-    """Until the bots have ended or, if there are none, until it is stopped. Returns the exit status."""
+def run_fleet(
+    fleet: Fleet, record: Path | None, arguments: tuple[bytes, ...] = (), as_json: bool = False
+) -> int:
+    """Until the bots have ended, the time is up or it is stopped. Returns the exit status."""
     with preparing(instance := Instance(fleet.settings.instance)):
         choice = configs.dat_choice(fleet.settings)
-    dats, island_check = str(choice.folder), IslandCheck(choice)
-    logins = [member.login for member in fleet.members]
-    specs = [member.spec for member in fleet.members if member.spec]
-    stats, began, error = FleetStats(login.account for login in logins), None, ""
+    island_check, duration = IslandCheck(choice), fleet.load.duration
+    stats, monitor, error = FleetStats(member.login.account for member in fleet.members), None, ""
+    began = ended = time.perf_counter()
+    under_way = False
     try:
         with live_table() as table, launching(instance) as (launcher, stop):
             instance.files.remove("bots")
-            began = time.perf_counter()
-            launcher.terminal = table.write_end if table else None
-            startup.start_services(launcher, fleet.settings, dats, logins, True, record)
-            if specs:
-                launcher.start(
-                    "bot",
-                    lambda _: BotsConfig(instance.name, specs, launched=True, arguments=arguments),
-                )
+            monitor = Monitor(instance, fleet.settings, stats)
+            launcher.terminal, launcher.keeps_stdout = table.write_end if table else None, as_json
+            _start(launcher, fleet, str(choice.folder), record, arguments)
             for replica in supervise(launcher, stop):
+                ended = time.perf_counter()
+                if replica.characters and not under_way:  # Drudge's own start is no part of the run
+                    began, under_way = ended, True
                 if stop.is_set() or instance.pids.asked_to_stop("launcher"):
                     break  # a closing console tells every process at once, and their leaving is no failure
-                stats.update(replica.characters, replica.links)
-                for process in ("net", "realm"):
-                    stats.record_process(process, instance.pids.get(process))
+                monitor.observe({"sim": replica})
                 island_check.check(replica)
                 if (status := launcher.ended.get("bot")) is not None:
                     stats.record_bots(_outcomes(instance))
                     stats.end_bots((m.login.account for m in fleet.members if m.spec), status)
                 if table:
-                    _redraw(table, stats, replica, instance, at_once=status is not None)
+                    _redraw(table, monitor, replica, instance, at_once=status is not None)
                 if status is not None:
                     break
+                if duration and under_way and ended - began >= duration:
+                    stats.time_is_up()
+                    break
     except Exception as cause:
-        error = str(cause) or type(cause).__name__
+        error, ended = str(cause) or type(cause).__name__, time.perf_counter()
         raise
     finally:
-        if began is not None:
-            seconds = time.perf_counter() - began
+        if monitor:
+            monitor.finish()
             stats.record_bots(_outcomes(instance))
-            if not error and fleet.settings.server:
-                _check_server(fleet.settings.server, stats)
             stats.end(error)
-            print(*summary(stats, seconds), sep="\n", flush=True)
+            _print_report(monitor, ended - began, as_json, with_figures=duration is not None)
     return 1 if stats.failures() else 0
+
+
+def _start(
+    launcher: Launcher, fleet: Fleet, dats: str, record: Path | None, arguments: tuple[bytes, ...]
+) -> None:
+    load, logins = fleet.load, [member.login for member in fleet.members]
+    options = FleetOptions(load.ramp, closing_seconds=CLOSING_SECONDS)
+    startup.start_services(launcher, fleet.settings, dats, logins, True, record, options)
+    specs = [
+        member.spec or BotSpec(BY_ACCOUNT + member.login.account)
+        for member in fleet.members
+        if member.spec or load.spread
+    ]
+    if specs:
+        config = BotsConfig(
+            launcher.instance.name, specs, True, arguments, FleetBots(load.spread, load.label)
+        )
+        launcher.start("bot", lambda _: config)
+
+
+def _print_report(monitor: Monitor, seconds: float, as_json: bool, with_figures: bool) -> None:
+    stats, overload = monitor.stats, monitor.overload
+    if as_json:
+        lines = [json.dumps(json_report(stats, overload, seconds))]
+    else:
+        lines = summary(stats, seconds) + (load_figures(stats, overload, seconds) if with_figures else [])
+    print(*lines, sep="\n", flush=True)
+    if warning := overload.warning():
+        log.warning("%s", warning)
 
 
 def _outcomes(instance: Instance) -> dict[str, str]:
@@ -73,20 +105,10 @@ def _outcomes(instance: Instance) -> dict[str, str]:
 
 
 def _redraw(
-    table: LiveTable, stats: FleetStats, replica: WorldReplica, instance: Instance, at_once: bool
+    table: LiveTable, monitor: Monitor, replica: WorldReplica, instance: Instance, at_once: bool
 ) -> None:
     def build(most_rows: int) -> Table:
-        stats.record_bots(_outcomes(instance))
-        return status_table(stats, replica, most_rows)
+        monitor.stats.record_bots(_outcomes(instance))
+        return status_table(monitor.stats, replica, most_rows, bool(monitor.overload.overloaded))
 
     table.redraw(build, at_once)
-
-
-def _check_server(server: str, stats: FleetStats) -> None:
-    """Net takes 15 s of silence to give a server up, so it misses one that crashed just before the end."""
-    if any(account.connected for account in stats.accounts.values()):
-        try:
-            if probe(*parse_server(server)) is None:
-                stats.lose_connections("The server had stopped answering when the run ended.")
-        except DrudgeError as error:  # its name can no longer be looked up
-            stats.lose_connections(str(error))

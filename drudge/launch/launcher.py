@@ -43,6 +43,7 @@ class Launcher:
         self.instance = instance
         self.ended: dict[str, int] = {}  # the exit status of those that are not restarted
         self.terminal: int | None = None  # a file descriptor that gets what they would write to the terminal
+        self.keeps_stdout = False  # for a report, so what bots print goes to standard error
         self.log = logging.getLogger(__name__)
         self._children: dict[str, _Child] = {}
         self._exit = ExitStack()
@@ -120,7 +121,7 @@ class Launcher:
         child.health.started(self._now(), self._heartbeat(name))
         child.awaits_config = name == "net"  # its config holds the passwords
         config = None if child.awaits_config else child.configure(child.starts)
-        child.process = spawning.spawn(name, self.instance, config, self.terminal)
+        child.process = spawning.spawn(name, self.instance, config, self.terminal, self.keeps_stdout)
         child.handle = os_processes.find(child.process.pid)
         child.starts += 1
         pids = (str(other.process.pid) for other in self._children.values() if other.process)

@@ -4,6 +4,8 @@ from typing import Final, NamedTuple
 
 from msgspec import Struct
 
+from common.instance import Instance
+from common.instance.shared import SharedValue
 from practice_realm.server import config as realm_config
 
 
@@ -41,9 +43,25 @@ class BotSpec(Struct, frozen=True):
     allow_chat: bool = False
     hunt: str = ""
 
+    @property
+    def has_program(self) -> bool:
+        """One without is there only to be spread out."""
+        return bool(self.bot or self.route or self.hunt)
+
+
+class FleetBots(Struct, frozen=True):
+    spread: float = 0.0  # metres
+    label: bool = False  # printed lines carry the character's name
+    follows_roster: bool = False  # the bots are those of `bots_roster`, each run over and over
+
 
 class BotsConfig(Struct, frozen=True):
     instance: str
     specs: list[BotSpec]
     launched: bool = False  # a launcher is there to say why a login failed, and to read the outcomes
     arguments: tuple[bytes, ...] = ()  # for `sys.argv`, by os.fsencode, since they need not be valid text
+    fleet: FleetBots | None = None  # a fleet's bots also have their actions timed
+
+
+def bots_roster(instance: Instance) -> SharedValue[list[BotSpec]]:
+    return SharedValue(instance.files, "bot.roster", list[BotSpec])

@@ -17,9 +17,12 @@ from drudge.launch import interpreter
 
 
 def spawn(
-    name: str, instance: Instance, config: Struct | None, terminal: int | None
+    name: str, instance: Instance, config: Struct | None, terminal: int | None, keep_stdout: bool = False
 ) -> subprocess.Popen[bytes]:
-    """With no `config` it waits for `send_config`. A fleet's is too long for a command line."""
+    """With no `config` it waits for `send_config`. A fleet's is too long for a command line.
+
+    With `keep_stdout`, all that it prints goes to standard error.
+    """
     if config is not None:
         instance.files.write(f"{name}.config", _encode(config).decode())
     # -P keeps the user's folder, where a common.py may lie, off the import path.
@@ -29,7 +32,7 @@ def spawn(
             return subprocess.Popen(
                 [*command, "-" if config is None else f"{name}.config"],
                 stdin=subprocess.PIPE if config is None else None if name == "bot" else subprocess.DEVNULL,
-                stdout=terminal if os.isatty(1) else None,
+                stdout=(terminal or 2) if keep_stdout else terminal if os.isatty(1) else None,
                 stderr=terminal,
                 env=_environment(name),
                 creationflags=flags,

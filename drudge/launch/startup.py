@@ -17,6 +17,7 @@ def start_services(
     accounts: list[net_config.AccountConfig],
     for_bots: bool,
     record: Path | None = None,
+    fleet: net_config.FleetOptions = net_config.NO_FLEET,
 ) -> None:
     instance = launcher.instance
     interval = configs.BOT_REPORT_INTERVAL if for_bots else configs.WINDOW_REPORT_INTERVAL
@@ -26,7 +27,7 @@ def start_services(
         return int(instance.files.read("realm.port") or 0)
 
     def realm(_starts: int) -> RealmConfig:
-        room = max(ACE_MAX_SESSIONS, 2 * len(accounts))
+        room = max(ACE_MAX_SESSIONS, 2 * (net_config.MAX_ACCOUNTS if fleet.roster_login else len(accounts)))
         config = configs.realm(settings, dats, realm_port(), room)
         return RealmConfig(instance.name, config)
 
@@ -34,7 +35,7 @@ def start_services(
         host, port = parse_server(settings.server) if settings.server else ("127.0.0.1", realm_port())
         file = str(record.absolute()) if record else ""
         return (
-            net_config.NetConfig(instance.name, host, port, accounts, dats, file, starts > 0)
+            net_config.NetConfig(instance.name, host, port, accounts, dats, file, starts > 0, fleet)
             if port
             else None
         )

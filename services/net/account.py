@@ -7,21 +7,29 @@ from typing import Final, NamedTuple
 from msgspec import Struct
 
 from common.binary import Malformed
-from common.bus.topics import CharactersOffered, LinkChanged, LinkFigures, LinkState, Received, TakeCharacter
+from common.bus.topics import (
+    CharactersOffered,
+    LinkChanged,
+    LinkFigures,
+    LinkState,
+    Received,
+    TakeCharacter,
+    Traffic,
+)
 from common.messages.codec import decode_client
 from common.messages.login import CharacterCreate, DatResponse
 from common.text import printable
 from common.wire.packet import MAX_ACCOUNT, MAX_PASSWORD, LoginRequest
 from services.net.auto_stop import AutoStop
-from services.net.config import AccountConfig
+from services.net.config import CLOSING_SECONDS, AccountConfig
 from services.net.connection import Connection, Server
 from services.net.errors import POLICIES, Cause, Retries, SessionError
 from services.net.login import Login, LoginGoal, LoginPhase
+from services.net.login_timer import LoginTimer
 
 log = logging.getLogger(__name__)
 
 MAX_ACTION: Final = 16_384  # bytes
-CLOSING_SECONDS: Final = 1.5
 HELD_SECONDS: Final = POLICIES[Cause.IN_USE].least_wait  # for which ACE holds an account after a disconnect
 _HURRY_EVERY: Final = 0.25
 
@@ -64,13 +72,16 @@ class Account:
         self.login: Login | None = None
         self.connect_at = -math.inf  # infinite while it is connected, and once it has ended
         self.held_until = -math.inf  # a login before then would be told that the account is in use
+        self.unanswered = False  # the server said nothing at all while it was logging off
         self._credentials = LoginRequest(config.account, config.password)
         self._server, self._dats, self._datagrams, self._news = server, dats, datagrams, news
         self._connection: Connection | None = None
         self._retries: Retries | None = None
         self._auto_stop = AutoStop()
-        self._close_by = self._hurry_at = math.inf
+        self._closed_at = self._close_by = self._hurry_at = math.inf
         self._logins = self._earlier_resends = 0
+        self._packets_sent = self._bytes_sent = self._packets_received = self._bytes_received = 0
+        self._login_timer = LoginTimer()
         self._restarted = restarted
 
     @property
@@ -100,6 +111,9 @@ class Account:
             ping,
             self._earlier_resends + resends,
             self._logins,
+            self._login_timer.latest,
+            Traffic(self._packets_sent, self._bytes_sent),
+            Traffic(self._packets_received, self._bytes_received),
         )
 
     def connect(self, now: float) -> None:
@@ -121,6 +135,8 @@ class Account:
     def receive(self, datagram: bytes, now: float) -> None:
         if self._connection is None:
             return
+        self._packets_received += 1
+        self._bytes_received += len(datagram)
         try:
             messages = self._connection.receive(datagram, now)
             if self.login is None and self._connection.link:
@@ -146,6 +162,7 @@ class Account:
         except SessionError as error:
             self._give_way_to(error, now)
             return
+        self._login_timer.note(self.login.phase if self.login else None, now)
         self._flush(connection)
         if self._close_by < math.inf and (now >= self._close_by or self._may_hang_up(connection)):
             self._hang_up(now)
@@ -191,12 +208,12 @@ class Account:
         if self.login and (action := self._auto_stop.action(applied=applied)):
             self.login.act(action)
 
-    def close(self, now: float) -> None:
+    def close(self, now: float, seconds: float = CLOSING_SECONDS) -> None:
         """Log off and disconnect. ACE finishes the log-off by itself, so only its delivery is awaited."""
         self.auto_stop(applied=True)
         self.goal.in_world = False
         self.connect_at = math.inf
-        self._close_by, self._hurry_at = now + CLOSING_SECONDS, now
+        self._closed_at, self._close_by, self._hurry_at = now, now + seconds, now
 
     def _may_hang_up(self, connection: Connection) -> bool:
         if self.login is None or connection.link is None:
@@ -225,13 +242,18 @@ class Account:
         if connection := self._connection:
             if connection.link and not refused:
                 self.held_until = now + HELD_SECONDS
+            if (link := connection.link) and self._close_by < math.inf:
+                self.unanswered = not link.delivered and link.heard_at < self._closed_at
             connection.close(now)
             self._flush(connection)
             self._earlier_resends += connection.link.resends if connection.link else 0
         self._connection = self.login = None
 
     def _flush(self, connection: Connection) -> None:
-        self._datagrams += [Datagram(self.endpoint, port, data) for port, data in connection.outbox]
+        for port, data in connection.outbox:
+            self._datagrams.append(Datagram(self.endpoint, port, data))
+            self._packets_sent += 1
+            self._bytes_sent += len(data)
         connection.outbox.clear()
         self._report()
 

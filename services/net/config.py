@@ -1,10 +1,16 @@
-"""What the net process is told when it starts."""
+"""What the net process is told when it starts, and the files that it shares with its launcher."""
 
 from typing import Final
 
 from msgspec import Struct, field
 
+from common.bus.topics import LinkFigures
+from common.instance import Instance
+from common.instance.shared import SharedValue
+
 FAILURES_FILE: Final = "net.failures"  # by which a net tells its successor which accounts not to try again
+MAX_ACCOUNTS: Final = 1000
+CLOSING_SECONDS: Final = 1.5  # for which the server's answer to a log-off is awaited
 
 
 class AccountConfig(Struct, frozen=True):
@@ -18,6 +24,16 @@ class AccountConfig(Struct, frozen=True):
         return f"AccountConfig({self.account!r}, character={self.character!r}, create={self.create})"
 
 
+class FleetOptions(Struct, frozen=True):
+    ramp: float | None = None  # first logins a second
+    # With this, the accounts are those that the `roster` names from moment to moment, each logged in like it.
+    roster_login: AccountConfig | None = None
+    closing_seconds: float = CLOSING_SECONDS
+
+
+NO_FLEET: Final = FleetOptions()
+
+
 class NetConfig(Struct, frozen=True):
     instance: str
     host: str
@@ -28,3 +44,19 @@ class NetConfig(Struct, frozen=True):
     restarted: bool = (
         False  # it adds to that file, and waits out a server that is away, as its forerunner did
     )
+    fleet: FleetOptions = NO_FLEET
+
+
+class FinalReport(Struct, frozen=True):
+    """A net's last figures, and how its log-off went."""
+
+    links: list[LinkFigures]
+    unanswered: list[str]  # the accounts on whose connections the server had fallen silent
+
+
+def roster(instance: Instance) -> SharedValue[list[str]]:
+    return SharedValue(instance.files, "net.roster", list[str])
+
+
+def final_report(instance: Instance) -> SharedValue[FinalReport]:
+    return SharedValue(instance.files, "net.report", FinalReport)

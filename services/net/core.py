@@ -7,13 +7,13 @@ from typing import Final, NamedTuple
 from msgspec import Struct
 
 from common.bus.reliable_channel import Joined, Left, Stalled
-from common.bus.topics import EnterWorld, NetHealth, TakeCharacter, Transmit, TransmitMessage
+from common.bus.topics import EnterWorld, LinkFigures, NetHealth, TakeCharacter, Transmit, TransmitMessage
 from common.errors import DrudgeError
 from common.liveness import LONGEST_STEP
 from common.messages.login import DatResponse
 from common.text import printable
 from services.net.account import Account, Datagram, Endpoint
-from services.net.config import AccountConfig
+from services.net.config import CLOSING_SECONDS, AccountConfig
 from services.net.connection import Server
 
 LOGIN_GAP: Final = 0.025  # between one account's LoginRequest and the next's
@@ -41,6 +41,8 @@ class Net:
         self.accounts: dict[str, Account] = {}
         self._datagrams: list[Datagram] = []
         self._messages: list[Struct] = []
+        self._dats = dats
+        self._due: dict[str, float] = {}
         names = set()
         for config in accounts:
             if config.account.lower() in names:
@@ -48,10 +50,9 @@ class Net:
                     f"The account '{printable(config.account)}' is listed twice. Give each character its own."
                 )
             names.add(config.account.lower())
-            self.accounts[config.account] = Account(
-                config, server, dats, self._datagrams, self._messages, restarted
-            )
-        self._due = dict.fromkeys(self.accounts, -math.inf)
+            self._add(config, restarted)
+        self._dropped: set[str] = set()  # those that are logging off, to be forgotten
+        self._login_gap = LOGIN_GAP
         self._next_login = self._health_at = -math.inf
         self._sim: int | None = None  # the peer that last asked for the world
         self._abandon_at = math.inf
@@ -105,9 +106,30 @@ class Net:
             account.receive(datagram, now)
             self._due[endpoint.account] = now
 
-    def stop(self, now: float) -> None:
+    def ramp(self, logins_a_second: float, now: float) -> None:
+        """Before the first `poll`: spaces out the accounts' first logins."""
+        self._login_gap = min(LOGIN_GAP, 1 / logins_a_second)
+        for number, account in enumerate(self.accounts.values()):
+            account.connect_at = max(account.connect_at, now + number / logins_a_second)
+
+    def set_accounts(self, accounts: Iterable[AccountConfig], now: float) -> None:
+        """Logs in those that are new, and logs off those that are left out.
+
+        One that is left out stays in NetHealth until the server has let go of it. Only then can it come back.
+        """
+        wanted = {config.account: config for config in accounts}
+        for name in self.accounts.keys() - wanted.keys() - self._dropped:
+            self._dropped.add(name)
+            self.accounts[name].close(now)
+            self._due[name] = now
+        for name, config in wanted.items():
+            if name not in self.accounts:
+                self._add(config, restarted=False)
+
+    def stop(self, now: float, seconds: float = CLOSING_SECONDS) -> None:
+        """Logs everyone off, and waits at most so many `seconds` for the server to confirm it."""
         for name, account in self.accounts.items():
-            account.close(now)
+            account.close(now, seconds)
             self._due[name] = now
 
     def poll(self, now: float) -> Output:
@@ -117,18 +139,22 @@ class Net:
         for name in [name for name, due in self._due.items() if due <= now]:
             account = self.accounts[name]
             if now >= max(account.connect_at, self._next_login):
-                self._next_login = now + LOGIN_GAP
+                self._next_login = now + self._login_gap
                 account.connect(now)
             account.poll(now)
             self._due[name] = min(account.deadline, max(account.connect_at, self._next_login))
         if now >= self._health_at:
             self._health_at = now + HEALTH_SECONDS
-            self._messages.append(NetHealth([account.figures() for account in self.accounts.values()]))
+            self._forget_dropped(now)
+            self._messages.append(NetHealth(self.figures()))
         self._expected_by = self._health_at
         output = Output(self._datagrams.copy(), self._messages.copy())
         self._datagrams.clear()
         self._messages.clear()
         return output
+
+    def figures(self) -> list[LinkFigures]:
+        return [account.figures() for account in self.accounts.values()]
 
     def failures(self) -> dict[str, str]:
         """The accounts that have failed, with the reasons."""
@@ -151,6 +177,18 @@ class Net:
             f"{names[0]}{f' and {len(names) - 1} more' if names[1:] else ''}: {reason}"
             for reason, names in names_by_reason.items()
         )
+
+    def _add(self, config: AccountConfig, restarted: bool) -> None:
+        self.accounts[config.account] = Account(
+            config, self.server, self._dats, self._datagrams, self._messages, restarted
+        )
+        self._due[config.account] = -math.inf
+
+    def _forget_dropped(self, now: float) -> None:
+        for name in list(self._dropped):
+            if self.accounts[name].ended and now >= self.accounts[name].held_until:
+                self._dropped.remove(name)
+                del self.accounts[name], self._due[name]
 
     def _discount_pause(self, now: float) -> None:
         if (pause := now - self._expected_by) > LONGEST_STEP:

@@ -70,6 +70,10 @@ class Link:
         return not self._queued and not self._in_flight
 
     @property
+    def heard_at(self) -> float:
+        return self._heard
+
+    @property
     def resends(self) -> int:
         return self._resends + self._inbound.resends
 

@@ -1,6 +1,7 @@
 """The net process: a Net between real sockets, the bus and the clock."""
 
 import logging
+import math
 import sys
 import threading
 import time
@@ -18,7 +19,7 @@ from common.instance import Instance
 from common.messages import login
 from services.net import holds
 from services.net.capture.recorder import Recorder
-from services.net.config import FAILURES_FILE, NetConfig
+from services.net.config import FAILURES_FILE, AccountConfig, FinalReport, NetConfig, final_report, roster
 from services.net.connection import Server
 from services.net.core import NO_DATS, Net
 from services.net.sockets import Sockets, resolve
@@ -36,16 +37,24 @@ _DAT_OF_ROLE: Final = {
 
 
 def run(config: NetConfig, stop: threading.Event) -> None:
-    """Until `stop` is set and every account has logged off. Raises DrudgeError once all have failed."""
-    if not config.accounts:
+    """Until `stop` is set and every account has logged off.
+
+    Raises DrudgeError once all have failed, unless a roster may bring others.
+    """
+    instance, fleet = Instance(config.instance), config.fleet
+    following = _Roster(instance, fleet.roster_login) if fleet.roster_login else None
+    if not (config.accounts or following):
         raise DrudgeError("There is no account to log in to. Name one with --account.")
     _allow_sockets(len(config.accounts))
     dats = describe_dats(Path(config.dats)) if config.dats else NO_DATS
     # One that is restarted waits for a name that cannot be found just now, as for a server that is away.
     server = (Server if config.restarted else resolve)(config.host, config.port)
     net = Net(server, config.accounts, dats, config.restarted)
+    if following:
+        following.apply(net)
     holds.heed(net, time.perf_counter(), time.time())
-    instance = Instance(config.instance)
+    if fleet.ramp:
+        net.ramp(fleet.ramp, time.perf_counter())
     if config.restarted:
         with suppress(msgspec.DecodeError):  # there were none
             net.inherit(msgspec.json.decode(instance.files.read(FAILURES_FILE), type=dict[str, str]))
@@ -57,13 +66,35 @@ def run(config: NetConfig, stop: threading.Event) -> None:
         bus = stack.enter_context(Bus.serve(instance, "net"))
         try:
             while not stop.is_set():
-                if not turn(net, sockets, bus, instance):
+                playing = turn(net, sockets, bus, instance)
+                if following:
+                    following.apply(net)
+                elif not playing:
                     raise DrudgeError(net.failure())
         finally:
-            net.stop(time.perf_counter())
+            links = net.figures()  # before the log-off, which hurries the server with resends
+            net.stop(time.perf_counter(), fleet.closing_seconds)
             while turn(net, sockets, bus, instance):
                 pass
             holds.record(net, time.perf_counter(), time.time())
+            unanswered = [name for name, account in net.accounts.items() if account.unanswered]
+            with suppress(DrudgeError):  # a fleet then makes do with the figures of a second ago
+                final_report(instance).set(FinalReport(links, unanswered))
+
+
+class _Roster:
+    """Keeps a Net's accounts to those that the launcher lists."""
+
+    def __init__(self, instance: Instance, login: AccountConfig) -> None:
+        self._names, self._login = roster(instance), login
+        self._read_at = -math.inf
+
+    def apply(self, net: Net) -> None:
+        if (now := time.perf_counter()) - self._read_at >= _LONGEST_SLEEP:
+            self._read_at = now
+            if (names := self._names.changed()) is not None:
+                _allow_sockets(len(names))
+                net.set_accounts((msgspec.structs.replace(self._login, account=name) for name in names), now)
 
 
 def turn(net: Net, sockets: Sockets, bus: Bus, instance: Instance) -> bool:

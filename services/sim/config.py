@@ -1,6 +1,10 @@
 """The sim's settings."""
 
+from typing import Final
+
 from msgspec import Struct
+
+MOST_TICKS_BEHIND: Final = 3  # time lost beyond these is not made up
 
 
 class SimConfig(Struct, frozen=True, kw_only=True):

@@ -14,11 +14,10 @@ from common.bus.poses import TICK_SECONDS
 from common.bus.topics import Snapshot
 from common.dat.library import Dats
 from common.instance import Instance
-from services.sim.config import SimConfig
+from services.sim.config import MOST_TICKS_BEHIND, SimConfig
 from services.sim.portals.portal_file import PortalFile
 from services.sim.simulation import Simulation
 
-MOST_TICKS_BEHIND: Final = 3
 _SLICE_SECONDS: Final = 0.1  # for a burst of the server's messages, between two ticks
 
 
@@ -59,9 +58,10 @@ def run(config: SimConfig, stop: threading.Event) -> None:
             while backlog and time.perf_counter() < slice_ends:
                 simulation.from_net(backlog.popleft())
             _pass_to_net(simulation, net)
+            due_at = timer.due_at
             if timer.due(now):
                 began = time.perf_counter()
-                messages = simulation.tick(tick_seconds)
+                messages = simulation.tick(tick_seconds, began - due_at)
                 tick_seconds = time.perf_counter() - began
                 _pass_to_net(simulation, net)
                 for message in messages:

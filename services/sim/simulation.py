@@ -54,6 +54,7 @@ class Simulation:
         )
         self._asked_to_enter: set[str] = set()
         self._links: list[topics.LinkFigures] = []
+        self._lateness: list[float] = []
 
     def from_net(self, message: Struct) -> None:
         try:
@@ -83,6 +84,7 @@ class Simulation:
                 self._links = message.links
                 for link in message.links:
                     self._meet(topics.LinkChanged(link.account, link.state, link.name, link.detail))
+                self._forget_all_but({link.account for link in message.links})
             case Stalled() | Joined(fresh=False):
                 log.info("Net %s.", "has stalled" if isinstance(message, Stalled) else "is back")
                 for account in self.accounts.values():
@@ -134,7 +136,7 @@ class Simulation:
                 for account in self.accounts.values():
                     account.sender_left(sender)
 
-    def tick(self, last_tick_seconds: float = 0.0) -> list[Struct]:
+    def tick(self, last_tick_seconds: float = 0.0, lateness: float = 0.0) -> list[Struct]:
         """Step 1/30 s. Gives the messages for views and bots: a snapshot, then what has happened."""
         if self._stream_land:
             self._load_land()
@@ -142,8 +144,10 @@ class Simulation:
         for account in self.accounts.values():
             account.tick()
         self._planner.advance()
+        self._lateness.append(lateness)
         if self.motion_world.ticks % _HEALTH_TICKS == 0:
-            self._events.append(topics.SimHealth(self._links))
+            self._events.append(topics.SimHealth(self._links, tuple(self._lateness)))
+            self._lateness.clear()
         messages = [
             topics.Snapshot(self.motion_world.ticks, bytes(self.table.poses), last_tick_seconds),
             *self._events,
@@ -174,6 +178,15 @@ class Simulation:
                 topics.LinkChanged(name, "leaving", link.name) if under_way else link
             )
         return self.accounts[name]
+
+    def _forget_all_but(self, names: set[str]) -> None:
+        """Net has dropped the others, as it does with the users that a load test takes away."""
+        for name in sorted(self.accounts.keys() - names):
+            if not self.accounts[name].character:
+                self.accounts.pop(name).link_changed(
+                    topics.LinkChanged(name, "offline", detail="Logged off.")
+                )
+                self._asked_to_enter.discard(name)
 
     def _thing_changed(self, thing: GameObject) -> None:
         for name in sorted(thing.seen_by):

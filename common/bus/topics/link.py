@@ -31,6 +31,13 @@ class Received(Struct, frozen=True):
     messages: list[bytes]
 
 
+class Traffic(Struct, frozen=True):
+    """UDP datagrams, and the bytes in them."""
+
+    packets: int = 0
+    bytes: int = 0
+
+
 class LinkFigures(Struct, frozen=True):
     account: str
     state: LinkState
@@ -39,6 +46,9 @@ class LinkFigures(Struct, frozen=True):
     ping: float | None = None  # seconds
     resends: int = 0  # packets that either end had to send again
     logins: int = 0
+    login_seconds: float | None = None  # what the latest of those took
+    sent: Traffic = Traffic()
+    received: Traffic = Traffic()
 
 
 @topic("net.health", Delivery.LATEST)

@@ -117,6 +117,7 @@ class Snapshot(Struct, frozen=True):
 @topic("sim.health", Delivery.LATEST)
 class SimHealth(Struct, frozen=True):
     links: list[LinkFigures]  # as net last gave them
+    lateness: tuple[float, ...] = ()  # the seconds by which each tick since the last report began late
 
 
 @topic("client.describe")

@@ -5,10 +5,14 @@ import pytest
 from common.bus.reliable_channel import Joined
 from common.bus.replica import WorldReplica
 from common.bus.topics import CharacterInfo, LinkFigures
-from drudge.fleets.report import summary
-from drudge.fleets.stats import FleetStats, PingHistogram
+from drudge.fleets.histogram import Histogram
+from drudge.fleets.monitor import CLOSING_SECONDS
+from drudge.fleets.overload import OverloadWatch
+from drudge.fleets.report import json_report, summary
+from drudge.fleets.stats import FleetStats
+from services.net.config import AccountConfig
 from tests.game import Game, Line
-from tests.services.net.fake_network import CLEAN, Faults
+from tests.services.net.fake_network import CLEAN, FakeNetwork, Faults
 
 ACCOUNTS = ["alda", "berit"]
 
@@ -111,14 +115,15 @@ def test_a_ping_that_is_only_repeated_counts_once():
     stats = FleetStats(["alda"])
     for ping in [0.010, 0.011, *[0.5] * 100]:
         stats.update({}, {"alda": LinkFigures("alda", "in_world", ping=ping)})
-    assert (stats.pings.median(), stats.pings.worst) == (11, 500)
+    assert (stats.pings.percentile(50), stats.pings.max) == (0.011, 0.5)
 
 
-def test_pings_take_bounded_memory():
-    pings = PingHistogram()
+def test_percentiles_take_bounded_memory():
+    pings = Histogram()
     for number in range(100_001):
         pings.add(number / 1000)
-    assert (pings.median(), pings.worst, len(pings.counts)) == (50_000, 100_000, 60_001)
+    assert (pings.count, pings.percentile(50), pings.percentile(99), pings.max) == (100_001, 50, 99, 100)
+    assert len(pings.bins) == 1 + 999 + 2 * 900 + 1
 
 
 def test_a_failed_login_is_remembered_though_a_new_net_gets_in():
@@ -148,3 +153,57 @@ def test_a_run_that_is_cut_short_has_failed():
     stats = FleetStats(ACCOUNTS)
     stats.end("The sim keeps crashing.")
     assert stats.failures() == dict.fromkeys(ACCOUNTS, "The sim keeps crashing.")
+
+
+def test_the_report_counts_the_logins_and_datagrams_of_every_net():
+    run = Run(Faults(latency=0.05)).wait(5)
+    before = run.stats.totals()
+    run.restart_net()
+    flights = run.game.network.watch()
+    run.wait(20).stats.record_links({link.account: link for link in run.game.network.net.figures()})
+    report = json_report(run.stats, OverloadWatch(), 25)
+    sent = [len(flight.data) for flight in flights if flight.to_server]
+    assert report["traffic"]["sent"] == {
+        "packets": before["packets_sent"] + len(sent),
+        "bytes": before["bytes_sent"] + sum(sent),
+    }
+    assert report["traffic"]["received"]["bytes"] > 1.9 * before["bytes_received"] > 0
+    assert (report["logins"], report["login_s"]["count"], report["disconnects"]) == (4, 4, 2)
+    assert 0.4 < report["login_s"]["p50"] < 1  # five round trips
+    assert report["login_s"]["max"] > 2.3  # the server still held the account
+    assert report["tick_lateness_ms"] == {"count": 0, "p50": None, "p99": None, "max": None}
+
+
+def test_a_login_is_not_timed_while_it_waits_for_its_turn_or_for_the_sim():
+    network = FakeNetwork(accounts=[AccountConfig(name, "secret") for name in "abc"])
+    network.net.ramp(0.5, network.now)
+    started = [network.run_until(lambda name=name: network.net.accounts[name].connected) for name in "abc"]
+    assert started == pytest.approx([0, 2, 2], abs=0.001)
+    for name in "abc":
+        network.enter(name)
+    assert all(0.04 < link.login_seconds < 0.3 for link in network.net.figures())
+
+
+@pytest.mark.parametrize(
+    ("fault", "unanswered"),
+    [
+        (lambda network: None, False),
+        (lambda network: setattr(network, "faults", Faults(latency=1.5)), False),
+        (lambda network: network.realm.restart(), True),
+    ],
+    ids=["well", "slow", "crashed and back"],
+)
+def test_the_log_off_shows_up_a_server_that_has_just_dropped_the_connection(fault, unanswered):
+    network = FakeNetwork().enter()
+    fault(network)
+    network.run(3)
+    network.net.stop(network.now, CLOSING_SECONDS)
+    network.run_until(lambda: network.net.ended)
+    assert network.net.accounts["alda"].unanswered == unanswered
+
+
+def test_a_run_that_ends_before_anyone_is_in_has_failed():
+    stats = FleetStats(["alda"])
+    stats.time_is_up()
+    stats.end()
+    assert stats.failures() == {"alda": "It never entered the world. The time was up first."}

@@ -14,8 +14,7 @@ from common.messages.objects import PlayerCreate
 from common.messages.stats import PlayerDescription
 from common.wire.packet import Packet, write_packet
 from practice_realm.server.rules.keys import KeysRule
-from services.net.account import CLOSING_SECONDS
-from services.net.config import AccountConfig
+from services.net.config import CLOSING_SECONDS, AccountConfig
 from services.net.core import ABANDONED_SECONDS, Net
 from tests.services.net.fake_network import ALDA, SERVER, FakeNetwork, Faults
 from tests.services.net.steps import failure_of, hears_itself, logins_in, server_says

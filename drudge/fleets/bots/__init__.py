@@ -1,0 +1,1 @@
+"""The bot files that `drudge fleet --bot` knows by name."""

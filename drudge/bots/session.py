@@ -3,7 +3,7 @@
 import asyncio
 import secrets
 from collections.abc import Callable
-from contextlib import AbstractAsyncContextManager
+from contextlib import AbstractAsyncContextManager, suppress
 from typing import Any, Final, TypeVar
 from weakref import WeakSet
 
@@ -74,6 +74,8 @@ class CharacterSession:
             del self._results[number]
         if error := error_for(result):
             self._time(command, began, f"{type(error).__name__}: {error}")
+            if result.failure == "disconnected":
+                await self._hear_of_absence()
             raise error
         self._time(command, began)
         value: Value = frames.typed(result.value, topics.value_type(command))
@@ -144,6 +146,17 @@ class CharacterSession:
         for listener in self._listeners:
             listener._end(StopAsyncIteration())
         self._listeners.clear()
+
+    async def _hear_of_absence(self) -> None:
+        """The sim fails a command just before it says that the character has left.
+
+        A script that went on between the two would find `wait_in_world` returning at once.
+        """
+        with suppress(TimeoutError):  # it may have left and come back already
+            async with asyncio.timeout(_SLOW_ANSWER):
+                while self.info.state == "in_world":
+                    self._changed.clear()
+                    await self._changed.wait()
 
     def _time(self, command: topics.Command[Any], began: float, failure: str = "") -> None:
         if self.timings is not None:

@@ -138,3 +138,24 @@ def test_a_net_that_is_restarted_while_the_server_is_away_waits_for_it():
         await bot.wait_in_world(timeout=60)
 
     game.play(script)
+
+
+def test_a_script_hears_that_its_character_has_left_before_its_action_fails():
+    game = Game()
+
+    async def script(bot):
+        moving = asyncio.create_task(bot.move(100, turn=1))
+        await asyncio.sleep(1)
+        line, receive = game.lines[0], game.lines[0].receive
+
+        def one_at_a_time(now):  # as when a busy machine holds the sim up between two messages
+            first, line.inbox = (arrived := receive(now))[:1], arrived[1:]
+            return first
+
+        line.receive = one_at_a_time
+        game.restart_net()
+        with pytest.raises(drudge.DisconnectedError):
+            await moving
+        assert not bot.in_world
+
+    game.play(script)

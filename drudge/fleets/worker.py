@@ -102,9 +102,8 @@ class _WorkerFleet:
         """As for `drudge fleet`, the server never comes from the settings file."""
         server = self._setup.server or user_settings.from_environment().get("server", "")
         user_settings.check("server", server)
-        settings = configs.load_settings(
-            None, {}, {"server": server, "account": "the fleet", "character": ""}
-        )
+        own = {"server": server, "account": "the fleet", "character": "", "instance": self._instance.name}
+        settings = configs.load_settings(None, {}, own)
         if server and not user_settings.stored_password(settings):
             raise DrudgeError(
                 "There is no password for the accounts. Set DRUDGE_PASSWORD or DRUDGE_PASSWORD_FILE "

@@ -6,6 +6,7 @@ from services.view.camera import Mode
 from services.view.ui import colours, widgets
 from services.view.ui.label_layout import stack_labels
 from services.view.ui.markers import Marker, Style
+from services.view.ui.overlay import LABEL_PADDING
 from services.view.ui.panel import HudFrame, Panel
 
 MOST_LABELS: Final = 40  # the nearest
@@ -13,7 +14,6 @@ MOST_LABELS: Final = 40  # the nearest
 _SELECTED: Final = Style(colours.GOLD, reach=1e6)
 _FADE_METRES: Final = 3.0
 _OVER_THE_MARKER: Final = 11  # pixels, which leave room for the target's health
-_GAP: Final = 3
 
 
 class NamesPanel(Panel):
@@ -35,9 +35,9 @@ class NamesPanel(Panel):
             for (guid, marker), point in zip(named.items(), world.view.project_world(heads), strict=True)
             if 0.5 < point[3] < marker.style.reach
         )
-        labels, boxes = sorted(in_range)[:MOST_LABELS], []
+        labels, boxes, padding = sorted(in_range)[:MOST_LABELS], [], LABEL_PADDING * overlay.unit
         for plain, _, point, marker in labels:
-            (x, y), half = overlay.place_of(point), overlay.text_width(marker.label) / 2 + _GAP * overlay.unit
+            (x, y), half = overlay.place_of(point), overlay.text_width(marker.label) / 2 + padding
             y -= 0 if plain else _OVER_THE_MARKER * overlay.unit
             boxes.append((x - half, y - overlay.line_height, x + half, y))
         for (_, distance, point, (name, style, _)), box, top in zip(
@@ -45,4 +45,4 @@ class NamesPanel(Panel):
         ):
             if top is not None:
                 colour = (*style.colour[:3], min((style.reach - distance) / _FADE_METRES, 1.0))
-                overlay.text(box[0] + _GAP * overlay.unit, top, name, colour, depth=point[2] / distance)
+                overlay.label(box[0], box[2], top, name, colour, point[2] / distance)

@@ -94,6 +94,8 @@ class TargetPanel(Panel):
             overlay.text(middle, top + step + unit, hint, colours.GREY, 0.5, size=0.88)
 
     def _hint(self, info: topics.ObjectInfo) -> str:
+        if info.guid == self.ui.client.state(topics.CombatState).attacking:
+            return "Attacking"
         if info.kind == "monster":
             action, does = "attack", "" if info.dead else "attack"
         else:

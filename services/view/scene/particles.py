@@ -11,6 +11,7 @@ from services.view.array_math import Array
 Rgb = tuple[float, float, float]
 
 COUNT: Final = 40  # particles in one effect
+STREAK_COLOUR: Final = (1.0, 1.0, 0.9)
 
 _RED: Final = (1.0, 0.2, 0.15)
 _ORANGE: Final = (1.0, 0.5, 0.1)
@@ -89,6 +90,11 @@ def comet(tail: Array, seconds: float) -> Particles:
     along[:2] = 0.0
     offsets = along[:, None] * (tail + _SCATTER * 0.12)
     return Particles(offsets, 0.06 + 0.42 * (1 - along) ** 3, 1 - along)
+
+
+def streak(tail: Array) -> Particles:
+    """A faint line behind an arrow, which alone is too thin and fast to follow."""
+    return Particles(_ORDER[:, None] * tail, np.full(COUNT, 0.06), 0.6 * (1 - _ORDER))
 
 
 def _up_and_down(first: int, colours: tuple[Rgb, ...]) -> dict[int, Look]:

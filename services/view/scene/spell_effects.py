@@ -38,16 +38,17 @@ class SpellEffects:
         self._gpu, self._program = gpu, gpu.program(Program.PARTICLES)
         self._buffer = gloo.VertexBuffer(np.zeros(1, _VERTEX))
         self._effects: deque[_Effect] = deque(maxlen=MOST_EFFECTS)
-        self._projectiles: dict[int, Rgb] = {}
+        self._projectiles: dict[int, Rgb | None] = {}  # a spell has a colour, and an arrow none
         self._launched_from: dict[int, Array] = {}
 
     def play(self, on: ObjectInfo, script: int, now: float) -> None:
         self._effects.append(_Effect(on.guid, particles.look_of(script, on.name), now))
 
     def find_projectiles(self, objects: Mapping[int, ObjectInfo]) -> None:
-        flying = (info for info in objects.values() if info.missile and not info.hidden and _is_spell(info))
+        flying = (info for info in objects.values() if info.missile and not info.hidden)
         self._projectiles = {
-            info.guid: particles.colour_of_projectile(info.name) for info in islice(flying, MOST_EFFECTS)
+            info.guid: particles.colour_of_projectile(info.name) if _is_spell(info) else None
+            for info in islice(flying, MOST_EFFECTS)
         }
         self._launched_from = {
             guid: start for guid, start in self._launched_from.items() if guid in self._projectiles
@@ -88,11 +89,14 @@ class SpellEffects:
                 here = bodies.world[row]
                 back = self._launched_from.setdefault(guid, here) - here
                 tail = back * (_TAIL / max(float(np.linalg.norm(back)), _TAIL))
-                yield here, colour, particles.comet(tail, now)
+                if colour:
+                    yield here, colour, particles.comet(tail, now)
+                elif tail.any():
+                    yield here, particles.STREAK_COLOUR, particles.streak(tail)
 
 
 def _is_spell(missile: ObjectInfo) -> bool:
-    """As against an arrow or a thrown weapon, whose model is all that there is to see of it."""
+    """As against an arrow or a thrown weapon, which has a model of its own to be seen by."""
     if missile.item is None or not missile.item.weenie:
         return False
     return not weenie_from(missile.item.weenie).item_type & ItemType.MISSILE_WEAPON

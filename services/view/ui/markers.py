@@ -28,7 +28,7 @@ class Marker(NamedTuple):
 
 _CORPSE: Final = Style((0.78, 0.76, 0.72, 1.0), sides=3, reach=22.0)
 _VENDOR: Final = Style((0.5, 1.0, 0.75, 1.0), sides=4)
-_LIFE_STONE: Final = Style((0.45, 0.72, 1.0, 1.0), sides=4)
+_LIFE_STONE: Final = Style((0.55, 0.8, 1.0, 1.0), sides=4)
 _BY_KIND: Final = {
     "player": Style(colours.WHITE),
     "npc": Style((1.0, 0.95, 0.45, 1.0)),

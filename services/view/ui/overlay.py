@@ -9,6 +9,9 @@ from services.view.ui.colours import Colour
 from services.view.ui.gui import Gui
 
 IN_FRONT: Final = -1.0  # the depth of all but what walls can hide
+LABEL_PADDING: Final = 3
+
+_PLATE_OPACITY: Final = 0.5
 
 DepthRange = tuple[int, int, float]  # the first vertex, the one after the last, and their depth
 
@@ -48,17 +51,22 @@ class Overlay:
         text: str,
         colour: Colour,
         align: float = 0.0,
-        depth: float = IN_FRONT,
         size: float = 1.0,
     ) -> None:
         """Shadowed text. `align` is the fraction of it that lies left of x, and `size` enlarges it."""
         draw_list, offset, ink = self.draw_list, self._shadow_offset, packed(colour)
         x -= imgui.calc_text_size(text)[0] * size * align if align else 0.0
-        first, height = draw_list.vtx_buffer_size, self.line_height * size
+        height = self.line_height * size
         draw_list.add_text(self._font, height, (x + offset, y + offset), ink & 0xFF000000, text)
         draw_list.add_text(self._font, height, (x, y), ink, text)
-        if depth != IN_FRONT:
-            self.depths.append((first, draw_list.vtx_buffer_size, depth))
+
+    def label(self, left: float, right: float, top: float, text: str, colour: Colour, depth: float) -> None:
+        """Text on a dark plate, both at a depth in the scene, so that walls hide them."""
+        draw_list, first = self.draw_list, self.draw_list.vtx_buffer_size
+        plate = round(_PLATE_OPACITY * colour[3] * 255) << 24
+        draw_list.add_rect_filled((left, top + 1), (right, top + self.line_height), plate)
+        draw_list.add_text((left + LABEL_PADDING * self.unit, top), packed(colour), text)
+        self.depths.append((first, draw_list.vtx_buffer_size, depth))
 
 
 def packed(colour: Colour) -> int:

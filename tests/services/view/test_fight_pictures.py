@@ -46,6 +46,17 @@ def test_a_spells_projectile_glows_even_with_no_model_to_speak_of_and_an_arrow_d
     assert changed(plain, bolt).sum() > 500
 
 
+def test_an_arrow_leaves_a_streak(harness):
+    arrow = item(item_type=ItemType.MISSILE_WEAPON)
+    harness.fly_to(town(84, 70))
+    pictures = []
+    for east, missile in ((83, False), (83, True), (85, True), (85, False)):
+        harness.sim.put(OTHER, town(east, 74, z=95.0), missile=missile, **arrow)
+        pictures.append(harness.render())
+    rows, columns = np.nonzero(changed(*pictures[2:]))
+    assert np.ptp(columns) > 8 * np.ptp(rows) > 0
+
+
 def test_a_blow_does_not_rebuild_its_victims_model(harness):
     harness.close_up(kind="monster", health=1.0)
     model = harness.viewer.scene.dynamic_objects.models[OTHER]

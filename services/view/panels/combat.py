@@ -24,6 +24,7 @@ _HEIGHTS: Final[tuple[topics.Height, ...]] = ("low", "middle", "high")
 class CombatPanel(WindowPanel):
     TITLE = "Combat"
     PLACE = Placement((0.5, 1), (0, -62))
+    NARROW_PLACE = Placement((1, 1), (-6, -96))
     CLOSABLE = False
     HELP = (
         ("{attack}", "Attack the target, or the nearest monster. Hold to set the power"),

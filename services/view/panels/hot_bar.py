@@ -29,6 +29,7 @@ def _slot_key(number: int) -> Callable[["HotBarPanel"], None]:
 class HotBarPanel(WindowPanel):
     TITLE = "Hot bar"
     PLACE = Placement((0.5, 1), (0, -6))
+    NARROW_PLACE = Placement((1, 1), (-6, -40))
     CLOSABLE = False
     HELP = (
         (" ".join(f"{{slot_{number + 1}}}" for number in range(SLOTS)), "Cast or use what is on the hot bar"),

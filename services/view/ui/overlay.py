@@ -56,7 +56,7 @@ class Overlay:
         """Shadowed text. `align` is the fraction of it that lies left of x, and `size` enlarges it."""
         draw_list, offset, ink = self.draw_list, self._shadow_offset, packed(colour)
         x -= imgui.calc_text_size(text)[0] * size * align if align else 0.0
-        height = self.line_height * size
+        height = round(self.line_height * size)  # ImGui would blur a fractional size
         draw_list.add_text(self._font, height, (x + offset, y + offset), ink & 0xFF000000, text)
         draw_list.add_text(self._font, height, (x, y), ink, text)
 

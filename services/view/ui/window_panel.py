@@ -10,6 +10,7 @@ from services.view.ui import imgui, widgets
 from services.view.ui.panel import HudFrame, Panel, UiState
 
 _LEAST_SIZE: Final = (150, 90)
+_WIDE_SCREEN: Final = 1260  # it has room for the hot bar between the chat and the buttons
 
 _Fraction = Annotated[float, Meta(ge=0, le=1)]
 _Offset = Annotated[float, Meta(ge=-10_000, le=10_000)]
@@ -29,6 +30,7 @@ class WindowPanel(Panel):
 
     TITLE: ClassVar[str]  # also names its place in the saved file
     PLACE: ClassVar[Placement]
+    NARROW_PLACE: ClassVar[Placement | None] = None  # where the usual one would lie under another panel
     BUTTON: ClassVar[str] = ""  # the key action that opens it, if it is to have a button in the row
     CLOSABLE: ClassVar[bool] = True
 
@@ -108,6 +110,8 @@ class WindowPanel(Panel):
     def _move_into_place(self) -> None:
         """Keeps all of it on the screen."""
         gui, place = self.ui.gui, self._place
+        if place is self.PLACE and self.NARROW_PLACE and gui.size[0] < _WIDE_SCREEN * gui.unit:
+            place = self.NARROW_PLACE
         state = gui.size, gui.unit, self.bounds
         if state == self._placed_for:
             return

@@ -5,7 +5,9 @@ import json
 import pytest
 
 from common.bus import topics
+from services.view.panels.chat import ChatPanel
 from services.view.panels.enchantments import EnchantmentsPanel
+from services.view.panels.hot_bar import HotBarPanel
 from services.view.panels.spell_book import SpellBookPanel
 from services.view.ui.hot_bar import Shortcut
 from services.view.ui.saved import Saved
@@ -108,3 +110,12 @@ def test_an_item_on_the_hot_bar_is_used_until_none_of_its_kind_is_left(played):
     assert len(played.commands(topics.Use)) == loaves.item.count + 1
     played.tap("2")
     assert played.chat[-1] == "You carry no Bread."
+
+
+@pytest.mark.parametrize("size", [(1920, 1080), (1280, 720), (1024, 768), (860, 600)])
+def test_the_hot_bar_lies_clear_of_the_chat_and_the_buttons(places, inputs, size):
+    inputs.ui.gui.resize(size, 1.0, 1.0)
+    inputs.hud.lay_out(1.0)
+    bar, chat, (x, y) = inputs.panel(HotBarPanel).bounds, inputs.panel(ChatPanel).bounds, places["Packs"][0]
+    assert chat.left + chat.width <= bar.left
+    assert bar.left + bar.width < x - 30 or bar.top + bar.height < y - 12

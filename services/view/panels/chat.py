@@ -29,6 +29,7 @@ _RESTING_OPACITY: Final = 0.66
 class ChatPanel(WindowPanel):
     TITLE = "Chat"
     PLACE = Placement((0, 1), (6, -6), (420, 200))
+    NARROW_PLACE = Placement((0, 1), (6, -6), (420, 150))
     CLOSABLE = False
     HELP = (("{chat}", "Chat. Up recalls a line, and Tab changes the tab"),)
 

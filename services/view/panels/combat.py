@@ -88,9 +88,10 @@ class CombatPanel(WindowPanel):
 
     def double_click(self, guid: int) -> bool:
         info = self.ui.client.objects.get(guid)
-        if attacks := info is not None and info.kind == "monster" and not (info.usable or info.dead):
-            self._attack(guid)
-        return attacks
+        if info is None or info.kind != "monster" or info.dead or self._state.mode == "peace":
+            return False
+        self._attack(guid)
+        return True
 
     def action_ended(self, action: str) -> None:
         if (

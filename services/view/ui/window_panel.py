@@ -30,7 +30,7 @@ class WindowPanel(Panel):
 
     TITLE: ClassVar[str]  # also names its place in the saved file
     PLACE: ClassVar[Placement]
-    NARROW_PLACE: ClassVar[Placement | None] = None  # where the usual one would lie under another panel
+    NARROW_PLACE: ClassVar[Placement | None] = None  # for a screen on which the usual one is in the way
     BUTTON: ClassVar[str] = ""  # the key action that opens it, if it is to have a button in the row
     CLOSABLE: ClassVar[bool] = True
 

@@ -66,7 +66,9 @@ def test_holding_the_key_sets_the_power_and_a_change_reaches_the_fight(played):
     assert not played.client.state(topics.CombatState).attacking
 
 
-def test_a_double_click_on_a_monster_attacks_it(played):
+def test_in_combat_mode_a_double_click_on_a_monster_attacks_it(played):
+    played.tap("r")
+    played.run(2)
     played.under_mouse = played.spawn(FORAGER, north=8)
     for _ in range(2):
         played.controls.click(0.5, 0.4, played.game.now)

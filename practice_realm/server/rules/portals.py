@@ -21,7 +21,7 @@ _FLAGS: Final = DescriptionFlag.PORTAL | DescriptionFlag.ATTACKABLE | Descriptio
 _STATE: Final = (
     PhysicsState.ETHEREAL | PhysicsState.REPORT_COLLISIONS | PhysicsState.GRAVITY | PhysicsState.LIGHTING_ON
 )
-_TELEPORTED, _TELEPORTED_TOO_RECENTLY, _TOO_WEAK = 0x003C, 0x04A7, 0x04AB
+_TELEPORTED, TELEPORTED_TOO_RECENTLY, _TOO_WEAK = 0x003C, 0x04A7, 0x04AB
 _MARGIN: Final = 0.25  # how far beside a portal's rim a player's middle may pass and still be caught
 
 
@@ -52,21 +52,25 @@ class PortalRule(Rule):
         super().__init__(world, player)
         self._left_portal_at = -math.inf  # infinity while a portal carries the player
 
+    @property
+    def rested(self) -> bool:
+        """Whether the last portal was long enough ago for another."""
+        return self.scheduler.now - self._left_portal_at >= PORTAL_COOLDOWN
+
     def enter(self, portal: PortalObject) -> None:
         player, now = self.player, self.scheduler.now
         if player.in_portal_space or self._left_portal_at == math.inf:
             return
         least_level = portal.template.ints.get(PropertyInt.MIN_LEVEL, 0) if portal.template else 0
-        rested = now - self._left_portal_at >= PORTAL_COOLDOWN
-        if rested and player.sheet.level < least_level:
+        if self.rested and player.sheet.level < least_level:
             player.send_event(WeenieError(_TOO_WEAK))
-        elif rested:
+        elif self.rested:
             player.character.last_portal = portal.destination
             self._left_portal_at = math.inf
             self.scheduler.next_tick(lambda: self._carry(portal.destination))
         elif now - portal.refused_at.get(player.guid, -math.inf) >= PORTAL_COOLDOWN:
             portal.refused_at[player.guid] = now
-            player.send_event(WeenieError(_TELEPORTED_TOO_RECENTLY))
+            player.send_event(WeenieError(TELEPORTED_TOO_RECENTLY))
 
     @on(ReportAccepted)
     def _enter_those_crossed(self, step: ReportAccepted) -> None:

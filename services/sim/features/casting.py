@@ -35,6 +35,7 @@ from services.sim.character.tasks import Inbox, Task, TaskFailed
 from services.sim.features.closing_in import close_in
 from services.sim.features.combat import select
 from services.sim.features.recall import through_teleport
+from services.sim.features.use import wait_between_portals
 from services.sim.features.weapons import revived, take_up_caster
 from services.sim.motion.controller import Controller
 from services.sim.world.game_object import GameObject
@@ -241,6 +242,7 @@ class Casting:
 
     def _recall(self, spell: SpellDefinition, inbox: Inbox) -> Task[None]:
         """Only the teleport shows that it has worked, so this can only fail."""
+        yield from wait_between_portals(self._character)
         yield from self._send(spell, inbox)
         if not any(getattr(each, "error", 0) in _RECALL_REFUSALS for each in inbox.messages):
             yield from self._character.sleep(_LONGEST_FADE)

@@ -84,10 +84,16 @@ def _must_be_carried(thing: GameObject) -> bool:
 
 def go_and_use(character: Character, controller: Controller, thing: GameObject) -> Task[None]:
     yield from approach(character, controller, thing)
-    if thing.kind == "portal" and character.arrivals > 1:
-        yield from character.sleep(character.phase_since + _BETWEEN_PORTALS - character.now)
+    if thing.kind == "portal":
+        yield from wait_between_portals(character)
     yield from _wait_for_swing(character, thing)
     yield from use(character, controller, character.object_in_view(thing.guid))
+
+
+def wait_between_portals(character: Character) -> Task[None]:
+    """A recall to where a portal leads counts as the use of that portal."""
+    if character.arrivals > 1:
+        yield from character.sleep(character.phase_since + _BETWEEN_PORTALS - character.now)
 
 
 def approach(character: Character, controller: Controller, thing: GameObject) -> Task[None]:

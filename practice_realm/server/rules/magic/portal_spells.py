@@ -8,7 +8,7 @@ from common.messages.flags import ItemType
 from practice_realm.content.spells import Place, Recall, SummonPortal, Tie
 from practice_realm.server.rules.magic.targets import tell
 from practice_realm.server.rules.movement import MovementRule
-from practice_realm.server.rules.portals import PortalObject
+from practice_realm.server.rules.portals import TELEPORTED_TOO_RECENTLY, PortalObject, PortalRule
 from practice_realm.server.world.objects import ServerObject
 from practice_realm.server.world.player import Player
 from practice_realm.server.world.standing_places import place_ahead
@@ -42,6 +42,9 @@ def recall(world: World, player: Player, effect: Recall) -> None:
         to_a_stone = effect.place is Place.TIED_LIFE_STONE
         error = errors.NO_LIFESTONE_TIE if to_a_stone else errors.NO_PORTAL_TIE_TO_RECALL
         player.send_event(errors.WeenieError(error))
+        return
+    if effect.place not in (Place.LIFE_STONE, Place.TIED_LIFE_STONE) and not player.rule(PortalRule).rested:
+        player.send_event(errors.WeenieError(TELEPORTED_TOO_RECENTLY))
         return
 
     def go() -> None:

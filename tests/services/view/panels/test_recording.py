@@ -3,6 +3,7 @@ import pytest
 from common.bus import topics
 from drudge import Route
 from services.view.panels.recording import RecordingPanel
+from services.view.ui.chat_commands import ChatCommandError, find_command
 from tests.services.view.fake_sim import ACCOUNT, town
 
 
@@ -41,10 +42,17 @@ def test_closing_the_window_saves_the_last_of_it(inputs):
 
 @pytest.mark.parametrize(
     ("words", "answer"),
-    [("", "/record FILE"), ("stop", "Nothing is being"), ("no/a", "Check the path"), ("a" * 300, "Cannot")],
-    ids=range(4),
+    [("", "/record FILE"), ("stop", "Nothing is being"), ("no/a", "Check the path")],
+    ids=range(3),
 )
 def test_mistakes_are_answered_in_the_chat(inputs, tmp_path, words, answer):
     inputs.enter(f"/record {words}")
     assert answer in inputs.last_line
+    assert not list(tmp_path.glob("*.nav"))
+
+
+@pytest.mark.parametrize("length", [248, 300])
+def test_a_name_that_is_too_long_leaves_no_file(inputs, tmp_path, length):
+    with pytest.raises(ChatCommandError, match="Cannot"):
+        find_command(inputs.ui.panels, "/record")("a" * length)
     assert not list(tmp_path.glob("*.nav"))

@@ -6,6 +6,7 @@ from typing import Final
 from common.bus import frames, topics
 from common.handlers import on
 from services.view.ui import imgui, widgets
+from services.view.ui.chat_box import LAST_CLOSED_POPUP
 from services.view.ui.chat_commands import (
     ChatCommandError,
     chat_command,
@@ -63,10 +64,7 @@ class ChatPanel(WindowPanel):
             self.ui.chat.clear()  # it ends with whatever we have heard so far
             for heard in frames.typed(result.value, list[topics.Heard]):
                 self._show_heard(heard)
-            while (
-                len(self.ui.chat.popups) > 1
-            ):  # the others are likely to have been read in an earlier window
-                self.ui.chat.popups.popleft()
+            self.ui.chat.keep_last_popup(unless=self.ui.saved.get(LAST_CLOSED_POPUP, int, 0))
 
     # Typing
 

@@ -4,6 +4,7 @@ from typing import Final
 
 from common.text import printable
 from services.view.ui import imgui
+from services.view.ui.chat_box import LAST_CLOSED_POPUP, checksum
 from services.view.ui.panel import HudFrame
 from services.view.ui.window_panel import Placement, WindowPanel
 
@@ -19,11 +20,11 @@ class PopUpsPanel(WindowPanel):
         return bool(self.ui.chat.popups) and self.ui.interactive
 
     def close(self) -> None:
-        self.ui.chat.popups.popleft()
+        self.ui.saved.put(LAST_CLOSED_POPUP, checksum(self.ui.chat.popups.popleft()))
 
     def contents(self, frame: HudFrame) -> None:
         popups = self.ui.chat.popups
-        imgui.begin_child(str(hash(popups[0])), (0, -imgui.get_frame_height_with_spacing()))
+        imgui.begin_child(str(checksum(popups[0])), (0, -imgui.get_frame_height_with_spacing()))
         imgui.push_text_wrap_pos()
         imgui.text("\n".join(map(printable, popups[0][:_LONGEST_TEXT].expandtabs(4).splitlines())))
         imgui.pop_text_wrap_pos()

@@ -89,11 +89,10 @@ def _figures(facts: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
         if text != "0":
             yield name, text
         if name == "Armour level" and facts["armor_level"] and "armor_mod_vs_slash" in facts:
-            for kind in _PROTECTIONS:
-                if (level := round(facts["armor_level"] * facts[f"armor_mod_vs_{kind}"])) != facts[
-                    "armor_level"
-                ]:
-                    yield f"   against {kind}", str(level)
+            factors = ((kind, facts[f"armor_mod_vs_{kind}"]) for kind in _PROTECTIONS)
+            yield from (
+                (f"   against {kind}", f"{facts['armor_level'] * by:.0f}") for kind, by in factors if by != 1
+            )
 
 
 def _requirements(facts: Mapping[str, Any], skill_names: Mapping[int, str]) -> Iterator[tuple[str, str]]:

@@ -1,5 +1,6 @@
 """The chat's lines, each under the tab that it belongs to."""
 
+import zlib
 from collections import deque
 from typing import Final, NamedTuple
 
@@ -9,10 +10,16 @@ from common.text import printable
 MAX_LINES: Final = 500
 MAX_LINE_LENGTH: Final = 4000
 INDENT: Final = "    "
+LAST_CLOSED_POPUP: Final = "last closed pop-up"  # the saved section with its checksum
 
 _MOST_LINES_AT_ONCE: Final = 100
+_MOST_POPUPS: Final = 20
 _LONGEST_NAME: Final = 100
 _TABS: Final = {"speech": "Local", "emote": "Local", "tell": "Tells", "system": "System", "note": "System"}
+
+
+def checksum(text: str) -> int:
+    return zlib.crc32(text.encode(errors="replace"))
 
 
 class ChatLine(NamedTuple):
@@ -32,13 +39,19 @@ class ChatBox:
             str, int
         ] = {}  # for each tab that has had a line, the version that brought its last
         self.last_teller = ""
-        self.popups: deque[str] = deque(maxlen=20)  # those that the player has yet to close, oldest first
+        self.popups: deque[str] = deque(maxlen=_MOST_POPUPS)  # yet to be closed, oldest first
 
     def clear(self) -> None:
         self.lines.clear()
         self.latest.clear()
         self.popups.clear()
         self.version += 1
+
+    def keep_last_popup(self, unless: int) -> None:
+        """For a new window, since an earlier one will have shown the rest. `unless` is a checksum."""
+        self.popups = deque(
+            (text for text in list(self.popups)[-1:] if checksum(text) != unless), _MOST_POPUPS
+        )
 
     def add_heard(self, heard: Heard) -> None:
         text, speaker = heard.text, printable(heard.sender.strip()[:_LONGEST_NAME]) or "Someone"

@@ -22,7 +22,7 @@ T = TypeVar("T")
 
 class _File(msgspec.Struct):
     version: int
-    sections: dict[str, Any] = {}
+    sections: Any = None  # what it holds is up to the version
 
 
 class Saved:
@@ -61,7 +61,7 @@ class Saved:
         if file.version != VERSION:
             self._give_up("it is of a later Drudge")
             return {}
-        return file.sections
+        return file.sections if isinstance(file.sections, dict) else {}
 
     def _give_up(self, reason: str) -> None:
         log.warning("The panels' places are not kept in %s, since %s.", self._path, reason)

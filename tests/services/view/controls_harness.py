@@ -12,10 +12,10 @@ DOOR, GROUND = 0.25, 0.75  # where they are across the window
 
 
 class ControlsHarness:
-    def __init__(self, **settings):
+    def __init__(self, saved=None, **settings):
         self.sent, self.camera = [], Camera()
         config = ViewConfig(**settings)
-        self.hud = Hud(config, ClientState("", self.sent.append), self.camera)
+        self.hud = Hud(config, ClientState("", self.sent.append), self.camera, saved)
         self.ui = self.hud.ui
         for message in FakeSim().introduction():
             self.hud.receive(message, 0.0)

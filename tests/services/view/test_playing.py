@@ -74,6 +74,7 @@ class Person:
             try:
                 yield
             finally:
+                self._display.grab().save(self._report.with_name("last.png"))  # to look at after a failure
                 view.kill()
 
     async def do(self, *words):
@@ -115,6 +116,8 @@ def test_kill_loot_wield_cast_and_sell(login, display, tmp_path):  # noqa: F811
             prey = await create(bot, "drudge")
             with person.window():
                 await person.sit_down()
+                if login["server"] == LIVE_SERVER:
+                    await person.click("OK")  # ACE welcomes a new character with a pop-up
                 await person.click("Drudge")
                 await person.do("key", "f")
                 await until(lambda: prey.dead, "the kill")
@@ -130,7 +133,7 @@ def test_kill_loot_wield_cast_and_sell(login, display, tmp_path):  # noqa: F811
                 )
                 [axe] = bot.carried("Hand Axe")
                 await person.do("key", "i")
-                await person.see("Empty. Close it")
+                await person.click("Empty. Close it")
                 await person.drag("Hand Axe", "Head")
                 await until(lambda: axe.wielded, "the axe to be wielded")
 

@@ -7,6 +7,7 @@ from services.view.client_state import ClientState
 from services.view.config import ViewConfig
 from services.view.hud import Hud
 from services.view.panels.chat import MAX_DRAFT_LENGTH, ChatPanel
+from services.view.ui.saved import Saved
 from tests.services.view.controls_harness import ControlsHarness
 from tests.services.view.fake_sim import ACCOUNT, FakeSim
 
@@ -115,3 +116,19 @@ def test_one_can_chat_while_the_panels_are_hidden(inputs):
     inputs.enter("hello")
     assert [say.text for say in inputs.sent] == ["hello"]
     assert not inputs.panel(ChatPanel).visible
+
+
+def test_a_new_window_shows_the_last_pop_up_unless_it_has_been_closed():
+    saved, history = Saved(), [topics.Heard(ACCOUNT, "system", text, popup=True) for text in ("Old", "Rules")]
+
+    def new_window():
+        inputs = ControlsHarness(saved)
+        answer = topics.Result(
+            ACCOUNT, inputs.ui.client.sent_commands[-1], value=msgspec.to_builtins(history)
+        )
+        inputs.hud.receive(answer, 0.0)
+        return inputs
+
+    assert list((first := new_window()).ui.chat.popups) == ["Rules"]
+    first.tap("escape")
+    assert not new_window().ui.chat.popups

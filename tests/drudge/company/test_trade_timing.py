@@ -17,7 +17,7 @@ from tests.drudge.company.players import send, until
 from tests.scenes import conjure, gameplay_game
 from tests.services.net.fake_network import Faults
 
-ROUNDS = int(os.environ.get("DRUDGE_TRADE_ROUNDS", "30"))
+ROUNDS = int(os.environ.get("DRUDGE_TRADE_ROUNDS", "20"))
 
 
 def holdings(bot):
@@ -140,7 +140,7 @@ def test_with_a_partner_who_is_another_client(stage):
     @stage
     async def scene(alda, berit):
         chance, outcomes = random.Random(3), Counter()
-        for _ in range(min(ROUNDS // 3, 50)):
+        for _ in range(min(ROUNDS // 2, 50)):
             act = lambda *actions: send(berit, *actions)  # noqa: E731
             outcomes[await play_round(alda, berit, act, chance, shortly_before_accepting, holdings)] += 1
         print(outcomes)

@@ -44,7 +44,7 @@ class Hunter:
         self._left_things = False  # on a corpse that it has yet to go back to
         self._lack: drudge.LackingError | None = None  # that keeps it from hunting
         self._disarmed = False  # that lack keeps it from fighting back too
-        self._setbacks: Counter[type] = Counter()  # deaths and errors since the last kill
+        self._setbacks: Counter[object] = Counter()  # since the last kill, by their kind
         self._ends_by = math.inf
 
     async def run(self) -> None:
@@ -195,9 +195,18 @@ class Hunter:
         self._left_things, self._lack, self._disarmed = False, None, False
 
     async def _recover(self, corpse: drudge.WorldObject) -> None:
-        if await until(self._threat, self._looter.recover(corpse)):
-            await self._fighter.dress()
-            self._left_things, self._lack, self._disarmed = False, None, False
+        try:
+            if not await until(self._in_trouble, self._looter.recover(corpse)):
+                return
+        except (drudge.NoPathError, drudge.StuckError, drudge.RefusedError, drudge.TargetGoneError) as error:
+            self._setbacks[corpse] += 1
+            if self._setbacks[corpse] < _MOST_FAILURES:  # a monster may be standing on it
+                await asyncio.sleep(SETTLING)
+                return
+            self._tally.say(f"Cannot recover everything from its corpse. {error}")
+            self._looter.put_off(corpse)
+        await self._fighter.dress()
+        self._left_things, self._lack, self._disarmed = False, None, False
 
     async def _shop(self) -> None:
         shopper, route = self._shopper, self._plan.vendor_route

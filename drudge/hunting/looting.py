@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from typing import Final
 
 import drudge
@@ -57,16 +56,22 @@ class Looter:
     async def loot(self, corpse: drudge.WorldObject) -> None:
         """A corpse says who did the most damage, which holds even after a lost connection."""
         bot = self._bot
-        with self._dealing_with(corpse):
+        try:
             if (await bot.appraise(corpse)).description.startswith(f"Killed by {bot.name.lstrip('+')}."):
                 async with bot.open(corpse) as box:
                     for item in box.items:
                         with suppress(drudge.RefusedError):  # what follows may be lighter
                             await self._take(item, await self._judge(item))
+            self._finish(corpse)
+        except (drudge.NoPathError, drudge.StuckError, drudge.RefusedError, drudge.TargetGoneError):
+            self.put_off(corpse)
 
     async def recover(self, corpse: drudge.WorldObject) -> None:
-        with self._dealing_with(corpse):
-            await self._bot.loot(corpse)
+        await self._bot.loot(corpse)
+        self._finish(corpse)
+
+    def put_off(self, corpse: drudge.WorldObject) -> None:
+        self._failures.fail(corpse.guid)
 
     async def salvage(self) -> None:
         """Without an Ust the things are kept."""
@@ -106,12 +111,5 @@ class Looter:
     def _is_new(self, corpse: drudge.WorldObject) -> bool:
         return corpse not in self._done and self._failures.allows(corpse.guid)
 
-    @contextmanager
-    def _dealing_with(self, corpse: drudge.WorldObject) -> Iterator[None]:
-        """After a failure it is tried again later."""
-        try:
-            yield
-        except (drudge.NoPathError, drudge.StuckError, drudge.RefusedError, drudge.TargetGoneError):
-            self._failures.fail(corpse.guid)
-        else:
-            self._done = {each for each in self._done if each.exists} | {corpse}
+    def _finish(self, corpse: drudge.WorldObject) -> None:
+        self._done = {each for each in self._done if each.exists} | {corpse}

@@ -204,6 +204,29 @@ def test_it_recovers_its_corpse_and_dresses_again(stage):
         assert {(item.guid, item.wielded) for item in bot.inventory} == had
 
 
+def test_without_its_weapon_it_keeps_trying_to_get_at_its_corpse(game, monkeypatch):
+    async def script(bot):
+        await swordsman(bot)
+        await bot.command("grantxp 20000000")
+        await teleport(bot, WILDS)
+        loot, obstacles = bot.loot, [drudge.StuckError("Something is in the way.")] * 2
+
+        async def hindered(corpse):
+            if obstacles:
+                raise obstacles.pop()
+            return await loot(corpse)
+
+        monkeypatch.setattr(bot, "loot", hindered)
+        hunting = asyncio.create_task(drudge.hunt(bot, radius=10, kills=1, minutes=3))
+        await asyncio.sleep(3)
+        await bot.command("smite Alda")
+        game.realm.spawn("prey", position_of(bot.position.offset(east=4)))
+        assert (await hunting).kills == 1
+        assert (obstacles, in_hand(bot)) == ([], {"Iron Sword"})
+
+    game.play(script)
+
+
 def test_it_gives_up_after_five_deaths_without_a_kill(game):
     async def script(bot):
         hunting, deaths = asyncio.create_task(drudge.hunt(bot, radius=0)), 0

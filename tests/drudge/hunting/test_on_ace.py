@@ -50,7 +50,7 @@ async def outfit(bot, style):
 
 async def kill_sim(bot):
     back = bot.wait_for(drudge.Reconnected, timeout=90)
-    psutil.Process(Instance(bot.account).pids.get("sim")).kill()
+    psutil.Process(Instance(bot.account).pids.running()["sim"]).kill()
     await back
 
 
@@ -64,6 +64,11 @@ async def keep_the_field_stocked(bot):
                 await bot.command("create vendor")
 
 
+async def let_it_hunt(hunting, seconds):
+    await asyncio.wait([hunting], timeout=seconds)
+    assert not hunting.done(), hunting.result()
+
+
 async def hunt_through_mishaps(bot, style, order, profile):
     cups = bot.count("Tin Cup")
     field = drudge.Place.parse(outfits.WILDS)
@@ -72,9 +77,9 @@ async def hunt_through_mishaps(bot, style, order, profile):
     hunting = asyncio.create_task(drudge.hunt(bot, **options, loot=profile, monsters=PREY, minutes=MINUTES))
     stocking = asyncio.create_task(keep_the_field_stocked(bot))
     try:
-        await asyncio.wait([hunting], timeout=MINUTES * (15 + 2 * order))
+        await let_it_hunt(hunting, MINUTES * (15 + 2 * order))
         await bot.command(f"smite {bot.name}")
-        await asyncio.wait([hunting], timeout=MINUTES * 15)
+        await let_it_hunt(hunting, MINUTES * 15)
         await kill_sim(bot)
         kills = bot.events(drudge.Killed)
         report = await hunting

@@ -35,15 +35,16 @@ class Outcome(NamedTuple):
     offences: list[Any]
 
 
-def run(hours: float, style: str = "all", seed: int = 1, mishap_every: float = 1800.0) -> Outcome:
+def run(
+    folder: Path, hours: float, style: str = "all", seed: int = 1, mishap_every: float = 1800.0
+) -> Outcome:
     import drudge
     from common.dat.library import Dats
     from drudge.hunt_file import read_hunt
-    from practice_realm.island import ensure_island
     from practice_realm.server.admin import AdminRealm
     from scripts.soak import SAMPLES
 
-    island = Dats(ensure_island())
+    island = Dats(folder)
     faults = importlib.import_module("tests.services.net.fake_network").Faults(loss=LOSS)
     game = importlib.import_module("tests.game").Game(
         dats=island, realm=AdminRealm(island, seed=seed), faults=faults, seed=seed, report_interval=1.0
@@ -107,11 +108,12 @@ def run(hours: float, style: str = "all", seed: int = 1, mishap_every: float = 1
 
 
 def main(hours: str = "24", style: str = "all", seed: str = "1") -> int | str | None:
+    from practice_realm.island import ensure_island
     from scripts.soak import MOST_GROWTH, growth
 
     if style not in STYLES:
         return __doc__
-    outcome = run(float(hours), style, int(seed))
+    outcome = run(ensure_island(), float(hours), style, int(seed))
     figures = {
         "mishaps": outcome.mishaps,
         "longest_idle_s": round(outcome.longest_idle),

@@ -57,6 +57,7 @@ class Hunter:
             await asyncio.gather(listening, return_exceptions=True)
 
     async def _take_turn(self) -> None:
+        self._tally.note_experience()
         if self._bot.dead or not self._bot.in_world:
             await settle(self._bot)
         if self._setbacks[drudge.Died] >= _MOST_DEATHS:

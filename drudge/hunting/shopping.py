@@ -76,6 +76,8 @@ class Shopper:
                 self._looter.keep(item)
             await self._gather_coins()
             bought = [await self._buy(shop, name, wanted) for name, wanted in self._supplies.items()]
+        if not self._bot.in_world:  # so the purse only seemed empty
+            raise drudge.DisconnectedError("The connection was lost in the shop.")
         purchases = ", ".join(filter(None, bought)) or "nothing"
         self._tally.say(
             f"Sold {sold} item{'s' * (sold != 1)} for {earned:,} pyreals, and bought {purchases}."

@@ -45,8 +45,12 @@ class Tally:
             kills is not None and self.kills >= kills
         )
 
+    def note_experience(self) -> None:
+        """A report may be due while the character is out of the world, and its sheet is empty."""
+        self._last_xp = max(self._last_xp, self._bot.total_xp)
+
     def report(self) -> HuntReport:
-        self._last_xp = max(self._last_xp, self._bot.total_xp)  # out of the world, the sheet is empty
+        self.note_experience()
         return HuntReport(self.seconds, self.kills, self._last_xp - self._first_xp, self.loot, self.deaths)
 
     async def keep_reporting(self) -> None:

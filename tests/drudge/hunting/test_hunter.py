@@ -272,6 +272,43 @@ def test_it_takes_its_own_routes_to_the_vendor_and_back(game):
     game.play(script)
 
 
+def test_a_lost_connection_in_the_shop_is_not_taken_for_an_empty_purse(game, capsys, monkeypatch):
+    async def script(bot):
+        await conjure(bot, "coinstack", 100)
+        await create(bot, "vendor")
+        merge = bot.merge
+
+        async def merge_and_drop_out(item):
+            monkeypatch.undo()
+            await merge(item)
+            game.restart_sim()
+            await bot.wait_for(drudge.Disconnected)
+
+        monkeypatch.setattr(bot, "merge", merge_and_drop_out)
+        hunting = asyncio.create_task(drudge.hunt(bot, supplies={"Apple": 3}, minutes=0.4, radius=0))
+        await bot.wait_for(drudge.Reconnected)
+        await hunting
+        assert bot.count("Apple") == 3
+
+    game.play(script)
+    assert "Still short" not in capsys.readouterr().out
+
+
+def test_the_totals_outlast_a_lost_connection(game, capsys):
+    async def script(bot):
+        hunting = asyncio.create_task(drudge.hunt(bot, minutes=0.1, radius=0))
+        await asyncio.sleep(3)
+        await bot.command("grantxp 70")
+        await asyncio.sleep(2.5)
+        game.restart_sim()
+        await bot.wait_for(drudge.Disconnected)
+        hunting.cancel()
+        await asyncio.wait([hunting])
+
+    game.play(script)
+    assert "experience 70 " in capsys.readouterr().out
+
+
 def test_a_route_that_cannot_be_walked_ends_the_hunt(game):
     async def script(bot):
         with pytest.raises(drudge.TargetGoneError, match="waypoint 1"):

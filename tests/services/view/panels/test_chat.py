@@ -124,11 +124,12 @@ def test_a_new_window_shows_the_last_pop_up_unless_it_has_been_closed():
     def new_window():
         inputs = ControlsHarness(saved)
         answer = topics.Result(
-            ACCOUNT, inputs.ui.client.sent_commands[-1], value=msgspec.to_builtins(history)
+            ACCOUNT, inputs.panel(ChatPanel)._history_request, value=msgspec.to_builtins(history)
         )
         inputs.hud.receive(answer, 0.0)
         return inputs
 
-    assert list((first := new_window()).ui.chat.popups) == ["Rules"]
+    first = new_window()
+    assert list(first.ui.chat.popups) == ["Rules"]
     first.tap("escape")
     assert not new_window().ui.chat.popups

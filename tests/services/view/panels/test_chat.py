@@ -123,9 +123,9 @@ def test_a_new_window_shows_the_last_pop_up_unless_it_has_been_closed():
 
     def new_window():
         inputs = ControlsHarness(saved)
-        answer = topics.Result(
-            ACCOUNT, inputs.panel(ChatPanel)._history_request, value=msgspec.to_builtins(history)
-        )
+        for message in FakeSim().description():
+            inputs.hud.receive(message, 0.0)
+        answer = topics.Result(ACCOUNT, inputs.sent[-1].id, value=msgspec.to_builtins(history))
         inputs.hud.receive(answer, 0.0)
         return inputs
 

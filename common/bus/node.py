@@ -14,7 +14,7 @@ from common.bus.frames import MAX_FRAME_BYTES, Goodbye
 from common.bus.reliable_channel import BEAT_SECONDS, Joined, Left, Missed, ReliableChannel, Stalled
 from common.instance import Instance
 
-__all__ = ["Bus", "Joined", "Left", "Missed", "Stalled"]
+__all__ = ["Bus", "Joined", "Left", "Missed", "Stalled", "private_bus"]
 
 HIGH_WATER_MARK: Final = 500
 _MOST_AT_ONCE: Final = 4 * HIGH_WATER_MARK  # a flood must not keep the caller from its own work
@@ -33,9 +33,15 @@ _FIRST_TOPICS: Final = frozenset(
 )
 
 
+def private_bus(hub: str, client: str) -> str:
+    """The name of a further bus that the process `hub` serves, for that one client."""
+    return f"{hub}.{client}"
+
+
 class Bus:
     def __init__(self, instance: Instance, hub: str, is_hub: bool) -> None:
         self._instance, self._hub, self._is_hub = instance, hub, is_hub
+        self.was_subscribed_to = False  # even by a program that only listens, and so is no peer
         self._channel = ReliableChannel(_new_epoch(), is_hub)
         self._first_channel: ReliableChannel | None = None  # for _FIRST_TOPICS
         self._context = zmq.Context()
@@ -81,15 +87,17 @@ class Bus:
         if self._seeking and now - self._looked_at >= _LOOK_FOR_HUB_SECONDS:
             self._looked_at = now
             self._look_for_hub()
-            if self._connected_to and not self._instance.pids.get(self._hub):
+            if self._connected_to and not self._instance.pids.get(self._hub.partition(".")[0]):
                 self._channel.hub_has_ended()
         if self._is_hub and now - self._heartbeat_at >= heartbeat.INTERVAL:
             self._heartbeat_at = now
             heartbeat.touch(self._instance, self._hub)
         messages = self._channel.receive(arrived := _drain(self._subscriber), now)
         if _drain(self._publisher):
+            self.was_subscribed_to = True
             self._channel.beat()
         if self._is_hub and _drain(self._first_publisher):
+            self.was_subscribed_to = True
             self._first_channel = self._first_channel or ReliableChannel(_new_epoch(), is_hub=True)
             self._first_channel.beat()
         if self._first_channel:  # each channel takes only the frames that name its epoch

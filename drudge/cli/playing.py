@@ -82,6 +82,7 @@ def run(script: Path, allow_chat: bool, arguments: tuple[bytes, ...], **flags: A
 @click.option(
     "--spread", type=float, metavar="METRES", help="First run each to its own spot, at most so far away."
 )
+@click.option("--sims", type=int, metavar="N", help="Share the characters out among so many sim processes.")
 @click.option("--label", is_flag=True, default=None, help="Put a character's name before its bot's lines.")
 @click.option("--json", "as_json", is_flag=True, help="Print a report in JSON, in place of the summary.")
 @options.record
@@ -95,7 +96,7 @@ def fleet(
     arguments: tuple[bytes, ...],
     **flags: Any,
 ) -> None:
-    """Run many characters, each with its bot, in one net and one sim."""
+    """Run many characters, each with its bot, as one instance."""
     from drudge.fleets.config import load_fleet
     from drudge.fleets.running import run_fleet
 

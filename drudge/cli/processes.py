@@ -103,7 +103,8 @@ def status(as_json: bool, **flags: Any) -> None:
     characters = [(c, replica.position_of(c.guid)) for c in replica.characters.values()] if replica else []
     running = instance.pids.running()
     if as_json:
-        processes = {name: {"pid": running[name]} for name in ("net", "sim", "view") if name in running}
+        shown = ("net", "sim", *(name for name in running if name.startswith("sim-")), "view")
+        processes = {name: {"pid": running[name]} for name in shown if name in running}
         rows = [
             {"name": c.name or c.account, "state": c.state}
             | {field: getattr(at, field, None) for field in ("cell", "x", "y", "z", "heading")}

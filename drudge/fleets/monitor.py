@@ -37,8 +37,10 @@ class Monitor:
         self._take_timings()
         for name, replica in sims.items():
             self.overload.record_ticks(name, replica.lateness)
-        for name in ("net", "bot"):
-            if process := os_processes.find(pids[name]):
+        if "sim" not in sims:  # it is then their relay
+            pids["relay"] = self._instance.pids.get("sim")
+        for name in ("net", "bot", "relay"):
+            if process := os_processes.find(pids.get(name)):
                 self.overload.record_cpu(name, os_processes.cpu_seconds(process), time.perf_counter())
 
     def finish(self) -> None:

@@ -8,11 +8,12 @@ from typing import Any, Final, NamedTuple
 from common import user_toml
 from common.errors import DrudgeError
 from common.text import printable
+from drudge.fleets.sims import check_sims
 
 BUILT_IN_BOTS: Final = ("wander", "hunt")
 _NUMBER: Final = r"(\d{1,9}(?:[.,]\d{1,2})?)"
 _DURATION: Final = re.compile(rf"(?:{_NUMBER} ?h ?)?(?:{_NUMBER} ?m(?:in)? ?)?(?:{_NUMBER} ?s?)?", re.I)
-KINDS: Final = {"duration": str | float, "ramp": float, "spread": float, "label": bool}
+KINDS: Final = {"duration": str | float, "ramp": float, "spread": float, "label": bool, "sims": int}
 
 
 class LoadOptions(NamedTuple):
@@ -20,6 +21,7 @@ class LoadOptions(NamedTuple):
     ramp: float | None = None  # logins a second
     spread: float = 0.0  # metres
     label: bool = False
+    sims: int | None = None  # None leaves it to Drudge
 
 
 def parse_duration(given: str | float) -> float:
@@ -49,6 +51,7 @@ CHECKS: Final[Mapping[str, user_toml.Check]] = {
     "duration": parse_duration,
     "ramp": _check_ramp,
     "spread": check_spread,
+    "sims": check_sims,
 }
 
 

@@ -1,5 +1,6 @@
 """What a fleet shows: the live table while it runs, and the summary or the JSON report at its end."""
 
+from collections.abc import Collection
 from typing import Any
 
 from rich.table import Table
@@ -13,16 +14,20 @@ from drudge.fleets.overload import OverloadWatch
 from drudge.fleets.stats import FleetStats
 
 
-def status_table(stats: FleetStats, replica: WorldReplica, most_rows: int, overloaded: bool) -> Table:
+def status_table(
+    stats: FleetStats, sims: Collection[WorldReplica], most_rows: int, overloaded: bool
+) -> Table:
     """Those in trouble come first, since not all may fit."""
     failures = stats.failures()
-    playing = sum(info.state == "in_world" for info in replica.characters.values())
+    characters = {name: info for sim in sims for name, info in sim.characters.items()}
+    sim_of = {name: sim for sim in sims for name in sim.characters}
+    playing = sum(info.state == "in_world" for info in characters.values())
     caption = f"{playing} of {len(stats.accounts)} in the world, {len(failures)} failed"
     caption += ", Drudge has been overloaded" if overloaded else ""
     table = Table("Character", "State", "Place", "Ping", "Resends", "Bot", caption=caption, box=None)
     for name in sorted(stats.accounts, key=lambda name: name not in failures)[:most_rows]:
-        info, account = replica.characters.get(name), stats.accounts[name]
-        at = replica.position_of(info.guid) if info else None
+        info, account = characters.get(name), stats.accounts[name]
+        at = sim_of[name].position_of(info.guid) if info else None
         cells = (
             info.name if info and info.name else name,
             info.state if info else "connecting",

@@ -3,6 +3,7 @@
 import json
 import logging
 import time
+from collections.abc import Collection
 from pathlib import Path
 
 import msgspec
@@ -14,10 +15,11 @@ from drudge.fleets.config import Fleet
 from drudge.fleets.live_table import LiveTable, live_table
 from drudge.fleets.monitor import CLOSING_SECONDS, Monitor
 from drudge.fleets.report import json_report, load_figures, status_table, summary
+from drudge.fleets.sims import share_out, sims_needed, usable_cores
 from drudge.fleets.stats import FleetStats
 from drudge.launch import configs, startup
 from drudge.launch.dat_choice import IslandCheck
-from drudge.launch.foreground import launching, preparing, supervise
+from drudge.launch.foreground import launching, preparing, supervise_sims
 from drudge.launch.launcher import Launcher
 from drudge.launch.processes import BotsConfig, BotSpec, FleetBots
 from services.net.config import FleetOptions
@@ -32,7 +34,9 @@ def run_fleet(
     with preparing(instance := Instance(fleet.settings.instance)):
         choice = configs.dat_choice(fleet.settings)
     island_check, duration = IslandCheck(choice), fleet.load.duration
-    stats, monitor, error = FleetStats(member.login.account for member in fleet.members), None, ""
+    accounts = [member.login.account for member in fleet.members]
+    shares = share_out(accounts, fleet.load.sims or sims_needed(len(accounts), usable_cores()))
+    stats, monitor, error = FleetStats(accounts), None, ""
     began = ended = time.perf_counter()
     under_way = False
     try:
@@ -40,20 +44,21 @@ def run_fleet(
             instance.files.remove("bots")
             monitor = Monitor(instance, fleet.settings, stats)
             launcher.terminal, launcher.keeps_stdout = table.write_end if table else None, as_json
-            _start(launcher, fleet, str(choice.folder), record, arguments)
-            for replica in supervise(launcher, stop):
+            _start(launcher, fleet, shares, str(choice.folder), record, arguments)
+            for sims in supervise_sims(launcher, stop, shares or ["sim"]):
                 ended = time.perf_counter()
-                if replica.characters and not under_way:  # Drudge's own start is no part of the run
-                    began, under_way = ended, True
+                if not under_way and any(replica.characters for replica in sims.values()):
+                    began, under_way = ended, True  # Drudge's own start is no part of the run
                 if stop.is_set() or instance.pids.asked_to_stop("launcher"):
                     break  # a closing console tells every process at once, and their leaving is no failure
-                monitor.observe({"sim": replica})
-                island_check.check(replica)
+                monitor.observe(sims)
+                for replica in sims.values():
+                    island_check.check(replica)
                 if (status := launcher.ended.get("bot")) is not None:
                     stats.record_bots(_outcomes(instance))
                     stats.end_bots((m.login.account for m in fleet.members if m.spec), status)
                 if table:
-                    _redraw(table, monitor, replica, instance, at_once=status is not None)
+                    _redraw(table, monitor, sims.values(), instance, at_once=status is not None)
                 if status is not None:
                     break
                 if duration and under_way and ended - began >= duration:
@@ -72,10 +77,17 @@ def run_fleet(
 
 
 def _start(
-    launcher: Launcher, fleet: Fleet, dats: str, record: Path | None, arguments: tuple[bytes, ...]
+    launcher: Launcher,
+    fleet: Fleet,
+    shares: dict[str, list[str]],
+    dats: str,
+    record: Path | None,
+    arguments: tuple[bytes, ...],
 ) -> None:
     load, logins = fleet.load, [member.login for member in fleet.members]
-    options = FleetOptions(load.ramp, closing_seconds=CLOSING_SECONDS)
+    options = FleetOptions(load.ramp, closing_seconds=CLOSING_SECONDS, sims=shares)
+    for sim, accounts in shares.items():
+        log.info("%s hosts %s to %s.", sim, accounts[0], accounts[-1])
     startup.start_services(launcher, fleet.settings, dats, logins, True, record, options)
     specs = [
         member.spec or BotSpec(BY_ACCOUNT + member.login.account)
@@ -105,10 +117,10 @@ def _outcomes(instance: Instance) -> dict[str, str]:
 
 
 def _redraw(
-    table: LiveTable, monitor: Monitor, replica: WorldReplica, instance: Instance, at_once: bool
+    table: LiveTable, monitor: Monitor, sims: Collection[WorldReplica], instance: Instance, at_once: bool
 ) -> None:
     def build(most_rows: int) -> Table:
         monitor.stats.record_bots(_outcomes(instance))
-        return status_table(monitor.stats, replica, most_rows, bool(monitor.overload.overloaded))
+        return status_table(monitor.stats, sims, most_rows, bool(monitor.overload.overloaded))
 
     table.redraw(build, at_once)

@@ -1,7 +1,7 @@
 """The entry point of a child process, which takes its lock, opens its log and listens for a request to stop.
 
-The launcher runs `python -m drudge.launch.child NAME INSTANCE LAUNCHER_PID CONFIG`. CONFIG is a file in the
-instance's folder, or `-` for standard input, which keeps a config with passwords off the disk.
+The launcher runs `python -m drudge.launch.child KIND NAME INSTANCE LAUNCHER_PID CONFIG`. CONFIG is a file in
+the instance's folder, or `-` for standard input, which keeps a config with passwords off the disk.
 """
 
 import importlib
@@ -28,7 +28,7 @@ CRASHED: Final = 70
 _WATCH_SECONDS: Final = 0.1
 
 
-def serve(kind: str, config: object, instance: Instance, launcher: int | None = None) -> None:
+def serve(kind: str, config: object, instance: Instance, launcher: int | None = None, name: str = "") -> None:
     """Runs that kind of process in this one, until it ends or is told to stop."""
     stop = threading.Event()
     register = instance.pids.register_numbered if kind in ("view", "bot") else instance.pids.register
@@ -42,7 +42,7 @@ def serve(kind: str, config: object, instance: Instance, launcher: int | None = 
     with (
         on_console_close(console_closes),
         stop_on_signals(stop, interrupt=launcher is None),
-        register(kind) as name,
+        register(name or kind) as name,
     ):
         logs.start(instance.log_file(name))
         log.info("Started as pid %d", os.getpid())
@@ -76,10 +76,10 @@ def _watch(instance: Instance, name: str, launcher: int | None, stop: threading.
     os._exit(1)
 
 
-def main(name: str, instance_name: str, launcher: str, config_file: str) -> int:
+def main(kind: str, name: str, instance_name: str, launcher: str, config_file: str) -> int:
     leave_ctrl_c_to_launcher()
     instance = Instance(instance_name)
-    module = importlib.import_module(PROCESSES[name].module)  # loads while the launcher gets ready
+    module = importlib.import_module(PROCESSES[kind].module)  # loads while the launcher gets ready
     config_type = get_type_hints(module.run)["config"]
     if config_file == "-":
         config = sys.stdin.buffer.readline()  # as bytes, since it is UTF-8 whatever the code page is
@@ -88,7 +88,7 @@ def main(name: str, instance_name: str, launcher: str, config_file: str) -> int:
     if not config.endswith(b"}\n"):  # the launcher has gone
         return 0
     try:
-        serve(name, msgspec.json.decode(config, type=config_type), instance, int(launcher))
+        serve(kind, msgspec.json.decode(config, type=config_type), instance, int(launcher), name)
     except DrudgeError as error:
         try:
             instance.files.write(f"{name}.error", str(error))

@@ -3,8 +3,8 @@
 import logging
 import threading
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager
 from typing import Final
 
 from common.bus.node import Bus
@@ -59,11 +59,22 @@ def _logging(instance: Instance) -> Iterator[None]:
 
 def supervise(launcher: Launcher, stop: threading.Event) -> Iterator[WorldReplica]:
     """Keeps the processes running until told to stop. Yields the sim's state several times a second."""
-    with Bus.join(launcher.instance, "sim") as bus:
-        replica = WorldReplica(bus.send)
+    for sims in supervise_sims(launcher, stop, ["sim"]):
+        yield sims["sim"]
+
+
+def supervise_sims(
+    launcher: Launcher, stop: threading.Event, names: Iterable[str]
+) -> Iterator[dict[str, WorldReplica]]:
+    """As `supervise`, with the state of each of these sims."""
+    with ExitStack() as stack:
+        buses = {name: stack.enter_context(Bus.join(launcher.instance, name)) for name in names}
+        replicas = {name: WorldReplica(bus.send) for name, bus in buses.items()}
         while not (stop.is_set() or launcher.instance.pids.asked_to_stop("launcher")):
             launcher.poll()
-            for message in bus.receive(time.perf_counter()):
-                replica.apply(message)
-            yield replica
-            stop.wait(_POLL_SECONDS if replica.characters else _POLL_SECONDS_AT_START)
+            for name, bus in buses.items():
+                for message in bus.receive(time.perf_counter()):
+                    replicas[name].apply(message)
+            yield replicas
+            started = any(replica.characters for replica in replicas.values())
+            stop.wait(_POLL_SECONDS if started else _POLL_SECONDS_AT_START)

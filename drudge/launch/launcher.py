@@ -19,7 +19,7 @@ from common.liveness import AwakeClock
 from drudge.launch import os_processes, spawning
 from drudge.launch.child import EXPLAINED
 from drudge.launch.health import ProcessHealth
-from drudge.launch.processes import PROCESSES
+from drudge.launch.processes import PROCESSES, Process, kind_of
 from drudge.launch.stopping import children_of_launcher, stop_processes
 from services.net.config import FAILURES_FILE
 
@@ -29,6 +29,7 @@ Configure = Callable[[int], Struct | None]
 
 @dataclass
 class _Child:
+    kind: Process
     configure: Configure
     health: ProcessHealth = field(default_factory=ProcessHealth)
     process: subprocess.Popen[bytes] | None = None
@@ -80,8 +81,9 @@ class Launcher:
             with suppress(DrudgeError):  # only the ids of live processes count
                 self.instance.files.remove("children")
 
-    def start(self, name: str, configure: Configure) -> None:
-        self._children[name] = _Child(configure)
+    def start(self, name: str, configure: Configure, kind: str = "") -> None:
+        """`kind` is its key in PROCESSES, where the name does not give that."""
+        self._children[name] = _Child(PROCESSES[kind or kind_of(name)], configure)
         self._spawn(name, self._children[name])
 
     def poll(self) -> None:
@@ -99,7 +101,7 @@ class Launcher:
                     child.awaits_config = False
                     spawning.send_config(child.process, config)
             elif (
-                PROCESSES[name].hub
+                child.kind.hub
                 and child.handle
                 and child.health.frozen(now, self._heartbeat(name), os_processes.cpu_seconds(child.handle))
             ):
@@ -112,7 +114,7 @@ class Launcher:
 
     def _heartbeat(self, name: str) -> int:
         """The realm has no bus. Its only heartbeat is the port file that it writes when it has come up."""
-        if PROCESSES[name].hub:
+        if self._children[name].kind.hub:
             return heartbeat.latest(self.instance, name)
         return self.instance.files.modified_at(f"{name}.port")
 
@@ -121,7 +123,9 @@ class Launcher:
         child.health.started(self._now(), self._heartbeat(name))
         child.awaits_config = name == "net"  # its config holds the passwords
         config = None if child.awaits_config else child.configure(child.starts)
-        child.process = spawning.spawn(name, self.instance, config, self.terminal, self.keeps_stdout)
+        child.process = spawning.spawn(
+            child.kind.name, name, self.instance, config, self.terminal, self.keeps_stdout
+        )
         child.handle = os_processes.find(child.process.pid)
         child.starts += 1
         pids = (str(other.process.pid) for other in self._children.values() if other.process)
@@ -131,7 +135,7 @@ class Launcher:
         _release(child)
         if status == EXPLAINED and (why := self.instance.files.read(f"{name}.error")):
             raise DrudgeError(why)
-        if not PROCESSES[name].restarted:
+        if not child.kind.restarted:
             self.log.info("The %s has ended (status %d).", name, status)
             self.ended[name] = status
             return

@@ -23,10 +23,16 @@ PROCESSES: Final = {
         Process("bot", "drudge.bots.host", restarted=False, hub=False, seconds_to_stop=2),
         Process("view", "services.view.process", restarted=False, hub=False, seconds_to_stop=3),
         Process("sim", "services.sim.process", restarted=True, hub=True, seconds_to_stop=2),
+        Process("relay", "services.relay.process", restarted=True, hub=True, seconds_to_stop=2),
         Process("net", "services.net.process", restarted=True, hub=True, seconds_to_stop=10),
         Process("realm", "drudge.launch.realm", restarted=True, hub=False, seconds_to_stop=2),
     )
 }
+
+
+def kind_of(name: str) -> str:
+    """The key in PROCESSES for a name such as `view-2`. A relay goes by `sim`, and is stopped as one."""
+    return name.partition("-")[0]
 
 
 class RealmConfig(Struct, frozen=True):

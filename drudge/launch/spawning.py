@@ -17,7 +17,12 @@ from drudge.launch import interpreter
 
 
 def spawn(
-    name: str, instance: Instance, config: Struct | None, terminal: int | None, keep_stdout: bool = False
+    kind: str,
+    name: str,
+    instance: Instance,
+    config: Struct | None,
+    terminal: int | None,
+    keep_stdout: bool = False,
 ) -> subprocess.Popen[bytes]:
     """With no `config` it waits for `send_config`. A fleet's is too long for a command line.
 
@@ -26,7 +31,16 @@ def spawn(
     if config is not None:
         instance.files.write(f"{name}.config", _encode(config).decode())
     # -P keeps the user's folder, where a common.py may lie, off the import path.
-    command = [interpreter.PYTHON, "-P", "-m", "drudge.launch.child", name, instance.name, str(os.getpid())]
+    command = [
+        interpreter.PYTHON,
+        "-P",
+        "-m",
+        "drudge.launch.child",
+        kind,
+        name,
+        instance.name,
+        str(os.getpid()),
+    ]
     try:
         with _without_ctrl_c() as flags:
             return subprocess.Popen(

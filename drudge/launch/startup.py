@@ -2,12 +2,15 @@
 
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from common.settings import Settings, parse_server
 from drudge.launch import configs
 from drudge.launch.launcher import Launcher
 from drudge.launch.processes import RealmConfig
 from practice_realm.server.config import ACE_MAX_SESSIONS
 from services.net import config as net_config
+from services.relay.config import RelayConfig
 
 
 def start_services(
@@ -40,7 +43,15 @@ def start_services(
             else None
         )
 
-    launcher.start("sim", lambda _: configs.sim(settings, dats, interval))
+    def start_sim(name: str, sims: int) -> None:
+        launcher.start(name, lambda _: replace(configs.sim(settings, dats, interval), name=name, sims=sims))
+
+    if fleet.sims:
+        for name in fleet.sims:
+            start_sim(name, len(fleet.sims))
+        launcher.start("sim", lambda _: RelayConfig(instance.name, dats, fleet.sims), kind="relay")
+    else:
+        start_sim("sim", 1)
     if not settings.server:
         launcher.start("realm", realm)
     launcher.start("net", net)

@@ -16,7 +16,7 @@ from common.instance import Instance
 from common.liveness import FreezeDetector
 from common.waiting import polls
 from drudge.launch import os_processes
-from drudge.launch.processes import PROCESSES
+from drudge.launch.processes import PROCESSES, kind_of
 
 _STOP_ORDER: Final = (("bot", "view"), ("sim",), ("net",), ("realm",))  # net must outlive the sim to log off
 _POLL_SECONDS: Final = 0.01
@@ -69,7 +69,9 @@ def stop_processes(
     for process in running.values():
         os_processes.attempt(process.resume)
     for kinds in _STOP_ORDER:
-        _stop_together(instance, {name: each for name, each in running.items() if _kind(name) in kinds}, log)
+        _stop_together(
+            instance, {name: each for name, each in running.items() if kind_of(name) in kinds}, log
+        )
 
 
 def _stop_together(instance: Instance, processes: dict[str, psutil.Process], log: logging.Logger) -> None:
@@ -78,14 +80,16 @@ def _stop_together(instance: Instance, processes: dict[str, psutil.Process], log
             os_processes.attempt(process.terminate)  # it notices this sooner than the request
         _ask(instance, name)
     detectors = {
-        name: FreezeDetector(_FROZEN_AFTER, _FROZEN_AFTER) for name in processes if PROCESSES[_kind(name)].hub
+        name: FreezeDetector(_FROZEN_AFTER, _FROZEN_AFTER)
+        for name in processes
+        if PROCESSES[kind_of(name)].hub
     }
 
     def frozen(name: str) -> bool:
         cpu_seconds = os_processes.cpu_seconds(processes[name])
         return detectors[name].frozen(time.perf_counter(), heartbeat.latest(instance, name), cpu_seconds)
 
-    timeout = max((PROCESSES[_kind(name)].seconds_to_stop for name in processes), default=0)
+    timeout = max((PROCESSES[kind_of(name)].seconds_to_stop for name in processes), default=0)
     for _ in polls(timeout + _MARGIN_SECONDS, _POLL_SECONDS):
         processes = {name: process for name, process in processes.items() if os_processes.is_alive(process)}
         if all(name in detectors and frozen(name) for name in processes):
@@ -106,7 +110,3 @@ def _kill(processes: list[psutil.Process]) -> None:
 def _ask(instance: Instance, name: str) -> None:
     with suppress(DrudgeError):  # the others must still be stopped
         instance.pids.ask_to_stop(name)
-
-
-def _kind(name: str) -> str:
-    return name.partition("-")[0]

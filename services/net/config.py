@@ -29,6 +29,7 @@ class FleetOptions(Struct, frozen=True):
     # With this, the accounts are those that the `roster` names from moment to moment, each logged in like it.
     roster_login: AccountConfig | None = None
     closing_seconds: float = CLOSING_SECONDS
+    sims: dict[str, list[str]] = field(default_factory=dict)  # if there are several: each one's accounts
 
 
 NO_FLEET: Final = FleetOptions()

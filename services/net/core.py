@@ -54,14 +54,14 @@ class Net:
         self._dropped: set[str] = set()  # those that are logging off, to be forgotten
         self._login_gap = LOGIN_GAP
         self._next_login = self._health_at = -math.inf
-        self._sim: int | None = None  # the peer that last asked for the world
-        self._abandon_at = math.inf
-        self._abandoned: list[Account] = []
+        self._sim_of: dict[str, int] = {}  # for each account, the peer that last asked for its world
+        self._abandon_at: dict[int, float] = {}  # for each of those peers that is away
+        self._abandoned: set[str] = set()
         self._expected_by = math.inf  # the next call, unless this process is paused
 
     @property
     def deadline(self) -> float:
-        return min(self._health_at, self._abandon_at, *self._due.values())
+        return min([self._health_at, *self._abandon_at.values(), *self._due.values()])
 
     @property
     def endpoints(self) -> set[Endpoint]:
@@ -77,27 +77,26 @@ class Net:
         """Take a message from the bus. `sender` is the peer that Joined and Left name."""
         self._discount_pause(now)
         match message:
-            case Transmit(name, action) if name in self.accounts and sender == self._sim:
+            case Transmit(name, action) if sender == self._sim_of.get(name):
                 self.accounts[name].act(action)
                 self._due[name] = now
-            case TransmitMessage(name, data) if name in self.accounts and sender == self._sim:
+            case TransmitMessage(name, data) if sender == self._sim_of.get(name):
                 self.accounts[name].send_message(data)
                 self._due[name] = now
             case EnterWorld(name) if name in self.accounts:
-                if sender != self._sim:
-                    self._sim, self._abandon_at, self._abandoned = sender, math.inf, []
+                self._sim_of[name] = sender
+                self._abandoned.discard(name)
                 self.accounts[name].enter_world()
                 self._due[name] = now
-            case TakeCharacter(name) if name in self.accounts and sender == self._sim:
+            case TakeCharacter(name) if sender == self._sim_of.get(name):
                 self.accounts[name].take_character(message, now)
                 self._due[name] = now
             case Joined(peer):
                 self._health_at = now
-                if peer == self._sim:
-                    self._sim_returns(now)
-            case Left(peer) | Stalled(peer) if peer == self._sim and self._abandon_at == math.inf:
-                self._abandon_at = now + ABANDONED_SECONDS
-                self._auto_stop_all(now, applied=True)
+                self._sim_returns(peer, now)
+            case Left(peer) | Stalled(peer) if peer not in self._abandon_at and self._hosted_by(peer):
+                self._abandon_at[peer] = now + ABANDONED_SECONDS
+                self._auto_stop(peer, now, applied=True)
 
     def receive(self, endpoint: Endpoint, datagram: bytes, source: tuple[str, int], now: float) -> None:
         self._discount_pause(now)
@@ -134,8 +133,8 @@ class Net:
 
     def poll(self, now: float) -> Output:
         self._discount_pause(now)
-        if now >= self._abandon_at:
-            self._abandon(now)
+        for sim in [sim for sim, due in self._abandon_at.items() if due <= now]:
+            self._abandon(sim, now)
         for name in [name for name, due in self._due.items() if due <= now]:
             account = self.accounts[name]
             if now >= max(account.connect_at, self._next_login):
@@ -189,29 +188,36 @@ class Net:
             if self.accounts[name].ended and now >= self.accounts[name].held_until:
                 self._dropped.remove(name)
                 del self.accounts[name], self._due[name]
+                self._sim_of.pop(name, None)
+                self._abandoned.discard(name)
 
     def _discount_pause(self, now: float) -> None:
         if (pause := now - self._expected_by) > LONGEST_STEP:
             self._expected_by = math.inf
-            self._abandon_at += pause
+            self._abandon_at = {sim: due + pause for sim, due in self._abandon_at.items()}
             for account in self.accounts.values():
                 account.discount(pause, now)
 
-    def _auto_stop_all(self, now: float, *, applied: bool) -> None:
-        for name, account in self.accounts.items():
-            account.auto_stop(applied=applied)
+    def _hosted_by(self, sim: int) -> list[str]:
+        return [name for name, peer in self._sim_of.items() if peer == sim]
+
+    def _auto_stop(self, sim: int, now: float, *, applied: bool) -> None:
+        for name in self._hosted_by(sim):
+            self.accounts[name].auto_stop(applied=applied)
             self._due[name] = now
 
-    def _abandon(self, now: float) -> None:
-        self._abandon_at = math.inf
-        self._abandoned = [account for account in self.accounts.values() if account.goal.in_world]
-        for account in self._abandoned:
-            account.goal.in_world = False
-        self._due = dict.fromkeys(self.accounts, now)
+    def _abandon(self, sim: int, now: float) -> None:
+        del self._abandon_at[sim]
+        for name in self._hosted_by(sim):
+            if (goal := self.accounts[name].goal).in_world:
+                goal.in_world = False
+                self._abandoned.add(name)
+                self._due[name] = now
 
-    def _sim_returns(self, now: float) -> None:
+    def _sim_returns(self, sim: int, now: float) -> None:
         """It was only frozen, and takes it that all is as it left it."""
-        self._abandon_at = math.inf
-        self._auto_stop_all(now, applied=False)
-        while self._abandoned:
-            self._abandoned.pop().enter_world()
+        self._abandon_at.pop(sim, None)
+        self._auto_stop(sim, now, applied=False)
+        for name in self._abandoned.intersection(self._hosted_by(sim)):
+            self._abandoned.remove(name)
+            self.accounts[name].enter_world()

@@ -18,6 +18,7 @@ from common.errors import DrudgeError
 from common.instance import Instance
 from common.messages import login
 from services.net import holds
+from services.net.buses import BusPerSim
 from services.net.capture.recorder import Recorder
 from services.net.config import FAILURES_FILE, AccountConfig, FinalReport, NetConfig, final_report, roster
 from services.net.connection import Server
@@ -63,7 +64,11 @@ def run(config: NetConfig, stop: threading.Event) -> None:
         if config.record:
             recorder = stack.enter_context(closing(Recorder(Path(config.record), resume=config.restarted)))
         sockets = stack.enter_context(closing(Sockets(net, recorder)))
-        bus = stack.enter_context(Bus.serve(instance, "net"))
+        bus = (
+            stack.enter_context(BusPerSim(instance, fleet.sims))
+            if fleet.sims
+            else stack.enter_context(Bus.serve(instance, "net"))
+        )
         try:
             while not stop.is_set():
                 playing = turn(net, sockets, bus, instance)
@@ -97,7 +102,7 @@ class _Roster:
                 net.set_accounts((msgspec.structs.replace(self._login, account=name) for name in names), now)
 
 
-def turn(net: Net, sockets: Sockets, bus: Bus, instance: Instance) -> bool:
+def turn(net: Net, sockets: Sockets, bus: Bus | BusPerSim, instance: Instance) -> bool:
     """Wait for work and do it. False once every account has ended."""
     bus.wait(min(net.deadline - time.perf_counter(), _LONGEST_SLEEP), *sockets.waitables())
     sockets.receive()

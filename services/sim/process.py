@@ -9,8 +9,9 @@ from typing import Final
 
 from msgspec import Struct
 
-from common.bus.node import Bus
+from common.bus.node import Bus, private_bus
 from common.bus.poses import TICK_SECONDS
+from common.bus.relaying import RelayedClients
 from common.bus.topics import Snapshot
 from common.dat.library import Dats
 from common.instance import Instance
@@ -38,20 +39,21 @@ class TickTimer:
 
 def run(config: SimConfig, stop: threading.Event) -> None:
     instance = Instance(config.instance)
-    simulation = Simulation(Dats(config.dats), config.report_interval)
+    simulation = Simulation(Dats(config.dats), config.report_interval, sims=config.sims)
     instance.files.write("dats", str(Path(config.dats).absolute()))
     gc.freeze()  # the collector need not walk the program itself in the middle of a tick
     timer, tick_seconds = TickTimer(time.perf_counter()), 0.0
     backlog: deque[Struct] = deque()
+    relayed = RelayedClients()
     with (
         PortalFile(Path(config.portal_file), simulation.portals) as portal_file,
-        Bus.join(instance, "net") as net,
-        Bus.serve(instance, "sim") as clients,
+        Bus.join(instance, "net" if config.sims == 1 else private_bus("net", config.name)) as net,
+        Bus.serve(instance, config.name) as clients,
     ):
         while not stop.is_set():
             net.wait(0.0 if backlog else timer.due_at - time.perf_counter(), clients)
             now = time.perf_counter()
-            for sender, message in clients.receive_with_senders(now):
+            for sender, message in relayed.unwrap(clients.receive_with_senders(now)):
                 simulation.from_client(sender, message)
             backlog += net.receive(now)
             slice_ends = time.perf_counter() + _SLICE_SECONDS

@@ -11,7 +11,7 @@ from common.bus.reliable_channel import Joined, Left, Missed, Stalled
 from common.dat.library import Dats
 from common.faults import log_fault
 from services.sim.character.account import HostedAccount, SimServices
-from services.sim.character.pacing import SIM_RATE, Pacer
+from services.sim.character.pacing import FLEET_RATE, Pacer
 from services.sim.character.scheduler import CommandScheduler
 from services.sim.features import FEATURES
 from services.sim.motion.motion_world import MotionWorld
@@ -29,10 +29,13 @@ _HEALTH_TICKS: Final = 30
 
 
 class Simulation:
-    def __init__(self, dats: Dats, report_interval: float | None = 0.2, stream_land: bool = True) -> None:
+    def __init__(
+        self, dats: Dats, report_interval: float | None = 0.2, stream_land: bool = True, sims: int = 1
+    ) -> None:
         """With no `report_interval`, characters are only watched.
 
         Without `stream_land`, land is loaded whole when it is first touched, so that no clock has any say.
+        It is one of so many `sims`, which share the limit on chat.
         """
         self.for_net: list[Struct] = []  # to be sent at once, and cleared
         self.motion_world = MotionWorld(dats, Space(dats))
@@ -46,7 +49,7 @@ class Simulation:
             self.table,
             self._planner,
             self.portals,
-            Pacer(SIM_RATE, lambda: self.motion_world.now),
+            Pacer(FLEET_RATE.share(sims), lambda: self.motion_world.now),
             FEATURES,
             self._events.append,
             self.for_net.append,

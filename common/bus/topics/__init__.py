@@ -19,6 +19,7 @@ from common.bus.topics.movement import *
 from common.bus.topics.paths import *
 from common.bus.topics.questions import *
 from common.bus.topics.raw import *
+from common.bus.topics.relay import *
 from common.bus.topics.results import *
 from common.bus.topics.sheet import *
 from common.bus.topics.spell_book import *

@@ -11,9 +11,13 @@ class Rate(NamedTuple):
     burst: int  # the lines that may go at once after a silence
     interval: float  # seconds for each line after those
 
+    def share(self, ways: int) -> "Rate":
+        """For each of so many, who together must keep to this rate."""
+        return Rate(self.burst // ways, self.interval * ways)
+
 
 CHARACTER_RATE: Final = Rate(3, 1.0)
-SIM_RATE: Final = Rate(10, 2.0)  # for all characters together, in the rooms that reach beyond a fellowship
+FLEET_RATE: Final = Rate(10, 2.0)  # for all characters together, in the rooms that reach beyond a fellowship
 
 
 class Pacer:

@@ -93,8 +93,8 @@ class _WorkerFleet:
                 self._take_orders()
                 self._observe(monitor, replica)
                 island_check.check(replica)
-                if (status := launcher.ended.pop("bot", None)) is not None:
-                    self._report(Timing(BOT, None, f"The bots' process ended with status {status}."))
+                if launcher.ended.pop("bot", None) is not None:
+                    self._report(Timing(BOT, None, "The bots' process has ended."))
                     self._start_bots(launcher)
         monitor.finish()
 
@@ -151,9 +151,8 @@ class _WorkerFleet:
 
     def _report(self, timing: Timing) -> None:
         failure = printable(timing.failure[:_LONGEST_FAILURE])
-        if timing.name in ("login", "connection", BOT):
-            self.had_failures |= bool(failure)
-        else:  # Locust has a row for each different text
+        self.had_failures |= bool(failure) and timing.name in ("login", "connection", BOT)
+        if timing.name not in ("login", "connection"):  # Locust has a row for each different text
             failure = _NUMBERS.sub("N", failure)
         self._pipes.send(
             Request(timing.name, None if timing.seconds is None else timing.seconds * 1000, failure)

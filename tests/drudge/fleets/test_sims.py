@@ -96,7 +96,7 @@ def test_net_logs_off_only_the_characters_of_the_sim_that_has_gone():
 
 
 @pytest.mark.per_platform
-def test_it_is_one_instance_and_outlives_one_of_its_sims(shell, home):
+def test_it_is_one_instance_and_outlives_one_of_its_sims(shell, home):  # noqa: F811
     words = "--count", 3, "--sims", 2, "--record", "fleet.pcap", "--bot", shell.write("bot.py", BOT)
     fleet = shell.start("fleet", *words)
     assert fleet.stdout.readline() == "All are here.\n"  # so they share their file's variables

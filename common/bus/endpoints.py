@@ -57,6 +57,8 @@ def connect(endpoints: Endpoints, publisher: Socket, subscriber: Socket) -> None
         if endpoints.curve_key:
             socket.curve_publickey, socket.curve_secretkey = zmq.curve_keypair()
             socket.curve_serverkey = endpoints.curve_key.encode()
+        else:
+            socket.curve_server = False  # switches CURVE off, should an earlier hub have asked for it
         socket.connect(address)
 
 

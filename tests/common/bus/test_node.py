@@ -101,6 +101,17 @@ def test_without_the_key_tcp_neither_tells_nor_obeys(home, monkeypatch, key):
     context.destroy(linger=0)
 
 
+def test_a_client_that_first_found_the_tcp_endpoints_of_an_earlier_run(home, monkeypatch):
+    monkeypatch.setenv("DRUDGE_BUS", "tcp")
+    Bus.serve(instance := Instance(), "sim").close()
+    monkeypatch.delenv("DRUDGE_BUS")
+    with Bus.join(instance, "sim") as client:
+        client.receive(time.perf_counter())
+        with Bus.serve(instance, "sim") as hub:
+            meet(hub, client)
+            assert hub.has_peers and client.has_peers
+
+
 def test_what_waits_for_a_frozen_reader_is_bounded(instance, monkeypatch):
     with Bus.join(instance, "sim") as client, Bus.serve(instance, "sim") as hub:
         meet(hub, client)

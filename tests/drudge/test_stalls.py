@@ -283,9 +283,9 @@ def test_a_casts_answer_does_not_end_a_use(monkeypatch):
 def slip_once(monkeypatch, owner, name, when=lambda *_: True):
     original = getattr(owner, name)
 
-    def slipping(*arguments):
+    def slipping(*arguments, **named):
         if not when(*arguments):
-            return original(*arguments)
+            return original(*arguments, **named)
         monkeypatch.setattr(owner, name, original)
         raise KeyError("slip")
 

@@ -11,7 +11,7 @@ from services.view.ui.window_panel import Placement, WindowPanel
 
 class HelpPanel(WindowPanel):
     TITLE = "Help"
-    PLACE = Placement((0.5, 0.35), size=(560, 500))
+    PLACE = Placement((0.5, 0.35), size=(650, 500))
     BUTTON = "help"
     HELP = (("{help}", "These keys"),)
 

@@ -38,7 +38,7 @@ class WindowPanel(Panel):
         super().__init__(ui)
         self._opened = False
         self._place = ui.saved.get(f"place of {self.TITLE}", Placement, self.PLACE)
-        self._placed_for: object = None  # the screen's size and scale
+        self._placed_for: tuple[object, ...] = ()  # the screen's size and scale, and its own bounds
         self._shown_in = -2  # ImGui's count of passes
         self.bounds = widgets.Rect()  # as last drawn
         self._grabbed: widgets.Rect | None = None  # the bounds when the mouse button went down
@@ -79,13 +79,15 @@ class WindowPanel(Panel):
     def draw(self, frame: HudFrame) -> None:
         gui, count = self.ui.gui, imgui.get_frame_count()
         if count > self._shown_in + 1:
-            self.raised_in, self._placed_for = count, None
+            self.raised_in, self._placed_for = count, ()
             gui.settle()
         self._shown_in, flags = count, self.flags()
         if gui.typing:  # or the rest of the line would be taken for keys
             flags |= imgui.WindowFlags.NO_FOCUS_ON_APPEARING
         if not all(self.PLACE.size):
             flags |= imgui.WindowFlags.ALWAYS_AUTO_RESIZE
+        if self._placed_for[:2] != (gui.size, gui.unit):
+            self._grabbed = None  # it is not the player who has moved it
         if not imgui.is_mouse_down(imgui.MouseButton.LEFT) and self._grabbed:
             self._remember_place()
         if not self._grabbed:

@@ -501,7 +501,7 @@ def test_a_question_is_shown_in_gold_until_it_closes(harness):
 
 def test_a_click_on_the_help_does_not_walk_the_character_and_one_beside_it_does(harness):
     def walks(across):
-        harness.render(size=ROOMY)
+        harness.render(size=(800, 420))
         harness.sent.clear()
         harness.viewer.controls.click(across, 0.8, 1.0)
         harness.viewer.controls.release(across, 0.8, 1.0)

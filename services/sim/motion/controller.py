@@ -205,8 +205,8 @@ class Controller:
             self.holding_forward = True
             style = self._interpreter.raw_state.style
             self._interpreter.set_raw_state(RawMotionState(style, motion_commands.WALK_FORWARD, run=run))
-            self.reporter.report_heading()
             self.reporter.send_state(self._interpreter.raw_state)
+            self.reporter.send_position()  # after it: ACE seldom passes on a position that a state follows
 
     def release_forward(self) -> None:
         self._released_at = self.actor.world.now

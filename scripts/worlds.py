@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from common.dat.cells import CellPortal, EnvCell, Landblock, LandblockInfo, Static
 from common.dat.library import Dats
+from common.dat.meshes import Environment
 from common.dat.tables import ITERATION_ID, Iteration
 from common.geometry import Frame, facing
 from common.position import BLOCK_SIZE, FIRST_INDOOR_CELL, Position, block_corner
@@ -81,9 +82,11 @@ def woodland(folder: Path, length: int) -> list[Position]:
     return [Position.outdoors(10.5 * BLOCK_SIZE, y * BLOCK_SIZE, 20.005) for y in (1.5, length + 0.5)]
 
 
-def write_rooms(folder: Path, rooms: list[Room]) -> None:
+def write_rooms(folder: Path, rooms: list[Room], frame: Frame | None = None) -> None:
     catalog = _catalog()
-    cells = make_cells(catalog, rooms, LABYRINTH << 16 | FIRST_INDOOR_CELL, Frame(), front_door=False)
+    cells = make_cells(
+        catalog, rooms, LABYRINTH << 16 | FIRST_INDOOR_CELL, frame or Frame(), front_door=False
+    )
     _write_dungeon(folder, cells, catalog)
 
 
@@ -138,8 +141,14 @@ def catacombs(folder: Path, seed: int = 1, side: int = 31) -> list[Position]:
                     if way
                     else Room(x - half, other.north, x + half, room.south, other.floor, 3.0, PLAIN, (), climb)
                 )
-    write_rooms(folder, [*rooms.values(), *passages])
-    first = LABYRINTH << 16 | FIRST_INDOOR_CELL
+    catalog, first = _catalog(), LABYRINTH << 16 | FIRST_INDOOR_CELL
+    cells = make_cells(catalog, [*rooms.values(), *passages], first, Frame(), front_door=False)
+    # Each cell gets an Environment of its own, since one for them all would not fit in the cache of records.
+    whole = catalog.records.pop(cells[0].environment)
+    assert isinstance(whole, Environment)
+    own = [catalog.add(Environment(catalog.new_id(0x0D), {0: each})) for each in whole.structures.values()]
+    cells = [replace(cell, environment=id, structure=0) for cell, id in zip(cells, own, strict=True)]
+    _write_dungeon(folder, cells, catalog)
     return [Position(first + i * side + j, _PITCH * i, -_PITCH * j, floors[j] + 0.005) for i, j in rooms]
 
 

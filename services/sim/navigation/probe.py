@@ -204,10 +204,13 @@ class Probe:
         return body
 
     def _sweep(self, at: Spot, margin: float) -> Sweep:
-        space = self.space
-        return Sweep(
-            space.land, space.shape_cache, space.body_index, self._stand_in(at), self._colliders[margin]
-        )
+        space, body, collider = self.space, self._stand_in(at), self._colliders[margin]
+        nx, ny, nz, d = at.ground
+        if not (at.on_terrain or at.wet) and nz > 0.0:
+            # On a ramp a wider foot stands higher. Sunk into it, it could not walk clear of a wall.
+            (_, _, centre), radius = collider.lower
+            body.z = (radius - nx * at.x - ny * at.y - d) / nz - centre
+        return Sweep(space.land, space.shape_cache, space.body_index, body, collider)
 
     def _spot(self, cell: int, x: float, y: float, z: float, ground: Plane, wet: bool) -> Spot:
         land = self.space.land

@@ -135,7 +135,7 @@ class Walker:
     def _reach(self) -> Moves[Ending]:
         """Plan from a standstill and go, and again whenever that goes wrong."""
         itinerary, destination = self._itinerary, self._destination
-        situation, shortest, tries = None, math.inf, 0
+        situation, aim, shortest, tries = None, destination.position, math.inf, 0
         while tries < _TRIES:
             if not (yield from self._runner.come_to_rest()):
                 return Ending.STUCK
@@ -143,9 +143,9 @@ class Walker:
                 return Ending.ARRIVED
             if tries:
                 yield _BACK_OFF * tries
-            before, situation = situation, (len(self._via), len(self._locked), len(self._bad_landings))
-            if situation != before or destination.moved:
-                shortest = math.inf
+            before, situation = situation, (len(self._via), len(self._locked))
+            if situation != before or aim.distance_to(destination.position) > destination.reach:
+                aim, shortest = destination.position, math.inf
             itinerary.cut_short(0.0)
             yield from self._wait_for_steps()
             if itinerary.barred and not itinerary.steps:
@@ -191,7 +191,9 @@ class Walker:
                 break
             runner.set_off(run)
             pause = runner.keep_to(track, left)
-            yield 0.0 if itinerary.planning else min(pause, _GLANCE if self._destination.moving else pause)
+            if itinerary.planning or self._destination.moving:
+                pause = min(pause, 0.0 if itinerary.planning else _GLANCE)
+            yield pause
         if not (yield from runner.come_to_rest()):
             return False
         if door and door.distance - _DOOR_GAP < track.left:

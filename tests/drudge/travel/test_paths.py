@@ -6,7 +6,9 @@ from itertools import pairwise
 import pytest
 
 import drudge
+from drudge.bots.world import position_of
 from tests.game import Game
+from tests.services.sim.navigation.test_running import distance_from
 
 pytestmark = pytest.mark.usefixtures("home")
 
@@ -54,6 +56,38 @@ def test_what_cannot_be_planned_says_why():
     Game().play(script)
 
 
+async def watched(bot, observer, action):
+    """The furthest that the observer sees the bot from the line that it really takes."""
+    true, seen = [], []
+    going = asyncio.create_task(action)
+    while not going.done():
+        true.append(position_of(bot.position).world)
+        seen.append(position_of(observer.nearest(guid=bot.guid).position).world)
+        await asyncio.sleep(0.015)
+    await going
+    return max(distance_from(point, true) for point in seen)
+
+
+def test_an_observer_sees_the_cornering_within_half_a_metre(stage, record_property):
+    @stage
+    async def scene(bot, observer):
+        await bot.goto("0xA9B4000C [26 78 94.005]")
+        await observer.goto("0xA9B4000C [40 78 94.005]")
+        await asyncio.sleep(1)
+        zigzag = drudge.Route()
+        for east, north in ((0, -8), (6, -8), (6, -14), (0, -20), (8, -24), (8, -2)):
+            zigzag.add_point(bot.position.offset(east=east, north=north))
+
+        async def run():
+            await bot.run_route(zigzag)
+            await bot.goto("0xA9B4000C [26 86 94.005]")  # round the end of a wall
+            await bot.goto("0xA9B4000C [26 78 94.005]")
+
+        error = await watched(bot, observer, run())
+        record_property("metres", error)
+        assert error < 0.5
+
+
 def test_a_jump_and_a_drop_are_accepted_and_do_no_harm(stage):
     @stage
     async def scene(bot, observer):
@@ -64,3 +98,15 @@ def test_a_jump_and_a_drop_are_accepted_and_do_no_harm(stage):
             assert bot.distance_to(place) <= 1
             assert observer.nearest(guid=bot.guid).position.distance_to(bot.position) < 0.5
         assert bot.health.current == bot.health.maximum
+
+
+def test_an_exhausted_character_still_arrives_and_stays_there(stage):
+    @stage
+    async def scene(bot):
+        goal = bot.position.offset(east=-40)
+        going = asyncio.create_task(bot.goto(goal))
+        await asyncio.sleep(1)
+        await bot.command("setvital stamina 1")
+        await going
+        await asyncio.sleep(2)
+        assert bot.distance_to(goal) <= 1

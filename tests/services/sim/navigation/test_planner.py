@@ -4,6 +4,7 @@ import pytest
 from msgspec.structs import replace
 
 from common.dat.library import Dats
+from common.geometry import Frame, facing
 from common.position import Position
 from practice_realm.island.places.rooms import Room
 from scripts.trips import Trip
@@ -137,4 +138,16 @@ def test_a_narrow_passage_is_taken_if_the_body_fits(tmp_path, width, ending):
     write_rooms(tmp_path, [Room(0, 0, 6, 6, 0, 4, PLAIN), passage, Room(0, 9, 6, 15, 0, 4, PLAIN)])
     trip = Trip(rooms := Dats(tmp_path), Position(LABYRINTH << 16 | 0x100, 1, 1, 0))
     assert trip.go(Position(LABYRINTH << 16 | 0x102, 1, 14, 0)) is ending
+    rooms.close()
+
+
+@pytest.mark.parametrize(
+    ("west", "width", "climb", "heading"),
+    [(2.25, 1.5, 2, 0), (2.4, 1.2, -2, 0), (1.3, 1.2, 2, 37), (3, 1.3, 0, 135)],
+)
+def test_a_narrow_ramp_is_found_however_it_lies(tmp_path, west, width, climb, heading):
+    ramp, frame = Room(west, 6, west + width, 11, 0, 3, PLAIN, (), climb), Frame(rotation=facing(heading))
+    write_rooms(tmp_path, [Room(0, 0, 6, 6, 0, 4, PLAIN), ramp, Room(0, 11, 6, 17, climb, 4, PLAIN)], frame)
+    trip = Trip(rooms := Dats(tmp_path), Position(LABYRINTH << 16 | 0x100, *frame.to_outer((1, 1, 0))))
+    assert trip.go(Position(LABYRINTH << 16 | 0x102, *frame.to_outer((5, 16, climb)))) is Ending.ARRIVED
     rooms.close()

@@ -3,9 +3,7 @@ import math
 import pytest
 from msgspec.structs import replace
 
-from common.dat.library import Dats
 from practice_realm.island import layout
-from practice_realm.island.build import write_island
 from scripts.trips import HUMAN_MOTIONS, Trip
 from scripts.worlds import HUMAN, HUT_BACK_ROOM, HUT_DOOR, LOWER_ROOM, TOWN_SPAWN, UPPER_ROOM, town
 from services.sim.motion.parameters import MovementParameters
@@ -223,12 +221,10 @@ def test_following_keeps_up_round_corners_and_never_ends(dats):
         assert trip.player.position.distance_to(leader.actor.position) <= 2.5
 
 
-def test_the_practice_island(tmp_path):
-    write_island(tmp_path)
-    trip = Trip(island := Dats(tmp_path), layout.SPAWN, 3.0)
+def test_the_practice_island(island):
+    trip = Trip(island, layout.SPAWN, 3.0)
     trip.hang_door(DOOR, layout.COTTAGE_DOOR)
     for goal in (layout.COTTAGE_BACK_ROOM, layout.LOOKOUT_TOP, layout.HILLTOP):
         arrives(trip, goal)
     assert trip.knocks == [DOOR]
     arrives(Trip(island, layout.DUNGEON_ARRIVAL), layout.DUNGEON_LOWER_HALL)
-    island.close()

@@ -14,6 +14,7 @@ class CombatMemory:
     # The weapons and shield, if any, that made way for a caster, and whether each was in the off hand.
     put_away: dict[int, bool] | None = None
     caster: int = 0  # the one last cast with
+    chosen_caster: int = 0  # the one last wielded on request, which no attack puts away
     ammunition: GameObject | None = None  # the stack that was last shot from
     # The latest deaths that this connection has told of: by guid, the server's sentence if the kill was ours.
     kills: dict[int, str] = field(default_factory=dict)

@@ -3,22 +3,19 @@
 from typing import Final
 
 from common.bus import topics
+from common.messages.appraisal import WeaponProfile
 from common.messages.flags import EquipLocation, ItemType
 from services.sim.character.asking import ready
 from services.sim.character.character import Character
 from services.sim.character.feature import Feature, Lane, task, unchanged
+from services.sim.character.spell_choice import stats_of
 from services.sim.character.tasks import Task, TaskFailed
+from services.sim.features.appraisal import appraise
 from services.sim.features.modes import enter_mode
-from services.sim.features.wielding import unwield, wield
+from services.sim.features.wielding import MAIN_HAND, unwield, wield
 from services.sim.motion.controller import Controller
 from services.sim.world.game_object import GameObject
 
-_WEAPON_HAND: Final = (
-    EquipLocation.MELEE_WEAPON
-    | EquipLocation.MISSILE_WEAPON
-    | EquipLocation.CASTER
-    | EquipLocation.TWO_HANDED
-)
 _AMMUNITION_KINDS: Final = {0x1: " (arrows)", 0x2: " (quarrels)", 0x4: " (darts)"}
 _REVIVAL_PATIENCE: Final = 10.0  # seconds
 
@@ -42,7 +39,7 @@ class WeaponsFeature(Feature):
 
 def weapon_of(character: Character) -> GameObject | None:
     """A caster counts as one."""
-    return next(iter(character.inventory.wielded_at(_WEAPON_HAND)), None)
+    return next(iter(character.inventory.wielded_at(MAIN_HAND)), None)
 
 
 def mode_for(weapon: GameObject | None) -> topics.Mode:
@@ -111,6 +108,7 @@ def take_up_weapon(character: Character, controller: Controller) -> Task[topics.
     if memory.put_away is not None:
         yield from _put_back(character, controller, memory.put_away)
         memory.put_away = None
+    yield from _replace_leftover_caster(character, controller)
     yield from _restock(character, controller)
     mode = mode_for(weapon := weapon_of(character))
     if weapon and mode == "magic":
@@ -124,15 +122,33 @@ def take_up_weapon(character: Character, controller: Controller) -> Task[topics.
     return mode
 
 
-def _wield_any(character: Character, casters: list[GameObject]) -> Task[None]:
+def _replace_leftover_caster(character: Character, controller: Controller) -> Task[None]:
+    """One that nobody has asked for was in hand on entering the world, so what it replaced is not known."""
+    inventory, caster = character.inventory, weapon_of(character)
+    if not caster or mode_for(caster) != "magic" or caster.guid == character.combat.chosen_caster:
+        return
+    loaded = {each.weenie.ammo_type for each in inventory.wielded_at(EquipLocation.AMMUNITION)} - {None}
+    merits: list[tuple[int, bool, int, GameObject]] = []
+    for thing in inventory.carried():
+        shoots = mode_for(thing) == "missile" and thing.weenie.ammo_type in loaded
+        if shoots or thing.weenie.item_type & ItemType.MELEE_WEAPON:
+            profile = (yield from appraise(character, thing.guid)).weapon or WeaponProfile()
+            merits.append((stats_of(character).skill(profile.skill), shoots, profile.damage, thing))
+    if merits:
+        merits.sort(key=lambda merit: merit[:-1], reverse=True)
+        yield from enter_mode(character, controller, "peace")
+        yield from _wield_any(character, [merit[-1] for merit in merits])
+
+
+def _wield_any(character: Character, choices: list[GameObject]) -> Task[None]:
     """Loot may be among them, which the character lacks the skill to wield."""
-    for caster in casters[:-1]:
+    for choice in choices[:-1]:
         try:
-            return (yield from wield(character, caster.guid))
+            return (yield from wield(character, choice.guid))
         except TaskFailed as failure:
             if failure.kind != "refused" or failure.reason == "no_room":
                 raise
-    yield from wield(character, casters[-1].guid)
+    yield from wield(character, choices[-1].guid)
 
 
 def _put_back(character: Character, controller: Controller, put_away: dict[int, bool]) -> Task[None]:

@@ -20,7 +20,7 @@ from services.sim.features.options import option_is_on, send_option
 from services.sim.world.game_object import GameObject
 
 _OFF_HAND: Final = EquipLocation.SHIELD
-_MAIN_HAND: Final = (
+MAIN_HAND: Final = (
     EquipLocation.MELEE_WEAPON
     | EquipLocation.MISSILE_WEAPON
     | EquipLocation.CASTER
@@ -39,7 +39,10 @@ T = TypeVar("T")
 class WieldingFeature(Feature):
     @task(topics.WieldItem, ends_at_death=True)
     def _wield(self, command: topics.WieldItem) -> Task[None]:
-        yield from wield(self.character, command.item, command.off_hand)
+        character = self.character
+        if carried(character, command.item).weenie.item_type & ItemType.CASTER:
+            character.combat.chosen_caster = command.item
+        yield from wield(character, command.item, command.off_hand)
 
     @task(topics.UnwieldItem, ends_at_death=True)
     def _unwield(self, command: topics.UnwieldItem) -> Task[None]:
@@ -181,15 +184,15 @@ def _in_the_way(inventory: Inventory, thing: GameObject, location: int) -> list[
 def _clash(one: GameObject, here: int, other: GameObject, there: int) -> bool:
     if one.weenie.priority and other.weenie.priority:  # a shirt and trousers share a location, but no layer
         return bool(one.weenie.priority & other.weenie.priority)
-    if here & there or (here & _MAIN_HAND and there & _MAIN_HAND):
+    if here & there or (here & MAIN_HAND and there & MAIN_HAND):
         return True
-    if here & _MAIN_HAND and there & _OFF_HAND:
+    if here & MAIN_HAND and there & _OFF_HAND:
         thrown, second_weapon = (
             here & EquipLocation.MISSILE_WEAPON,
             other.weenie.item_type & ItemType.MELEE_WEAPON,
         )
         return _needs_both_hands(one) or bool(thrown and second_weapon)
-    if here & _MAIN_HAND and there & EquipLocation.AMMUNITION:
+    if here & MAIN_HAND and there & EquipLocation.AMMUNITION:
         return bool(one.weenie.ammo_type) and one.weenie.ammo_type != other.weenie.ammo_type
     return False
 

@@ -332,3 +332,31 @@ def test_a_mistake_is_named_and_nothing_is_sent(game, call, error, words):
     game.play(script)
     casts = (magic.CastTargetedSpell, magic.CastUntargetedSpell)
     assert game.actions(combat.MeleeAttack, combat.ChangeCombatMode, *casts) == []
+
+
+@pytest.mark.parametrize(
+    ("arrows", "skill", "weapon"),
+    [
+        (False, "MissileWeapons", "Iron Sword"),
+        (True, "MissileWeapons", "Short Bow"),
+        (True, "", "Iron Sword"),
+    ],
+)
+def test_a_caster_left_in_hand_by_a_restart_makes_way_for_the_best_weapon(game, arrows, skill, weapon):
+    async def script(bot):
+        await mage(bot, 7001)
+        await bot.command(f"modifyskill {skill or 'LightWeapons'} 50")
+        await bot.command(f"modifyskill {skill or 'HeavyWeapons'} 50")
+        for each in ("sword", "bow"):
+            await conjure(bot, each)
+        if arrows:
+            await bot.wield(await conjure(bot, "ammo", 50))
+        await bot.cast(7001)
+        back = bot.wait_for(drudge.Reconnected)
+        game.restart_sim()
+        await back
+        await teleport(bot, FIELD)
+        assert (await bot.attack(await create(bot, "prey"))).mine
+        assert weapon in in_hand(bot)
+
+    game.play(script)

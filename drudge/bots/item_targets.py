@@ -41,6 +41,40 @@ async def to_part_with(session: CharacterSession, item: Target, count: int) -> t
     return tuple(stack.guid for stack in (stacks if count else stacks[:1]))
 
 
+async def one_each(session: CharacterSession, items: list[Target]) -> tuple[int, ...]:
+    """A stack to part with for each. A name that is given twice means two of them."""
+    guids = [(await to_part_with(session, item, 0))[0] for item in items if not isinstance(item, str)]
+    for name in (item for item in items if isinstance(item, str)):
+        stacks = await to_part_with(session, name, len(items))
+        if not (others := [guid for guid in stacks if guid not in guids]):
+            await _pause(session)
+            raise LackingError(printable(f"The character carries only {len(stacks)} of {repr(name)[:80]}."))
+        guids.append(others[0])
+    return tuple(guids)
+
+
+async def receiver(session: CharacterSession, to: Target) -> int:
+    """A player needs its whole name, or what is meant for an absent Bob would go to Bobby."""
+    guid = await targets.guid_of(session, to, targets.FOLLOWING)
+    for thing in targets.objects_of(session, [guid]):
+        if isinstance(to, str) and thing.kind == "player" and not targets.has_name(thing, to):
+            await _pause(session)
+            hint = f"Give a player's whole name, such as {thing.name!r}."
+            raise TargetGoneError(printable(f"There is no {repr(to)[:80]} in view. {hint}"))
+    return guid
+
+
+async def to_open(session: CharacterSession, target: Target, purpose: Purpose = targets.OPENING) -> int:
+    """A pack that is carried or in the open chest, or else something around the character."""
+    if isinstance(target, str) and arguments.text("target", target).strip():
+        await _arrival(session)
+        at_hand = [*targets.carried(session), *targets.on_view(session)]
+        found = targets.matching(filter(purpose.suits, [*at_hand, *targets.surrounding(session)]), target)
+        if found and found[0] in at_hand:
+            return found[0].guid
+    return await targets.guid_of(session, target, purpose)
+
+
 async def carried(session: CharacterSession, item: Target) -> list[WorldObject]:
     """The carried things that it may mean, for an action that loses nothing."""
     if not (found := await _among_carried(session, item)):

@@ -1,7 +1,7 @@
 """From what a script names to the object or place that it means."""
 
 from collections.abc import Callable, Iterable
-from typing import Final, NamedTuple
+from typing import Final, NamedTuple, Protocol, runtime_checkable
 
 from common.bus import topics
 from common.coordinates import ParsedPlace
@@ -14,9 +14,17 @@ from drudge.bots.session import CharacterSession
 from drudge.bots.timeouts import pause_before_failing
 from drudge.bots.world import Place, WorldObject, spot_of
 
-Target = (
-    WorldObject | str | int | None
-)  # an object, its name or its guid; None is what `nearest` failed to find
+
+@runtime_checkable
+class HasGuid(Protocol):
+    """An object, or what stands for one, such as a bot for its character."""
+
+    @property
+    def guid(self) -> int: ...
+
+
+# An object, its name or its guid. None is what `nearest` failed to find.
+Target = HasGuid | str | int | None
 
 PLAYER_GUIDS: Final = range(0x50000000, 0x70000000)
 
@@ -27,6 +35,7 @@ class Purpose(NamedTuple):
     suits: Callable[[WorldObject], bool]
     carried: bool = False  # it works on carried things too
     strictly: bool = False  # one that suits it and has the name in part beats one that has only the name
+    creatures_first: bool = False  # of those that are otherwise equal, however far
 
 
 def _alive(thing: WorldObject) -> bool:
@@ -91,7 +100,7 @@ def has_name(thing: WorldObject, name: str) -> bool:
 
 
 async def guid_of(session: CharacterSession, target: Target, purpose: Purpose) -> int:
-    if isinstance(target, WorldObject):
+    if isinstance(target, HasGuid):
         return target.guid
     if isinstance(target, str):
         if arguments.text("target", target).strip():
@@ -124,7 +133,8 @@ def located(session: CharacterSession, place: Place | Target) -> Place | WorldOb
     if isinstance(meant, str):
         found = _named(session, meant, APPROACHING) if arguments.text("place", meant).strip() else None
     else:
-        guids = [] if meant is None else [arguments.guid("place", meant)]
+        guid = meant.guid if isinstance(meant, HasGuid) else meant
+        guids = [] if guid is None else [arguments.guid("place", guid)]
         found = next(iter(objects_of(session, guids)), None)
     if found is None:
         raise _not_in_view(meant)
@@ -151,11 +161,12 @@ def _not_in_view(target: Target) -> TargetGoneError:
 
 
 def _named(session: CharacterSession, name: str, purpose: Purpose) -> WorldObject | None:
-    def rank(thing: WorldObject) -> tuple[bool, bool, bool, bool, float]:
+    def rank(thing: WorldObject) -> tuple[bool, bool, bool, bool, bool, float]:
         partly, unsuited = not has_name(thing, name), not purpose.suits(thing)
         first, second = (unsuited, partly) if purpose.strictly else (partly, unsuited)
         loose = purpose.carried and thing.holder is None and is_portable(thing)  # eat the apple in the pack
-        return first, second, loose, thing.holder is not None, thing.distance
+        lifeless = purpose.creatures_first and not _alive(thing)
+        return first, second, lifeless, loose, thing.holder is not None, thing.distance
 
     candidates = surrounding(session, None, name.strip().casefold())
     if purpose.carried:

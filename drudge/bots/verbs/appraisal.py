@@ -11,10 +11,9 @@ from common.messages.flags import PropertyInt, PropertyString
 from common.messages.property_names import named_properties
 from common.names import ByName
 from drudge.bots import arguments, item_targets
-from drudge.bots.targets import Target
-from drudge.bots.verbs.base import PATIENCE, Verbs
+from drudge.bots.targets import HasGuid, Target
+from drudge.bots.verbs.base import PATIENCE
 from drudge.bots.verbs.inventory import InventoryVerbs
-from drudge.bots.world import Ware, WorldObject
 
 
 @dataclass(frozen=True)
@@ -73,7 +72,7 @@ class Appraisal:
 
 
 class AppraisalVerbs(InventoryVerbs):
-    async def appraise(self, target: Target | Ware | Verbs, *, timeout: float | None = PATIENCE) -> Appraisal:
+    async def appraise(self, target: Target, *, timeout: float | None = PATIENCE) -> Appraisal:
         """Ask the server about an item, a ware, a creature or a player, from any distance."""
         async with self._session.deadline(timeout, f"appraising {target}"):
             guid = await self._to_appraise(target)
@@ -89,8 +88,8 @@ class AppraisalVerbs(InventoryVerbs):
         properties = ByName("property", named_properties(record))
         return Appraisal(guid, record.success, properties, names(False), names(True), record)
 
-    async def _to_appraise(self, target: Target | Ware | Verbs) -> int:
-        if isinstance(target, Ware | WorldObject | Verbs):
+    async def _to_appraise(self, target: Target) -> int:
+        if isinstance(target, HasGuid):
             return target.guid
         if isinstance(target, int):
             return arguments.guid("target", target)

@@ -2,14 +2,16 @@
 
 from collections.abc import Iterable
 from numbers import Integral
-from typing import get_args
+from typing import Final, get_args
 
 from common.bus import topics
 from drudge.bots import arguments, targets
 from drudge.bots.targets import Target
 from drudge.bots.verbs.base import Verbs
 
-_CASTING_AT = targets.Purpose(lambda thing: not thing.dead, carried=True)
+_CASTING_AT: Final = targets.Purpose(
+    lambda thing: not thing.dead and thing._info.role != "corpse", carried=True, creatures_first=True
+)
 
 
 class CastingVerbs(Verbs):

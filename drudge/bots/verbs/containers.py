@@ -11,7 +11,6 @@ from drudge.bots.errors import ActionError, RefusedError
 from drudge.bots.session import CharacterSession
 from drudge.bots.targets import Purpose, Target
 from drudge.bots.timeouts import pause_before_failing
-from drudge.bots.verbs.base import Verbs
 from drudge.bots.verbs.items import ItemVerbs, shares
 from drudge.bots.verbs.loot_profiles import LootProfile, LootProfileVerbs
 from drudge.bots.world import WorldObject
@@ -56,7 +55,7 @@ class ContainerVerbs(ItemVerbs, LootProfileVerbs):
     async def put(
         self,
         item: Target,
-        into: Target | Verbs = None,
+        into: Target = None,
         count: int | None = None,
         *,
         slot: int = 0,
@@ -65,7 +64,7 @@ class ContainerVerbs(ItemVerbs, LootProfileVerbs):
         """Move a stack, or `count` of it, into a pack or a chest. With no `into`, into the main pack."""
         session, amount, slot = self._session, arguments.count(count), arguments.whole("slot", slot, most=1e6)
         async with self._item_turn(f"putting {item} into {into or 'the main pack'}", timeout):
-            container = await self._container(self._target(into))
+            container = self.guid if into is None else await item_targets.to_open(session, into)
             if container != self.guid and container not in targets.contents(self._possessions.packs):
                 return await self._store(item, container, amount)
             stacks = await item_targets.anywhere(session, item)
@@ -83,16 +82,6 @@ class ContainerVerbs(ItemVerbs, LootProfileVerbs):
                         topics.Take(stack.guid, share, container, account=self.account)
                     )
             return self._object(guid)
-
-    async def _container(self, target: Target) -> int:
-        if target is None:
-            return self.guid
-        if isinstance(target, str):
-            at_hand = [*self.inventory, *targets.on_view(self._session)]
-            packs = [each for each in at_hand if each._info.role and targets.has_name(each, target)]
-            if packs:
-                return packs[0].guid
-        return await targets.guid_of(self._session, target, targets.OPENING)
 
     async def _store(self, item: Target, container: int, amount: int) -> WorldObject:
         session = self._session
@@ -122,8 +111,13 @@ class ContainerVerbs(ItemVerbs, LootProfileVerbs):
                 if item._info.role:
                     await take_from(Box(self._session, item.guid))
 
-        async with self._item_turn(f"looting {container}", timeout), self.open(container) as box:
-            await take_from(box)
+        async with self._item_turn(f"looting {container}", timeout):
+            guid = await targets.guid_of(self._session, container, targets.OPENING)
+            if guid in targets.contents(self._possessions.packs):
+                await pause_before_failing()
+                raise RefusedError("The character carries that already, so there is nothing to loot.")
+            async with self.open(guid) as box:
+                await take_from(box)
         if refusals:
             raise refusals[0]
         return taken
@@ -155,7 +149,7 @@ class ContainerVerbs(ItemVerbs, LootProfileVerbs):
 
         try:
             async with self._item_turn(f"opening {target}", timeout):
-                guid = await targets.guid_of(session, target, purpose)
+                guid = await item_targets.to_open(session, target, purpose)
                 for thing in targets.objects_of(session, [guid]):
                     if not purpose.suits(thing):
                         await pause_before_failing()

@@ -12,7 +12,6 @@ from drudge.bots import arguments, item_targets, targets
 from drudge.bots.errors import TargetGoneError
 from drudge.bots.events import Event
 from drudge.bots.session import CharacterSession
-from drudge.bots.targets import Target
 from drudge.bots.verbs.base import Verbs
 from drudge.bots.world import WorldObject
 
@@ -106,8 +105,3 @@ class InventoryVerbs(Verbs):
         if found := targets.objects_of(self._session, [guid]):
             return found[0]
         raise TargetGoneError("That worked, but the item has gone already.")
-
-    @staticmethod
-    def _target(target: "Target | Verbs") -> Target:
-        """A bot stands for its character."""
-        return target.guid if isinstance(target, Verbs) else target

@@ -9,7 +9,6 @@ from drudge.bots import arguments, item_targets, targets
 from drudge.bots.errors import LackingError
 from drudge.bots.targets import Target
 from drudge.bots.timeouts import pause_before_failing
-from drudge.bots.verbs.base import Verbs
 from drudge.bots.verbs.inventory import InventoryVerbs
 from drudge.bots.world import WorldObject
 
@@ -69,12 +68,12 @@ class ItemVerbs(InventoryVerbs):
             )
 
     async def give(
-        self, item: Target, to: Target | Verbs, count: int | None = None, *, timeout: float | None = None
+        self, item: Target, to: Target, count: int | None = None, *, timeout: float | None = None
     ) -> None:
         """Walk to an NPC or a player, and hand over a stack or `count` of it."""
         amount = arguments.count(count)
         async with self._item_turn(f"giving {item} to {to}", timeout):
-            receiver = await targets.guid_of(self._session, self._target(to), targets.FOLLOWING)
+            receiver = await item_targets.receiver(self._session, to)
             stacks = await item_targets.to_part_with(self._session, item, amount)
             await self._session.perform(topics.Give(stacks, receiver, amount, account=self.account))
 
@@ -105,16 +104,11 @@ class ItemVerbs(InventoryVerbs):
         self, items: Target | Iterable[Target], *, timeout: float | None = None
     ) -> list[WorldObject]:
         """Break them down with the Ust that the character carries. Gives the new bags of salvage."""
-        single = isinstance(items, str | bytes) or not isinstance(items, Iterable)
-        wanted: list[Target] = [items] if single else list(items)  # type: ignore[list-item, arg-type]
+        wanted = list(items) if isinstance(items, Iterable) and not isinstance(items, str) else [items]
         async with self._item_turn("salvaging", timeout):
-            guids: list[int] = []
-            for item in wanted:  # a name that is given twice means two items
-                stacks = await item_targets.to_part_with(self._session, item, count=len(wanted))
-                guids.append(next((guid for guid in stacks if guid not in guids), stacks[0]))
-            if not guids:
+            if not (guids := await item_targets.one_each(self._session, wanted)):
                 return []
-            bags = await self._session.perform(topics.Salvage(tuple(guids), account=self.account))
+            bags = await self._session.perform(topics.Salvage(guids, account=self.account))
             return targets.objects_of(self._session, bags)
 
 

@@ -29,7 +29,7 @@ _VERDICTS: Final[dict[int, Verdict]] = {
     RuleAction.SALVAGE: "salvage",
     RuleAction.SELL: "sell",
 }
-_SECONDS_AN_ITEM: Final = 1.0  # of CPU time; a real profile of 129 rules takes about a millisecond
+_SECONDS_AN_ITEM: Final = 1.0  # of CPU time
 
 
 class LootProfile:

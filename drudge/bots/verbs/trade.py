@@ -15,8 +15,8 @@ from drudge.bots.errors import ActionError, LackingError, TradeChangedError
 from drudge.bots.events import Event
 from drudge.bots.targets import Target
 from drudge.bots.timeouts import pause_before_failing
-from drudge.bots.verbs.base import PATIENCE, Verbs
-from drudge.bots.verbs.fellowship import Fellow, FellowshipVerbs
+from drudge.bots.verbs.base import PATIENCE
+from drudge.bots.verbs.fellowship import FellowshipVerbs
 from drudge.bots.verbs.inventory import InventoryVerbs
 from drudge.bots.world import WorldObject
 
@@ -228,19 +228,15 @@ class TradeVerbs(FellowshipVerbs, InventoryVerbs):
             self._trade = Trade(self, state)
         return self._trade
 
-    def trade(
-        self, player: Fellow | Target | Verbs, *, timeout: float | None = None
-    ) -> AbstractAsyncContextManager[Trade]:
+    def trade(self, player: Target, *, timeout: float | None = None) -> AbstractAsyncContextManager[Trade]:
         """For `async with`: walk to a player and open a trade, unless one is open with them."""
         return self._trading(player, arguments.timeout(timeout))
 
     @asynccontextmanager
-    async def _trading(self, player: Fellow | Target | Verbs, timeout: float | None) -> AsyncIterator[Trade]:
+    async def _trading(self, player: Target, timeout: float | None) -> AsyncIterator[Trade]:
         async with self._session.deadline(timeout, f"opening a trade with {player}"):
             if isinstance(player, str):
                 guid, _ = await self._identify(player)
-            elif isinstance(player, Fellow | Verbs):
-                guid = player.guid
             else:
                 guid = await targets.guid_of(self._session, player, targets.FOLLOWING)
             number = await self._session.perform(topics.OpenTrade(guid, account=self.account))

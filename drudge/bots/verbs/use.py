@@ -3,7 +3,6 @@
 from common.bus import topics
 from drudge.bots import arguments, item_targets, targets
 from drudge.bots.targets import Target
-from drudge.bots.verbs.base import Verbs
 from drudge.bots.verbs.inventory import InventoryVerbs
 
 
@@ -11,7 +10,7 @@ class UseVerbs(InventoryVerbs):
     async def use(
         self,
         target: Target,
-        on: Target | Verbs = None,
+        on: Target = None,
         *,
         destroy: bool = False,
         timeout: float | None = None,
@@ -30,10 +29,13 @@ class UseVerbs(InventoryVerbs):
                     return
             async with self._item_turn(f"using {target}", None):
                 (tool,) = await item_targets.to_part_with(session, target, 0)
-                subject = 0 if on is None else await self._subject(self._target(on), destroy)
+                subject = 0 if on is None else await self._subject(tool, on, destroy)
                 await session.perform(topics.Use(tool, subject, destroy, account=self.account))
 
-    async def _subject(self, target: Target, destroy: bool) -> int:
+    async def _subject(self, tool: int, target: Target, destroy: bool) -> int:
+        """Of those that a name fits, one that the tool works on: "chest" is not the Chest Key itself."""
         if destroy:
             return (await item_targets.to_part_with(self._session, target, 0))[0]
-        return (await item_targets.anywhere(self._session, target))[0].guid
+        found = await item_targets.anywhere(self._session, target)
+        types = next((each._weenie.target_type or 0 for each in self.inventory if each.guid == tool), 0)
+        return max(found, key=lambda each: (each.guid != tool, bool(each._weenie.item_type & types))).guid

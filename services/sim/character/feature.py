@@ -74,7 +74,8 @@ def refusal(messages: list[object], otherwise: str, prefix: str = "") -> TaskFai
     """A failure with the first reason that the server gave among these messages."""
     for message in messages:
         if isinstance(message, chat.TransientText):
-            return TaskFailed("refused", prefix + message.text)
+            named = message.text.startswith(prefix.removesuffix(": "))
+            return TaskFailed("refused", message.text if named else prefix + message.text)
         if isinstance(message, _CODED) and message.error not in weenie_errors.NO_NEWS:
             words = weenie_errors.describe(message.error, getattr(message, "text", ""))
             return TaskFailed("refused", prefix + words, message.error)

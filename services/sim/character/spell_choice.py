@@ -64,8 +64,8 @@ def aiming_mistake(spell: SpellDefinition, target: int, caster: int) -> str:
         return "" if target in (0, caster) else "can be cast only on oneself"
     if not spell.target_types:
         return ""
-    if spell.kind in PROJECTILES:
-        return "cannot be cast at oneself" if target == caster else ""
+    if spell.kind in PROJECTILES and target in (0, caster):
+        return "cannot be cast at oneself" if target else "needs a target"
     return "" if target or spell.flags & SpellFlag.BENEFICIAL else "needs a target"
 
 

@@ -260,7 +260,7 @@ class Casting:
             if each.physics.position and each.physics.position.distance_to(here) <= _LAUNCHED_WITHIN
         ]
         if target is character.player and bolts:
-            return "landed"  # it was aimed at no one
+            return "landed"  # as of a ring, which is aimed at no one
 
         def told() -> str:
             for message in inbox.messages:

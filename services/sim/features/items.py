@@ -188,6 +188,9 @@ class ItemsFeature(Feature):
         )
         if receiver is character.player or not receiver.in_world or not (receiver.creature or receiver.role):
             raise TaskFailed("refused", f"Nothing can be given to {receiver.name}.")
+        if receiver.kind != "player" and (full := next(filter(character.inventory.contents, left), 0)):
+            name = carried(character, full).name
+            raise TaskFailed("refused", f"{name} is not empty, and {receiver.name} would keep all of it.")
         yield from approach(character, self.controller, receiver)
         total, had = sum(left.values()), self._count_of(left)
         with character.committing():

@@ -60,6 +60,23 @@ def test_a_mage_kills_with_bolts_and_tells_a_resist(stage):
         await failure(drudge.TargetGoneError, bot.cast(DART, grub))
 
 
+def test_a_spell_finds_a_bot_and_a_creature_beyond_its_namesakes_corpse(stage):
+    @stage
+    async def scene(bot, other):
+        await mage(bot, LEND_BRAWN, DART)
+        assert len(await bot.buff([LEND_BRAWN], other)) == 1
+        assert await bot.select(other) == 1.0
+        await teleport(bot, FIELD)
+        await create(bot, "prey")
+        await bot.command("smite all")
+        corpse = await bot.wait_for_object(kind="corpse")
+        await bot.goto(corpse.position.offset(north=1.5), within=0.5)
+        grub = await create(bot, "prey")
+        assert corpse.distance < grub.distance
+        await bot.cast(DART, "Grub")
+        assert grub.health is not None
+
+
 def test_a_cast_that_cannot_work_says_why(stage):
     @stage
     async def scene(bot, other):
@@ -72,12 +89,11 @@ def test_a_cast_that_cannot_work_says_why(stage):
         assert "Brawn I" in await failure(RefusedError, bot.cast("Brwan"))
         assert "only on oneself" in await failure(RefusedError, bot.cast(BRAWN_I, other.name))
         assert "at oneself" in await failure(RefusedError, bot.cast(DART, bot.name))
-        assert await bot.cast(DART)  # which flies straight ahead
+        assert "needs a target" in await failure(RefusedError, bot.cast(DART, bot.nearest("No One")))
         assert "needs a target" in await failure(RefusedError, bot.cast(SAP))
         assert "player killer" in await failure(RefusedError, bot.cast(SAP, other.name))
-        assert "cannot be cast" in await failure(
-            RefusedError, bot.cast(LEND_BRAWN, await create(bot, "dummy"))
-        )
+        words = await failure(RefusedError, bot.cast(LEND_BRAWN, await create(bot, "dummy")))
+        assert "cannot be cast" in words and words.count("Lend Brawn") == 1
         await stock(bot, (3, *SECOND_LEVEL))
         lines = bot.events(drudge.Chat)
         await failure(FizzledError, bot.cast(BRAWN_VIII, retries=2))

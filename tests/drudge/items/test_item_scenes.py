@@ -234,6 +234,8 @@ def test_giving_to_an_npc(stage):
         assert bot.count("Pebble") == 1
         assert (await refusal(bot.give("Tin Cup", "Warden"))).code == 0x4CD
         assert (await refusal(bot.give("Apple", "Warden"))).code == 0x46A
+        await bot.put("Apple", sack := await conjure(bot, "pack"))
+        assert "not empty" in str(await refusal(bot.give(sack, "Warden")))
         assert (bot.count("Tin Cup"), bot.count("Apple")) == (1, 1)
 
 
@@ -244,6 +246,7 @@ def test_giving_to_a_player(stage):
         await bot.put(cup, sack)
         await bot.wield(await conjure(bot, "sword"))
         mine, theirs = Ledger(bot), Ledger(other)
+        assert "whole name" in str(await refusal(bot.give("Pebble", other.name[:-1]), TargetGoneError))
         await bot.give("Pebble", other.name, 4)
         await bot.give(sack, other)
         await bot.give("Iron Sword", other.guid)
@@ -329,6 +332,25 @@ def test_a_locked_chest_and_its_key(stage):
         await bot.use("Iron Key", on="Strongbox")
         assert (await refusal(bot.use(key, on=strongbox))).code == 0x4AF
         assert (await bot.loot(strongbox), (await bot.appraise(key)).uses) == ([], 1)
+
+
+def test_a_name_in_part_means_what_the_key_fits(stage):
+    @stage
+    async def scene(bot):
+        strongbox, key = await create(bot, "locked"), await conjure(bot, "key")
+        assert "ron" in key.name and "ron" in strongbox.name
+        await bot.use(key, on="ron")
+        assert await bot.loot(strongbox) == []
+
+
+def test_a_carried_pack_is_found_by_name_and_is_not_looted(stage):
+    @stage
+    async def scene(bot):
+        sack, cup = await conjure(bot, "pack"), await conjure(bot, "trinket")
+        await bot.put(cup, "sac")
+        async with bot.open("Sack") as box:
+            assert box.items == [cup]
+        assert "carries that" in str(await refusal(bot.loot(sack)))
 
 
 def test_a_corpse(stage):
@@ -432,6 +454,7 @@ def test_salvaging(stage):
         await refusal(bot.salvage(rings))
         await refusal(bot.salvage([rings[1], cup]))
         assert bot.count("Ring of Wit") == 3
+        assert "only 3" in str(await refusal(bot.salvage(["Ring of Wit"] * 4), LackingError))
         (bag,) = await bot.salvage(["Ring of Wit", "Ring of Wit"])
         assert (bot.carried("Ring of Wit"), bag in bot.inventory) == (rings[:1], True)
 

@@ -1,5 +1,6 @@
 """Chooses the portals and recalls by which a trip is quickest."""
 
+import bisect
 import heapq
 import math
 from collections import defaultdict
@@ -10,7 +11,11 @@ from common.geometry import Vec3
 from common.position import Position
 from services.sim.portals.portal_map import Link
 
-_WALKS_IN_A_SLICE: Final = 3000  # about 2 ms
+_FIRST_REACH: Final = 250.0  # metres
+
+# In entrances looked at
+_WORK_IN_A_SLICE: Final = 8000  # about 3 ms
+_STEP_WORK: Final = 30
 
 
 class Option(NamedTuple):
@@ -26,43 +31,73 @@ class Walking(NamedTuple):
     metres: Callable[[Position, Position], float]  # never less than the straight line; infinite for no way
 
 
+class _Entrance(NamedTuple):
+    """Where a walk may end: at a portal, or at the goal."""
+
+    world: Vec3
+    number: int  # of the option
+    position: Position
+
+
+class _Step(NamedTuple):
+    """What the search has yet to look at. Of two, the one with fewer `seconds` comes first."""
+
+    seconds: float
+    taken: tuple[int, ...]  # the options, by their number
+    at_entrance: bool = False  # of the last of those; otherwise the character has come out of it
+    looked: float = 0.0  # metres around that exit within which every walk has been tried
+    came_out: float = 0.0  # seconds
+
+
 def quickest(
     start: Position, goal: Position, options: Sequence[Option], walking: Walking
 ) -> Generator[None, None, list[Link] | None]:
     """The links to take, with a walk before each portal and one at the end. None if there is no way.
 
-    A link with no destination is taken to lead to the goal. This is Dijkstra's search, over the places at
-    which links come out. It yields now and then, so as not to hold up a tick.
+    A link with no destination is taken to lead to the goal. This is Dijkstra's search. Every exit could be
+    joined to every entrance, so an exit's longer walks are tried only once there has been time for them,
+    and only to entrances that have not been reached by then. It yields so as not to hold up a tick.
     """
-    end, recalls = len(options), []
-    entrances: defaultdict[int, list[tuple[int, Position, Vec3, float]]] = defaultdict(list)
-    entrances[walking.region(goal)].append((end, goal, goal.world, 0.0))
+    options = [*options, Option(Link("the goal", goal), 0.0)]
+    queue = [_Step(0.0, ())]
+    unreached: defaultdict[int, list[_Entrance]] = defaultdict(list)  # by region, from west to east
     for number, (link, seconds) in enumerate(options):
         if link.position:
-            entrances[walking.region(link.position)].append(
-                (number, link.position, link.position.world, seconds)
-            )
+            entrance = _Entrance(link.position.world, number, link.position)
+            bisect.insort(unreached[walking.region(link.position)], entrance)
         else:
-            recalls.append((seconds, number, (number,)))
+            heapq.heappush(queue, _Step(seconds, (number,), came_out=seconds))
+        if not (number + 1) % (_WORK_IN_A_SLICE // _STEP_WORK):  # a region may have to be read from the DAT
+            yield
 
-    best, walks = [math.inf] * (end + 1), 0
-    queue: list[tuple[float, int, tuple[int, ...]]] = sorted([(0.0, -1, ()), *recalls])
+    best, work = [math.inf] * len(options), 0
     while queue:
-        spent, last, taken = heapq.heappop(queue)
-        if last >= 0 and spent > best[last]:
+        step = heapq.heappop(queue)
+        link, cost = options[step.taken[-1]] if step.taken else Option(Link("", destination=start), 0.0)
+        if step.at_entrance:
+            if link.position and step.seconds == best[step.taken[-1]]:
+                entrances = unreached[walking.region(link.position)]
+                del entrances[bisect.bisect_left(entrances, (link.position.world, step.taken[-1]))]
+                heapq.heappush(queue, _Step(step.seconds + cost, step.taken, came_out=step.seconds + cost))
             continue
-        here = start if last < 0 else None if last == end else options[last].link.destination
-        if here is None:
-            return [options[number].link for number in taken if number != end]
-        nearby, world = entrances[walking.region(here)], here.world
-        for number, entrance, there, seconds in nearby:
-            if spent + math.dist(world, there) / walking.speed + seconds < best[number]:
-                total = spent + walking.metres(here, entrance) / walking.speed + seconds
-                if total < best[number]:
-                    best[number] = total
-                    heapq.heappush(queue, (total, number, (*taken, number)))
-        if (walks := walks + len(nearby)) >= _WALKS_IN_A_SLICE:
-            walks = 0
+        if not (here := link.destination):
+            return [options[number].link for number in step.taken if number != len(options) - 1]
+        entrances, world = unreached[walking.region(here)], here.world
+        reach = max(2 * step.looked, _FIRST_REACH)
+        west, east = (bisect.bisect_left(entrances, ((world[0] + way,),)) for way in (-reach, reach))
+        within_reach = 0
+        for there, number, position in entrances[west:east]:
+            straight = math.dist(world, there)
+            within_reach += straight < reach
+            if step.looked <= straight < reach and step.came_out + straight / walking.speed < best[number]:
+                arrival = step.came_out + walking.metres(here, position) / walking.speed
+                if arrival < best[number]:
+                    best[number] = arrival
+                    heapq.heappush(queue, _Step(arrival, (*step.taken, number), at_entrance=True))
+        if within_reach < len(entrances) and reach < math.inf:
+            heapq.heappush(queue, step._replace(seconds=step.came_out + reach / walking.speed, looked=reach))
+        if (work := work + _STEP_WORK + east - west) >= _WORK_IN_A_SLICE:
+            work = 0
             yield
     return None
 

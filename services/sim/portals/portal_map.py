@@ -35,6 +35,11 @@ def is_near(one: Position | None, other: Position | None) -> bool:
     return one is not None and other is not None and one.distance_to(other) <= _SAME_PLACE
 
 
+def _sort_of(link: Link) -> tuple[str, int]:
+    """The name alone would not do, as hundreds of dungeons have a Surface Portal."""
+    return link.name, link.position.landblock if link.position else 0
+
+
 def updated(links: list[Link], changes: Iterable[Link]) -> list[Link]:
     """Each change takes the place of the same link. One without a destination only removes it."""
     for change in changes:
@@ -53,10 +58,10 @@ class PortalMap:
 
     def links_for(self, character: str) -> list[Link]:
         """The portals, used or only seen, and the character's own recalls."""
-        by_name = defaultdict(list)
+        alike = defaultdict(list)
         for link in self.learned:
-            by_name[link.name].append(link)
-        unused = [link for link in self._seen if not any(map(link.is_same, by_name[link.name]))]
+            alike[_sort_of(link)].append(link)
+        unused = [link for link in self._seen if not any(map(link.is_same, alike[_sort_of(link)]))]
         return [link for link in self.learned if link.character in ("", character)] + unused
 
     def destination_of(self, link: Link) -> Position | None:

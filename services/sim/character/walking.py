@@ -104,9 +104,9 @@ def find_path(
     return (yield from _result(character, character.planner.plan(traveller, goal, start)))
 
 
-def rough_length(character: Character, start: Position, goal: Position) -> Task[float | None]:
+def rough_length(character: Character, start: Position, goal: Goal) -> Task[float | None]:
     """A cheap and hopeful estimate of a walk, in metres. None if there is certainly no way."""
-    plan = character.planner.estimate(_actor(character).body, Goal(goal), start)
+    plan = character.planner.estimate(_actor(character).body, goal, start)
     return (yield from _result(character, plan))
 
 

@@ -15,6 +15,7 @@ from services.sim.features.journey import Journey, find_portal, pass_through
 from services.sim.features.teleports import link_of, portals_in_view
 from services.sim.features.use import open_door
 from services.sim.motion.controller import Controller
+from services.sim.navigation.goal import Goal
 from services.sim.world.game_object import GameObject
 
 _TRAIL_TICKS: Final = 45  # the leader seems to run on past a portal until the server's word comes
@@ -76,7 +77,7 @@ class PortalFollower:
             return (yield from pass_through(character, controller, self._walk, portal))
         try:  # it has recalled, say
             yield from Journey(character, controller, self._walk, explore=False).to(
-                departure.destination, lambda: self._walk_until_in_view(departure.destination)
+                Goal(departure.destination), lambda: self._walk_until_in_view(departure.destination)
             )
         except TaskFailed as failure:
             if failure.kind != "no_path":

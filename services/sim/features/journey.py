@@ -18,6 +18,7 @@ from services.sim.features.recall import recall
 from services.sim.features.teleports import ENTERED_PORTAL, RECALL_KINDS, link_of, portals_in_view
 from services.sim.features.use import go_and_use, just_out_of_reach
 from services.sim.motion.controller import Controller
+from services.sim.navigation.goal import Goal
 from services.sim.portals.itinerary import Option, Walking, quickest, walks_of
 from services.sim.portals.portal_map import Link, is_near
 from services.sim.world.game_object import GameObject
@@ -53,7 +54,7 @@ class Journey:
         self._setback: TaskFailed | None = None
         self._regions: dict[int, int] = {}
 
-    def to(self, goal: Position, last_walk: Callable[[], Task[None]]) -> Task[None]:
+    def to(self, goal: Goal, last_walk: Callable[[], Task[None]]) -> Task[None]:
         character = self._character
         while (links := (yield from self._plan(goal))) is not None:
             arrivals, link = character.arrivals, links[0] if links else None
@@ -63,7 +64,7 @@ class Journey:
                 yield from self._take(link)
             except TaskFailed as failure:
                 if failure.kind in ("no_path", "stuck") and (link is None or link.position):
-                    self._dead_ends.append((self._start, (link and link.position) or goal))
+                    self._dead_ends.append((self._start, (link and link.position) or goal.position))
                     if failure.kind == "stuck":  # there is a way, so no portal need be tried on chance
                         self._setback, self._may_explore = failure, 0
                 elif link and failure.kind in ("refused", "target_gone"):
@@ -85,9 +86,9 @@ class Journey:
 
     # Planning
 
-    def _plan(self, goal: Position) -> Task[list[Link] | None]:
+    def _plan(self, goal: Goal) -> Task[list[Link] | None]:
         character = self._character
-        if not goal.finite:
+        if not goal.position.finite:
             return None
         links = yield from self._search(goal)
         if self._may_explore and (links is None or (links and not links[-1].destination)):
@@ -97,9 +98,10 @@ class Journey:
             links = yield from self._search(goal)
         return links
 
-    def _search(self, goal: Position) -> Task[list[Link] | None]:
+    def _search(self, wanted: Goal) -> Task[list[Link] | None]:
         """Walks count as straight until a plan has them in it. Then they are measured, and it plans again."""
         here, speed = self._controller.actor.position, max(self._controller.actor.interpreter.max_speed, 1.0)
+        goal = wanted.position
         if self._region(here) != _SURFACE and not goal.indoors and here.distance_to(goal) < _DUNGEON_REACH:
             goal = Position.in_cell(here.cell, goal.world)
         options = self._options(here, goal)
@@ -120,7 +122,8 @@ class Journey:
             if not new:
                 return links
             for start, end in new:
-                length = yield from rough_length(self._character, start, end)
+                aim = wanted._replace(position=end) if end is goal else Goal(end)
+                length = yield from rough_length(self._character, start, aim)
                 self._measured[start, end] = _HOPELESS * speed if length is None else length
 
     def _options(self, here: Position, goal: Position) -> list[Option]:

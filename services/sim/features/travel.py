@@ -13,6 +13,7 @@ from services.sim.character.walking import walk
 from services.sim.features.following import PortalFollower
 from services.sim.features.journey import Journey, described
 from services.sim.features.use import open_door
+from services.sim.navigation.goal import Goal
 from services.sim.world.game_object import GameObject
 
 _IN_SIGHT: Final = 3.0  # metres
@@ -27,7 +28,8 @@ class TravelFeature(Feature):
             yield from self._run_through(command, goal)
         elif command.portals and place:
             journey = Journey(self.character, self.controller, partial(self._walk, command), command.explore)
-            yield from journey.to(place, partial(self._last_walk, command, place))
+            end = Goal(place, command.within, command.on_ground)
+            yield from journey.to(end, partial(self._last_walk, command, place))
         else:
             yield from self._walk(command, goal, command.within, command.on_ground)
 

@@ -311,3 +311,18 @@ def test_a_leader_who_leaves_by_no_known_way_is_gone(home, gameplay_dats, portal
 
     game.play(script)
     assert game.actions(use.Use, account="berit") == []
+
+
+def test_map_coordinates_in_a_dungeon_mean_the_same_floor_with_portals_as_without(home, monkeypatch):
+    monkeypatch.setattr("services.sim.features.journey._PORTAL", 2.0)  # as this dungeon is so small
+    game, goal = Game(populated=False), Place(0x01D90108, 21.5, -40.0, -5.995)
+    portal_to(game, "Lift", LOWER_ROOM.offset(east=-2), UPPER_ROOM)
+
+    async def script(bot):
+        await teleport(bot, LOWER_ROOM)
+        await bot.use("Lift")
+        await teleport(bot, LOWER_ROOM)
+        await bot.goto(f"{goal.ns:.5f}N, {-goal.ew:.5f}W", portals=True)
+        assert bot.distance_to(goal) <= 1.1
+
+    game.play(script)

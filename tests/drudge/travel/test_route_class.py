@@ -107,6 +107,15 @@ def test_a_built_route_is_carried_out(home):
     assert game.realm.referee.log == []
 
 
+def test_without_leave_to_chat_a_route_recalls_but_sends_no_text(home, caplog):
+    game, route = Game(), Route()
+    for line in ("/ls @die", "/ls;hello", "@ls", "ls", "/LS"):
+        route.add_chat(line)
+    game.play(lambda bot: bot.run_route(route))
+    assert len(caplog.messages) == 4
+    assert game.actions(chat.Talk, magic.RecallToLifestone) == [magic.RecallToLifestone()]
+
+
 def test_a_route_is_resumed_where_it_was_cancelled_and_in_the_same_direction(home):
     points = [HERE.offset(north=north) for north in (0, 10, 20)]
     route = Route(points, "linear")

@@ -89,6 +89,10 @@ class Route:
     def __len__(self) -> int:
         return len(self.waypoints)
 
+    def __bool__(self) -> bool:
+        """Whether there is anything to walk. A route that follows someone has no waypoints."""
+        return bool(self.waypoints) or self.kind == "follow"
+
     def __iter__(self) -> Iterator[Waypoint]:
         return iter(self.waypoints)
 

@@ -38,7 +38,7 @@ class Pattern:
     def __init__(self, text: str) -> None:
         """Raises ValueError if the text is no regular expression."""
         self._text = text
-        self._too_slow = False
+        self.too_slow = False
         if _FULL_CASE_FOLDING.search("".join(text.split())):
             raise ValueError("unknown flag")
         try:
@@ -56,16 +56,17 @@ class Pattern:
 
     def found_in(self, text: str) -> bool:
         """A pattern that has once taken too long is never found again."""
-        if self._too_slow:
+        if self.too_slow:
             return False
         for _ in range(_TRIES):
             try:
                 return self._compiled.search(text, timeout=SEARCH_SECONDS) is not None
             except TimeoutError:
                 continue
-        self._too_slow = True
+        self.too_slow = True
         log.warning(
-            "The loot profile's pattern '%s' takes too long, so it will match nothing. Make it simpler.",
+            "The loot profile's pattern '%s' takes too long, so it will match nothing, and the rules after "
+            "it will keep what they would sell or salvage. Make it simpler.",
             printable(self._text[:60]),
         )
         return False

@@ -4,8 +4,10 @@ from collections.abc import Iterable
 from enum import IntEnum
 
 from msgspec import Struct
+from msgspec.structs import astuple
 
 from drudge.loot.candidate import Candidate, NotAppraised
+from drudge.loot.patterns import Pattern
 from drudge.loot.requirements import Requirement, Unknown
 
 
@@ -23,6 +25,12 @@ class LootRule(Struct, frozen=True, omit_defaults=True):
     action: int
     requirements: tuple[Requirement | Unknown, ...]
     limit: int | None = None  # for KEEP_UP_TO
+
+    @property
+    def too_slow(self) -> bool:
+        """Whether one of its patterns has been given up, so that it may miss what it is meant to match."""
+        values = (value for requirement in self.requirements for value in astuple(requirement))
+        return any(isinstance(value, Pattern) and value.too_slow for value in values)
 
     def matches(self, item: Candidate) -> bool:
         """Raises NotAppraised only if every requirement that needs no appraisal holds."""

@@ -3,6 +3,7 @@
 import os
 import time
 from dataclasses import replace
+from itertools import takewhile
 from pathlib import Path
 from typing import Final, Literal, Self
 
@@ -54,6 +55,14 @@ class LootProfile:
                 f"The patterns in {self._path} took over {_SECONDS_AN_ITEM:g} s for an item. Simplify them."
             ) from None
 
+    def _verdict(self, rule: LootRule) -> Verdict:
+        """An item is not parted with if an earlier rule that has been given up might have kept it."""
+        verdict = _VERDICTS.get(rule.action, "leave")
+        earlier = takewhile(lambda each: each is not rule, self._rules)
+        return (
+            "keep" if verdict in ("salvage", "sell") and any(each.too_slow for each in earlier) else verdict
+        )
+
     def __repr__(self) -> str:
         return f"<LootProfile {self._path.name!r} of {len(self._rules)} rules>"
 
@@ -72,7 +81,7 @@ class LootProfileVerbs(AppraisalVerbs):
                 rule = profile._first_match(await self._appraised(thing, candidate))
         if rule is None or (rule.limit is not None and self._others_like(thing) >= rule.limit):
             return "leave"
-        return _VERDICTS.get(rule.action, "leave")
+        return profile._verdict(rule)
 
     async def _candidate(self, thing: WorldObject, profile: LootProfile) -> Candidate:
         palettes = thing._info.appearance.palettes

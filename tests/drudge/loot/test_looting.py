@@ -77,3 +77,14 @@ def test_a_file_name_is_no_profile(home):
             await bot.loot("Chest", keep="my.utl")
 
     Game().play(script)
+
+
+def test_what_a_hopeless_pattern_might_have_kept_is_not_sold(home, profile_of):
+    hopeless, sell_all = rule("", 1, (1, "(?R)", 1)), rule("", 3)
+
+    async def script(bot):
+        item = await bot.wait_for_object("Greeter")
+        assert await bot.judge(item, profile_of(hopeless, sell_all)) == "keep"
+        assert await bot.judge(item, profile_of(sell_all, hopeless)) == "sell"
+
+    Game().play(script)

@@ -41,7 +41,7 @@ class Hunter:
         self._looter = Looter(bot, plan, self._walker, tally)
         self._shopper = Shopper(bot, plan, self._looter, tally)
         self._died_at = bot.position
-        self._left_things = False  # on a corpse that it has yet to go back to
+        self._to_seek: set[drudge.Place] = set()  # where it has left things on a corpse
         self._lack: drudge.LackingError | None = None  # that keeps it from hunting
         self._disarmed = False  # that lack keeps it from fighting back too
         self._setbacks: Counter[object] = Counter()  # since the last kill, by their kind
@@ -62,7 +62,7 @@ class Hunter:
             await settle(self._bot)
         if self._setbacks[drudge.Died] >= _MOST_DEATHS:
             raise drudge.DiedError(f"Died {_MOST_DEATHS} times without a kill. Hunt something weaker.")
-        if self._lack and not (self._threat() or self._left_things or self._shopper.may_help()):
+        if self._lack and not (self._threat() or self._has_hope()):
             raise self._lack
         try:
             await self._do_the_most_pressing()
@@ -84,8 +84,8 @@ class Hunter:
             await self._travel(self._walker.go_back)
         elif corpse := looter.own_corpse():
             await self._recover(corpse)
-        elif self._left_things:
-            await self._seek_corpse()
+        elif self._to_seek:
+            await self._seek_corpse(min(self._to_seek, key=self._bot.position.distance_to))
         elif corpse := looter.next_corpse():
             await until(self._threat, looter.loot(corpse))
         elif looter.full and looter.marked("salvage"):
@@ -170,6 +170,10 @@ class Hunter:
             due or self._threat() or self._vitals.low() or self._targets.prey() or self._looter.own_corpse()
         )
 
+    def _has_hope(self) -> bool:
+        """Of getting what it lacks, from one of its corpses or from a vendor."""
+        return bool(self._to_seek or self._looter.own_corpse() or self._shopper.may_help())
+
     async def _travel(self, go: Callable[[], Coroutine[Any, Any, object]]) -> None:
         """Goes all the way, fighting back, healing and outlasting a lost connection."""
         while not self._tally.over:
@@ -186,14 +190,14 @@ class Hunter:
                 self._cope_with(lack)
         await asyncio.sleep(_MOMENT)
 
-    async def _seek_corpse(self) -> None:
+    async def _seek_corpse(self, place: drudge.Place) -> None:
         """If there is no way to it from here, the route may yet lead past it."""
         try:
-            await self._travel(lambda: self._bot.goto(self._died_at, within=NEAR))
+            await self._travel(lambda: self._bot.goto(place, within=NEAR))
             await asyncio.sleep(SETTLING)
         except (drudge.NoPathError, drudge.StuckError) as error:
-            self._tally.say(f"Cannot get to the corpse at {self._died_at}. {error}")
-        self._left_things, self._lack, self._disarmed = False, None, False
+            self._tally.say(f"Cannot get to the corpse at {place}. {error}")
+        self._to_seek.discard(place)
 
     async def _recover(self, corpse: drudge.WorldObject) -> None:
         try:
@@ -207,7 +211,7 @@ class Hunter:
             self._tally.say(f"Cannot recover everything from its corpse. {error}")
             self._looter.put_off(corpse)
         await self._fighter.dress()
-        self._left_things, self._lack, self._disarmed = False, None, False
+        self._lack, self._disarmed = None, False
 
     async def _shop(self) -> None:
         shopper, route = self._shopper, self._plan.vendor_route
@@ -249,6 +253,6 @@ class Hunter:
                     self._walker.start_over()
                     self._buffs.check_at_once()
                 case drudge.ItemLost() if bot.dead and event.item.category != "money":
-                    self._left_things = True
+                    self._to_seek.add(self._died_at)
                 case drudge.Disconnected(final=False):
                     tally.say(f"Waiting to get back into the world: {event.reason}")

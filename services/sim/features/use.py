@@ -27,6 +27,8 @@ from services.sim.world.game_object import GameObject
 NEAREST_WITHIN: Final = 30.0  # metres in which to look for something to use
 
 _LAST_STRETCH: Final = 1.0  # metres outside an object's reach, from where the request itself walks
+_LEDGE: Final = 1.0  # metres of height
+_BESIDE: Final = 1.0  # metres
 
 # Seconds
 _ACE_GIVES_UP_AFTER: Final = 14.0
@@ -101,6 +103,16 @@ def approach(character: Character, controller: Controller, thing: GameObject) ->
     within = just_out_of_reach(controller, thing)
     if thing.actor and controller.actor.position.distance_to(thing.actor.position) > within:
         yield from walk(character, controller, thing, within, open_door)
+    if _on_another_level(controller, thing) and gap(controller.actor, thing) > thing.use_radius:
+        try:  # a straight walk stops at a ledge
+            yield from walk(character, controller, thing, _BESIDE, open_door)
+        except TaskFailed as failure:
+            if failure.kind not in ("no_path", "stuck"):  # it may lie on a shelf, and be reached from below
+                raise
+
+
+def _on_another_level(controller: Controller, thing: GameObject) -> bool:
+    return thing.actor is not None and abs(thing.actor.body.z - controller.actor.body.z) > _LEDGE
 
 
 def just_out_of_reach(controller: Controller, thing: GameObject) -> float:

@@ -227,6 +227,26 @@ def test_without_its_weapon_it_keeps_trying_to_get_at_its_corpse(game, monkeypat
     game.play(script)
 
 
+def test_a_corpse_at_the_foot_of_a_ledge_is_reached_and_so_is_one_from_an_earlier_death(stage):
+    @stage
+    async def scene(bot):
+        await swordsman(bot)
+        await bot.command("grantxp 20000000")
+        await teleport(bot, "0xA9B40013 [53.1 53.5 94.005] 1 0 0 0")  # the straight way ends on a platform
+        had = {item.guid for item in bot.inventory}
+        hunting = asyncio.create_task(drudge.hunt(bot, radius=0, weapon="Iron Sword", minutes=3))
+        for pause in (3, 5):
+            await asyncio.sleep(pause)
+            await bot.command(f"smite {bot.name}")
+            await bot.wait_for(drudge.Teleported, timeout=20)
+            await bot.wait_alive()
+        async with asyncio.timeout(60):
+            while {item.guid for item in bot.inventory} != had:
+                assert not hunting.done(), hunting.result()
+                await asyncio.sleep(1)
+        hunting.cancel()
+
+
 def test_it_gives_up_after_five_deaths_without_a_kill(game):
     async def script(bot):
         hunting, deaths = asyncio.create_task(drudge.hunt(bot, radius=0)), 0

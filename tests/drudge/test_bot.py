@@ -15,12 +15,13 @@ def test_the_public_surface_is_what_has_been_promised():
     assert drudge.__all__ == api.__all__
     assert all(hasattr(drudge, name) for name in drudge.__all__)
     promised = """
-        account appraise attack attributes buff burden capacity carried cast chat_history close command
-        count dead drop emote enchantments events face find follow free_slots give goto guid health in_world
-        inventory judge jump level loot mana merge mode move name nearest objects open options position put
-        pyreals recall run_rate run_route salvage say screenshot select send_action set_mode set_option shop
-        skill_credits skills spells spend_xp stamina stop take tell total_xp train unspent_xp unwield use
-        vitae vitals wait_alive wait_for wait_for_object wait_in_world wield
+        accept_invitations account appraise attack attributes buff burden capacity carried cast chat_history
+        close command count current_trade dead dismiss distance_to drop emote enchantments events face
+        fellowship find follow form_fellowship free_slots give goto guid health in_world inventory judge jump
+        leave_fellowship level loot mana merge mode move name nearest objects open options path_to position
+        promote put pyreals recall recruit run_rate run_route salvage say screenshot select send_action
+        set_mode set_option shop skill_credits skills spells spend_xp stamina stop take tell total_xp trade
+        train unspent_xp unwield use vitae vitals wait_alive wait_for wait_for_object wait_in_world wield
     """
     assert [name for name in dir(drudge.Bot) if not name.startswith("_")] == promised.split()
 
@@ -36,7 +37,8 @@ def test_seeing():
         assert bot.nearest("portal") == bot.nearest(kind="portal") is not None
         assert bot.nearest("Door", within=10) is None
         assert bot.nearest(bot.name) is None
-        assert bot.find(where=lambda thing: thing.kind == "npc") == [bot.nearest("Greeter")]
+        npcs = bot.find(where=lambda thing: thing.kind == "npc")
+        assert [npc.name for npc in npcs] == ["Greeter", "Warden", "Grocer"]
         assert {(item.holder, item.distance) for item in bot.inventory} == {(bot.guid, 0)}
 
     Game().play(script)

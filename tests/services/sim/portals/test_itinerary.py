@@ -56,11 +56,13 @@ def scattered(count):
 def search(start, goal, known):
     """Gives the links, and the number of ticks that it took."""
     steps = quickest(start, goal, known, Walking(5.0, lambda place: place.indoors, Position.distance_to))
-    for ticks in itertools.count():
-        try:
+    ticks = 0
+    try:
+        while True:
             next(steps)
-        except StopIteration as done:
-            return done.value, ticks
+            ticks += 1
+    except StopIteration as done:
+        return done.value, ticks
 
 
 @pytest.mark.parametrize("count", [10, 30, 100, 200])

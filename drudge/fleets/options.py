@@ -64,6 +64,6 @@ def load_options(values: Mapping[str, Any]) -> LoadOptions:
 
 def bot_file(named: Path, folder: Path = Path()) -> Path:
     """That of a built-in bot, if the path is just its name in `folder` and there is no such file there."""
-    if named.parent == folder and named.name in BUILT_IN_BOTS and not named.is_file():
-        return Path(__file__).parent / "bots" / f"{named.name}.py"
+    if named.parent == folder and named.name.lower() in BUILT_IN_BOTS and not named.is_file():
+        return Path(__file__).parent / "bots" / f"{named.name.lower()}.py"
     return named

@@ -168,6 +168,7 @@ def main() -> int:
         fleet.run()
     except DrudgeError as error:
         pipes.send(Failed(printable(str(error))))
+        pipes.closed.wait()  # on Windows, gevent prints a traceback if it writes to a process that has ended
         return 1
     if fleet.had_failures:
         pipes.send(Notice(logging.INFO, f"Drudge's logs are in {instance.folder}"))

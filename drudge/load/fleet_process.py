@@ -25,7 +25,7 @@ class FleetProcess:
         self._environment, self._give_back = environment, give_back
         self._held: set[str] = set()
         self._closing = False
-        self._failure = ""
+        self._failure = ""  # once the process has ended: what any further login is told
         self._outbox = Queue()  # so that a user that is stopped leaves no half of a line
         self._outbox.put(setup)
         self._reader = gevent.spawn(self._run)
@@ -46,6 +46,7 @@ class FleetProcess:
     def close(self) -> None:
         self._closing = True
         self._outbox.put(StopIteration)
+        self._release_all_if_over()
 
     def wait(self) -> None:
         self._reader.join()
@@ -71,6 +72,7 @@ class FleetProcess:
                     log.log(news.level, "%s", news.text)
                 case Failed():
                     reason = news.reason
+                    self._outbox.put(StopIteration)
         status = process.wait()
         self._outbox.put(StopIteration)
         self._end(reason or f"Drudge ended with status {status}." if status else "")
@@ -87,7 +89,10 @@ class FleetProcess:
             log.error("%s", failure)
             for _ in range(len(self._held)):
                 self._fire(Request("login", None, failure))
-        if self._closing:
+        self._release_all_if_over()
+
+    def _release_all_if_over(self) -> None:
+        if self._closing and self._failure:
             for account in list(self._held):
                 self._release(account)
 

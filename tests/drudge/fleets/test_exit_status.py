@@ -11,15 +11,13 @@ from tests.processes import kill_family, shell  # noqa: F401
 
 @pytest.mark.per_platform
 @pytest.mark.parametrize("crashes", [False, True])
-def test_a_stop_is_no_failure_unless_the_server_has_just_crashed_and_come_back(shell, crashes):
+def test_a_stop_is_no_failure_unless_the_server_has_just_crashed(shell, crashes):
     realm, server = shell.realm()
     bot = shell.bot("await asyncio.sleep(1)\nprint('playing')\nawait asyncio.sleep(1000)")
     fleet = shell.start("fleet", "--count", 1, "--bot", bot, *server)
     assert fleet.stdout.readline() == "playing\n"
     if crashes:
         kill_family(realm)
-        realm.wait()
-        shell.realm("--port", server[1].rpartition(":")[2])
     shell.run("stop")
     result = shell.finish(fleet)
     assert result.returncode == crashes

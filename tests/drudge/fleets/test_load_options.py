@@ -53,7 +53,7 @@ def test_a_file_of_the_users_wins_over_a_built_in_bot(tmp_path, monkeypatch):
         return Path(fleet_of(tmp_path, *given).members[0].spec.bot)
 
     monkeypatch.chdir(tmp_path)
-    assert bot_of('bot = "hunt"').parts[-3:] == ("fleets", "bots", "hunt.py")
+    assert bot_of('bot = "Hunt"').parts[-3:] == ("fleets", "bots", "hunt.py")
     assert bot_of("", Path("wander")).parts[-3:] == ("fleets", "bots", "wander.py")
     with pytest.raises(DrudgeError, match="There is no bot file"):
         bot_of('bot = "elsewhere/hunt"')

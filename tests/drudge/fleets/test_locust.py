@@ -141,6 +141,7 @@ def test_a_master_and_two_workers(shell, home):
     assert PASSWORD not in "".join(seen)
 
 
+@pytest.mark.per_platform
 def test_a_worker_with_no_password_says_so_in_each_login(shell):
     flags = ("--headless", "--users", 2, "--spawn-rate", 100, "--run-time", 1, "--host", "127.0.0.1:9")
     result = shell.run("-f", EXAMPLE, *flags, program=("-m", "locust"), DRUDGE_PASSWORD=None)

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import AsyncIterator, Iterable, Mapping
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppress
 from dataclasses import dataclass
-from typing import Final, Self
+from typing import Any, Final, Self
 
 from common.bus import topics
 from common.handlers import on
@@ -22,6 +22,7 @@ from drudge.bots.world import WorldObject
 
 _ACCEPTING_PATIENCE: Final = 120.0  # seconds; the partner may be a person
 
+Offered = Mapping[Any, int] | Iterable[Target] | Target
 Expected = Mapping[str, int] | Iterable[WorldObject | str | int] | WorldObject | str | int
 
 
@@ -67,16 +68,15 @@ class Trade:
         return self._state.partner_accepted
 
     async def offer(
-        self, items: Target | Iterable[Target], count: int | None = None, *, timeout: float | None = PATIENCE
+        self, items: Offered, count: int | None = None, *, timeout: float | None = PATIENCE
     ) -> None:
-        """Add a stack or several to the character's side, or `count` of each."""
-        session, amount = self._session, arguments.count(count)
-        several = items if isinstance(items, Iterable) and not isinstance(items, str) else [items]
+        """Add a stack or several to the character's side, or `count` of each. A dict gives each its count."""
+        session, wanted = self._session, _with_counts(items, count)
         async with self._bot._item_turn("offering items", timeout):
-            lots = [await self._stacks(item, amount) for item in several]  # a mistake offers nothing
-            if lots and not amount:
-                lots = [_one_of_each(lots)]
-            for stacks in lots:
+            lots = [(await self._stacks(item), amount) for item, amount in wanted]  # a mistake offers nothing
+            if whole := [stacks for stacks, amount in lots if not amount]:
+                lots = [(_one_of_each(whole), 0), *(lot for lot in lots if lot[1])]
+            for stacks, amount in lots:
                 command = topics.OfferInTrade(self._id, stacks, amount, account=session.account)
                 try:
                     self._offered.update(await session.perform(command))
@@ -133,7 +133,7 @@ class Trade:
             if self.is_open:  # without waiting, as we have been cancelled
                 self._session.send(close)
 
-    async def _stacks(self, item: Target, amount: int) -> tuple[int, ...]:
+    async def _stacks(self, item: Target) -> tuple[int, ...]:
         """Those that it may mean. A name means none that is on offer already."""
         stacks = await item_targets.to_part_with(self._session, item, 1)
         if isinstance(item, str):
@@ -250,6 +250,17 @@ class TradeVerbs(FellowshipVerbs, InventoryVerbs):
         if state.invited and state.id != self._announced_trade and (trade := self.current_trade):
             self._announced_trade = state.id
             self._session.emit(TradeOpened(trade))
+
+
+def _with_counts(items: Offered, count: int | None) -> list[tuple[Target, int]]:
+    """A count of 0 is the whole stack."""
+    if not isinstance(items, Mapping):
+        several = items if isinstance(items, Iterable) and not isinstance(items, str) else [items]
+        amount = arguments.count(count)
+        return [(item, amount) for item in several]
+    if count is not None:
+        raise TypeError("Give the counts in the dict or as count, not both")
+    return [(item, arguments.count(each)) for item, each in items.items()]
 
 
 def _one_of_each(lots: list[tuple[int, ...]]) -> tuple[int, ...]:

@@ -60,6 +60,21 @@ def test_goods_change_hands_round_after_round(stage):
         assert not (alda.current_trade or berit.current_trade or his.is_open)
 
 
+def test_a_dict_offers_just_its_counts(stage):
+    @stage
+    async def scene(alda, berit):
+        await conjure(alda, "coinstack", 500)
+        apples = await conjure(alda, "food", 5)
+        async with trading(alda, berit) as (hers, his):
+            with pytest.raises(TypeError, match="not both"):
+                await hers.offer({"Coin": 120}, 3)
+            with pytest.raises(ValueError, match="count"):
+                await hers.offer({"Coin": 0})
+            await hers.offer({"Coin": 120, apples: 2})
+            await asyncio.gather(hers.accept([]), his.accept({"Coin": 120, "Apple": 2}))
+        assert (alda.pyreals, alda.count("Apple")) == (380, 3)
+
+
 def test_an_acceptance_falls_with_whatever_the_partner_changes(stage):
     @stage
     async def scene(alda, berit):

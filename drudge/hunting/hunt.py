@@ -9,7 +9,7 @@ from typing import Literal
 
 import drudge
 from drudge.hunting.hunter import Hunter
-from drudge.hunting.plan import MonsterRule, Plan
+from drudge.hunting.plan import Keep, MonsterRule, Plan
 from drudge.hunting.tally import HuntReport, Tally
 from drudge.hunting.waiting import settle
 
@@ -20,8 +20,8 @@ async def hunt(
     bot: drudge.Bot,
     *,
     route: drudge.Route | File | None = None,
-    loot: drudge.LootProfile | File | bool | None = None,
-    buffs: Iterable[str] | None = None,
+    loot: drudge.LootProfile | File | Keep | bool | None = None,
+    buffs: Iterable[drudge.Spell | str | int] | None = None,
     monsters: Iterable[MonsterRule | str] | None = None,
     radius: float | None = None,
     weapon: str | None = None,
@@ -42,6 +42,7 @@ async def hunt(
     minutes: float | None = None,
     kills: int | None = None,
     report_every: float | None = 300,
+    timeout: float | None = None,
 ) -> HuntReport:
     """Buff, fight, heal, loot and shop, for so many `minutes` or `kills`, or for ever.
 
@@ -49,6 +50,16 @@ async def hunt(
     raises LackingError when it is out of supplies. docs/hunting.md explains each argument.
     """
     plan = Plan.of({name: value for name, value in locals().items() if name != "bot"})
+    try:
+        async with asyncio.timeout(plan.timeout) as limit:
+            return await _hunt(bot, plan)
+    except TimeoutError:
+        if not limit.expired():
+            raise
+        raise drudge.TimedOutError(f"Timed out after {timeout:g} s: hunting.") from None
+
+
+async def _hunt(bot: drudge.Bot, plan: Plan) -> HuntReport:
     await settle(bot)
     plan.check_spells(bot)
     tally = Tally(bot, plan)

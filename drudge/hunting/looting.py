@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import inspect
 from collections import Counter
 from contextlib import suppress
 from typing import Final
@@ -88,6 +89,9 @@ class Looter:
         if isinstance(self._profile, drudge.LootProfile):
             verdict = await bot.judge(item, self._profile)
             return "keep" if verdict != "leave" and (supply or item.category == "money") else verdict
+        if callable(self._profile):
+            wanted = self._profile(item)
+            return "keep" if (await wanted if inspect.isawaitable(wanted) else wanted) else "leave"
         if supply:
             return "keep" if bot.count(item.name) < self._stock[item.name.casefold()] else "leave"
         if item.category == "money":

@@ -16,6 +16,8 @@ MOST_ENTRIES: Final = 200  # in any list
 LONGEST_NAME: Final = 200
 _HEIGHTS: Final = ("high", "middle", "low")
 
+Keep = Callable[["drudge.WorldObject"], object]  # it may be an async function
+
 
 @dataclass(frozen=True)
 class MonsterRule:
@@ -41,8 +43,8 @@ class Plan:
     """The arguments of `hunt`, with the files read. Where one is None, the hunter chooses for itself."""
 
     route: drudge.Route | None
-    loot: drudge.LootProfile | bool | None
-    buffs: tuple[str, ...] | None
+    loot: drudge.LootProfile | Keep | bool | None
+    buffs: tuple[str | int, ...] | None
     monsters: tuple[MonsterRule, ...] | None
     radius: float | None
     weapon: str | None
@@ -63,6 +65,7 @@ class Plan:
     minutes: float | None
     kills: int | None
     report_every: float | None
+    timeout: float | None
 
     @classmethod
     def of(cls, arguments: Mapping[str, object]) -> Plan:
@@ -74,8 +77,9 @@ class Plan:
         """A misspelt name is told now, and not when the player has gone to bed."""
         named = [self.spell, *(self.buffs or ())]
         named += [spell for rule in self.monsters or () for spell in (rule.spell, *rule.debuffs)]
+        ids = {spell.id for spell in bot.spells}
         for name in filter(None, named):
-            if not magic.knows(bot, magic.without_level(name)):
+            if not (name in ids if isinstance(name, int) else magic.knows(bot, magic.without_level(name))):
                 raise drudge.RefusedError(f"The spell book has no {name!r}. Check the name.")
 
 
@@ -133,6 +137,14 @@ def _names(name: str, value: object) -> tuple[str, ...]:
     return tuple(_name(f"each of {name}", each) for each in _entries(name, value))
 
 
+def _spells(name: str, value: object) -> tuple[str | int, ...]:
+    """Each by its name or its id."""
+    spells = (each.id if isinstance(each, drudge.Spell) else each for each in _entries(name, value))
+    return tuple(
+        each if type(each) is int and each > 0 else _name(f"each of {name}", each) for each in spells
+    )
+
+
 def _monsters(name: str, value: object) -> tuple[MonsterRule, ...]:
     return tuple(
         each if isinstance(each, MonsterRule) else MonsterRule(_name(f"each of {name}", each))
@@ -165,21 +177,24 @@ def _route(name: str, value: object) -> drudge.Route:
     return route
 
 
-def _loot(name: str, value: object) -> drudge.LootProfile | bool:
-    if not isinstance(value, str | os.PathLike | drudge.LootProfile | bool):
-        raise _mistake(TypeError, name, "the path of a .utl file, a LootProfile or False", value)
-    return value if isinstance(value, drudge.LootProfile | bool) else drudge.LootProfile.load(value)
+def _loot(name: str, value: object) -> drudge.LootProfile | Keep | bool:
+    if isinstance(value, str | os.PathLike):
+        return drudge.LootProfile.load(value)
+    if isinstance(value, drudge.LootProfile | bool) or callable(value):
+        return value
+    raise _mistake(TypeError, name, "the path of a .utl file, a LootProfile, a function or False", value)
 
 
 _CHECKS: Final[dict[str, Callable[[str, object], object]]] = {
     **dict.fromkeys(("route", "vendor_route", "return_route"), _route),
-    **dict.fromkeys(("buffs", "debuffs", "restore_health", "restore_stamina", "restore_mana"), _names),
+    **dict.fromkeys(("debuffs", "restore_health", "restore_stamina", "restore_mana"), _names),
     **dict.fromkeys(("name", "weapon", "spell", "vendor"), _name),
     **dict.fromkeys(("power", "min_health", "min_stamina", "min_mana"), _number(0, 1)),
-    **dict.fromkeys(("radius", "minutes"), _number(0)),
+    **dict.fromkeys(("radius", "minutes", "timeout"), _number(0)),
     **dict.fromkeys(("priority", "kills"), _number(0, whole=True)),
     "report_every": _number(1),
     "loot": _loot,
+    "buffs": _spells,
     "monsters": _monsters,
     "supplies": _supplies,
     "height": _height,

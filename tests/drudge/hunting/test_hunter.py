@@ -72,6 +72,43 @@ def test_the_rules_say_what_to_attack_first_and_with_what(stage, capsys):
         assert capsys.readouterr().out == f"{bot.name}: {report}\n"
 
 
+def test_it_takes_spell_ids_a_function_for_loot_and_a_timeout(game):
+    async def script(bot):
+        await teleport(bot, FIELD)
+        await mage(bot, BRAWN)
+        await swordsman(bot)
+        await create(bot, "prey")
+        with pytest.raises(drudge.RefusedError, match=str(MEND)):
+            await drudge.hunt(bot, buffs=[MEND])
+        before, asked, began = set(bot.inventory), [], game.now
+
+        async def keep(item):
+            asked.append(item)
+            return item.category == "money"
+
+        with pytest.raises(drudge.TimedOutError, match="40 s: hunting"):
+            await drudge.hunt(bot, buffs=[BRAWN, bot.spells[BRAWN]], loot=keep, timeout=40)
+        assert game.now - began == pytest.approx(40, abs=0.5)
+        assert "Brawn I" in [each.name for each in bot.enchantments]
+        assert {item.category for item in asked} > {"money"}
+        assert [item.category for item in set(bot.inventory) - before] == ["money"]
+
+    game.play(script)
+
+
+def test_a_route_may_follow_a_leader(home):
+    route = drudge.Route(kind="follow")
+    route.target_name = "Alda"
+
+    async def script(leader, bot):
+        hunting = asyncio.create_task(drudge.hunt(bot, route=route, buffs=[], minutes=0.3))
+        await leader.goto(leader.position.offset(north=25))
+        await hunting
+        assert bot.distance_to(leader) < 3
+
+    Game(["alda", "berit"], populated=False).play(script)
+
+
 def test_the_report_gives_rates():
     assert str(drudge.HuntReport(5430, 300, 1_500_000, 45, 1)) == (
         "1:30:30, kills 300 (199/h), experience 1,500,000 (994,475/h), loot 45 (30/h), deaths 1"

@@ -11,7 +11,7 @@ from drudge.fleets.config import load_fleet
 from drudge.hunt_file import KINDS, read_hunt
 from tests.reference import ROOT
 
-ARGUMENTS = set(inspect.signature(drudge.hunt).parameters) - {"bot"}
+ARGUMENTS = set(inspect.signature(drudge.hunt).parameters) - {"bot", "timeout"}
 
 
 def read(tmp_path, text, encoding="utf-8"):

@@ -23,6 +23,14 @@ class HasGuid(Protocol):
     def guid(self) -> int: ...
 
 
+@runtime_checkable
+class Named(HasGuid, Protocol):
+    """A player as an object, a Fellow or a bot."""
+
+    @property
+    def name(self) -> str: ...
+
+
 # An object, its name or its guid. None is what `nearest` failed to find.
 Target = HasGuid | str | int | None
 

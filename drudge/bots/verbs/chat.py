@@ -13,9 +13,8 @@ from drudge.bots import arguments
 from drudge.bots.errors import RefusedError, TargetGoneError
 from drudge.bots.events import Event
 from drudge.bots.session import CharacterSession
-from drudge.bots.targets import PLAYER_GUIDS
+from drudge.bots.targets import PLAYER_GUIDS, Named
 from drudge.bots.verbs.base import PATIENCE, Verbs
-from drudge.bots.world import WorldObject
 
 log = logging.getLogger(__name__)
 
@@ -53,12 +52,20 @@ class ChatVerbs(Verbs):
         lines = await self._do(topics.ChatHistory(account=self.account), "fetching the chat", timeout)
         return [self._take_in(heard) for heard in lines]
 
-    async def say(self, text: str, channel: str | None = None, *, timeout: float | None = PATIENCE) -> None:
+    async def say(
+        self, text: str, channel: str | None = None, *, emote: bool = False, timeout: float | None = PATIENCE
+    ) -> None:
         """Speak aloud, or on a channel, where lines are paced and so may have to wait for their turn.
 
-        Aloud, the bot's own words are a server command if they begin with @; see `command`.
+        Aloud, the bot's own words are a server command if they begin with @; see `command`. With `emote`,
+        those nearby see the text after the character's name.
         """
         line = arguments.line(text)
+        if arguments.flag("emote", emote):
+            if channel is not None:
+                raise ValueError("An emote is only for those nearby. Leave the channel out")
+            await self._do(topics.Say(line, emote=True, account=self.account), "emoting", timeout)
+            return
         if channel is not None:
             command = topics.SayOnChannel(line, _channel_named(channel), account=self.account)
             await self._do(command, f"speaking on {command.channel}", timeout)
@@ -79,23 +86,19 @@ class ChatVerbs(Verbs):
         line = arguments.line(arguments.text("text", text).strip().removeprefix("@"))
         return await self._do(topics.ServerCommand(line, account=self.account), "running a command", timeout)
 
-    async def tell(
-        self, name: str | WorldObject | int, text: str, *, timeout: float | None = PATIENCE
-    ) -> None:
+    async def tell(self, name: str | Named | int, text: str, *, timeout: float | None = PATIENCE) -> None:
         """Speak privately to a player: by name, or by the guid of one who is in view or has been heard."""
         command = topics.Say(arguments.line(text), self._addressee(name), account=self.account)
         await self._do(command, "telling", timeout)
 
-    def _addressee(self, whom: str | WorldObject | int) -> str:
+    def _addressee(self, whom: str | Named | int) -> str:
         if isinstance(whom, str) or whom is None:
             if not (whom and arguments.text("name", whom).strip()):
                 raise TargetGoneError("A tell needs the name of whom it is for.")
             return arguments.line(whom)
-        guid = whom.guid if isinstance(whom, WorldObject) else arguments.guid("name", whom)
+        guid = whom.guid if isinstance(whom, Named) else arguments.guid("name", whom)
         known = self._session.replica.objects[self.account].get(guid)
-        name = (
-            whom.name if isinstance(whom, WorldObject) else known.name if known else self._speakers.get(guid)
-        )
+        name = whom.name if isinstance(whom, Named) else known.name if known else self._speakers.get(guid)
         if not name:
             raise TargetGoneError(f"Nobody with the guid 0x{guid:08X} is in view or has been heard.")
         if guid not in PLAYER_GUIDS:  # a tell goes by name, and a player may have the same one

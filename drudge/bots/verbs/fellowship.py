@@ -10,7 +10,7 @@ from common.text import printable
 from drudge.bots import arguments, targets
 from drudge.bots.errors import RefusedError, TargetGoneError
 from drudge.bots.session import CharacterSession
-from drudge.bots.targets import Target
+from drudge.bots.targets import Named, Target
 from drudge.bots.timeouts import pause_before_failing
 from drudge.bots.verbs.base import PATIENCE
 from drudge.bots.verbs.questions import QuestionVerbs
@@ -100,19 +100,19 @@ class FellowshipVerbs(QuestionVerbs):
             raise RefusedError("The fellowship ended as soon as it was formed.")
         return formed
 
-    async def recruit(self, player: Fellow | Target, *, timeout: float | None = _RECRUITING_PATIENCE) -> None:
+    async def recruit(self, player: Target, *, timeout: float | None = _RECRUITING_PATIENCE) -> None:
         """Invite a player, and wait until they have joined. A name must be given whole."""
         async with self._session.deadline(timeout, f"recruiting {player}"):
             guid, name = await self._identify(player)
             await self._session.perform(topics.Recruit(guid, name, account=self.account))
 
-    async def dismiss(self, member: Fellow | Target, *, timeout: float | None = PATIENCE) -> None:
+    async def dismiss(self, member: Target, *, timeout: float | None = PATIENCE) -> None:
         """Put a member out of the fellowship that the character leads."""
         async with self._session.deadline(timeout, f"dismissing {member}"):
             guid, _ = await self._identify(member)
             await self._session.perform(topics.Dismiss(guid, account=self.account))
 
-    async def promote(self, member: Fellow | Target, *, timeout: float | None = PATIENCE) -> None:
+    async def promote(self, member: Target, *, timeout: float | None = PATIENCE) -> None:
         """Hand the lead to another member."""
         async with self._session.deadline(timeout, f"promoting {member}"):
             guid, _ = await self._identify(member)
@@ -124,13 +124,11 @@ class FellowshipVerbs(QuestionVerbs):
         await self._do(command, "leaving the fellowship", timeout)
 
     async def accept_invitations(
-        self, names: str | Iterable[str], *, timeout: float | None = PATIENCE
+        self, names: Target | Iterable[Target], *, timeout: float | None = PATIENCE
     ) -> None:
         """From now on, join when one of these players invites the character, and turn down all others."""
-        if isinstance(names, bytes) or not isinstance(names, Iterable):
-            raise arguments.wrong_type("names", "a player's name, or a list of them", names)
-        several = [names] if isinstance(names, str) else names
-        self._inviters = frozenset(_plain(arguments.text("a name", each)) for each in several)
+        several = names if isinstance(names, Iterable) and not isinstance(names, str | bytes) else [names]
+        self._inviters = frozenset(_plain(self._name_of(each)) for each in several)
         for question in self._state(topics.OpenQuestions).questions:
             self._answer_unasked(question)
         options = {"join_fellowships_unasked": False, "ignore_fellowship_offers": not self._inviters}
@@ -145,7 +143,7 @@ class FellowshipVerbs(QuestionVerbs):
         self._session.send(topics.Answer(question.id, yes, account=self.account))
         return True
 
-    async def _identify(self, player: Fellow | Target) -> tuple[int, str]:
+    async def _identify(self, player: Target) -> tuple[int, str]:
         """The guid, and the name if it is known."""
         if isinstance(player, str):
             wanted = _plain(arguments.text("player", player))
@@ -156,12 +154,22 @@ class FellowshipVerbs(QuestionVerbs):
                 return found
             await pause_before_failing()
             raise TargetGoneError(f"No player named {printable(repr(player)[:80])} is in view.")
-        if isinstance(player, Fellow):
-            return player.guid, player.name
         guid = await targets.guid_of(self._session, player, targets.FOLLOWING)
         if guid not in targets.PLAYER_GUIDS:
             raise RefusedError("Only players can be in a fellowship.")
-        return guid, player.name if isinstance(player, WorldObject) else self._players().get(guid, "")
+        return guid, player.name if isinstance(player, Named) else self._players().get(guid, "")
+
+    def _name_of(self, player: object) -> str:
+        """An invitation bears only a name."""
+        if isinstance(player, Named):
+            return player.name
+        if isinstance(player, str):
+            return arguments.text("a name", player)
+        if isinstance(player, bool) or not isinstance(player, int):
+            raise arguments.wrong_type("names", "a player, a player's name, or a list of them", player)
+        if name := self._players().get(arguments.guid("a player", player)):
+            return name
+        raise TargetGoneError(f"No player with the guid 0x{player:08X} is in view. Give the name instead.")
 
     def _players(self) -> dict[int, str]:
         """The names, by guid, of those in view, in the fellowship or played by this Drudge."""

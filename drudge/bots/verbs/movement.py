@@ -9,9 +9,9 @@ from common.position import Position
 from drudge.bots import arguments, targets
 from drudge.bots.events import Event
 from drudge.bots.session import CharacterSession
-from drudge.bots.targets import PLAYER_GUIDS
+from drudge.bots.targets import PLAYER_GUIDS, HasGuid, Target
 from drudge.bots.verbs.base import PATIENCE, Verbs
-from drudge.bots.world import Place, WorldObject, place_of
+from drudge.bots.world import Place, place_of
 
 
 @dataclass(frozen=True)
@@ -58,12 +58,10 @@ class MovementVerbs(Verbs):
         )
         await self._do(command, "moving", timeout)
 
-    async def face(
-        self, target: float | Place | WorldObject | str | None, *, timeout: float | None = PATIENCE
-    ) -> None:
+    async def face(self, target: float | Place | Target, *, timeout: float | None = PATIENCE) -> None:
         """Turn to a heading in degrees, or towards a place or an object."""
         async with self._session.deadline(timeout, "turning"):
-            if isinstance(target, Place | WorldObject | str | None):
+            if isinstance(target, Place | HasGuid | str | None):
                 goal = await targets.goal_of(self._session, target)
                 if isinstance(goal, ParsedPlace):
                     command = topics.Face(

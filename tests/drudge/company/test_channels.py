@@ -22,6 +22,16 @@ def from_server(message):
     return encode(GameEvent(ME, 1, message) if isinstance(message, ServerEvent) else message)
 
 
+def test_an_emote_is_seen_nearby_and_is_never_a_command(stage):
+    @stage
+    async def scene(alda, berit):
+        seen = berit.wait_for(drudge.Chat, lambda it: it.sender == alda.name, timeout=20)
+        await alda.say("@acehelp grins", emote=True)
+        assert await seen == drudge.Chat("@acehelp grins", alda.name, alda.guid, "emote")
+        with pytest.raises(ValueError, match="Leave the channel out"):
+            await alda.say("grins", "General", emote=True)
+
+
 def test_each_channel_is_heard_by_both(stage):
     @stage
     async def scene(alda, berit):

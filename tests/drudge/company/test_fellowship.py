@@ -195,7 +195,7 @@ def test_mistakes_are_explained_and_never_reach_the_server():
             (berit.form_fellowship("x" * 101), drudge.RefusedError, "not 101"),
             (berit.form_fellowship(None), TypeError, "name must be text"),
             (berit.accept_invitations(True), TypeError, "a list of them"),
-            (berit.accept_invitations([5]), TypeError, "must be text"),
+            (berit.accept_invitations([5.0]), TypeError, "a player's name"),
             (alda.recruit("Ber"), drudge.TargetGoneError, "No player named 'Ber'"),
             (alda.recruit(None), drudge.TargetGoneError, "no such target"),
             (alda.recruit(await alda.wait_for_object(kind="door")), drudge.RefusedError, "Only players"),
@@ -209,3 +209,26 @@ def test_mistakes_are_explained_and_never_reach_the_server():
 
     game.play(script)
     assert game.actions(CreateFellowship, DismissFellow, SetFellowshipLeader) == [CreateFellowship("One")]
+
+
+def test_a_fellow_or_another_bot_stands_for_its_player():
+    async def script(alda, berit):
+        await alda.form_fellowship("Crew")
+        with pytest.raises(drudge.TargetGoneError, match="Give the name"):
+            await berit.accept_invitations(0x50000FFF)
+        for inviter in (alda, await berit.wait_for_object("Alda"), [alda.guid]):
+            await berit.accept_invitations([])
+            await berit.accept_invitations(inviter)
+            await alda.recruit(berit)
+            await until(lambda: berit.fellowship)
+            leader = berit.fellowship.leader
+            await alda.dismiss(berit)
+        await berit.goto(alda.position.offset(east=6), within=0.3)
+        await berit.face(leader)
+        assert berit.position.heading == pytest.approx(270, abs=10)
+        for whom in (leader, alda):
+            tell = alda.wait_for(drudge.Tell, timeout=5)
+            await berit.tell(whom, "hello")
+            assert (await tell).sender == "Berit"
+
+    Game(["alda"], ["berit"], populated=False).play(script)

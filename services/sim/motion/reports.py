@@ -15,7 +15,9 @@ Report = MoveToState | AutonomousPosition | Jump
 
 _MOUSE_SECONDS: Final = 0.5  # between reports of mouse turning
 _SLOWEST_MOUSE_TURN: Final = 0.1  # of the turn key's rate; position reports carry anything slower
-_HEADING_SLACK: Final = 6.0  # degrees by which observers may have a runner's heading wrong
+_SHARP_TURN: Final = 6.0  # degrees
+_SLIGHT_TURN: Final = 1.0
+_REPEAT_SECONDS: Final = 0.1
 _ROUNDING: Final = 1e-6  # seconds; the clock is a sum of thirtieths
 
 
@@ -32,6 +34,7 @@ class Reporter:
         self._reported_at = actor.world.now  # a state counts too
         self.state_owed = False  # the server must hear a state, even the same one again
         self._position_owed = False  # likewise
+        self._repeat_at = math.inf  # when a position is due before the interval is over
         self._was_moving = False
         self._action_stamp = 0
         self.mouse_turning = False  # or was, and observers have yet to see it end
@@ -69,7 +72,7 @@ class Reporter:
         actor = self._actor
         if actor.body.on_walkable:
             self._reported, self._reported_at, self._position_owed = actor.position, actor.world.now, False
-            self._reported_point = actor.point
+            self._reported_point, self._repeat_at = actor.point, math.inf
             self._send(AutonomousPosition(self._reported, self._stamps()))
 
     def send_jump(self, extent: float) -> None:
@@ -91,9 +94,15 @@ class Reporter:
         self._mouse_speed = self._mouse_degrees = 0.0
 
     def report_heading(self) -> None:
-        """Report a new heading at once, since observers carry a runner straight on along the last one."""
-        if abs(heading_gap(self._actor.heading, self._reported.heading)) > _HEADING_SLACK:
+        """Observers carry a runner straight on along the last heading, so a new one is reported at once.
+
+        One who has the runner at the right place already takes no heading from it, so it is repeated.
+        """
+        gap = abs(heading_gap(self._actor.heading, self._reported.heading))
+        if gap > _SHARP_TURN:
             self.send_position()
+        if gap > _SLIGHT_TURN:
+            self._repeat_at = self._actor.world.now + _REPEAT_SECONDS
 
     def note_mouse_turn(self, degrees: float) -> None:
         if not self.mouse_turning:
@@ -105,7 +114,7 @@ class Reporter:
         actor = self._actor
         came_to_rest = self._was_moving and not actor.awake
         self._was_moving = actor.awake
-        overdue = now - self._reported_at >= self.interval - _ROUNDING
+        overdue = now + _ROUNDING >= self._reported_at + self.interval or now + _ROUNDING >= self._repeat_at
         if actor.body.cell != self._reported.cell or (
             (overdue or came_to_rest) and (self._position_owed or self._has_moved())
         ):

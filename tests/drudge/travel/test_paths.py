@@ -1,13 +1,14 @@
 """Paths as bots and onlookers meet them. The scenes also run on ACE."""
 
 import asyncio
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 import pytest
 
 import drudge
 from drudge.bots.world import position_of
 from tests.game import Game
+from tests.scenes import gameplay_game
 from tests.services.sim.navigation.test_running import distance_from
 
 pytestmark = pytest.mark.usefixtures("home")
@@ -57,7 +58,7 @@ def test_what_cannot_be_planned_says_why():
 
 
 async def watched(bot, observer, action):
-    """The furthest that the observer sees the bot from the line that it really takes."""
+    """The greatest distance between the line that the bot takes and the one that the observer sees."""
     true, seen = [], []
     going = asyncio.create_task(action)
     while not going.done():
@@ -65,27 +66,36 @@ async def watched(bot, observer, action):
         seen.append(position_of(observer.nearest(guid=bot.guid).position).world)
         await asyncio.sleep(0.015)
     await going
-    return max(distance_from(point, true) for point in seen)
+    await asyncio.sleep(1)
+    seen.append(position_of(observer.nearest(guid=bot.guid).position).world)
+    true, seen = ([point for point, _ in groupby(line)] for line in (true, seen))
+    return max(distance_from(point, other) for line, other in ((seen, true), (true, seen)) for point in line)
 
 
-def test_an_observer_sees_the_cornering_within_half_a_metre(stage, record_property):
-    @stage
-    async def scene(bot, observer):
+async def cornering(bot, observer):
+    await bot.goto("0xA9B4000C [26 78 94.005]")
+    await observer.goto("0xA9B4000C [40 78 94.005]")
+    await asyncio.sleep(1)
+    corners = ((0, -8), (6, -8), (6, -14), (0, -20), (8, -24), (8, -2))
+    zigzag = drudge.Route([bot.position.offset(east, north) for east, north in corners])
+
+    async def run():
+        await bot.run_route(zigzag)
+        await bot.goto("0xA9B4000C [26 86 94.005]")  # round the end of a wall
         await bot.goto("0xA9B4000C [26 78 94.005]")
-        await observer.goto("0xA9B4000C [40 78 94.005]")
-        await asyncio.sleep(1)
-        zigzag = drudge.Route()
-        for east, north in ((0, -8), (6, -8), (6, -14), (0, -20), (8, -24), (8, -2)):
-            zigzag.add_point(bot.position.offset(east=east, north=north))
 
-        async def run():
-            await bot.run_route(zigzag)
-            await bot.goto("0xA9B4000C [26 86 94.005]")  # round the end of a wall
-            await bot.goto("0xA9B4000C [26 78 94.005]")
+    error = await watched(bot, observer, run())
+    print(f"The observer was out by {error:.2f} m at most.")
+    assert error < 0.5
 
-        error = await watched(bot, observer, run())
-        record_property("metres", error)
-        assert error < 0.5
+
+def test_an_observer_sees_the_cornering_within_half_a_metre(gameplay_dats):
+    gameplay_game(gameplay_dats, 2, report_interval=1.0).play(cornering)  # the interval that bots keep
+
+
+@pytest.mark.parametrize("stage", [pytest.param("ace", marks=pytest.mark.live)], indirect=True)
+def test_and_so_does_one_on_ace(stage):
+    stage(cornering)
 
 
 def test_a_jump_and_a_drop_are_accepted_and_do_no_harm(stage):

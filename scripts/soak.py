@@ -5,6 +5,7 @@ import importlib
 import json
 import random
 import sys
+import time
 from contextlib import suppress
 from pathlib import Path
 
@@ -21,7 +22,8 @@ def simulated(hours: float = 24.0) -> list[float]:
     from common.dat.library import Dats
     from practice_realm.island import ensure_island, layout
     from practice_realm.server.admin import AdminRealm
-    from scripts.benchmarks.system import MIB, camps
+    from scripts.benchmarks.fleet import camps
+    from scripts.benchmarks.system import MIB
 
     island, dice = Dats(ensure_island()), random.Random(1)
     game = importlib.import_module("tests.game").Game(dats=island, realm=AdminRealm(island, seed=1))
@@ -54,15 +56,16 @@ def simulated(hours: float = 24.0) -> list[float]:
 
 def real(minutes: float = 30.0) -> list[float]:
     """Twenty bots in real processes."""
-    from scripts.benchmarks.system import CLIENT, resident_mib, still_walking, wandering_fleet, watch
+    from scripts.benchmarks.fleet import running_fleet
 
     samples = []
-    with wandering_fleet(20, 10) as (instance, bus, mirror):
+    with running_fleet(20, 10) as fleet:
         for _ in range(SAMPLES):
-            watch(bus, mirror, lambda: False, minutes * 60 / SAMPLES)
-            samples.append(resident_mib(instance, *CLIENT))
-        if still_walking(instance) != 20:
-            sys.exit(f"Not every bot lasted: {instance.files.read('bots')}")
+            fleet.runners.clear()
+            time.sleep(minutes * 60 / SAMPLES)
+            samples.append(fleet.resident_mib())
+        if len(fleet.runners) != 20:
+            sys.exit(f"Only {len(fleet.runners)} bots lasted.")
     return samples
 
 

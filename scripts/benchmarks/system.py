@@ -1,8 +1,5 @@
 """The whole product, with real processes on the practice island."""
 
-import itertools
-import json
-import math
 import multiprocessing
 import os
 import queue
@@ -17,8 +14,6 @@ import timeit
 import tracemalloc
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import partial
-from pathlib import Path
 from typing import Any, Final
 from unittest.mock import patch
 
@@ -28,22 +23,15 @@ import zmq
 from common.bus import topics
 from common.bus.node import Bus
 from common.bus.replica import WorldReplica
-from common.dat.library import Dats
 from common.instance import Instance
 from common.messages.position_reports import MoveToState
-from common.position import Position
 from common.routes.nav import parse_route
-from common.world.static_world import StaticWorld
-from practice_realm.island import ensure_island, layout
+from practice_realm.island import ensure_island
 from practice_realm.server import process as realm_process
-from practice_realm.server.accounts.store import AccountRecord, AccountStore
 from practice_realm.server.config import ServerConfig
 from practice_realm.server.realm import Realm
 
 MIB: Final = 1 << 20
-FLEET_SECONDS: Final = float(os.environ.get("FLEET_SECONDS", "30"))
-WANDERER: Final = Path(__file__).with_name("wanderer.py")
-CLIENT: Final = ("net", "sim", "bot")
 
 
 @contextmanager
@@ -107,7 +95,7 @@ def realm_here() -> Iterator[list[str]]:
     stop = threading.Event()
     ports: queue.Queue[int] = queue.Queue()
     thread = threading.Thread(
-        target=realm_process.run, args=(ServerConfig(max_sessions=1000), stop, ports.put)
+        target=realm_process.run, args=(ServerConfig(max_sessions=2000), stop, ports.put)
     )
     thread.start()
     try:
@@ -207,77 +195,6 @@ def bus_round_trip() -> dict[str, float]:
     return figures | {"ratio": figures["bus_us"] / figures["bare_pyzmq_us"]}
 
 
-def camps() -> list[Position]:
-    """Level places on the island, too far apart for those at one to see those at another."""
-    atlas, (x, y, _) = StaticWorld(Dats(ensure_island())), layout.SPAWN.world
-    places = []
-    for i, j in sorted(itertools.product(range(-5, 6), repeat=2), key=lambda at: math.hypot(*at)):
-        east, north = x + 142 * i, y + 142 * j
-        heights = [
-            atlas.height_at(east + dx, north + dy) or 0.0 for dx in (0, -10, 10) for dy in (0, -10, 10)
-        ]
-        if min(heights) > layout.SEA_LEVEL and max(heights) - min(heights) < 12:
-            places.append(Position.outdoors(east, north, heights[0] + 0.005))
-    return places
-
-
-@contextmanager
-def wandering_fleet(count: int, group: int) -> Iterator[tuple[Instance, Bus, WorldReplica]]:
-    """Bots that walk without a pause, so many to a camp."""
-    places, open_account = camps(), AccountStore.open
-
-    def open_in_camp(accounts: AccountStore, name: str, password: str) -> AccountRecord | None:
-        if account := open_account(accounts, name, password):  # the fleet's last probe opens none
-            camp = (int(name.removeprefix("bot")) - 1) // group
-            account.characters[0].position = places[camp % len(places)]
-        return account
-
-    with (
-        private_home() as instance,
-        patch.object(AccountStore, "open", open_in_camp),
-        realm_here() as server,
-        running("fleet", *server, "--count", str(count), "--bot", str(WANDERER)),
-        Bus.join(instance, "sim") as bus,
-    ):
-        yield instance, bus, wait_in_world(bus, count)
-
-
-def still_walking(instance: Instance) -> int:
-    return sum(outcome == "running" for outcome in json.loads(instance.files.read("bots")).values())
-
-
-def fleet(count: int, group: int = 10) -> dict[str, float]:
-    """Net, sim and the bots are counted; the server is not."""
-    with wandering_fleet(count, group) as (instance, bus, replica):
-        bus.send(topics.Describe())
-        watch(bus, replica, lambda: False, 5)
-        processes = [psutil.Process(instance.pids.get(name)) for name in CLIENT]
-        cpu = [sum(process.cpu_times()[:2]) for process in processes]
-        began, first_tick, ticks = time.perf_counter(), replica.snapshot.tick, {}
-
-        def note_tick() -> None:
-            ticks[replica.snapshot.tick] = replica.snapshot.tick_seconds * 1000
-
-        watch(bus, replica, note_tick, FLEET_SECONDS)
-        seconds = time.perf_counter() - began
-        cores = [
-            (sum(p.cpu_times()[:2]) - before) / seconds for p, before in zip(processes, cpu, strict=True)
-        ]
-        players = sum(
-            thing.kind == "player" for known in replica.objects.values() for thing in known.values()
-        )
-        return {
-            "ticks_per_s": (replica.snapshot.tick - first_tick) / seconds,
-            "tick_median_ms": statistics.median(ticks.values()),
-            "tick_p99_ms": statistics.quantiles(ticks.values(), n=100)[98],
-            "cores": sum(cores),
-            **{f"{name}_cores": share for name, share in zip(CLIENT, cores, strict=True)},
-            "memory_mib": resident_mib(instance, *CLIENT),
-            "players_in_sight": players / count,
-            "bots_still_walking": still_walking(instance),
-        }
-
-
 def route_scaling() -> dict[str, float]:
     def cost(points: int) -> tuple[float, float]:
         text = f"uTank2 NAV 1.2\n1\n{points}\n" + "0\n33.6125\n42.0795833333333\n0.3916875\n0\n" * points
@@ -301,6 +218,4 @@ BENCHMARKS: Final[dict[str, Callable[[], dict[str, float]]]] = {
     "key_to_datagram": key_to_datagram,
     "bus_round_trip": bus_round_trip,
     "route_scaling": route_scaling,
-    **{f"fleet_{count}": partial(fleet, count) for count in (1, 10, 100, 200, 500)},
-    "fleet_50_in_one_spot": partial(fleet, 50, 50),
 }

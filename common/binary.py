@@ -110,10 +110,12 @@ class Writer:
         self.data += bytes(values)
 
     def u16(self, *values: int) -> None:
-        self.data += struct.pack(f"<{len(values)}H", *values)
+        for value in values:
+            self.data += _U16.pack(value)
 
     def u32(self, *values: int) -> None:
-        self.data += struct.pack(f"<{len(values)}I", *values)
+        for value in values:
+            self.data += _U32.pack(value)
 
     def i32(self, *values: int) -> None:
         self.data += struct.pack(f"<{len(values)}i", *values)

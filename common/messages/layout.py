@@ -112,9 +112,11 @@ def write_flagged(writer: Writer, fields: tuple[Field, ...], record: Record, fla
 
 def flags_of(record: Record) -> int:
     """The flags of the optional fields that hold something."""
-    return sum(
-        flag for name, _, flag in fields_of(type(record)) if getattr(record, name) not in (None, (), {})
-    )
+    flags = 0
+    for name, _, flag in fields_of(type(record)):
+        if (value := getattr(record, name)) is not None and value not in ((), {}):
+            flags |= flag
+    return flags
 
 
 def nested(record: type[Record]) -> Codec:

@@ -1,5 +1,6 @@
 """What a client reports of its own movement. Commands in a RawState are full 32-bit values."""
 
+import struct
 from typing import Annotated, ClassVar, Final, Self
 
 from common.binary import Reader, Writer
@@ -25,6 +26,7 @@ from common.position import Position
 HOLD_RUN: Final = 2
 
 
+_STAMPS: Final = struct.Struct("<4H")  # in one call, since every report has them
 _FIELD_BITS: Final = 11
 _POSITION_AND_STAMPS_SIZE: Final = 40
 
@@ -36,6 +38,13 @@ class Stamps(Record, frozen=True, gc=False):
     server_control: U16 = 0
     teleport: U16 = 0
     force_position: U16 = 0
+
+    @classmethod
+    def read(cls, reader: Reader) -> Self:
+        return cls(*reader.unpack(_STAMPS))
+
+    def write(self, writer: Writer) -> None:
+        writer.pack(_STAMPS, self.instance, self.server_control, self.teleport, self.force_position)
 
 
 class RawState(Record, frozen=True, gc=False, omit_defaults=True):

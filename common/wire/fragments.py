@@ -31,6 +31,8 @@ class Fragment(Struct, frozen=True, gc=False):
 
 
 def split(message: bytes, number: int, queue: int) -> list[Fragment]:
+    if 0 < len(message) <= FRAGMENT_DATA:  # nearly all
+        return [Fragment(number & COUNTER_MASK, 1, 0, queue, message)]
     starts = range(0, len(message), FRAGMENT_DATA)
     return [
         Fragment(number & COUNTER_MASK, len(starts), index, queue, message[start : start + FRAGMENT_DATA])

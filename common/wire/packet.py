@@ -2,6 +2,7 @@
 
 import functools
 import struct
+from operator import attrgetter
 from typing import Annotated, Final, Self
 
 from common.binary import Malformed, Reader, Writer
@@ -122,6 +123,8 @@ class Packet(Record, frozen=True, gc=False):
 
 _OPTIONAL: Final = fields_of(Packet)
 _OPTIONAL_FLAGS: Final = sum(field.flag for field in _OPTIONAL)
+_optional_values: Final = attrgetter(*(field.name for field in _OPTIONAL))
+_NO_OPTIONAL_VALUES: Final = _optional_values(Packet())
 _KNOWN_FLAGS: Final = _OPTIONAL_FLAGS | _RETRANSMISSION | _ENCRYPTED | _FRAGMENTS | _DISCONNECT
 
 
@@ -189,25 +192,25 @@ def read_packet(datagram: bytes) -> Packet:
 
 
 def write_packet(packet: Packet) -> bytes:
-    flags = flags_of(packet)
-    writer = Writer()
-    if flags:
+    flags, payload, payload_hash = 0, b"", 0
+    if _optional_values(packet) != _NO_OPTIONAL_VALUES:
+        flags, writer = flags_of(packet), Writer()
         write_flagged(writer, _OPTIONAL, packet, flags)
-    pieces = [bytes(writer)]
-    for fragment in packet.fragments:
-        length = FRAGMENT_HEADER_SIZE + len(fragment.data)
-        head = _FRAGMENT.pack(
-            fragment.number, fragment.id, fragment.count, length, fragment.index, fragment.queue
+        payload = bytes(writer)
+    run = 0  # of whole words, as in reading
+    for each in packet.fragments:
+        if len(payload) - run & 3:
+            payload_hash, run = payload_hash + hash32(payload, run), len(payload)
+        length = FRAGMENT_HEADER_SIZE + len(each.data)
+        payload += (
+            _FRAGMENT.pack(each.number, each.id, each.count, length, each.index, each.queue) + each.data
         )
-        pieces.append(head + fragment.data)
+    payload_hash += hash32(payload, run)
     flags |= _RETRANSMISSION * packet.retransmission | _DISCONNECT * packet.disconnect
     flags |= _ENCRYPTED * (packet.key is not None) | _FRAGMENTS * bool(packet.fragments)
 
-    payload = b"".join(pieces)
-    sequence, time = packet.sequence & COUNTER_MASK, packet.time & 0xFFFF
-    checksum = _header_hash(sequence, flags, packet.id, time, len(payload), packet.iteration)
-    checksum += sum(map(hash32, pieces)) ^ (packet.key or 0)
-    header = _HEADER.pack(
-        sequence, flags, checksum & COUNTER_MASK, packet.id, time, len(payload), packet.iteration
-    )
+    sequence, time, size = packet.sequence & COUNTER_MASK, packet.time & 0xFFFF, len(payload)
+    checksum = _header_hash(sequence, flags, packet.id, time, size, packet.iteration)
+    checksum += payload_hash ^ (packet.key or 0)
+    header = _HEADER.pack(sequence, flags, checksum & COUNTER_MASK, packet.id, time, size, packet.iteration)
     return header + payload

@@ -79,7 +79,7 @@ class ServerConnection:
     def deadline(self) -> float:
         if self.send_queue or self._ready or self._echo is not None:
             return -math.inf
-        return min(self._ack_at, self._time_sync_at)
+        return self._ack_at if self._ack_at < self._time_sync_at else self._time_sync_at
 
     def greet(self, now: float) -> None:
         """Sends the ConnectRequest, which holds the seeds of both ends' checksum keys."""
@@ -118,7 +118,8 @@ class ServerConnection:
         return in_order
 
     def flush(self, now: float) -> list[bytes]:
-        self._send_headers(now)
+        if now >= self._ack_at or now >= self._time_sync_at or self._echo is not None:
+            self._send_headers(now)
         for fragments in self._bundles():
             self._send_numbered(now, key=next(self._keys), fragments=fragments)
         packets, self._ready = self._ready, []

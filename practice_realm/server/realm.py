@@ -12,7 +12,7 @@ from practice_realm.content.catalog import Content
 from practice_realm.server.accounts.store import AccountStore
 from practice_realm.server.config import ACE_MAX_SESSIONS
 from practice_realm.server.referee.fouls import Foul, Referee
-from practice_realm.server.rules.movement import MovementRule
+from practice_realm.server.rules.movement import apply_reports
 from practice_realm.server.rules.spawning import populate
 from practice_realm.server.scheduler import Scheduler
 from practice_realm.server.sessions.listener import Listener, OutgoingDatagram
@@ -78,8 +78,7 @@ class Realm:
             return []
         self._scheduler.now = max(now, self._scheduler.now)
         self._has_input, self._next_tick = False, (round(now / TICK) + 1) * TICK
-        for player in self.world.players.values():
-            player.rule(MovementRule).apply_report()
+        apply_reports(self.world)
         self._scheduler.run_due()
         return self._listener.flush()
 

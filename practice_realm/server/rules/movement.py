@@ -47,6 +47,22 @@ class LeftPortalSpace:
     """The client has finished a login or a teleport."""
 
 
+class _Reporting(dict["MovementRule", None]):
+    """The players who have reported a position since the last tick, in that order."""
+
+    def __init__(self, world: World) -> None:
+        super().__init__()
+
+
+def apply_reports(world: World) -> None:
+    """Called once a tick: the newest position that each player reported becomes its own."""
+    reporting = world.shared(_Reporting)
+    for rule in reporting:
+        if rule.player.present:
+            rule.apply_report()
+    reporting.clear()
+
+
 class MovementRule(Rule):
     def __init__(self, world: World, player: Player) -> None:
         super().__init__(world, player)
@@ -58,7 +74,6 @@ class MovementRule(Rule):
         self._broadcast_at = -math.inf
 
     def apply_report(self) -> None:
-        """Called once a tick: the newest position that the player reported becomes its own."""
         player, position, self._reported = self.player, self._reported, None
         if position is None or player.in_portal_space or player.leaving:
             return
@@ -114,6 +129,7 @@ class MovementRule(Rule):
             self._last_ground = position
         if not self.player.in_portal_space:
             self._reported, self._grounded, self._report_goes_to_all = position, report.contact, periodic
+            self.world.shared(_Reporting)[self] = None
 
     @on(LoginComplete)
     def _leave_portal_space(self, _: LoginComplete) -> None:

@@ -22,6 +22,7 @@ LOGIN_PORT, WORLD_PORT = 0, 1  # counted from the first
 MAX_DATAGRAM: Final = 1024
 PASSWORD_CHECK: Final = 0.02  # seconds, during which a ConnectResponse is ignored
 
+_CROWD: Final = 30  # sessions, beyond which it costs less to tick than to ask each whether that is needed
 _SERVER_TIME_AT_START: Final = 312_296_500.0
 _WRONG_PASSWORD: Final = BootAccount(" because the password entered for this account was not correct")
 _BAD_HANDSHAKE, _ACCOUNT_INVALID, _NO_SUCH_ACCOUNT = 0x04, 0x09, 0x0A
@@ -44,7 +45,7 @@ class Listener:
 
     @property
     def deadline(self) -> float:
-        if self._refusals:
+        if self._refusals or len(self._sessions) > _CROWD:
             return -math.inf
         return min(
             (min(s.expires, s.connection.deadline - self._clock_offset) for s in self._sessions.values()),

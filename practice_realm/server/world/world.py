@@ -15,6 +15,7 @@ from common.messages.flags import EquipLocation, PropertyInt
 from common.messages.objects import DeleteObject
 from common.motion_commands import NON_COMBAT, READY, TURN_RIGHT
 from common.position import Position, blocks_apart
+from common.world.spatial_hash import SpatialHash
 from common.world.static_world import StaticWorld
 from practice_realm.content.catalog import Content
 from practice_realm.content.weenies import Supply
@@ -32,6 +33,8 @@ REMEMBERED_FOR: Final = 25.0  # seconds out of view
 TELEPORT_PAUSE: Final = 1.0  # before a player who has just teleported is told of new objects
 
 _FIRST_GUID: Final = 0x80000000
+_GRID_SQUARE: Final = 64.0  # metres
+_INDOORS: Final = 0xFF00  # bits of a cell id
 _IN_VIEW: Final = math.inf
 _SPAWN_EFFECT: Final = 0x58
 
@@ -61,6 +64,8 @@ class World:
         self.objects: dict[int, ServerObject] = {}
         self.players: dict[int, Player] = {}
         self._by_class: defaultdict[type, dict[int, Any]] = defaultdict(dict)
+        self._grid: SpatialHash[ServerObject] = SpatialHash(_GRID_SQUARE, margin=0.0)
+        self._squares: dict[ServerObject, list[float]] = {}  # in which each object is filed
         self.guids = itertools.count(_FIRST_GUID)
         self._shared: dict[object, Any] = {}
 
@@ -121,6 +126,7 @@ class World:
         if isinstance(obj, Player):
             self.players[obj.guid] = obj
             obj.observers[obj.guid] = obj.connection
+        self._file(obj)
         self._update_visibility(obj)
 
     def spawn(self, obj: _Object) -> _Object:
@@ -132,6 +138,8 @@ class World:
     def move(self, obj: ServerObject, position: Position) -> None:
         """As in ACE, who sees what is worked out again only when an object changes its cell."""
         cell, obj.position = obj.position.cell, position
+        if obj.present:
+            self._file(obj)
         if position.cell != cell:
             self._update_visibility(obj)
 
@@ -145,6 +153,7 @@ class World:
     def withdraw(self, obj: ServerObject) -> list[Player]:
         """Takes an object out of the world and tells nobody. Returns the others who knew of it."""
         del self.objects[obj.guid], self._by_class[type(obj)][obj.guid]
+        self._grid.take_from(obj, self._squares.pop(obj))
         obj.present = False
         if player := self.players.pop(obj.guid, None):
             del player.observers[player.guid]
@@ -176,8 +185,10 @@ class World:
         return abs(math.radians(angle) / turn.omega[2]) if turn and turn.omega[2] else 0.0
 
     def in_view(self, eye: Position, place: Position) -> bool:
-        if blocks_apart(eye.landblock, place.landblock) > 1:
+        if eye.cell >> 16 != place.cell >> 16 and blocks_apart(eye.landblock, place.landblock) > 1:
             return False
+        if not (eye.cell | place.cell) & _INDOORS:
+            return True
         if eye.indoors and place.indoors and place.cell in self.static_world.visible_cells(eye.cell):
             return True
         return self._seen_outside(eye) and self._seen_outside(place)
@@ -188,12 +199,22 @@ class World:
         cell = self.dats.env_cell(position.cell)
         return cell is not None and cell.seen_outside
 
+    def _file(self, obj: ServerObject) -> None:
+        squares, before = self._grid.keys_for(*obj.position.world[:2], 0.0), self._squares.get(obj, [])
+        if squares != before:
+            self._grid.take_from(obj, before)
+            self._grid.put_in(obj, squares)
+            self._squares[obj] = squares
+
     def _update_visibility(self, mover: ServerObject) -> None:
+        """Only what is known already, or lies within the range of first sight, can change."""
+        near = self._grid.near(*mover.position.world[:2], FIRST_SIGHT_RANGE) or []
         if player := self.players.get(mover.guid):
-            for obj in self.objects.values():
+            for obj in [*player.known, *[obj for obj in near if obj not in player.known]]:
                 self._update_known(player, obj)
-        for player in self.players.values():
-            self._update_known(player, mover)
+        strangers = [obj.guid for obj in near if obj.guid in self.players and obj.guid not in mover.observers]
+        for guid in [*mover.observers, *strangers]:
+            self._update_known(self.players[guid], mover)
 
     def _update_known(self, player: Player, obj: ServerObject) -> None:
         until = player.known.get(obj)

@@ -164,6 +164,8 @@ def _publish(channel: ReliableChannel, socket: endpoints.Socket) -> None:
 
 def _drain(socket: endpoints.Socket) -> list[bytes]:
     arrived: list[bytes] = []
-    while len(arrived) < _MOST_AT_ONCE and int(socket.get(_EVENTS)) & _POLLIN:
-        arrived.append(socket.recv(_NOBLOCK))
+    if int(socket.get(_EVENTS)) & _POLLIN:  # which is a system call, and so not asked for each frame
+        with contextlib.suppress(zmq.Again):
+            while len(arrived) < _MOST_AT_ONCE:
+                arrived.append(socket.recv(_NOBLOCK))
     return arrived

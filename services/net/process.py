@@ -11,6 +11,7 @@ from typing import Final
 
 import msgspec
 
+from common.batching import Batching
 from common.bus.node import Bus
 from common.bus.topics import LinkChanged, NetHealth
 from common.dat.library import Dats
@@ -69,8 +70,10 @@ def run(config: NetConfig, stop: threading.Event) -> None:
             if fleet.sims
             else stack.enter_context(Bus.serve(instance, "net"))
         )
+        batching = Batching()
         try:
             while not stop.is_set():
+                batching.pause(len(net.accounts))
                 playing = turn(net, sockets, bus, instance)
                 if following:
                     following.apply(net)

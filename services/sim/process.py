@@ -9,6 +9,7 @@ from typing import Final
 
 from msgspec import Struct
 
+from common.batching import Batching
 from common.bus.node import Bus, private_bus
 from common.bus.poses import TICK_SECONDS
 from common.bus.relaying import RelayedClients
@@ -44,13 +45,14 @@ def run(config: SimConfig, stop: threading.Event) -> None:
     gc.freeze()  # the collector need not walk the program itself in the middle of a tick
     timer, tick_seconds = TickTimer(time.perf_counter()), 0.0
     backlog: deque[Struct] = deque()
-    relayed = RelayedClients()
+    relayed, batching = RelayedClients(), Batching()
     with (
         PortalFile(Path(config.portal_file), simulation.portals) as portal_file,
         Bus.join(instance, "net" if config.sims == 1 else private_bus("net", config.name)) as net,
         Bus.serve(instance, config.name) as clients,
     ):
         while not stop.is_set():
+            batching.pause(len(simulation.accounts), until=timer.due_at)
             net.wait(0.0 if backlog else timer.due_at - time.perf_counter(), clients)
             now = time.perf_counter()
             for sender, message in relayed.unwrap(clients.receive_with_senders(now)):

@@ -125,7 +125,9 @@ class Game:
             for message in sim.for_net:
                 if isinstance(message, topics.Transmit):
                     self.sent.append((self.now, message.account, decode_action(message.action)))
-            self.for_net += sim.for_net
+            # Net takes all these sims for one, and so would keep their characters' movement from each other.
+            alone = len(self.sims) == 1
+            self.for_net += [m for m in sim.for_net if alone or not isinstance(m, topics.SkipNeighbours)]
             sim.for_net.clear()
 
     # Playing

@@ -26,6 +26,7 @@ from services.net.connection import Connection, Server
 from services.net.errors import POLICIES, Cause, Retries, SessionError
 from services.net.login import Login, LoginGoal, LoginPhase
 from services.net.login_timer import LoginTimer
+from services.net.neighbours import Neighbours
 
 log = logging.getLogger(__name__)
 
@@ -83,6 +84,8 @@ class Account:
         self._packets_sent = self._bytes_sent = self._packets_received = self._bytes_received = 0
         self._login_timer = LoginTimer()
         self._restarted = restarted
+        self._neighbours: Neighbours | None = None  # if it is one of them
+        self._guid, self._skips_neighbours = 0, False
 
     @property
     def connected(self) -> bool:
@@ -132,19 +135,25 @@ class Account:
         self._news.append(self.status)
         log.info("%s: not tried again", printable(self.status.account))
 
-    def receive(self, datagram: bytes, now: float) -> None:
-        if self._connection is None:
-            return
+    def receive(self, datagram: bytes, now: float) -> bool:
+        """Whether that has left anything for `poll` to do."""
+        if (connection := self._connection) is None:
+            return False
         self._packets_received += 1
         self._bytes_received += len(datagram)
         try:
-            messages = self._connection.receive(datagram, now)
-            if self.login is None and self._connection.link:
-                self.login = Login(self.goal, self._dats, self._connection.link.send, now)
+            messages = connection.receive(datagram, now)
+            if self._neighbours and self._skips_neighbours:
+                messages = self._neighbours.news_for(self._guid, messages)
+                if not messages and connection.link and connection.link.idle:
+                    return False
+            if self.login is None and connection.link:
+                self.login = Login(self.goal, self._dats, connection.link.send, now)
             if messages and self.login:
                 self.login.take(messages, now)
         except SessionError as error:
             self._give_way_to(error, now)
+        return True
 
     def poll(self, now: float) -> None:
         connection = self._connection
@@ -180,11 +189,19 @@ class Account:
     def enter_world(self) -> None:
         """Enter, or if the character is there already, leave and enter again."""
         self._report()
+        self._leave_neighbours()
         self.goal.in_world = self._close_by == math.inf
         if self.login:
             self.auto_stop(applied=True)
             self.login.start_over()
             self._offer()  # a new sim has not heard it
+
+    def join(self, neighbours: Neighbours, skip: bool) -> None:
+        """For the rest of this visit to the world."""
+        if self.status.state == "in_world" and self.login and self.login.character:
+            self._neighbours, self._skips_neighbours = neighbours, skip
+            self._guid = self.login.character.guid
+            neighbours.add(self._guid)
 
     def take_character(self, choice: TakeCharacter, now: float) -> None:
         try:
@@ -211,9 +228,15 @@ class Account:
     def close(self, now: float, seconds: float = CLOSING_SECONDS) -> None:
         """Log off and disconnect. ACE finishes the log-off by itself, so only its delivery is awaited."""
         self.auto_stop(applied=True)
+        self._leave_neighbours()
         self.goal.in_world = False
         self.connect_at = math.inf
         self._closed_at, self._close_by, self._hurry_at = now, now + seconds, now
+
+    def _leave_neighbours(self) -> None:
+        if self._neighbours:
+            self._neighbours.discard(self._guid)
+        self._neighbours = None
 
     def _may_hang_up(self, connection: Connection) -> bool:
         if self.login is None or connection.link is None:
@@ -285,6 +308,8 @@ class Account:
         self._announce(_STATE_OF[phase])
 
     def _announce(self, state: LinkState, detail: str = "") -> None:
+        if state != "in_world":
+            self._leave_neighbours()
         status = LinkChanged(self.status.account, state, self.goal.character or "", detail)
         if status != self.status:
             self.status = status

@@ -1,13 +1,22 @@
 """All of net's logic, with no socket and no clock: datagrams and bus messages go in and come out."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from typing import Final, NamedTuple
 
 from msgspec import Struct
 
 from common.bus.reliable_channel import Joined, Left, Stalled
-from common.bus.topics import EnterWorld, LinkFigures, NetHealth, TakeCharacter, Transmit, TransmitMessage
+from common.bus.topics import (
+    EnterWorld,
+    LinkFigures,
+    NetHealth,
+    SkipNeighbours,
+    TakeCharacter,
+    Transmit,
+    TransmitMessage,
+)
 from common.errors import DrudgeError
 from common.liveness import LONGEST_STEP
 from common.messages.login import DatResponse
@@ -15,6 +24,7 @@ from common.text import printable
 from services.net.account import Account, Datagram, Endpoint
 from services.net.config import CLOSING_SECONDS, AccountConfig
 from services.net.connection import Server
+from services.net.neighbours import Neighbours
 
 LOGIN_GAP: Final = 0.025  # between one account's LoginRequest and the next's
 HEALTH_SECONDS: Final = 1.0
@@ -52,6 +62,7 @@ class Net:
             names.add(config.account.lower())
             self._add(config, restarted)
         self._dropped: set[str] = set()  # those that are logging off, to be forgotten
+        self._neighbours: defaultdict[int, Neighbours] = defaultdict(Neighbours)  # by their sim
         self._login_gap = LOGIN_GAP
         self._next_login = self._health_at = -math.inf
         self._sim_of: dict[str, int] = {}  # for each account, the peer that last asked for its world
@@ -91,6 +102,8 @@ class Net:
             case TakeCharacter(name) if sender == self._sim_of.get(name):
                 self.accounts[name].take_character(message, now)
                 self._due[name] = now
+            case SkipNeighbours(name, skip) if sender == self._sim_of.get(name):
+                self.accounts[name].join(self._neighbours[sender], skip)
             case Joined(peer):
                 self._health_at = now
                 self._sim_returns(peer, now)
@@ -101,8 +114,7 @@ class Net:
     def receive(self, endpoint: Endpoint, datagram: bytes, source: tuple[str, int], now: float) -> None:
         self._discount_pause(now)
         account = self.accounts[endpoint.account]
-        if endpoint == account.endpoint and self.server.owns(source):
-            account.receive(datagram, now)
+        if endpoint == account.endpoint and self.server.owns(source) and account.receive(datagram, now):
             self._due[endpoint.account] = now
 
     def ramp(self, logins_a_second: float, now: float) -> None:

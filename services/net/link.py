@@ -70,6 +70,11 @@ class Link:
         return not self._queued and not self._in_flight
 
     @property
+    def idle(self) -> bool:
+        """Whether it has nothing to send, and nothing to ask for."""
+        return not (self._queued or self._to_resend) and self._inbound.deadline == math.inf
+
+    @property
     def heard_at(self) -> float:
         return self._heard
 

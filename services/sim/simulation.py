@@ -12,7 +12,6 @@ from common.dat.library import Dats
 from common.faults import log_fault
 from services.sim.character.account import HostedAccount, SimServices
 from services.sim.character.pacing import FLEET_RATE, Pacer
-from services.sim.character.scheduler import CommandScheduler
 from services.sim.features import FEATURES
 from services.sim.motion.motion_world import MotionWorld
 from services.sim.navigation.planner import Planner
@@ -133,8 +132,8 @@ class Simulation:
                     account.repeat_results(message.ids)
             case Stalled() | Joined(fresh=False):
                 log.info("A script or view %s.", "has stalled" if isinstance(message, Stalled) else "is back")
-                for scheduler in self._schedulers():
-                    scheduler.sender_stalled(sender, isinstance(message, Stalled))
+                for account in self.accounts.values():
+                    account.sender_stalled(sender, isinstance(message, Stalled))
             case Left():
                 for account in self.accounts.values():
                     account.sender_left(sender)
@@ -144,8 +143,9 @@ class Simulation:
         if self._stream_land:
             self._load_land()
         self.table.tick()
+        now = self.motion_world.now
         for account in self.accounts.values():
-            account.tick()
+            account.tick(now)
         self._planner.advance()
         self._lateness.append(lateness)
         if self.motion_world.ticks % _HEALTH_TICKS == 0:
@@ -158,15 +158,14 @@ class Simulation:
         self._events.clear()
         return messages
 
-    def _schedulers(self) -> list[CommandScheduler]:
-        return [account.scheduler for account in self.accounts.values() if account.scheduler]
-
     def _load_land(self) -> None:
-        characters = (account.character for account in self.accounts.values())
-        actors = [c.player.actor for c in characters if c and c.player and c.player.actor]
-        waiting = not all(actor.settled for actor in actors)
-        budget = _LOADING_SECONDS_IN_PORTAL_SPACE if waiting else LOADING_SECONDS
-        self.motion_world.space.stream([actor.body.cell for actor in actors], budget)
+        cells, budget = set(), LOADING_SECONDS
+        for account in self.accounts.values():
+            if (character := account.character) and (player := character.player) and (actor := player.actor):
+                cells.add(actor.body.cell)
+                if not actor.settled:
+                    budget = _LOADING_SECONDS_IN_PORTAL_SPACE
+        self.motion_world.space.stream(cells, budget)
 
     def _meet(self, link: topics.LinkChanged) -> HostedAccount:
         """ACE describes the world only on entering it, so each account that is new to us must enter."""

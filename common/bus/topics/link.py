@@ -63,6 +63,17 @@ class EnterWorld(Struct, frozen=True):
     account: str
 
 
+@topic("sim.skip_neighbours")
+class SkipNeighbours(Struct, frozen=True):
+    """The sender moves this character itself, until its visit to the world ends.
+
+    With `skip`, the character's Received leaves out the movement of the others that the sender moves.
+    """
+
+    account: str
+    skip: bool = True
+
+
 @topic("sim.transmit")
 class Transmit(Struct, frozen=True):
     """A game action from its type on; net adds the opcode and the counter."""

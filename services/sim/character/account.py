@@ -4,6 +4,7 @@ import logging
 import math
 from collections import deque
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import Any, Final, NamedTuple
 
 from msgspec import Struct, structs
@@ -13,8 +14,11 @@ from common.bus import topics
 from common.faults import log_fault
 from common.handlers import Dispatcher
 from common.messages.codec import GameEvent, decode_server
+from common.messages.objects import CreateObject
 from services.sim.character.character import Character
+from services.sim.character.entry import EntryPhase
 from services.sim.character.feature import Feature
+from services.sim.character.idling import Idling
 from services.sim.character.lobby import LobbyRelay
 from services.sim.character.pacing import Pacer
 from services.sim.character.scheduler import CommandScheduler
@@ -32,6 +36,8 @@ _STATE_WITHOUT_A_BODY: Final[dict[topics.LinkState, topics.CharacterState]] = {
     "offline": "offline",
     "failed": "failed",
 }
+_CREATE_OBJECT: Final = CreateObject.opcode.to_bytes(4, "little")
+_description: Final = lru_cache(maxsize=2048)(decode_server)  # all who see an object get the same bytes
 
 
 class SimServices(NamedTuple):
@@ -59,6 +65,8 @@ class HostedAccount:
         self._raw_watchers: set[int] = set()
         self._link = topics.LinkChanged(name, "connecting")
         self._net_is_there = True
+        self._announced_phase: EntryPhase | None = None
+        self._idling: Idling | None = None
         self._complaints = 0
         self._results: deque[topics.Result] = deque(maxlen=_RESULTS_KEPT)
         self.describe(with_objects=True)  # for whoever asked before net had named this account
@@ -70,7 +78,7 @@ class HostedAccount:
     # From net
 
     def link_changed(self, link: topics.LinkChanged) -> None:
-        self._link = link
+        self._link, self._idling = link, None
         self.lobby.link_changed(link)
         if link.state != "in_world":
             self._end_visit(link.detail or "The character has left the world.")
@@ -79,12 +87,14 @@ class HostedAccount:
         self._announce()
 
     def net_is_there(self, there: bool) -> None:
+        self._idling = None
         self._net_is_there = there
         if self.scheduler and not there:
             self.scheduler.abandon(TaskFailed("disconnected", "The net process has stopped."))
         self._announce()
 
     def net_stalled(self, stalled: bool) -> None:
+        self._idling = None
         if self.character:
             self.character.net_back_at = math.inf if stalled else self.character.now
         if self.scheduler:
@@ -93,11 +103,12 @@ class HostedAccount:
     def receive(self, messages: list[bytes]) -> None:
         if not (character := self.character):
             return
+        self._idling = None
         for data in messages:
             if self._raw_watchers:
                 self._sim.publish(topics.RawMessage(self.name, data))
             try:
-                if message := decode_server(data):
+                if message := (_description if data[:4] == _CREATE_OBJECT else decode_server)(data):
                     news = message.event if isinstance(message, GameEvent) else message
                     character.offer(news)  # tasks resume only at the tick, and so after the handlers
                     self._handlers.dispatch(news)
@@ -109,12 +120,15 @@ class HostedAccount:
     # From views and bots
 
     def take_keys(self, sender: int, keys: topics.Keys) -> None:
+        self._idling = None
         if self.scheduler and self._net_is_there:
             self.scheduler.take_keys(sender, keys)
 
     def take_command(self, sender: int, command: topics.Command[Any]) -> None:
+        self._idling = None
         if isinstance(command, topics.WatchRaw):  # it outlasts a visit, as no task does
             self._raw_watchers.add(sender)
+            self._skip_neighbours()
             self._report(command, None)
         elif self.scheduler and self._net_is_there:
             self.scheduler.take_command(sender, command)
@@ -136,12 +150,23 @@ class HostedAccount:
                 lost = TaskFailed("refused", "The command or its result was lost in a stall of over 30 s.")
                 self._report(topics.Command(account=self.name, id=number), lost)
 
+    def sender_stalled(self, sender: int, stalled: bool) -> None:
+        self._idling = None
+        if self.scheduler:
+            self.scheduler.sender_stalled(sender, stalled)
+
     def sender_left(self, sender: int) -> None:
-        self._raw_watchers.discard(sender)
+        self._idling = None
+        if sender in self._raw_watchers:
+            self._raw_watchers.remove(sender)
+            self._skip_neighbours()
         if self.scheduler:
             self.scheduler.sender_left(sender)
 
-    def tick(self) -> None:
+    def tick(self, now: float) -> None:
+        if self._idling and self._idling.lasts(now):
+            return
+        self._idling = None
         try:
             if self.character:
                 self._tick(self.character)
@@ -154,16 +179,25 @@ class HostedAccount:
         character.tick()
         if character.controller and not self.scheduler:
             self.scheduler = CommandScheduler(character, character.controller, self._features, self._report)
-        if self._state() != self.info.state:
+            self._skip_neighbours()
+        if character.phase is not self._announced_phase:
             self._announce()
         if self.scheduler:
             self.scheduler.tick()
-        waited = character.now - max(character.phase_since, character.net_back_at)
-        if (
-            not character.arrived
-            and character.phase.is_overdue(waited)
-            and self._sim.report_interval is not None
-        ):
+        if character.arrived:
+            self._idling = self._idle(character)
+        elif self._sim.report_interval is not None:
+            self._relog_if_stuck(character)
+
+    def _idle(self, character: Character) -> Idling | None:
+        controller, scheduler = character.controller, self.scheduler
+        if not (controller and scheduler) or (due := controller.due) == -math.inf:
+            return None
+        waits = scheduler.waits() + character.background_waits()
+        return Idling(controller.actor, min(due, character.next_review), waits)
+
+    def _relog_if_stuck(self, character: Character) -> None:
+        if character.phase.is_overdue(character.now - max(character.phase_since, character.net_back_at)):
             log.warning(
                 "%s is stuck in portal space, and is logged off and on again.", self._link.name or self.name
             )
@@ -196,6 +230,11 @@ class HostedAccount:
         self.character = self.scheduler = None
         self._features, self._handlers = [], Dispatcher(())
 
+    def _skip_neighbours(self) -> None:
+        """Their own connections move them, so only a watcher of raw messages wants to hear of it."""
+        if self.scheduler:
+            self._tell_net(topics.SkipNeighbours(self.name, skip=not self._raw_watchers))
+
     def _tell_net(self, message: Struct) -> None:
         if self._link.state in ("entering", "in_world"):
             self._sim.tell_net(message)
@@ -220,6 +259,7 @@ class HostedAccount:
 
     def _announce(self) -> None:
         before, state = self.info, self._state()
+        self._announced_phase = self.character.phase if self.character else None
         player = self.character.player if self.character else None
         info = structs.replace(
             before if self.character else topics.CharacterInfo(self.name),

@@ -10,6 +10,7 @@ from msgspec import Struct, structs
 
 from common.binary import Malformed
 from common.bus import topics
+from common.bus.poses import TICK_SECONDS
 from common.messages import ping, position_reports
 from common.messages.codec import code_at, decode_action, encode, encode_action
 from common.messages.layout import Action, ClientMessage
@@ -31,6 +32,7 @@ from services.sim.world.object_table import ObjectTable
 _REVIEW_TICKS: Final = 15
 _LINES_KEPT: Final = 100
 _RECEIPT_PATIENCE: Final = 25.0  # seconds
+_ARRIVED: Final = EntryPhase.ARRIVED  # since looking up an enum's member is slow
 
 
 class Character:
@@ -78,7 +80,7 @@ class Character:
 
     @property
     def arrived(self) -> bool:
-        return self.phase is EntryPhase.ARRIVED
+        return self.phase is _ARRIVED
 
     @property
     def mode(self) -> topics.Mode:
@@ -134,11 +136,8 @@ class Character:
     def tick(self) -> None:
         if not (self.player and self.player.actor):
             return
-        if self.phase is EntryPhase.LOADING_LAND and self.player.actor.settled:
-            self.send(position_reports.LoginComplete())
-            self.enter(EntryPhase.AWAITING_REVEAL)
-        elif self.phase is EntryPhase.AWAITING_REVEAL and not self.player.state & HIDDEN:
-            self.enter(EntryPhase.ARRIVED)
+        if self.phase is not _ARRIVED:
+            self._go_on_entering(self.player, self.player.actor.settled)
         if self.controller:
             self.controller.tick()
         if (self.motion_world.ticks + self.guid) % _REVIEW_TICKS == 0:  # by guid, to spread a fleet's reviews
@@ -146,9 +145,25 @@ class Character:
         if self._background:
             self._run_background()
 
+    @property
+    def next_review(self) -> float:
+        """When `tick` will next look over what is in view."""
+        ticks = self.motion_world.ticks
+        return (ticks + _REVIEW_TICKS - (ticks + self.guid) % _REVIEW_TICKS) * TICK_SECONDS
+
+    def background_waits(self) -> list[Wait]:
+        return [wait for _, wait in self._background]
+
     def start(self, task: Task[None]) -> None:
         """Runs a task that belongs to no command. Each tick, it comes before those that do."""
         self._background.append((task, NEXT_TICK))
+
+    def _go_on_entering(self, player: GameObject, land_is_loaded: bool) -> None:
+        if self.phase is EntryPhase.LOADING_LAND and land_is_loaded:
+            self.send(position_reports.LoginComplete())
+            self.enter(EntryPhase.AWAITING_REVEAL)
+        elif self.phase is EntryPhase.AWAITING_REVEAL and not player.state & HIDDEN:
+            self.enter(EntryPhase.ARRIVED)
 
     def _run_background(self) -> None:
         for _ in range(len(self._background)):
@@ -162,9 +177,10 @@ class Character:
         self.transmit(encode_action(action))
 
     def transmit(self, action: bytes) -> None:
-        self._pings_sent += code_at(action) == ping.Ping.code
+        code = code_at(action)
+        self._pings_sent += code == ping.Ping.code
         self._tell_net(topics.Transmit(self.account, action))
-        for watcher in self._action_watchers.get(code_at(action), ()):
+        for watcher in self._action_watchers.get(code, ()):
             with suppress(Malformed):  # a script may send any bytes
                 if decoded := decode_action(action):
                     watcher(decoded)

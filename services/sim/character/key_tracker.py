@@ -30,6 +30,11 @@ class KeyTracker:
         self._views: dict[int, _View] = {}
         self._owner = 0
 
+    @property
+    def watched(self) -> bool:
+        """Whether any view has been heard lately."""
+        return bool(self._views)
+
     def take(self, sender: int, keys: Keys, now: float) -> KeyChange | None:
         view = self._views.get(sender)
         # A view that is new to us, or back from silence, is not believed about what it did meanwhile.
@@ -51,6 +56,8 @@ class KeyTracker:
 
     def gone_quiet(self, now: float) -> bool:
         """True once, when the view that held keys has fallen silent."""
+        if not (self._views or self.held):
+            return False
         for sender in [s for s, view in self._views.items() if now - view.heard_at >= QUIET_LIMIT - 1e-6]:
             del self._views[sender]
         if self.held and self._owner not in self._views:

@@ -1,13 +1,14 @@
 """The objects that one character knows. ACE never says that one has left view, so we keep its rule too."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Final
 
 from msgspec import Struct
 
 from common.bus import topics
 from common.dat.library import Dats
-from common.position import Position, blocks_apart, is_indoors
+from common.position import CELLS_PER_SIDE, Position, blocks_apart, blocks_around, is_indoors
 from services.sim.character.inventory import Inventory
 from services.sim.world.game_object import GameObject
 from services.sim.world.object_table import ObjectTable
@@ -15,6 +16,8 @@ from services.sim.world.object_table import ObjectTable
 # ACE describes an object anew if it was out of view for 25 s by its own clock, which starts and stops a
 # report later than ours. Forgetting too early leaves it invisible for good; forgetting late does no harm.
 FORGET_AFTER: Final = 25.0 + 2.0
+_SEARCHED_EACH_SECOND: Final = 40  # objects
+_LONGEST_WAIT: Final = 2.0  # seconds between two searches
 _DEEPEST_PACKING: Final = 3  # an item, in a pack, on a character
 
 
@@ -31,6 +34,8 @@ class KnownObjects:
         # Dormant, but ACE takes them for known: it goes on telling of them, and if they come back into view
         # in time it does not describe them again.
         self._left_behind: set[int] = set()
+        self._searched_in: frozenset[int] | None = None  # the cells that were in view
+        self._searched_at = 0.0
 
     def notice(self, thing: GameObject) -> None:
         """A message has named it, which also wakes it if it is dormant, unless it was left behind."""
@@ -101,14 +106,14 @@ class KnownObjects:
         What the character has walked out of sight of indoors goes dormant only after that long.
         """
         in_sight, returned = self._sight_from(here), []
-        for thing in list(self.known.values()):
+        for thing in self._in_doubt(here, now, teleported):
             if thing.guid not in self.known or thing.guid in self.inventory or thing.guid in self.on_offer:
                 continue  # it has gone with its holder, or it is always at hand
             cell = self._cell_of(thing)
             near = cell is not None and blocks_apart(cell >> 16, here.landblock) <= 1
             if near and cell is not None and in_sight(cell):
                 self._out_of_view_since.pop(thing.guid, None)
-                if thing.guid in self._left_behind:
+                if thing.guid in self._left_behind or self._moves_unheard(thing):
                     returned.append(thing)
             elif now - self._out_of_view_since.setdefault(thing.guid, now) < FORGET_AFTER:
                 if cell is not None and (teleported or not near) and self._account in thing.seen_by:
@@ -121,6 +126,34 @@ class KnownObjects:
                 self._make_dormant(thing)
         for thing in sorted(returned, key=lambda thing: not thing.in_world):  # holders before what they hold
             self.described(thing)
+
+    def _in_doubt(self, here: Position, now: float, teleported: bool) -> list[GameObject]:
+        """Leaves out what was in view and plainly still is, with what that holds: nearly everything.
+
+        A crowd outdoors is searched less often for those who have left it, since noticing late does no harm.
+        """
+        cells, known = self._cells_in_plain_view(here), self.known.items()
+        wait = min(len(known) // _SEARCHED_EACH_SECOND, _LONGEST_WAIT)
+        if cells is self._searched_in and now < self._searched_at + wait and not teleported:
+            return [self.known[guid] for guid in self._out_of_view_since]
+        self._searched_in, self._searched_at = cells, now
+        plain = {guid for guid, thing in known if (actor := thing.actor) and actor.body.cell in cells}
+        return [
+            thing
+            for guid, thing in known
+            if not (guid in plain or thing.keeper in plain) or guid in self._out_of_view_since
+        ]
+
+    def _cells_in_plain_view(self, here: Position) -> frozenset[int]:
+        if not here.indoors:
+            return _outdoor_cells_around(here.landblock)
+        room = self._dats.env_cell(here.cell)
+        visible = room.visible_cells if room else ()
+        return frozenset([here.cell, *[here.cell & 0xFFFF0000 | number for number in visible]])
+
+    def _moves_unheard(self, thing: GameObject) -> bool:
+        """Whether it is a dormant hosted neighbour. Net leaves out the messages that would wake it."""
+        return thing.hosted and self._account not in thing.seen_by
 
     def _make_dormant(self, thing: GameObject) -> None:
         if self._account in thing.seen_by:
@@ -143,7 +176,7 @@ class KnownObjects:
             return self._seen_from_outside
         if (room := self._dats.env_cell(here.cell)) is None:
             return lambda cell: True
-        visible = {here.cell, *(here.cell & 0xFFFF0000 | number for number in room.visible_cells)}
+        visible = self._cells_in_plain_view(here)
         if room.seen_outside:
             return lambda cell: cell in visible or self._seen_from_outside(cell)
         return visible.__contains__
@@ -151,3 +184,9 @@ class KnownObjects:
     def _seen_from_outside(self, cell: int) -> bool:
         room = self._dats.env_cell(cell) if is_indoors(cell) else None
         return room is None or room.seen_outside
+
+
+@lru_cache(maxsize=64)
+def _outdoor_cells_around(landblock: int) -> frozenset[int]:
+    numbers = range(1, CELLS_PER_SIDE**2 + 1)
+    return frozenset(block << 16 | number for block in blocks_around(landblock, 1) for number in numbers)

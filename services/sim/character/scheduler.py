@@ -126,6 +126,13 @@ class CommandScheduler:
         for job in self._free.copy():
             self._advance(job)
 
+    def waits(self) -> list[Wait]:
+        """Until one of these is over, or another method has been called, `tick` would do nothing."""
+        if self._keys.watched or self._persons or self._jump_charge or self._character.dying:
+            return [NEXT_TICK]
+        deaths = self._character.deaths
+        return [job.wait if job.task and job.deaths == deaths else NEXT_TICK for job in self._jobs()]
+
     def _jobs(self) -> list[_Job]:
         return [job for job in (self._persons, self._bots, *self._free) if job]
 

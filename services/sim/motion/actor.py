@@ -102,6 +102,11 @@ class Actor:
         return self.guid in self.world.players
 
     @property
+    def runs_steadily(self) -> bool:
+        """Whether it goes straight ahead on the ground, with no other motion to play."""
+        return self._walk is not None
+
+    @property
     def animation(self) -> int:
         """The id of the animation that is playing, or 0."""
         return 0 if self.sequence.clip is None else self.sequence.clip.animation

@@ -6,6 +6,7 @@ from enum import Enum
 from typing import Final
 
 from common import motion_commands
+from common.bus.poses import TICK_SECONDS
 from common.bus.topics import Key
 from common.errors import DrudgeError
 from common.messages.movement import Movement
@@ -75,7 +76,7 @@ class Controller:
         self._charging_since: float | None = None
         self._resume_silently = False
         self._released_at = -math.inf  # when the last key went up
-        self._grounded_at = actor.world.now
+        self._left_ground_at = math.inf  # infinite while it is on the ground
         actor.world.players[actor.guid] = actor
         actor.move_to.on_arrival = self._arrived
         self._interpreter.abilities = Abilities()
@@ -97,6 +98,17 @@ class Controller:
         dual_wield = self._interpreter.motions.style == motion_commands.DUAL_WIELD_COMBAT
         seconds = _DUAL_WIELD_CHARGE_SECONDS if dual_wield else _CHARGE_SECONDS
         return min(max((self.actor.world.now - self._charging_since) / seconds, _LEAST_EXTENT), 1.0)
+
+    @property
+    def due(self) -> float:
+        """When `tick` is next needed, if the body is left alone to stand, or to run on in its cell."""
+        actor, reporter = self.actor, self.reporter
+        settled = actor.runs_steadily and self.holding_forward if actor.awake else not self.holding_forward
+        if not settled or self._held or self._charging_since is not None or self._left_ground_at < math.inf:
+            return -math.inf
+        if actor.move_to.active or self._interpreter.motions.moving != self.holding_forward:
+            return -math.inf
+        return reporter.due
 
     def set_abilities(self, abilities: Abilities) -> None:
         faster_or_slower = abilities.run_rate != self._interpreter.run_rate
@@ -156,7 +168,7 @@ class Controller:
         outcome = self._interpreter.jump(extent)
         self._charging_since = None
         if outcome is Outcome.OK:
-            self.use_pending, self._grounded_at = False, -math.inf
+            self.use_pending, self._left_ground_at = False, -math.inf
             self.reporter.send_jump(extent)
         elif aiming:
             self._abandon_charge()
@@ -264,7 +276,7 @@ class Controller:
     def leave_portal_space(self) -> None:
         """Call this after sending LoginComplete, before which ACE ignores all positions."""
         self.in_portal_space = self.use_pending = False
-        self._grounded_at = self.actor.world.now
+        self._left_ground_at = math.inf
         self.reporter.start_afresh()
         if self._held and self._take_control():
             self._follow_keys(False)
@@ -280,9 +292,11 @@ class Controller:
             self._resume()
         now = actor.world.now
         if actor.body.on_walkable:
-            if now - self._grounded_at > _REBOUND_SECONDS and reporter.last_sent.moving:
+            if now - self._left_ground_at > _REBOUND_SECONDS and reporter.last_sent.moving:
                 reporter.state_owed = True  # ACE shows a jump as an empty state, and leaves it at that
-            self._grounded_at = now
+            self._left_ground_at = math.inf
+        else:
+            self._left_ground_at = min(self._left_ground_at, now - TICK_SECONDS)
         if not self.use_pending and self.driver is not _SERVER:
             shown = self._shown() if actor.move_to.command else self._interpreter.raw_state
             if reporter.state_owed or (

@@ -1,6 +1,7 @@
 """MotionWorld: holds all the actors and the simulated clock, and steps them."""
 
 import math
+from itertools import chain
 from typing import Final
 
 from common.bus.poses import TICK_SECONDS
@@ -29,6 +30,7 @@ class MotionWorld:
         self.ticks = 0
         self.now = 0.0  # simulated seconds
         self._awake: dict[int, Actor] = {}
+        self._last_near: dict[int, int] = {}  # for each actor, a player
         self._holders: dict[int, int] = {}
         self._tables: Cache[tuple[int, int], PreparedMotionTable] = Cache(_CACHED_TABLES)
 
@@ -76,6 +78,7 @@ class MotionWorld:
         actor = self.actors.pop(guid, None)
         if actor is not None:
             self.players.pop(guid, None)
+            self._last_near.pop(guid, None)
             self._awake.pop(guid, None)
             actor.move_to.cancel()
             actor.sticky.release()
@@ -104,8 +107,13 @@ class MotionWorld:
             self._awake[actor.guid] = actor
 
     def near_a_player(self, actor: Actor, metres: float) -> bool:
-        point = actor.point
-        return any(math.dist(player.point, point) < metres for player in self.players.values())
+        """Whoever was near it the last time nearly always still is, which spares searching a fleet."""
+        point, last = actor.point, self.players.get(self._last_near.get(actor.guid, 0))
+        for player in chain([last] if last else [], self.players.values()):
+            if math.dist(player.point, point) < metres:
+                self._last_near[actor.guid] = player.guid
+                return True
+        return False
 
     def _prepared_table(self, motion_table: int, default_animation: int) -> PreparedMotionTable:
         key = (motion_table, default_animation)

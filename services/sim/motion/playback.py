@@ -5,7 +5,7 @@ from typing import Final
 
 from common.geometry import ZERO, add, scale
 from common.motion_commands import ACTION, MODIFIER, READY, STYLE, SUBSTATE
-from services.sim.motion.prepared_table import PreparedMotionTable, TableEntry
+from services.sim.motion.prepared_table import MotionClip, PreparedMotionTable, TableEntry
 from services.sim.motion.sequence import Sequence
 
 _Links = list[tuple[TableEntry | None, float]]  # each with its speed
@@ -37,6 +37,7 @@ class MotionPlayback:
         self.speed = 1.0
         self.modifiers: dict[int, float] = {}  # each with its speed
         self._on_action_done = on_action_done
+        self._stop_travel: tuple[object, float] = None, 0.0  # from which state, and how far
         self._cycle = table.cycle(self.style, self.substate) or table.default_animation
         self._rebuild([])
         self.sequence.drop_links(len(self.sequence.links))
@@ -78,15 +79,14 @@ class MotionPlayback:
     @property
     def stopping_distance(self) -> float:
         """How far ahead the animations would carry a body of scale 1 if it were told to stop now."""
-        stop = self._link_from_here(self.table.idle(self.style), 1.0)
-        links = [*self.sequence.links, *((clip, clip.rate) for clip in (stop.clips if stop else ()))]
         distance = 0.0
-        for number, (clip, rate) in enumerate(links):
-            first, last = (clip.low, clip.high) if rate > 0.0 else (clip.high, clip.low)
-            if number == 0 and self.sequence.links:
-                first = int(self.sequence.frame)
-            distance += clip.travel[last][1] - clip.travel[first][1]
-        return distance
+        for number, (clip, rate) in enumerate(self.sequence.links):
+            distance += _travel(clip, rate, int(self.sequence.frame) if number == 0 else None)
+        state = self.style, self.substate, self.speed
+        if self._stop_travel[0] != state:
+            stop = self._link_from_here(self.table.idle(self.style), 1.0)
+            self._stop_travel = state, sum(_travel(clip, clip.rate) for clip in (stop.clips if stop else ()))
+        return distance + self._stop_travel[1]
 
     def complete(self, links_ended: int = 0) -> None:
         """Retire the requests that have nothing left to play."""
@@ -237,3 +237,9 @@ class MotionPlayback:
                 return
             if earlier.links and earlier.command & barriers:
                 return
+
+
+def _travel(clip: MotionClip, rate: float, from_frame: int | None = None) -> float:
+    """How far ahead the rest of a clip carries a body."""
+    first, last = (clip.low, clip.high) if rate > 0.0 else (clip.high, clip.low)
+    return clip.travel[last][1] - clip.travel[first if from_frame is None else from_frame][1]

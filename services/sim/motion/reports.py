@@ -43,6 +43,18 @@ class Reporter:
         self._mouse_reported_at = -math.inf
         self._mouse_speed = 0.0  # as observers were told; to the right is positive
 
+    @property
+    def due(self) -> float:
+        """When there will next be something to report, if the body goes on as it is."""
+        actor = self._actor
+        if self.state_owed or self.mouse_turning or actor.awake != self._was_moving:
+            return -math.inf
+        if actor.body.cell != self._reported.cell:
+            return -math.inf
+        if actor.awake or self._position_owed or self._has_moved():
+            return self._reported_at + self.interval
+        return math.inf
+
     def send_state(self, raw_state: RawMotionState, action: int = 0) -> None:
         """Send a MoveToState. Like the retail client, it leaves out every field that has its default."""
         actor = self._actor

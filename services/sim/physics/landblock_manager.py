@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from typing import Final
 
-from common.position import BLOCK_SIZE, LAST_BLOCK, blocks_around, is_indoors
+from common.position import BLOCK_SIZE, FIRST_INDOOR_CELL, LAST_BLOCK, blocks_around
 from common.world.spatial_hash import SpatialHash
 from common.world.static_world import StaticWorld
 from services.sim.physics.loaded_landblock import LoadedLandblock, OutdoorStatic
@@ -57,7 +57,7 @@ class LandblockManager:
 
     def stream(self, cells: Iterable[int], budget: float) -> None:
         self._round += 1
-        anchors = {(cell >> 16, is_indoors(cell)) for cell in cells}
+        anchors = {(cell >> 16, cell & 0xFFFF >= FIRST_INDOOR_CELL) for cell in cells}
         if anchors != self._anchors:
             self._anchors = anchors
             self._want()

@@ -70,6 +70,7 @@ class GameObject:
     def start_from(self, description: CreateObject) -> None:
         physics, weenie = description.physics, description.weenie
         self.description = description
+        self._info: ObjectInfo | None = None
         self.sequences = SequenceFilter(physics.sequences)
         self.model = description.model
         self.state = physics.state
@@ -198,6 +199,15 @@ class GameObject:
         )
 
     def info(self) -> ObjectInfo:
+        """The same one for everyone who asks, until it is `outdated`."""
+        if self._info is None:
+            self._info = self._new_info()
+        return self._info
+
+    def outdated(self) -> None:
+        self._info = None
+
+    def _new_info(self) -> ObjectInfo:
         physics, model = self.description.physics, self.model
         return ObjectInfo(
             guid=self.guid,

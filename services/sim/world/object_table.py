@@ -33,7 +33,7 @@ class ObjectTable:
         self.things: dict[int, GameObject] = {}
         self.carriers: dict[int, str] = {}  # the account that carries an item, or has its chest open
         self.poses = PoseBuffer()
-        self._changed = changed
+        self._on_change = changed
         self._held: defaultdict[int, set[int]] = defaultdict(set)  # by parent
         self._warned_full = False
 
@@ -71,7 +71,7 @@ class ObjectTable:
             thing.start_from(message)
             self._stand(thing)
             self._changed(thing)
-        elif message.physics.sequences.instance == thing.sequences.instance:
+        elif message.physics.sequences.instance == thing.sequences.instance and message != thing.description:
             self._merge(thing, message)
         return thing
 
@@ -185,6 +185,10 @@ class ObjectTable:
             thing.keeper = parent or container or thing.keeper
             self._stand(thing)
             self._changed(thing)
+
+    def _changed(self, thing: GameObject) -> None:
+        thing.outdated()
+        self._on_change(thing)
 
     def _is_another(self, thing: GameObject, message: CreateObject, account: str) -> bool:
         """Whether a description replaces the thing rather than adding to it."""

@@ -151,6 +151,30 @@ def test_out_of_sight_indoors_is_dormant_until_a_message_names_it():
     assert rig.place(THING).cell == LOWER_ROOM.cell
 
 
+def test_a_hosted_neighbour_that_comes_back_into_sight_needs_no_message_to_wake_it():
+    rig = Rig(UPPER_ROOM)
+    rig.enter("b", NEIGHBOUR, LOWER_ROOM)
+    rig.feed(creation(NEIGHBOUR, LOWER_ROOM, flags=0x8))
+    rig.run(FORGET_AFTER + 1)
+    assert not rig.knows(NEIGHBOUR)
+    rig.feed(UpdatePosition(NEIGHBOUR, UPPER_ROOM, 0, 1, 0, 1), to="b")
+    rig.run(0.6)
+    assert rig.knows(NEIGHBOUR)
+
+
+def test_one_who_leaves_a_crowd_is_soon_missed_and_is_forgotten_no_earlier_than_ace_forgets():
+    rig = Rig()
+    rig.feed(*(creation(THING + number, setup=None, motion_table=None) for number in range(200)))
+    rig.run(3)
+    rig.feed(UpdatePosition(THING, FAR_AWAY, 0, 1, 1, 0))
+    rig.run(2.5)
+    assert (rig.knows(THING), rig.knows(THING + 1)) == (False, True)
+    rig.run(FORGET_AFTER - 2.6)
+    assert THING in rig.sim.table.things
+    rig.run(3.5)
+    assert THING not in rig.sim.table.things
+
+
 def test_what_a_teleport_leaves_underground_is_gone_even_if_the_surface_is_near():
     rig, surface = Rig(UPPER_ROOM), replace(SPAWN, cell=UPPER_ROOM.cell & 0xFFFF0000 | 0x19)
     rig.feed(creation(THING, replace(UPPER_ROOM, x=22.0)))

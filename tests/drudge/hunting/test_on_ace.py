@@ -101,6 +101,7 @@ async def come_to_rest(bots):
     for bot in bots:
         await outfits.teleport(bot, "0x01D90102 [20 -44 0.005] 1 0 0 0")
         await bot.set_mode("peace")
+        await bot.select(None)  # or it is that one that is healed
         await bot.command("heal")
     await asyncio.sleep(6)
 
@@ -129,9 +130,8 @@ async def hunt_together(folder, ask_ace=as_described_anew):
             *map(hunt_through_mishaps, bots, STYLES, range(len(bots)), [profile] * len(bots))
         )
         await come_to_rest(bots)
-        for bot in bots:
-            ours = state_of(bot)
-            assert comparable(ours, KEYS) == comparable(await ask_ace(bot), KEYS)
+        ours = [comparable(state_of(bot), KEYS) for bot in bots]
+        assert ours == [comparable(await ask_ace(bot), KEYS) for bot in bots]
 
 
 @pytest.mark.live

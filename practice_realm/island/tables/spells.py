@@ -162,7 +162,7 @@ def _restoratives() -> Iterator[IslandSpell]:
 def _hostile() -> Iterator[IslandSpell]:
     for level, (bolt, weakness) in enumerate(((27, 3), (81, 1339))):
         cast = (SpellFlag.RESISTABLE, level, 3 + level)
-        least, points = 9 + 6 * level, 10 + 10 * level
+        least, points = 12 + 10 * level, 10 + 10 * level
         name, about = (
             f"Flame Bolt {_NUMERALS[level]}",
             f"Throws fire that does {least} to {least + 6} damage.",

@@ -37,7 +37,8 @@ def attach(instance: str | None = None, *, character: str = "") -> PendingBot:
     The character stays in the world when the block ends, or after `await bot.close()`.
     """
     user_settings.check("character", arguments.text("character", character))
-    settings = configs.load_settings(None, {"instance": _text("instance", instance)})
+    with _imports.own_packages():
+        settings = configs.load_settings(None, {"instance": _text("instance", instance)})
     stack = AsyncExitStack()
 
     async def open() -> Bot:

@@ -4,6 +4,7 @@ The launcher runs `python -m drudge.launch.child KIND NAME INSTANCE LAUNCHER_PID
 the instance's folder, or `-` for standard input, which keeps a config with passwords off the disk.
 """
 
+import gc
 import importlib
 import logging
 import os
@@ -79,7 +80,10 @@ def _watch(instance: Instance, name: str, launcher: int | None, stop: threading.
 def main(kind: str, name: str, instance_name: str, launcher: str, config_file: str) -> int:
     leave_ctrl_c_to_launcher()
     instance = Instance(instance_name)
+    gc.disable()  # modules are never garbage, so the collector need not walk them, now or later
     module = importlib.import_module(PROCESSES[kind].module)  # loads while the launcher gets ready
+    gc.freeze()
+    gc.enable()
     config_type = get_type_hints(module.run)["config"]
     if config_file == "-":
         config = sys.stdin.buffer.readline()  # as bytes, since it is UTF-8 whatever the code page is

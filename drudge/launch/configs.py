@@ -7,9 +7,7 @@ import sys
 import zlib
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, Final
-
-import msgspec
+from typing import TYPE_CHECKING, Any, Final
 
 from common import settings as user_settings
 from common import user_toml
@@ -23,7 +21,9 @@ from drudge.launch.dat_choice import DatChoice, choose_dats
 from practice_realm.server import config as realm_config
 from services.net.config import AccountConfig
 from services.sim.config import SimConfig
-from services.view import config as view_config
+
+if TYPE_CHECKING:
+    from services.view.config import ViewConfig
 
 log = logging.getLogger(__name__)
 
@@ -32,13 +32,6 @@ PRACTICE_PASSWORD: Final = "practice"
 WINDOW_REPORT_INTERVAL: Final = 0.2
 BOT_REPORT_INTERVAL: Final = 1.0  # the retail client's, which is under a quarter of the traffic in a crowd
 
-_SET_BY_COMMANDS: Final = ("instance", "dats", "character", "screenshot", "keys")
-_VIEW_KINDS: Final = {
-    field.name: field.type
-    for field in msgspec.structs.fields(view_config.ViewConfig)
-    if field.name not in _SET_BY_COMMANDS
-}
-
 
 def load_settings(
     file: Path | None, given: Mapping[str, Any], over_file: Mapping[str, Any] | None = None
@@ -46,7 +39,9 @@ def load_settings(
     """`given` are flags or arguments, None where left out. `over_file` is what a fleet file says."""
     settings = Settings()
     if table := user_settings.open_file(file):
-        view = _read_view(table.take_table("view"))
+        from drudge.launch.view_settings import read_view
+
+        view = read_view(table.take_table("view"))
         settings = Settings(**table.read(user_settings.KINDS, user_settings.CHECKS), view=view)
     chosen = {name: value for name, value in given.items() if value is not None}
     for name, value in chosen.items():
@@ -66,22 +61,6 @@ def load_settings(
             "--spawn is for the practice realm: a server decides that itself. Leave it or the server out."
         )
     return settings
-
-
-def _read_view(table: user_toml.Table) -> dict[str, Any]:
-    def check(name: str) -> user_toml.Check:
-        return lambda value: view_config.check(view_config.ViewConfig(**{name: value}))
-
-    bindings = table.take_table("keys")
-    keys = bindings.read(dict.fromkeys(view_config.DEFAULT_KEYS, str | list[str]), {})
-    so_far = {}
-    for action, bound in keys.items():  # one by one, so that a clash is blamed on its line
-        so_far[action] = bound
-        try:
-            view_config.key_bindings(so_far)
-        except DrudgeError as error:
-            raise bindings.fault(action, str(error)) from None
-    return table.read(_VIEW_KINDS, {name: check(name) for name in _VIEW_KINDS}) | {"keys": keys}
 
 
 def dat_choice(settings: Settings) -> DatChoice:
@@ -139,8 +118,10 @@ def sim(settings: Settings, dats: str, report_interval: float) -> SimConfig:
     )
 
 
-def view(settings: Settings, dats: str, character: str = "", screenshot: str = "") -> view_config.ViewConfig:
-    return view_config.ViewConfig(
+def view(settings: Settings, dats: str, character: str = "", screenshot: str = "") -> "ViewConfig":
+    from services.view.config import ViewConfig  # which loads every panel
+
+    return ViewConfig(
         instance=settings.instance, dats=dats, character=character, screenshot=screenshot, **settings.view
     )
 

@@ -4,8 +4,6 @@ import logging
 import re
 from typing import Final
 
-import regex  # unlike `re` it has a timeout, and knows .NET's `(?<name>…)` and `\p{L}`
-
 from common.text import printable
 
 log = logging.getLogger(__name__)
@@ -37,6 +35,8 @@ class Pattern:
 
     def __init__(self, text: str) -> None:
         """Raises ValueError if the text is no regular expression."""
+        import regex  # unlike `re` it has a timeout, and knows .NET's `(?<name>…)` and `\p{L}`
+
         self._text = text
         self.too_slow = False
         if _FULL_CASE_FOLDING.search("".join(text.split())):

@@ -17,27 +17,24 @@ _NAME: Final = r"(?P<name>.+?)"
 _RANK: Final = r"(?:, (?:refreshing|surpassing|but it is surpassed by) .+)?"
 
 # The outcome, whether the character is the caster, and the sentence. The first that fits counts.
-_SENTENCES: Final = [
-    (outcome, ours, re.compile(pattern))
-    for outcome, ours, pattern in (
-        ("damaged", True, rf"{_BOASTS}You \w+ {_NAME} {_BOLT}"),
-        ("damaged", False, rf"{_BOASTS}{_NAME} \w+ you {_BOLT}"),
-        ("damaged", True, rf"With {_SPELL} you drain {_VITAL} from {_NAME}\."),
-        ("restored", True, rf"With {_SPELL} you restore {_VITAL} to {_NAME}\."),
-        ("damaged", True, rf"You cast {_SPELL} and drain {_VITAL}\."),
-        ("restored", True, rf"You cast {_SPELL} and restore {_VITAL}\."),
-        ("restored", True, rf"You cast {_SPELL} on yourself and lose .+ and also gain {_VITAL}"),
-        ("restored", True, rf"You gain {_VITAL} due to casting {_SPELL} on .+"),
-        ("damaged", False, rf"{_NAME} casts {_SPELL} and drains {_VITAL}\."),
-        ("restored", False, rf"{_NAME} casts {_SPELL} and restores {_VITAL}\."),
-        ("damaged", False, rf"You lose {_VITAL} due to {_NAME} casting {_SPELL} on you"),
-        ("restored", False, rf"You gain {_VITAL} due to {_NAME} casting {_SPELL} on you"),
-        ("resisted", False, rf"You resist the spell cast by {_NAME}"),
-        ("resisted", True, rf"{_NAME} resists your spell"),
-        ("enchanted", True, rf"You cast {_SPELL} on (?:yourself|{_NAME}){_RANK}(?<!\.)"),
-        ("enchanted", False, rf"{_NAME} cast {_SPELL} on you{_RANK}"),
-    )
-]
+_SENTENCES: Final = (
+    ("damaged", True, rf"{_BOASTS}You \w+ {_NAME} {_BOLT}"),
+    ("damaged", False, rf"{_BOASTS}{_NAME} \w+ you {_BOLT}"),
+    ("damaged", True, rf"With {_SPELL} you drain {_VITAL} from {_NAME}\."),
+    ("restored", True, rf"With {_SPELL} you restore {_VITAL} to {_NAME}\."),
+    ("damaged", True, rf"You cast {_SPELL} and drain {_VITAL}\."),
+    ("restored", True, rf"You cast {_SPELL} and restore {_VITAL}\."),
+    ("restored", True, rf"You cast {_SPELL} on yourself and lose .+ and also gain {_VITAL}"),
+    ("restored", True, rf"You gain {_VITAL} due to casting {_SPELL} on .+"),
+    ("damaged", False, rf"{_NAME} casts {_SPELL} and drains {_VITAL}\."),
+    ("restored", False, rf"{_NAME} casts {_SPELL} and restores {_VITAL}\."),
+    ("damaged", False, rf"You lose {_VITAL} due to {_NAME} casting {_SPELL} on you"),
+    ("restored", False, rf"You gain {_VITAL} due to {_NAME} casting {_SPELL} on you"),
+    ("resisted", False, rf"You resist the spell cast by {_NAME}"),
+    ("resisted", True, rf"{_NAME} resists your spell"),
+    ("enchanted", True, rf"You cast {_SPELL} on (?:yourself|{_NAME}){_RANK}(?<!\.)"),
+    ("enchanted", False, rf"{_NAME} cast {_SPELL} on you{_RANK}"),
+)
 
 
 class SpellLine(NamedTuple):
@@ -59,7 +56,7 @@ def read_spell_line(message: object) -> SpellLine | None:
     if not 0 < len(text := magic_text(message)) <= _LONGEST:
         return None
     for outcome, ours, pattern in _SENTENCES:
-        if found := pattern.fullmatch(text):
+        if found := re.fullmatch(pattern, text):
             word = found.groupdict("").get
             amount, vital = int(word("amount", "0")), word("vital", "health").lower()
             return SpellLine(

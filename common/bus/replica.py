@@ -17,6 +17,7 @@ from common.text import printable
 BY_ACCOUNT: Final = "account:"  # before an account, where it must not be taken for a character's name
 
 _FALLEN_KEPT: Final = 2000
+_SHARED_KEPT: Final = 5000
 
 S = TypeVar("S", bound=topics.State)
 
@@ -33,6 +34,7 @@ class WorldReplica:
         self.objects: defaultdict[str, dict[int, topics.ObjectInfo]] = defaultdict(dict)
         # A creature may die and vanish before anyone has looked at it again.
         self.fallen: Cache[int, topics.ObjectInfo] = Cache(_FALLEN_KEPT)
+        self._latest: Cache[int, topics.ObjectInfo] = Cache(_SHARED_KEPT)
         self.links: dict[str, topics.LinkFigures] = {}
         self.lateness: tuple[float, ...] = ()  # of the sim's ticks, over the last second that it reported
         self.snapshot = topics.Snapshot(0, b"")
@@ -51,12 +53,12 @@ class WorldReplica:
             case topics.Snapshot():
                 self.snapshot, self.poses = message, Poses(message.poses)
             case topics.ObjectSeen():
-                self.objects[message.account][message.object.guid] = message.object
+                self.objects[message.account][message.object.guid] = self._shared(message.object)
             case topics.ObjectGone():
                 if (last := self.objects[message.account].pop(message.guid, None)) and last.dead:
                     self.fallen.put(last.guid, last)
             case topics.ObjectsListed():
-                self.objects[message.account] = {thing.guid: thing for thing in message.objects}
+                self.objects[message.account] = {thing.guid: self._shared(thing) for thing in message.objects}
                 self.listed.add(message.account)
             case topics.State():
                 self._states[type(message)][message.account] = message
@@ -105,6 +107,13 @@ class WorldReplica:
     def position_of(self, guid: int) -> Position | None:
         pose = self.poses.get(guid)
         return pose.position if pose else None
+
+    def _shared(self, info: topics.ObjectInfo) -> topics.ObjectInfo:
+        """One copy for all the characters who see an object, of whom a crowd has hundreds."""
+        if (latest := self._latest.get(info.guid)) and latest == info:
+            return latest
+        self._latest.put(info.guid, info)
+        return info
 
     def _forget(self) -> None:
         self.described = False

@@ -5,6 +5,7 @@ only its sockets are left out.
 """
 
 import asyncio
+import gc
 import importlib
 import itertools
 import math
@@ -21,7 +22,7 @@ from msgspec import Struct
 import drudge
 from common.bus import frames
 from common.bus.poses import TICK_SECONDS
-from common.bus.topics import TOPICS
+from common.bus.topics import TOPICS, CreatureKilled
 from common.dat.library import Dats
 from common.position import FIRST_INDOOR_CELL, Position
 from drudge.bots.world import place_of
@@ -55,7 +56,7 @@ class TimedSimulation(Simulation):
     def __init__(self, dats: Dats, report_interval: float) -> None:
         super().__init__(dats, report_interval)
         self.seconds = [0.0]  # for each tick, with what arrived before it
-        self.metres = 0.0
+        self.metres, self.kills = 0.0, 0
         self._points: dict[int, tuple[float, float, float]] = {}
 
     def from_net(self, message: Struct) -> None:
@@ -69,6 +70,7 @@ class TimedSimulation(Simulation):
         messages = super().tick()
         self._send(messages, began)
         self.seconds.append(0.0)
+        self.kills += sum(isinstance(message, CreatureKilled) for message in messages)
         for guid, actor in self.motion_world.players.items():
             self.metres += math.dist(self._points.get(guid, actor.point), actor.point)
             self._points[guid] = actor.point
@@ -103,10 +105,10 @@ class Players:
         await self._run_to(bot, (room.offset(dice.uniform(-1, 1), dice.uniform(-1, 1)) for room in rooms))
 
     async def hunt(self, bot: drudge.Bot) -> None:
-        """With prey put down near it as fast as it can kill."""
+        """Prey is put down near it every few seconds. It casts no buffs, which would fill the whole run."""
         realm, offset = self._realm, partial(random.Random(bot.account).uniform, -REACH, REACH)
         east, north, _ = realm.player(bot.name).position.world
-        hunting = asyncio.create_task(drudge.hunt(bot, report_every=None))
+        hunting = asyncio.create_task(drudge.hunt(bot, buffs=[], report_every=None))
         while not hunting.done():
             x, y = east + offset(), north + offset()
             ground = realm.world.static_world.height_at(x, y) or 0.0
@@ -139,10 +141,11 @@ def measure(
 
     async def script(*bots: drudge.Bot) -> dict[str, float]:
         entering = sum(sim.seconds)
+        gc.freeze()  # or the sim would be timed while the collector walks the realm and the bots
         async with asyncio.TaskGroup() as group:
             playing = [group.create_task(play(players, bot)) for bot in bots]
             await asyncio.sleep(WARM_UP)
-            sim.seconds, sim.metres, players.failed_legs = [0.0], 0.0, 0
+            sim.seconds, sim.metres, sim.kills, players.failed_legs = [0.0], 0.0, 0, 0
             await asyncio.sleep(SECONDS)
             for each in playing:
                 each.cancel()
@@ -151,6 +154,7 @@ def measure(
                 "tick_p99_ms": statistics.quantiles(sim.seconds, n=100)[98] * 1000,
                 "metres": sim.metres,
                 "metres_per_cpu_s": sim.metres / sum(sim.seconds),
+                "kills": sim.kills,
                 "failed_legs": players.failed_legs,
                 "entering_ms_each": entering / len(bots) * 1000,
             }

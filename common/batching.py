@@ -4,19 +4,19 @@ import math
 import time
 from typing import Final
 
-_FOR_EACH_NEIGHBOUR: Final = 0.00005  # seconds
-_LONGEST: Final = 0.005  # which a ping may seem longer by
+_FOR_EACH_NEIGHBOUR: Final = 0.0001  # seconds
 
 
 class Batching:
     """For a loop that wakes on every arrival. One with a single account is never held up."""
 
-    def __init__(self) -> None:
-        self._turned_at = -math.inf
+    def __init__(self, longest: float) -> None:
+        """`longest` is the most seconds by which an arrival may be held up."""
+        self._longest, self._turned_at = longest, -math.inf
 
     def pause(self, accounts: int, until: float = math.inf) -> None:
         """Call it before each turn. It sleeps if the last began only just now, but not beyond `until`."""
-        gap = min((accounts - 1) * _FOR_EACH_NEIGHBOUR, _LONGEST)
+        gap = min((accounts - 1) * _FOR_EACH_NEIGHBOUR, self._longest)
         if (left := min(self._turned_at + gap, until) - time.perf_counter()) > 0.0:
             time.sleep(left)
         self._turned_at = time.perf_counter()

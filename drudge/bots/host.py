@@ -5,6 +5,7 @@ import logging
 import os
 import sys
 import threading
+import time
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -31,6 +32,7 @@ from drudge.launch.processes import BotsConfig, BotSpec, FleetBots, bots_roster
 log = logging.getLogger(__name__)
 
 _POLL_SECONDS: Final = 0.1
+_TIMINGS_SECONDS: Final = 0.5  # between two files of them
 _REST_SECONDS: Final = 1.0  # before a bot that has ended is run again
 
 
@@ -113,6 +115,7 @@ class _Host:
         self._can_write = True
         self._outcomes: dict[str, str] = {}
         self._timings: list[Timing] = []
+        self._timings_due_at = 0.0
         self._spool = timings_spool(self._instance)
         self._faults_printed: set[tuple[type, tuple[int, ...]]] = set()
         self._mains: dict[str, Main | BaseException] = {}
@@ -141,7 +144,7 @@ class _Host:
             programs: list[asyncio.Future[bool]] = [bots[spec] for spec in bots if spec.has_program]
             programs = programs or [asyncio.Future()]
             while not self._stop.is_set() and (await asyncio.wait(programs, timeout=_POLL_SECONDS))[1]:
-                self._send_timings()
+                self._send_timings_if_due()
             self._send_timings()
             for bot in bots.values():
                 bot.cancel()
@@ -172,7 +175,8 @@ class _Host:
                 for spec in self._wanted - before:
                     owners.start(spec, self._play_over_and_over(connection, spec, owners))
             await asyncio.sleep(_POLL_SECONDS)
-            self._send_timings()
+            self._send_timings_if_due()
+        self._send_timings()
         if cancelled := [task for spec in self._wanted for task in owners.cancel(spec)]:
             await asyncio.wait(cancelled)
 
@@ -228,6 +232,11 @@ class _Host:
         repeat = self._fleet.follows_roster and fault in self._faults_printed
         self._faults_printed.add(fault)
         return repeat
+
+    def _send_timings_if_due(self) -> None:
+        if (now := time.perf_counter()) >= self._timings_due_at:
+            self._timings_due_at = now + _TIMINGS_SECONDS
+            self._send_timings()
 
     def _send_timings(self) -> None:
         if self._timings:

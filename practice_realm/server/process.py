@@ -11,11 +11,12 @@ from typing import Final
 
 import msgspec
 
+from common.batching import Batching
 from common.dat.library import Dats
 from common.errors import DrudgeError
 from practice_realm.island import ensure_island
 from practice_realm.server.config import ServerConfig
-from practice_realm.server.realm import Realm
+from practice_realm.server.realm import TICK, Realm
 from practice_realm.server.referee.fouls import Foul
 
 log = logging.getLogger(__name__)
@@ -23,6 +24,7 @@ log = logging.getLogger(__name__)
 HOST: Final = "127.0.0.1"
 
 _STOP_CHECK: Final = 0.1  # seconds
+_READING_SECONDS: Final = 0.002  # what is read after a tick is due waits for the next
 _MAX_READS: Final = 2000  # from one socket between ticks
 _RECEIVE_BUFFER: Final = 4 << 20
 
@@ -45,7 +47,9 @@ def run(config: ServerConfig, stop: threading.Event, on_ready: Callable[[int], N
         port = sockets[0].getsockname()[1]
         log.info("The realm listens on %s:%d, with the world in %s", HOST, port, dats.folder)
         on_ready(port)
+        batching = Batching(TICK)
         while not stop.is_set():
+            batching.pause(len(realm.world.players), until=realm.deadline - _READING_SECONDS)
             _serve(realm, sockets)
 
 

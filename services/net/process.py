@@ -29,6 +29,7 @@ from services.net.sockets import Sockets, resolve
 log = logging.getLogger(__name__)
 
 _LONGEST_SLEEP: Final = 0.1  # the stop event cannot wake a poll
+_LONGEST_BATCH: Final = 0.008  # seconds, which a ping may seem longer by
 _OTHER_DESCRIPTORS: Final = 256
 _DAT_OF_ROLE: Final = {
     "portal": login.PORTAL_DAT,
@@ -70,7 +71,7 @@ def run(config: NetConfig, stop: threading.Event) -> None:
             if fleet.sims
             else stack.enter_context(Bus.serve(instance, "net"))
         )
-        batching = Batching()
+        batching = Batching(_LONGEST_BATCH)
         try:
             while not stop.is_set():
                 batching.pause(len(net.accounts))

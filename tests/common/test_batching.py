@@ -9,7 +9,7 @@ from common import batching
     ("accounts", "work", "until", "slept"),
     [
         (1, 0.0, 9.0, 0.0),
-        (21, 0.0, 9.0, 0.001),
+        (11, 0.0, 9.0, 0.001),
         (500, 0.002, 9.0, 0.003),
         (500, 0.006, 9.0, 0.0),
         (500, 0.0, 0.001, 0.001),
@@ -21,7 +21,7 @@ def test_a_turn_waits_by_the_size_of_the_fleet(monkeypatch, accounts, work, unti
         perf_counter=lambda: now[0], sleep=lambda seconds: now.insert(0, now[0] + seconds)
     )
     monkeypatch.setattr(batching, "time", clock)
-    loop = batching.Batching()
+    loop = batching.Batching(longest=0.005)
     loop.pause(accounts)
     now[0] += work
     loop.pause(accounts, until)

@@ -124,6 +124,12 @@ class ReportChecker:
     def _judge_stamps(self, stamps: Stamps, facts: PlayerFacts, position: Position) -> bool:
         """True if the report was made from where the server last put the player."""
         given, last = facts.stamps, self._stamps or stamps
+        if stamps == given == self._stamps and self._completed_teleport in (
+            None,
+            stamps.teleport,
+        ):  # nearly all
+            self._behind_since = math.inf
+            return True
         if stamps == given:
             self._behind_since = math.inf
         elif stamps != last or self._behind_since == math.inf:

@@ -23,7 +23,7 @@ from services.sim.character.lobby import LobbyRelay
 from services.sim.character.pacing import Pacer
 from services.sim.character.scheduler import CommandScheduler
 from services.sim.character.states import StateStore
-from services.sim.character.tasks import TaskFailed
+from services.sim.character.tasks import NEXT_TICK, TaskFailed
 from services.sim.navigation.planner import Planner
 from services.sim.portals.portal_map import PortalMap
 from services.sim.world.object_table import ObjectTable
@@ -191,10 +191,11 @@ class HostedAccount:
 
     def _idle(self, character: Character) -> Idling | None:
         controller, scheduler = character.controller, self.scheduler
-        if not (controller and scheduler) or (due := controller.due) == -math.inf:
+        if not (controller and scheduler) or NEXT_TICK in (waits := scheduler.waits()):
             return None
-        waits = scheduler.waits() + character.background_waits()
-        return Idling(controller.actor, min(due, character.next_review), waits)
+        if (due := controller.due) == -math.inf:
+            return None
+        return Idling(controller.actor, min(due, character.next_review), waits + character.background_waits())
 
     def _relog_if_stuck(self, character: Character) -> None:
         if character.phase.is_overdue(character.now - max(character.phase_since, character.net_back_at)):

@@ -35,6 +35,7 @@ class Runner:
         self._actor = controller.actor
         self._body = controller.actor.body
         self._run = False
+        self._speed: tuple[object, float] = None, 0.0  # and what it was worked out from
         self._mark, self._marked_at = self.here, 0.0  # where it last made headway
 
     @property
@@ -48,7 +49,9 @@ class Runner:
     @property
     def speed(self) -> float:
         """Metres a second, at the gait with which it last set off."""
-        return Jumper(self.abilities).speed(self._run) * self._body.scale
+        if self._speed[0] != (gait := (self._actor.interpreter.abilities, self._run)):
+            self._speed = gait, Jumper(self.abilities).speed(self._run) * self._body.scale
+        return self._speed[1]
 
     @property
     def stride(self) -> float:

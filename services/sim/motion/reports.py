@@ -52,7 +52,7 @@ class Reporter:
         if actor.body.cell != self._reported.cell:
             return -math.inf
         if actor.awake or self._position_owed or self._has_moved():
-            return self._reported_at + self.interval
+            return min(self._reported_at + self.interval, self._repeat_at)
         return math.inf
 
     def send_state(self, raw_state: RawMotionState, action: int = 0) -> None:

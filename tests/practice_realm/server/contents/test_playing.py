@@ -71,7 +71,7 @@ def test_a_new_character_beats_two_drudges_and_loots_them(play, gear):
             prey = bot.nearest(name="Drudge", kind="monster", where=lambda it: not it.dead)
             while not prey.dead:
                 if bot.mana.current < 15:  # after a run of resists and fizzles
-                    await bot.cast("Stamina to Mana")
+                    await bot.cast("Stamina to Mana Self")
                 await (bot.attack(prey) if gear else bot.cast("Flame Bolt", prey, approach=True))
         await asyncio.sleep(2)
         for corpse in bot.find(kind="corpse"):

@@ -11,7 +11,7 @@ from common.text import printable
 from drudge.fleets.sims import check_sims
 
 BUILT_IN_BOTS: Final = ("wander", "hunt")
-_NUMBER: Final = r"(\d{1,9}(?:[.,]\d{1,2})?)"
+_NUMBER: Final = r"(\d{1,9}(?:,\d{1,2})?|\d{0,9}\.\d{1,20})"  # 1,000 could be one or a thousand
 _DURATION: Final = re.compile(rf"(?:{_NUMBER} ?h ?)?(?:{_NUMBER} ?m(?:in)? ?)?(?:{_NUMBER} ?s?)?", re.I)
 KINDS: Final = {"duration": str | float, "ramp": float, "spread": float, "label": bool, "sims": int}
 

@@ -18,7 +18,18 @@ def fleet_of(folder, text, bot=None, **flags):
 
 @pytest.mark.parametrize(
     ("text", "seconds"),
-    [("90", 90), (2.5, 2.5), ("90s", 90), (" 10 min", 600), ("1h30m", 5400), ("1,5H", 5400), ("1m 5s", 65)],
+    [
+        ("90", 90),
+        (2.5, 2.5),
+        ("90s", 90),
+        (" 10 min", 600),
+        ("1h30m", 5400),
+        ("1,5H", 5400),
+        ("1m 5s", 65),
+        (0.125, 0.125),
+        (".5m", 30),
+        (str(10 / 3), 10 / 3),
+    ],
 )
 def test_a_duration(text, seconds):
     assert parse_duration(text) == seconds

@@ -53,9 +53,10 @@ class SpawnPlan(NamedTuple):
 
 
 GREETINGS: Final = (
-    "Welcome! Try the door of the house over there: it opens when you use it.",
+    "Welcome! Drudges forage to the east and camp to the south-east. Wield a weapon before you go.",
+    "A key lies by the well. It opens the chest beside the Grocer, who buys whatever you loot.",
     "The portal leads down to a dungeon, and another there brings you back.",
-    "Keep clear of the beasts to the south-east, unless you like being chased.",
+    "Try the door of the house over there: it opens when you use it.",
 )
 
 _HUMAN: Final = ServerModel(0x02000001, 0x09000001)  # in the retail files too

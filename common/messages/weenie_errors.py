@@ -123,7 +123,16 @@ def describe(code: int, text: str = "") -> str:
         sentence = sentence.replace("{}", text)
     else:
         sentence = sentence.replace("{}", "Someone" if sentence.startswith("{}") else "it")
-    return f"{sentence.strip()} (0x{code:04X})"
+    return sentence.strip() + _suffix(code)
+
+
+def without_code(line: str, code: int) -> str:
+    """A line that `describe` gave, for a player. The code stays if Drudge has no words for it."""
+    return line.removesuffix(_suffix(code)) if code in _sentences() else line
+
+
+def _suffix(code: int) -> str:
+    return f" (0x{code:04X})"
 
 
 @functools.cache

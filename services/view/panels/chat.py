@@ -3,6 +3,8 @@
 from collections import deque
 from typing import Final
 
+from msgspec.structs import replace
+
 from common.bus import frames, topics
 from common.handlers import on
 from services.view.ui import imgui, widgets
@@ -25,6 +27,7 @@ MAX_DRAFT_LENGTH: Final = 255
 _FIRST_TABS: Final = ("", "Local", "Tells")  # "" has every line. The others come with their first line
 _CHANNEL_OF_TAB: Final = {channel[0].upper() + channel[1:]: channel for channel in topics.CHANNELS}
 _RESTING_OPACITY: Final = 0.66
+_ROOM_FOR_HOT_BAR: Final = 420
 
 
 class ChatPanel(WindowPanel):
@@ -190,6 +193,11 @@ class ChatPanel(WindowPanel):
             or self._wants_focus
             or self._focusing
         )
+
+    def usual_place(self, room: float) -> Placement:
+        place = super().usual_place(room)
+        width, height = place.size
+        return replace(place, size=(min(width, room - _ROOM_FOR_HOT_BAR), height))
 
     def flags(self) -> "imgui.WindowFlags":
         flags = imgui.WindowFlags

@@ -4,6 +4,7 @@ import math
 from typing import Final
 
 from common.bus import topics
+from common.handlers import on
 from common.messages.flags import EquipLocation
 from services.view.ui import gauges, imgui
 from services.view.ui.key_actions import key_action, key_labels
@@ -17,6 +18,7 @@ CHARGE_SECONDS: Final = 1.0
 _MELEE_METRES: Final = 4.0
 _MELEE_LINGERS: Final = 1.0  # seconds, in which the foe is seen to fall
 _GRAB: Final = (0.85, 0.5, 0.12, 0.5)
+_MELEE_WEAPONS: Final = EquipLocation.MELEE_WEAPON | EquipLocation.TWO_HANDED
 _POWER_STEP: Final = 0.25
 _HEIGHTS: Final[tuple[topics.Height, ...]] = ("low", "middle", "high")
 
@@ -41,6 +43,7 @@ class CombatPanel(WindowPanel):
         self._keys = key_labels(ui.bindings)
         self._held_since: float | None = None
         self._melee_at = -math.inf
+        self._told_of_weapons = False
         self._asked: tuple[int, topics.Height, float] | None = None  # in the last Attack
 
     @key_action("combat_mode", "r", "grave_accent")
@@ -86,6 +89,16 @@ class CombatPanel(WindowPanel):
             self._melee_at = self.ui.now
         self.ui.camera.in_melee = self.ui.now - self._melee_at < _MELEE_LINGERS
 
+    @on(topics.CombatReport)
+    def _point_out_bare_hands(self, report: topics.CombatReport) -> None:
+        """At the first blow, since the sim takes up again a weapon that it put away for a spell."""
+        ui, state = self.ui, self._state
+        if self._told_of_weapons or not (self._asked and report.target == state.attacking):
+            return
+        if state.mode == "melee" and not self._wielded_locations() & _MELEE_WEAPONS:
+            self._told_of_weapons = True
+            ui.note("You are fighting bare-handed. To wield a weapon, double-click on it in the packs.")
+
     def double_click(self, guid: int) -> bool:
         info = self.ui.client.objects.get(guid)
         if info is None or info.kind != "monster" or info.dead or self._state.mode == "peace":
@@ -124,11 +137,15 @@ class CombatPanel(WindowPanel):
         if self._asked and self._asked[0] == self._state.attacking:
             self._attack(self._asked[0])
 
-    def _mode_of_weapon(self) -> topics.Mode:
+    def _wielded_locations(self) -> int:
         client, locations = self.ui.client, 0
         for guid in client.state(topics.Possessions).wielded:
             if (info := client.objects.get(guid)) and info.item:
                 locations |= info.item.location
+        return locations
+
+    def _mode_of_weapon(self) -> topics.Mode:
+        locations = self._wielded_locations()
         if locations & EquipLocation.CASTER:
             return "magic"
         return "missile" if locations & EquipLocation.MISSILE_WEAPON else "melee"

@@ -4,6 +4,7 @@ from typing import Final
 
 from common.bus import topics
 from common.handlers import on
+from common.messages.weenie_errors import without_code
 from services.view.ui.panel import Panel
 
 _REASONS: Final = {
@@ -19,4 +20,4 @@ class FailuresPanel(Panel):
     @on(topics.Result)
     def _explain(self, result: topics.Result) -> None:
         if result.id in self.ui.client.sent_commands and result.failure in _REASONS:
-            self.ui.note(result.detail or _REASONS[result.failure])
+            self.ui.note(without_code(result.detail, result.code) or _REASONS[result.failure])

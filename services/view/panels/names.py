@@ -1,4 +1,4 @@
-"""The names over nearby creatures, portals, corpses and life stones, and over whatever is selected."""
+"""The names over nearby creatures, landmarks and items on the ground, and over whatever is selected."""
 
 from typing import Final
 

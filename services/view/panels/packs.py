@@ -43,6 +43,7 @@ _LOAD_COLOURS: Final = ((0.3, 0.5, 0.25, 1.0), (0.7, 0.52, 0.15, 1.0), (0.7, 0.2
 class PacksPanel(WindowPanel):
     TITLE = "Packs"
     PLACE = Placement((1, 1), (-6, -46), (294, 490))
+    NARROW_PLACE = Placement((1, 1), (-6, -140), (294, 400))  # above the hot bar and the combat buttons
     BUTTON = "packs"
     HELP = (("{packs}", "Packs and equipment"),)
 

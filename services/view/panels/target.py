@@ -5,7 +5,7 @@ from typing import Final
 from common.bus import topics
 from common.handlers import on
 from services.view.ui import colours, gauges, widgets
-from services.view.ui.item_choices import can_be_taken
+from services.view.ui.items import can_be_taken
 from services.view.ui.key_actions import key_action, key_labels
 from services.view.ui.overlay import Overlay, packed
 from services.view.ui.panel import DrawnWorld, HudFrame, Panel, UiState

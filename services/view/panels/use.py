@@ -1,17 +1,15 @@
 """Selecting an object and using it."""
 
 import math
-from typing import Final
 
 from common.bus import topics
 from common.bus.reliable_channel import Joined
 from common.handlers import on
 from common.position import Position
+from services.view.ui.gui import DOUBLE_CLICK_SECONDS
 from services.view.ui.item_choices import use_object
 from services.view.ui.key_actions import key_action
 from services.view.ui.panel import Panel
-
-DOUBLE_CLICK_SECONDS: Final = 0.4
 
 
 class UsePanel(Panel):
@@ -27,9 +25,11 @@ class UsePanel(Panel):
     def _use_selected(self) -> None:
         use_object(self.ui, self.ui.selected)
 
-    @on(topics.ObjectGone, topics.ObjectsListed, Joined)
+    @on(topics.ObjectSeen, topics.ObjectGone, topics.ObjectsListed, Joined)
     def _deselect_if_gone(self, _: object) -> None:
-        if self.ui.selected not in self.ui.client.objects:
+        """What has been picked up is gone from the world too."""
+        info = self.ui.client.objects.get(self.ui.selected)
+        if info is None or info.container or info.parent:
             self.ui.selected = 0
 
     def click_world(self, guid: int, place: Position | None) -> None:

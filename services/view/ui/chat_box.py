@@ -5,6 +5,7 @@ from collections import deque
 from typing import Final, NamedTuple
 
 from common.bus.topics import Heard
+from common.messages.weenie_errors import without_code
 from common.text import printable
 
 MAX_LINES: Final = 500
@@ -54,7 +55,8 @@ class ChatBox:
         )
 
     def add_heard(self, heard: Heard) -> None:
-        text, speaker = heard.text, printable(heard.sender.strip()[:_LONGEST_NAME]) or "Someone"
+        text = without_code(heard.text, heard.code) if heard.code else heard.text
+        speaker = printable(heard.sender.strip()[:_LONGEST_NAME]) or "Someone"
         if heard.kind == "speech":
             text = f'{speaker} says, "{text}"'
         elif heard.kind == "tell":

@@ -8,8 +8,9 @@ from services.view.ui import imgui, theme
 
 FONT_TEXTURE: Final = 1  # ImGui's ids for the two textures
 ICON_TEXTURE: Final = 2
+DOUBLE_CLICK_SECONDS: Final = 0.45  # Windows allows 0.5, but ImGui requires less
 
-_SMALLEST_ROOM: Final = (560, 420)  # in a smaller window the panels shrink
+_SMALLEST_ROOM: Final = (720, 420)  # in a smaller window the panels shrink
 _LARGEST_ROOM: Final = (1920, 1080)  # and in a larger one they grow
 _LEAST_UNIT: Final = 0.65
 _MOST_UNIT: Final = 6.0
@@ -39,6 +40,7 @@ class Gui:
         imgui.set_current_context(self._context)
         self._io = io = self._context.io
         io.ini_filename = None
+        io.mouse_double_click_time = DOUBLE_CLICK_SECONDS
         io.backend_flags |= imgui.BackendFlags.RENDERER_HAS_TEXTURES
         io.backend_flags |= imgui.BackendFlags.RENDERER_HAS_VTX_OFFSET
         io.config_debug_highlight_id_conflicts = False

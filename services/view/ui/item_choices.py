@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from common.bus import topics
 from common.messages.flags import DescriptionFlag, EquipLocation, ItemType, Usable
 from common.rules import prices
-from services.view.ui.items import Choice, Item, Origin, item_of
+from services.view.ui.items import Choice, Item, Origin, can_be_taken
 from services.view.ui.panel import UiState
 from services.view.ui.widgets import shown_name
 
@@ -18,10 +18,6 @@ def choose(ui: UiState, item: Item, choice: Choice) -> None:
         choice.run(0)
 
 
-def can_be_taken(info: topics.ObjectInfo) -> bool:
-    return info.kind == "item" and info.item is not None and not _is_fixed(item_of(info, Origin.ON_SHOW))
-
-
 def use_object(ui: UiState, guid: int) -> None:
     """Does the usual thing with an object in the world. With 0 it uses the nearest."""
     client, info = ui.client, ui.client.objects.get(guid)
@@ -31,6 +27,8 @@ def use_object(ui: UiState, guid: int) -> None:
         client.command(topics.Open, target=guid)
     elif info and info.kind == "player":
         client.command(topics.OpenTrade, player=guid)
+    elif info and info.kind == "monster" and not info.usable:  # asking would break off the fight with it
+        ui.note(f"{shown_name(info.name)} cannot be used.")
     else:
         client.command(topics.Use, target=guid)
 
@@ -209,7 +207,3 @@ def _works_on(tool: Item, target: topics.ObjectInfo) -> bool:
 def _stacks_on(item: Item, there: Item) -> bool:
     alike = item.weenie.weenie_class == there.weenie.weenie_class
     return alike and there.count < (there.weenie.max_stack_size or 1)
-
-
-def _is_fixed(item: Item) -> bool:
-    return bool(item.weenie.description_flags & DescriptionFlag.STUCK)

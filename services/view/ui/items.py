@@ -10,11 +10,13 @@ from typing import Any, Final, NamedTuple
 from msgspec import Struct
 
 from common.bus import topics
+from common.messages.flags import DescriptionFlag
 from common.messages.objects import Weenie, weenie_from
 from common.text import printable
 from services.view.client_state import ClientState
 
 _LONGEST_NAME: Final = 80
+_STUCK: Final = DescriptionFlag.STUCK.value
 _INTERRUPTIONS: Final = ("overridden", "disconnected", "teleported", "no_path", "stuck")
 
 
@@ -50,6 +52,12 @@ def item_of(info: topics.ObjectInfo, origin: Origin) -> Item:
     name = printable(info.name[:_LONGEST_NAME])
     figures = facts.count, facts.value, facts.burden, facts.location, info.container
     return Item(info.guid, origin, name, weenie, icon or (0,), *figures)
+
+
+def can_be_taken(info: topics.ObjectInfo) -> bool:
+    if info.kind != "item" or info.item is None:
+        return False
+    return not (info.item.weenie and weenie_from(info.item.weenie).description_flags & _STUCK)
 
 
 def items_of(client: ClientState, guids: Iterable[int], origin: Origin) -> list[Item]:

@@ -10,6 +10,7 @@ from common.text import printable
 from services.view.client_state import ClientState
 from services.view.ui import colours
 from services.view.ui.colours import Colour
+from services.view.ui.items import can_be_taken
 
 LONGEST_LABEL: Final = 48
 
@@ -29,6 +30,7 @@ class Marker(NamedTuple):
 _CORPSE: Final = Style((0.78, 0.76, 0.72, 1.0), sides=3, reach=22.0)
 _VENDOR: Final = Style((0.5, 1.0, 0.75, 1.0), sides=4)
 _LIFE_STONE: Final = Style((0.55, 0.8, 1.0, 1.0), sides=4)
+_ITEM: Final = Style(colours.PARCHMENT, reach=18.0)  # a key in the grass is a few pixels wide. It has no blip
 _BY_KIND: Final = {
     "player": Style(colours.WHITE),
     "npc": Style((1.0, 0.95, 0.45, 1.0)),
@@ -47,7 +49,7 @@ class Markers:
         if self._version != self._client.objects_version:
             self._version = self._client.objects_version
             self._by_guid = {
-                guid: Marker(_label(info.name, info.role), style, info.on_radar)
+                guid: Marker(_label(info.name, info.role), style, info.on_radar and style is not _ITEM)
                 for guid, info in self._client.objects.items()
                 if not (info.container or info.parent or info.hidden or info.ui_hidden)
                 if (style := style_of(info))
@@ -62,6 +64,8 @@ def style_of(info: ObjectInfo) -> Style | None:
         return _CORPSE
     if info.item and info.item.weenie and _is_life_stone(info.item.weenie):
         return _LIFE_STONE
+    if info.role == "container" or (can_be_taken(info) and not info.missile):
+        return _ITEM
     return _BY_KIND.get(info.kind)
 
 

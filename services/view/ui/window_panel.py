@@ -73,6 +73,10 @@ class WindowPanel(Panel):
     def flags(self) -> imgui.WindowFlags:
         return imgui.WindowFlags.NONE
 
+    def usual_place(self, room: float) -> Placement:
+        """Where it is until the player moves it, on a screen that is `room` wide at a scale of 1."""
+        return self.NARROW_PLACE if self.NARROW_PLACE and room < _WIDE_SCREEN else self.PLACE
+
     def contents(self, frame: HudFrame) -> None:
         raise NotImplementedError
 
@@ -111,12 +115,11 @@ class WindowPanel(Panel):
 
     def _move_into_place(self) -> None:
         """Keeps all of it on the screen."""
-        gui, place = self.ui.gui, self._place
-        if place is self.PLACE and self.NARROW_PLACE and gui.size[0] < _WIDE_SCREEN * gui.unit:
-            place = self.NARROW_PLACE
+        gui = self.ui.gui
         state = gui.size, gui.unit, self.bounds
         if state == self._placed_for:
             return
+        place = self.usual_place(gui.size[0] / gui.unit) if self._place is self.PLACE else self._place
         self._placed_for, size = state, self.bounds[2:]
         if all(self.PLACE.size):
             wanted = (max(pair) * gui.unit for pair in zip(place.size, _LEAST_SIZE, strict=True))

@@ -80,20 +80,22 @@ def test_the_targets_health_is_a_bar_over_it(harness):
 
 
 @pytest.mark.parametrize(
-    ("info", "marked"),
+    ("info", "named", "on_radar"),
     [
-        (item(description_flags=DescriptionFlag.LIFE_STONE), True),
-        ({**item(), "role": "corpse"}, True),
-        ({**item(), "role": "vendor"}, True),
-        (item(), False),
+        (item(description_flags=DescriptionFlag.LIFE_STONE), True, True),
+        ({**item(), "role": "corpse"}, True, True),
+        ({**item(), "role": "vendor"}, True, True),
+        ({**item(description_flags=DescriptionFlag.STUCK), "role": "container"}, True, False),
+        (item(), True, False),
+        (item(description_flags=DescriptionFlag.STUCK), False, False),
     ],
-    ids=["life stone", "corpse", "vendor", "apple"],
+    ids=["life stone", "corpse", "vendor", "chest", "apple", "fixture"],
 )
-def test_landmarks_are_named_and_on_the_radar(harness, info, marked):
+def test_landmarks_are_named_and_on_the_radar(harness, info, named, on_radar):
     harness.viewer.ui.panels_shown = True
     harness.fly_to(town(84, 60))
-    harness.sim.put(OTHER, town(84, 70), **item())
+    harness.sim.put(OTHER, town(84, 70), **item(description_flags=DescriptionFlag.STUCK))
     plain = harness.render()
     harness.sim.put(OTHER, town(84, 70), **info)
     across = np.flatnonzero(changed(plain, harness.render()).any(axis=0)) / SIZE[0]
-    assert ((abs(across - 0.5) < 0.1).any(), (across > 0.8).any()) == (marked, marked)
+    assert ((abs(across - 0.5) < 0.1).any(), (across > 0.8).any()) == (named, on_radar)

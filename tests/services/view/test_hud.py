@@ -1,6 +1,7 @@
 from common.bus import topics
 from common.bus.node import Joined
 from common.handlers import marked
+from common.messages.weenie_errors import describe
 from services.view.camera import Camera
 from services.view.client_state import ClientState
 from services.view.config import DEFAULT_KEYS, ViewConfig
@@ -34,6 +35,24 @@ def test_the_chat_has_only_our_characters_lines_and_our_own_failures():
         topics.Result("one", sent[-1].id, "no_path"),
     )
     assert [line.text for line in hud.ui.chat.lines] == ['Carol says, "hello"', "There is no way there."]
+
+
+def test_a_notices_code_is_shown_only_if_there_are_no_words_for_it():
+    sent = []
+    hud = new_hud(sent.append)
+    hud.ui.client.command(topics.Use)
+    tell(hud, *(topics.Heard("one", "system", describe(code), code=code) for code in (0x0402, 0xFFF0)))
+    tell(hud, topics.Result("one", sent[-1].id, "refused", describe(0x001D), code=0x001D))
+    lines = [line.text for line in hud.ui.chat.lines]
+    assert lines == ["The spell fizzled.", describe(0xFFF0), "You are too busy."]
+
+
+def test_an_item_that_is_picked_up_is_no_longer_selected():
+    hud = tell(new_hud(), topics.ObjectsListed("one", [topics.ObjectInfo(7, "Key", "item")]))
+    hud.ui.selected = 7
+    assert tell(hud, topics.ObjectSeen("one", topics.ObjectInfo(7, "Key", "item"))).ui.selected == 7
+    taken = topics.ObjectInfo(7, "Key", "item", container=ALICE.guid)
+    assert tell(hud, topics.ObjectSeen("one", taken)).ui.selected == 0
 
 
 def test_an_object_that_goes_is_no_longer_selected():

@@ -31,7 +31,7 @@ from tests.services.view.fake_sim import (
 )
 from tests.services.view.render_harness import OTHER, SIZE, changed
 
-ROOMY = (640, 420)  # in which the panes have their full size
+ROOMY = (840, 420)  # in which the panes have their full size
 HUT = Frame((108.0, 60.0, 94.0), facing(30))
 WALL = Frame((26.0, 82.0, 94.0), facing(20))
 SHIRT, SHIRT_IMAGE, BRICK_IMAGE, FUR = 0x08000114, 0x05000114, 0x0500010D, 0x0800011B
@@ -157,7 +157,7 @@ def test_the_help_covers_the_names_and_the_chat_behind_it(harness):
         harness.sim.put(OTHER, town(84, 76), name="W" * 20)
         covered = harness.render(topics.Heard(ACCOUNT, "speech", "W" * 40, "Bob"), size=ROOMY)
     harness.viewer.ui.chat.clear()
-    difference = np.abs(covered - bare)[20:-20, 180:460]
+    difference = np.abs(covered - bare)[20:-20, 280:560]
     assert 0 < difference[:200].max() < 60  # the panel lets a fifth through
     assert 0 < difference[200:].max() < 60
 

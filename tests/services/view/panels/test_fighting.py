@@ -28,6 +28,31 @@ def test_the_target_key_goes_round_the_monsters_from_the_nearest(played):
     assert [guid for guid in seen[:3] if played.client.objects[guid].health] == [far]
 
 
+@pytest.mark.parametrize("armed", [False, True])
+def test_a_player_who_fights_bare_handed_is_told_once_and_a_buff_does_not_disarm(played, armed):
+    sword = played.guid_of("Practice Sword")
+    played.tap("i", "b")
+    if armed:
+        played.click("Practice Sword", times=2)
+        played.run(2)
+    played.click("Armor Self I", times=2)
+    played.run_until(lambda: "You cast Armor Self I on yourself" in played.chat)
+    played.spawn(FORAGER, north=3)
+    played.tap("f")
+    played.run_until(lambda: f"You have slain {FORAGER}!" in played.chat)
+    assert (sword in played.client.state(topics.Possessions).wielded) == armed
+    assert sum("bare-handed" in line for line in played.chat) == (not armed)
+
+
+def test_the_use_key_pressed_too_soon_for_the_corpse_does_not_break_off_the_fight(played):
+    victim = played.spawn(FORAGER, north=3)
+    played.tap("f")
+    played.run(3)
+    played.tap("e")
+    played.run(1)
+    assert played.client.state(topics.CombatState).attacking == victim
+
+
 def test_one_key_kills_the_nearest_monster_and_the_next_opens_its_corpse(played):
     victim, texts, swung = played.spawn(FORAGER, north=20), set(), []
     played.tap("f")

@@ -8,6 +8,7 @@ from common.bus import topics
 from services.view.panels.chat import ChatPanel
 from services.view.panels.enchantments import EnchantmentsPanel
 from services.view.panels.hot_bar import HotBarPanel
+from services.view.panels.packs import PacksPanel
 from services.view.panels.spell_book import SpellBookPanel
 from services.view.ui.hot_bar import Shortcut
 from services.view.ui.saved import Saved
@@ -112,10 +113,18 @@ def test_an_item_on_the_hot_bar_is_used_until_none_of_its_kind_is_left(played):
     assert played.chat[-1] == "You carry no Bread."
 
 
-@pytest.mark.parametrize("size", [(1920, 1080), (1280, 720), (1024, 768), (860, 600)])
+@pytest.mark.parametrize("size", [(1920, 1080), (1280, 720), (1024, 768), (800, 600), (640, 480), (480, 300)])
 def test_the_hot_bar_lies_clear_of_the_chat_and_the_buttons(places, inputs, size):
     inputs.ui.gui.resize(size, 1.0, 1.0)
     inputs.hud.lay_out(1.0)
     bar, chat, (x, y) = inputs.panel(HotBarPanel).bounds, inputs.panel(ChatPanel).bounds, places["Packs"][0]
     assert chat.left + chat.width <= bar.left
     assert bar.left + bar.width < x - 30 or bar.top + bar.height < y - 12
+
+
+@pytest.mark.parametrize("size", [(1280, 720), (1024, 768), (800, 600), (640, 480)])
+def test_the_packs_leave_the_hot_bar_free_to_drop_on(inputs, size):
+    inputs.ui.gui.resize(size, 1.0, 1.0)
+    inputs.tap("i")
+    bar, packs = inputs.panel(HotBarPanel).bounds, inputs.panel(PacksPanel).bounds
+    assert bar.left + bar.width <= packs.left or packs.top + packs.height <= bar.top

@@ -11,3 +11,13 @@ def test_a_click_selects_and_a_double_click_or_e_uses(inputs):
     inputs.tap("e", "escape", "e")
     uses = [(message.target, message.by_person) for message in inputs.sent if isinstance(message, topics.Use)]
     assert uses == [(7, True), (7, True), (0, True)]
+
+
+def test_an_unhurried_double_click_counts_in_the_packs_as_it_does_in_the_world(played):
+    played.tap("i")
+    at = played.point("Practice Sword")
+    for _ in range(2):
+        played.controls.click(*at, played.game.now)
+        played.controls.release(*at, played.game.now)
+        played.run(0.4)
+    assert len(played.commands(topics.WieldItem)) == 1

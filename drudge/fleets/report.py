@@ -74,6 +74,17 @@ def load_figures(stats: FleetStats, overload: OverloadWatch, seconds: float) -> 
     return lines
 
 
+def warnings(stats: FleetStats, overload: OverloadWatch) -> list[str]:
+    """What makes the figures mislead, though nobody failed."""
+    found, failures = [overload.warning()], stats.failures()
+    if waiting := sum(not each.logins and name not in failures for name, each in stats.accounts.items()):
+        found.append(
+            f"The run ended before {waiting:,} of its {len(stats.accounts):,} characters had logged in. "
+            "Run it for longer, or with a faster ramp."
+        )
+    return list(filter(None, found))
+
+
 def json_report(stats: FleetStats, overload: OverloadWatch, seconds: float) -> dict[str, Any]:
     accounts, failures, totals = stats.accounts.values(), stats.failures(), stats.totals()
     return {
@@ -96,7 +107,7 @@ def json_report(stats: FleetStats, overload: OverloadWatch, seconds: float) -> d
         "resends": totals["resends"],
         "tick_lateness_ms": _percentiles(overload.lateness, 1000),
         "overloaded": bool(overload.overloaded),
-        "warnings": [warning] if (warning := overload.warning()) else [],
+        "warnings": warnings(stats, overload),
     }
 
 

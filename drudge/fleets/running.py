@@ -14,7 +14,7 @@ from common.instance import Instance
 from drudge.fleets.config import Fleet
 from drudge.fleets.live_table import LiveTable, live_table
 from drudge.fleets.monitor import CLOSING_SECONDS, Monitor
-from drudge.fleets.report import json_report, load_figures, status_table, summary
+from drudge.fleets.report import json_report, load_figures, status_table, summary, warnings
 from drudge.fleets.sims import share_out, sims_needed, usable_cores
 from drudge.fleets.stats import FleetStats
 from drudge.launch import configs, startup
@@ -108,7 +108,7 @@ def _print_report(monitor: Monitor, seconds: float, as_json: bool, with_figures:
     else:
         lines = summary(stats, seconds) + (load_figures(stats, overload, seconds) if with_figures else [])
     print(*lines, sep="\n", flush=True)
-    if warning := overload.warning():
+    for warning in warnings(stats, overload):
         log.warning("%s", warning)
 
 

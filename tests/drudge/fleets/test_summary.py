@@ -207,3 +207,13 @@ def test_a_run_that_ends_before_anyone_is_in_has_failed():
     stats.time_is_up()
     stats.end()
     assert stats.failures() == {"alda": "It never entered the world. The time was up first."}
+
+
+def test_a_run_that_ends_during_the_ramp_says_how_many_it_left_out():
+    stats = FleetStats(["alda", "berit", "cara"])
+    stats.accounts["alda"].entries = 1
+    stats.time_is_up()
+    stats.end()
+    [warning] = json_report(stats, OverloadWatch(), 3.0)["warnings"]
+    assert warning.startswith("The run ended before 2 of its 3 characters had logged in.")
+    assert not stats.failures()

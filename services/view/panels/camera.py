@@ -5,7 +5,7 @@ from typing import ClassVar, Final
 from common.bus import topics
 from common.handlers import on
 from services.view.camera import FLYING_SPEED, Mode
-from services.view.ui import colours
+from services.view.ui import colours, gauges
 from services.view.ui.key_actions import key_action, key_labels
 from services.view.ui.panel import HudFrame, Panel, UiState
 
@@ -76,7 +76,8 @@ class CameraPanel(Panel):
     def draw(self, frame: HudFrame) -> None:
         hint = "Esc frees the mouse" if self.ui.mouse_look else self._hints[self.ui.camera.mode]
         overlay = frame.overlay
-        overlay.text(overlay.width / 2, overlay.height * 0.75, hint, colours.GREY, 0.5)
+        top = gauges.power_bar_top(overlay) + 1.5 * overlay.line_height
+        overlay.text(overlay.width / 2, top, hint, colours.GREY, 0.5)
 
     def _set_mode(self, mode: Mode) -> None:
         if Mode.FLY in (mode, self.ui.camera.mode):

@@ -5,7 +5,7 @@ from typing import Final
 
 from common.bus import topics
 from services.view.ui import colours, imgui, item_choices, item_grid, spells, widgets
-from services.view.ui.gauges import POWER_BAR_TOP
+from services.view.ui.gauges import power_bar_top
 from services.view.ui.hot_bar import SLOTS, Shortcut
 from services.view.ui.items import Choice, Item, Origin, items_of
 from services.view.ui.key_actions import key_action, key_labels
@@ -43,7 +43,7 @@ class HotBarPanel(WindowPanel):
         self._captions = [
             keys.get(f"slot_{number + 1}", "").partition(",")[0][-3:] for number in range(SLOTS)
         ]
-        self._empty_hint = f"Drag a spell or an item here. {keys['spells']} opens the spell book."
+        self._empty_hint = f"Drag a spell or an item onto it. {keys['spells']} opens the spell book."
         self._counted_for: object = None
         self._counts: list[str] = []
 
@@ -114,7 +114,7 @@ class HotBarPanel(WindowPanel):
                 self._handle_mouse(number, shortcut)
         if casting and (spell := spells.definition_of(ui, casting)):
             text = f"Casting {widgets.shown_name(spell.name)}…"
-            widgets.banner(frame.overlay, text, frame.overlay.height * POWER_BAR_TOP, colours.PARCHMENT)
+            widgets.banner(frame.overlay, text, power_bar_top(frame.overlay), colours.PARCHMENT)
 
     def _handle_mouse(self, number: int, shortcut: Shortcut | None) -> None:
         ui = self.ui

@@ -14,11 +14,10 @@ VITAL_COLOURS: Final = {
     "mana": (0.2, 0.4, 0.82, 1.0),
 }
 
-POWER_BAR_TOP: Final = 0.69  # of the window's height
-
 _EMPTY: Final = (0.0, 0.0, 0.0, 0.55)
 _POWER: Final = (0.85, 0.5, 0.12, 1.0)
 _POWER_WIDTH: Final = 200
+_ROOM_FOR_PANELS: Final = 210  # the chat, and the power bar and a line of text above it
 _SMALL_TEXT: Final = 0.88
 
 
@@ -35,9 +34,13 @@ def gauge(overlay: Overlay, area: Rect, fraction: float, colour: Colour, text: s
         overlay.text(left + width / 2, top, text, colours.WHITE, 0.5, size=_SMALL_TEXT)
 
 
+def power_bar_top(overlay: Overlay) -> float:
+    """Just below the character, where the player is looking, but in a low window above the panels."""
+    return min(overlay.height * 0.69, overlay.height - _ROOM_FOR_PANELS * overlay.unit)
+
+
 def power_bar(overlay: Overlay, fraction: float, name: str) -> None:
-    """Just below the character, where the player is looking."""
     width = _POWER_WIDTH * overlay.unit
-    area = Rect((overlay.width - width) / 2, overlay.height * POWER_BAR_TOP, width, overlay.line_height)
+    area = Rect((overlay.width - width) / 2, power_bar_top(overlay), width, overlay.line_height)
     widgets.backdrop(overlay, area)
     gauge(overlay, area, fraction, _POWER, f"{name} {fraction:.0%}")

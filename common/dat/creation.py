@@ -1,13 +1,15 @@
 """The character-creation table: what a new character may be, and where it starts."""
 
-from typing import Final, NamedTuple
+from typing import TYPE_CHECKING, Final, NamedTuple
 
 from msgspec import Struct
 
 from common.binary import Reader
 from common.dat import fields
 from common.geometry import Frame
-from common.messages.objects import Model
+
+if TYPE_CHECKING:
+    from common.messages.objects import Model
 
 CREATION_TABLE_ID: Final = 0x0E000002
 
@@ -45,19 +47,19 @@ class HairStyle(NamedTuple):
     icon: int
     bald: bool
     setup: int
-    model: Model
+    model: "Model"
 
 
 class Eyes(NamedTuple):
     icon: int
     bald_icon: int
-    model: Model
-    bald_model: Model
+    model: "Model"
+    bald_model: "Model"
 
 
 class FacePart(NamedTuple):
     icon: int
-    model: Model
+    model: "Model"
 
 
 class Garment(NamedTuple):
@@ -77,7 +79,7 @@ class Sex(NamedTuple):
     effect_table: int
     motion_table: int
     combat_table: int
-    model: Model
+    model: "Model"
     hair_colours: tuple[int, ...]
     hair_styles: tuple[HairStyle, ...]
     eye_colours: tuple[int, ...]
@@ -148,6 +150,8 @@ def _ids(r: Reader) -> tuple[int, ...]:
     return fields.u32s(r, fields.packed_count(r))
 
 
-def _model(r: Reader) -> Model:
+def _model(r: Reader) -> "Model":
+    from common.messages.objects import Model  # and every other message, which the launcher does without
+
     r.align()
     return Model.read(r)

@@ -19,9 +19,10 @@ from drudge.fleets.sims import share_out, sims_needed, usable_cores
 from drudge.fleets.stats import FleetStats
 from drudge.launch import configs, startup
 from drudge.launch.dat_choice import IslandCheck
-from drudge.launch.foreground import launching, preparing, supervise_sims
+from drudge.launch.foreground import launching, preparing
 from drudge.launch.launcher import Launcher
 from drudge.launch.processes import BotsConfig, BotSpec, FleetBots
+from drudge.launch.supervising import supervise_sims
 from services.net.config import FleetOptions
 
 log = logging.getLogger(__name__)

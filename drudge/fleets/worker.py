@@ -33,10 +33,11 @@ from drudge.fleets.stats import FleetStats
 from drudge.fleets.worker_messages import Failed, Join, Leave, News, Notice, Order, Released, Request, Setup
 from drudge.launch import configs, startup
 from drudge.launch.dat_choice import IslandCheck
-from drudge.launch.foreground import launching, preparing, supervise
+from drudge.launch.foreground import launching, preparing
 from drudge.launch.launcher import Launcher
 from drudge.launch.play import bot_spec_for
 from drudge.launch.processes import BotsConfig, FleetBots
+from drudge.launch.supervising import supervise
 from services.net.config import MAX_ACCOUNTS, FleetOptions
 
 _NUMBERS: Final = re.compile(r"0x[0-9A-Fa-f]+|\d+(\.\d+)?")

@@ -3,9 +3,8 @@
 import ipaddress
 from contextlib import closing
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from common.bus.replica import WorldReplica
 from common.dat import installs
 from common.dat.library import Dats
 from common.errors import DrudgeError
@@ -13,6 +12,9 @@ from common.settings import Settings, parse_server
 from common.text import printable
 from drudge.launch import local_realms
 from practice_realm.island import ensure_island
+
+if TYPE_CHECKING:
+    from common.bus.replica import WorldReplica
 
 
 class DatChoice(NamedTuple):
@@ -67,7 +69,7 @@ class IslandCheck:
     def __init__(self, choice: DatChoice) -> None:
         self._island = Dats(choice.folder) if choice.island_is_a_guess else None
 
-    def check(self, replica: WorldReplica) -> None:
+    def check(self, replica: "WorldReplica") -> None:
         if not self._island:
             return
         for character in replica.characters.values():

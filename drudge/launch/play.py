@@ -3,19 +3,20 @@
 import logging
 from collections.abc import Callable
 from pathlib import Path
-from typing import Final
+from typing import TYPE_CHECKING, Final
 
 from msgspec import structs
 
-from common.bus.topics import CharacterInfo
 from common.errors import DrudgeError
 from common.instance import Instance
-from common.routes.nav import read_route
 from common.settings import Settings
 from drudge.launch import configs, startup
 from drudge.launch.dat_choice import IslandCheck
-from drudge.launch.foreground import launching, preparing, supervise
+from drudge.launch.foreground import launching, preparing
 from drudge.launch.processes import BotsConfig, BotSpec
+
+if TYPE_CHECKING:
+    from common.bus.topics import CharacterInfo
 
 log = logging.getLogger(__name__)
 
@@ -32,6 +33,8 @@ def bot_spec_for(
         read_hunt(hunt)
         return BotSpec(character, allow_chat=allow_chat, hunt=str(hunt.absolute()))
     if route:
+        from common.routes.nav import read_route
+
         read_route(route)
         return BotSpec(character, route=str(route.absolute()), allow_chat=allow_chat)
     if bot and not bot.is_file():
@@ -64,6 +67,8 @@ def play(
             )
         if not headless:
             launcher.start("view", lambda _: configs.view(settings, dats))
+        from drudge.launch.supervising import supervise  # the bus loads while the processes start
+
         how_to_quit = f"Ctrl+C here, or `drudge stop{instance.flag}`, logs off and quits."
         shown = ""
         for replica in supervise(launcher, stop):
@@ -82,7 +87,7 @@ def play(
     return 0
 
 
-def _status_line(character: CharacterInfo, how_to_quit: str) -> str:
+def _status_line(character: "CharacterInfo", how_to_quit: str) -> str:
     if character.state == "in_world":
         return f"{character.name} is in the world. {how_to_quit}".strip()
     return character.detail if character.state in ("offline", "connecting") else ""

@@ -63,10 +63,11 @@ def inverse(q: Quat) -> Quat:
 
 def normalized(q: Quat) -> Quat:
     """The quaternion at length 1. One that is no rotation at all (zero, NaN) becomes the identity."""
-    size = math.sqrt(q[0] * q[0] + q[1] * q[1] + q[2] * q[2] + q[3] * q[3])
+    w, x, y, z = q
+    size = math.sqrt(w * w + x * x + y * y + z * z)
     if not 1e-9 < size < math.inf:
         return IDENTITY
-    return (q[0] / size, q[1] / size, q[2] / size, q[3] / size)
+    return (w / size, x / size, y / size, z / size)
 
 
 def rotate(q: Quat, v: Vec3) -> Vec3:
@@ -85,7 +86,8 @@ def bearing(dx: float, dy: float) -> float:
     """The heading that points along (dx, dy); 0 when there is no offset."""
     if dx == 0.0 and dy == 0.0:
         return 0.0
-    return wrap_heading(math.degrees(math.atan2(dx, dy)))
+    degrees = math.degrees(math.atan2(dx, dy))
+    return degrees if degrees > 0.0 else wrap_heading(degrees)
 
 
 def heading_of(q: Quat) -> float:
@@ -111,7 +113,8 @@ class Frame(NamedTuple):
     rotation: Quat = IDENTITY
 
     def to_outer(self, point: Vec3) -> Vec3:
-        return add(self.origin, rotate(self.rotation, point))
+        (x, y, z), (dx, dy, dz) = self.origin, rotate(self.rotation, point)
+        return (x + dx, y + dy, z + dz)
 
     def to_inner(self, point: Vec3) -> Vec3:
         return rotate(inverse(self.rotation), subtract(point, self.origin))

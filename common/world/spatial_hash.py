@@ -13,6 +13,11 @@ _WIDEST: Final = 200.0  # a larger radius could fill a million buckets, so it is
 _FARTHEST: Final = 1e9  # a circle further from the origin is in no bucket
 
 
+def bucket_at(x: float, y: float) -> float:
+    """The key of the bucket that holds a point, in a hash with buckets of the usual size."""
+    return x // BUCKET_SIZE * ROW + y // BUCKET_SIZE
+
+
 class SpatialHash(Generic[T]):
     """Each circle is in every bucket within `margin` of it, so a query no wider than that reads only one."""
 

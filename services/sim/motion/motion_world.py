@@ -1,6 +1,7 @@
 """MotionWorld: holds all the actors and the simulated clock, and steps them."""
 
 import math
+from collections.abc import Callable
 from itertools import chain
 from typing import Final
 
@@ -91,13 +92,18 @@ class MotionWorld:
         holder = self._holders.get(guid, guid)
         return self.actors.get(self._holders.get(holder, holder))
 
-    def tick(self) -> list[Actor]:
-        """Step the actors that are awake, and return them. The others can only be playing an idle loop."""
+    def tick(self, on_stepped: Callable[[Actor], None] | None = None) -> list[Actor]:
+        """Step the actors that are awake, and return them. The others can only be playing an idle loop.
+
+        `on_stepped` gets each one while it is still in the processor's cache.
+        """
         self.ticks += 1
         self.now = self.ticks * TICK_SECONDS
         stepped = list(self._awake.values())
         for actor in stepped:
             actor.step(TICK_SECONDS)
+            if on_stepped is not None:
+                on_stepped(actor)
             if not actor.awake:
                 self._awake.pop(actor.guid, None)
         return stepped

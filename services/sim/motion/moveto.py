@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Final
 
-from common.geometry import EPSILON, ZERO, Vec3, bearing, length, subtract, wrap_heading
+from common.geometry import EPSILON, ZERO, Vec3, bearing, heading_of, length, subtract, wrap_heading
 from common.motion_commands import TURN_LEFT, TURN_RIGHT
 from common.position import Position
 from services.sim.motion.measures import angle_turned, clockwise_gap, cylinder_distance, has_passed
@@ -229,7 +229,7 @@ class MoveToManager:
         if not self.command:
             self._begin_turn()
             return
-        heading = self._actor.heading
+        heading = heading_of(self._body.rotation)
         if has_passed(heading, self.nodes[0], self.command):
             self.stalled_ticks = 0
             self._actor.set_heading(self.nodes[0])

@@ -14,7 +14,7 @@ class Sequence:
 
     __slots__ = (
         "_drifts", "_frame_seconds", "_frame_turn", "_loop_rate", "clip", "dx", "dy", "dz", "frame", "links",
-        "loop", "omega", "rate", "spin", "turn", "turned", "velocity",
+        "loop", "omega", "rate", "spin", "steady", "turn", "turned", "velocity",
     )  # fmt: skip
 
     def __init__(self) -> None:
@@ -27,6 +27,7 @@ class Sequence:
         self.velocity: Vec3 = ZERO
         self.omega: Vec3 = ZERO
         self._drifts = False
+        self.steady = False  # it plays a loop that carries the body straight ahead
         self._frame_seconds = -1.0  # the length of the last frame that drifted, and how far `omega` turned it
         self._frame_turn: Quat = IDENTITY
         # What the last advance did, in the frame that the body had before it.
@@ -43,14 +44,6 @@ class Sequence:
         if self.links or self._drifts:
             return False
         return self.loop is None or self.rate == 0.0 or self.loop.idle
-
-    @property
-    def steady(self) -> bool:
-        """Whether it plays a loop that carries the body straight ahead."""
-        loop = self.loop
-        if loop is None or self.links or self._drifts:
-            return False
-        return loop.forward_only and self.rate > 0.0 and loop.ahead[-1] > 0.0
 
     def add_link(self, clip: MotionClip, speed: float) -> None:
         rate = _frame_rate(clip, speed)
@@ -76,12 +69,14 @@ class Sequence:
         self._loop_rate = 0.0 if self.loop is None else _frame_rate(self.loop, speed)
         if not self.links:
             self.rate = self._loop_rate
+        self._note_steadiness()
 
     def set_drift(self, velocity: Vec3, omega: Vec3) -> None:
         """Set the velocities that are added to the frames' root motion, in the body's own axes."""
         self.velocity, self.omega = velocity, omega
         self._drifts = velocity != ZERO or omega != ZERO
         self._frame_seconds = -1.0
+        self._note_steadiness()
 
     def skip(self, seconds: float) -> None:
         """Advance the loop without root motion, for an actor that was asleep. Does nothing during a link."""
@@ -93,12 +88,16 @@ class Sequence:
     def advance_steadily(self, seconds: float) -> float:
         """Play on while `steady`, which is most of all play. Gives how far ahead that carries the body."""
         clip, cursor = self.clip, self.frame + self.rate * seconds
-        if clip is None or cursor >= clip.high + 1:
+        if clip is None or cursor >= 2 * (clip.high + 1) - clip.low:
             self.advance(seconds)
             return self.dy
-        ahead = clip.ahead[int(cursor)] - clip.ahead[int(self.frame)]
-        self.frame = cursor
-        return ahead
+        ahead, start = clip.ahead, int(self.frame)
+        if cursor < clip.high + 1:
+            self.frame = cursor
+            return ahead[int(cursor)] - ahead[start]
+        self.frame = clip.low + (cursor - clip.high - 1)  # the first frame counts twice, as in `advance`
+        again = ahead[clip.low + 1] + ahead[int(self.frame)] - 2.0 * ahead[clip.low]
+        return ahead[clip.high] - ahead[start] + again
 
     def advance(self, seconds: float) -> int:
         """Play on, and say how many links ended. The body moves by whole frames, as each is crossed."""
@@ -136,7 +135,14 @@ class Sequence:
                 # The game credits the new clip's first frame here, in place of the old one's last.
                 self._step_forward(self.clip, self.clip.low)
 
+    def _note_steadiness(self) -> None:
+        loop = None if self.links or self._drifts else self.loop
+        self.steady = (
+            loop is not None and loop.forward_only and self._loop_rate > 0.0 and loop.ahead[-1] > 0.0
+        )
+
     def _begin_next(self) -> None:
+        self._note_steadiness()
         if self.links:
             clip, self.rate = self.links[0]
         elif self.loop is not None:

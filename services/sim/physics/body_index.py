@@ -1,17 +1,19 @@
 """The broad phase between bodies: finds those near a point."""
 
 import math
+from collections.abc import Iterable
 from typing import Final
 
 from common.geometry import Frame, length
 from common.position import is_indoors
 from common.world.shapes import CollisionModel
-from common.world.spatial_hash import SpatialHash
+from common.world.spatial_hash import MARGIN, SpatialHash
 from services.sim.physics.body import Body
+from services.sim.physics.collider import Collider
 from services.sim.physics.shapes import WorldShape
 from services.sim.physics.solids import Box, Solid, solid_model
 
-SLACK: Final = 1.5  # how far a body may stray from where it is indexed
+SLACK: Final = 2.0  # how far a body may stray from where it is indexed
 
 
 class BodyIndex:
@@ -52,6 +54,27 @@ class BodyIndex:
             grid.put_in(body, buckets)
             body.grid, body.buckets = grid, buckets
 
+    def move_unless_blocked(
+        self, body: Body, collider: Collider, x: float, y: float, z: float, stride: float, bucket: float
+    ) -> bool:
+        """Put a body at this point of this bucket, unless another might block it there or on the way."""
+        reach = collider.outer_radius + stride if stride > collider.piece else collider.outer_radius
+        if reach > MARGIN:
+            others: Iterable[Body] = self.blockers(body, x, y, reach)
+        elif body.grid is self.players or bucket not in self.players.buckets:
+            others = self.grid.buckets.get(bucket, ())
+        else:
+            others = [*self.grid.buckets.get(bucket, ()), *self.players.buckets[bucket]]
+        for other in others:
+            if other is not body:
+                gap, east = reach + other.bounding_radius, other.x - x
+                if -gap < east < gap and math.hypot(east, other.y - y) < gap and other.blocks(body):
+                    return False
+        body.x, body.y, body.z = x, y, z
+        if not (-SLACK < x - body.indexed_x < SLACK and -SLACK < y - body.indexed_y < SLACK):
+            self.refile(body)
+        return True
+
     def blockers(self, mover: Body, x: float, y: float, reach: float) -> list[Body]:
         """The bodies that would stop the mover, and come within `reach` of a point on the ground plan."""
         found: list[Body] = []
@@ -60,12 +83,7 @@ class BodyIndex:
             near = near + (self.players.near(x, y, reach) or [])
         for body in near:
             gap = reach + body.bounding_radius
-            if (
-                body is not mover
-                and -gap < body.x - x < gap
-                and -gap < body.y - y < gap
-                and body.blocks(mover)
-            ):
+            if body is not mover and math.hypot(body.x - x, body.y - y) < gap and body.blocks(mover):
                 # Dungeons spill over the edges of their landblocks, into places where they are not.
                 apart = body.cell >> 16 != mover.cell >> 16
                 if not (apart and (is_indoors(body.cell) or is_indoors(mover.cell))):

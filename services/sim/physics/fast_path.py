@@ -9,9 +9,9 @@ from typing import Final
 from common.dat.fields import Plane
 from common.geometry import EPSILON
 from common.position import CELL_SIZE, is_indoors
-from common.world.spatial_hash import BUCKET_SIZE, MARGIN, ROW
+from common.world.spatial_hash import BUCKET_SIZE, MARGIN, bucket_at
 from services.sim.physics.body import Body
-from services.sim.physics.body_index import SLACK, BodyIndex
+from services.sim.physics.body_index import BodyIndex
 from services.sim.physics.collider import Collider
 from services.sim.physics.landblock_manager import LandblockManager
 from services.sim.physics.loaded_landblock import WALKABLE
@@ -36,29 +36,29 @@ class FastPath:
         if stride < _SHORTEST or pitch or roll or not collider.takes_fast_path:
             return False
         x, y, z = body.x + dx, body.y + dy, body.z + dz
-        return self._is_clear(body, collider, x, y, z, stride) and move_unless_blocked(
-            self._body_index, body, collider, x, y, z, stride
+        return self._is_clear(body, collider, x, y, z, stride) and self._body_index.move_unless_blocked(
+            body, collider, x, y, z, stride, bucket_at(x, y)
         )
 
     def open_terrain_ahead(self, body: Body, collider: Collider, east: float, north: float) -> float:
-        """How many times a walker can make this level move, on one dry triangle and clear of statics."""
+        """How many times a walker can make this level move, on one triangle and clear of statics."""
         block = self._land.loaded.get(body.cell >> 16)
         if block is None or is_indoors(body.cell) or not (block.passable and collider.takes_fast_path):
             return 0.0
-        lower, upper, sw_ne, dry, west, south = block.squares[(body.cell & 0xFFFF) - 1]
+        lower, upper, sw_ne, _, west, south = block.squares[(body.cell & 0xFFFF) - 1]
         x, y, radius = body.x, body.y, collider.outer_radius
         beyond = (y - south) - (x - west) if sw_ne else (x - west) + (y - south) - CELL_SIZE
-        if not dry or (upper if beyond > 0.0 else lower) != body.ground or radius > MARGIN:
+        if (upper if beyond > 0.0 else lower) != body.ground or radius > MARGIN:
             return 0.0
         if not (0.0 <= x - west < CELL_SIZE and 0.0 <= y - south < CELL_SIZE):
             return 0.0
-        # The buckets of statics tile the cell, and each lists all that comes within the margin of it.
+        # Buckets tile the cell. Each lists all that comes within its margin, and has one depth of water.
         times = min(_times_within_bucket(x, east), _times_within_bucket(y, north))
         across = north - east if sw_ne else east + north
         if beyond * across <= 0.0 and across and lower != upper:
             times = min(times, -beyond / across)
         square = east * east + north * north
-        for static in self._land.statics.buckets.get(x // BUCKET_SIZE * ROW + y // BUCKET_SIZE, ()):
+        for static in self._land.statics.buckets.get(bucket_at(x, y), ()):
             dx, dy, gap = static.x - x, static.y - y, static.radius + radius
             along, outside = dx * east + dy * north, dx * dx + dy * dy - gap * gap
             if outside <= 0.0:
@@ -105,40 +105,10 @@ class FastPath:
         return False
 
 
-def move_unless_blocked(
-    index: BodyIndex, body: Body, collider: Collider, x: float, y: float, z: float, stride: float
-) -> bool:
-    """Put a body here, unless another might block it. The sweep tests a long stride on the way too."""
-    reach = collider.outer_radius + stride if stride > collider.piece else collider.outer_radius
-    if reach <= MARGIN:
-        bucket = x // BUCKET_SIZE * ROW + y // BUCKET_SIZE
-        others = index.grid.buckets.get(bucket)
-        if others and (len(others) > 1 or others[0] is not body) and _meets(body, others, x, y, reach):
-            return False
-        others = None if body.grid is index.players else index.players.buckets.get(bucket)
-        if others and _meets(body, others, x, y, reach):
-            return False
-    elif index.blockers(body, x, y, reach):
-        return False
-    body.x, body.y, body.z = x, y, z
-    if not (-SLACK < x - body.indexed_x < SLACK and -SLACK < y - body.indexed_y < SLACK):
-        index.refile(body)
-    return True
-
-
 def _times_within_bucket(place: float, move: float) -> float:
     if not move:
         return math.inf
     return ((BUCKET_SIZE if move > 0.0 else 0.0) - place % BUCKET_SIZE) / move
-
-
-def _meets(body: Body, others: list[Body], x: float, y: float, reach: float) -> bool:
-    for other in others:
-        if other is not body:
-            gap, east = reach + other.bounding_radius, other.x - x
-            if -gap < east < gap and math.hypot(east, other.y - y) < gap and other.blocks(body):
-                return True
-    return False
 
 
 def _stands_free(

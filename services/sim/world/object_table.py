@@ -38,12 +38,10 @@ class ObjectTable:
         self._warned_full = False
 
     def tick(self) -> None:
-        write, held = self.poses.write, self._held
-        for actor in self.motion_world.tick():
-            write(actor)
-            if actor.guid in held:
-                for child in held[actor.guid]:
-                    self.poses.write_held(child, actor)
+        stepped, held = self.motion_world.tick(self.poses.write), self._held
+        for actor in stepped if held else ():
+            for child in held.get(actor.guid, ()):
+                self.poses.write_held(child, actor)
 
     def held_by(self, guid: int) -> list[GameObject]:
         return [self.things[child] for child in self._held.get(guid, ())]

@@ -192,3 +192,17 @@ def test_a_default_animation_plays_and_its_hooks_fire(make_rig, direction, spins
     actor = rig.spawn(table=0, state=0, creature=False)
     rig.run(1)
     assert (actor.animation, actor.heading > 50) == (OTHER, spins)
+
+
+@pytest.mark.parametrize("speed", [0.3, 1.0, 2.375, 40.0])
+def test_a_steady_run_is_played_as_any_other(rig, speed):
+    runners = [rig.spawn(setup=0x02000001, table=0x09000001) for _ in range(2)]
+    quick, careful = (runner.sequence for runner in runners)
+    for runner in runners:
+        runner.interpreter.start(c.RUN_FORWARD, speed)
+        assert not runner.sequence.steady
+        runner.playback.strip_links()
+    assert quick.steady
+    for _ in range(100):
+        careful.advance(0.031)
+        assert (quick.advance_steadily(0.031), quick.frame) == pytest.approx((careful.dy, careful.frame))

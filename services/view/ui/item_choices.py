@@ -21,14 +21,14 @@ def choose(ui: UiState, item: Item, choice: Choice) -> None:
 def use_object(ui: UiState, guid: int) -> None:
     """Does the usual thing with an object in the world. With 0 it uses the nearest."""
     client, info = ui.client, ui.client.objects.get(guid)
-    if info and can_be_taken(info):
+    if info and guid == client.state(topics.CombatState).attacking:  # using it would break off the fight
+        ui.note(f"You are still fighting {shown_name(info.name)}.")
+    elif info and can_be_taken(info):
         ui.items.queue.add(topics.Take, item=guid)
     elif info and info.role in ("corpse", "container", "vendor"):
         client.command(topics.Open, target=guid)
     elif info and info.kind == "player":
         client.command(topics.OpenTrade, player=guid)
-    elif info and info.kind == "monster" and not info.usable:  # asking would break off the fight with it
-        ui.note(f"{shown_name(info.name)} cannot be used.")
     else:
         client.command(topics.Use, target=guid)
 

@@ -95,6 +95,8 @@ class EnchantmentRegistry:
 
     def modifiers(self, kind: int, key: int) -> tuple[float, list[float]]:
         """The factor and the additions for one attribute, vital or skill, without vitae."""
+        if not self._entries:
+            return 1.0, []
         kind = int(kind)
         found = [
             entry

@@ -101,8 +101,10 @@ async def come_to_rest(bots):
     for bot in bots:
         await outfits.teleport(bot, "0x01D90102 [20 -44 0.005] 1 0 0 0")
         await bot.set_mode("peace")
-        await bot.select(None)  # or it is that one that is healed
+        await bot.select(None)  # ACE heals whatever was last selected or appraised
+        await bot.appraise(bot.guid)
         await bot.command("heal")
+        assert bot.mana.current == bot.mana.maximum
     await asyncio.sleep(6)
 
 
@@ -131,7 +133,10 @@ async def hunt_together(folder, ask_ace=as_described_anew):
         )
         await come_to_rest(bots)
         ours = [comparable(state_of(bot), KEYS) for bot in bots]
-        assert ours == [comparable(await ask_ace(bot), KEYS) for bot in bots]
+        for bot, state in zip(bots, ours, strict=True):
+            aces = comparable(await ask_ace(bot), KEYS)
+            for key in aces:
+                assert state[key] == aces[key], key
 
 
 @pytest.mark.live

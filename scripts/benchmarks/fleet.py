@@ -159,5 +159,6 @@ def measure(count: int, group: int = 10) -> dict[str, float]:
 BENCHMARKS: Final[dict[str, Callable[[], dict[str, float]]]] = {
     "one": partial(measure, 1),
     "100_in_one_spot": partial(measure, 100, 100),
-    **{f"{count}_in_tens": partial(measure, count) for count in (200, 500, 1000)},
+    "200_in_tens": partial(measure, 200),
+    "500_in_groups": partial(measure, 500),
 }

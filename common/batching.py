@@ -4,7 +4,7 @@ import math
 import time
 from typing import Final
 
-_FOR_EACH_NEIGHBOUR: Final = 0.0001  # seconds
+_FOR_EACH_NEIGHBOUR: Final = 0.0002  # seconds
 
 
 class Batching:

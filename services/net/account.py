@@ -26,7 +26,7 @@ from services.net.connection import Connection, Server
 from services.net.errors import POLICIES, Cause, Retries, SessionError
 from services.net.login import Login, LoginGoal, LoginPhase
 from services.net.login_timer import LoginTimer
-from services.net.neighbours import Neighbours
+from services.net.neighbours import Echoes, Neighbours
 
 log = logging.getLogger(__name__)
 
@@ -85,7 +85,7 @@ class Account:
         self._login_timer = LoginTimer()
         self._restarted = restarted
         self._neighbours: Neighbours | None = None  # if it is one of them
-        self._guid, self._skips_neighbours = 0, False
+        self._guid, self._skips_neighbours, self._echoes = 0, False, Echoes(0)
 
     @property
     def connected(self) -> bool:
@@ -144,7 +144,8 @@ class Account:
         try:
             messages = connection.receive(datagram, now)
             if self._neighbours and self._skips_neighbours:
-                messages = self._neighbours.news_for(self._guid, messages)
+                if messages := self._neighbours.news_for(self._guid, messages):
+                    messages = [message for message in messages if not self._echoes.is_echo(message)]
                 if not messages and connection.link and connection.link.idle:
                     return False
             if self.login is None and connection.link:
@@ -201,6 +202,7 @@ class Account:
         if self.status.state == "in_world" and self.login and self.login.character:
             self._neighbours, self._skips_neighbours = neighbours, skip
             self._guid = self.login.character.guid
+            self._echoes = Echoes(self._guid)
             neighbours.add(self._guid)
 
     def take_character(self, choice: TakeCharacter, now: float) -> None:

@@ -1,6 +1,7 @@
 """Leaves out what the server tells one character of another's movement, if the same sim moves both.
 
-In a crowd that is nearly all that the server sends, and the sim would only decode it and throw it away.
+It also leaves out the server's echoes of a character's own position reports. In a crowd the two are
+nearly all that the server sends, and the sim would only decode them and throw them away.
 """
 
 from typing import Final
@@ -12,7 +13,10 @@ _MOVEMENT: Final = [
     kind.opcode.to_bytes(4, "little") for kind in (UpdatePosition, UpdateMotion, VectorUpdate)
 ]
 _MOTION: Final = UpdateMotion.opcode.to_bytes(4, "little")
+_POSITION: Final = UpdatePosition.opcode.to_bytes(4, "little")
 _AUTONOMOUS: Final = slice(14, 15)  # in an UpdateMotion
+_ORDERS: Final = slice(-4, None)  # in an UpdatePosition: the counts of teleports and of forced positions
+_MOST_ECHOES: Final = 100  # in a row, so that the sim's sequence number never falls half its range behind
 
 
 class Neighbours:
@@ -36,6 +40,21 @@ class Neighbours:
             for message in messages
             if mover(message[:8], guid) == guid or (message[_AUTONOMOUS] == b"\0" and message[:4] == _MOTION)
         ]
+
+
+class Echoes:
+    """Tells a position that only repeats one character's own report from one that moves it."""
+
+    def __init__(self, guid: int) -> None:
+        self._beginning = _POSITION + guid.to_bytes(4, "little")
+        self._orders, self._in_a_row = b"", 0
+
+    def is_echo(self, message: bytes) -> bool:
+        if message[:8] != self._beginning:
+            return False
+        same = message[_ORDERS] == self._orders and self._in_a_row < _MOST_ECHOES
+        self._orders, self._in_a_row = message[_ORDERS], self._in_a_row + 1 if same else 0
+        return same
 
 
 def _beginnings(guid: int) -> list[bytes]:

@@ -29,7 +29,7 @@ from services.net.sockets import Sockets, resolve
 log = logging.getLogger(__name__)
 
 _LONGEST_SLEEP: Final = 0.1  # the stop event cannot wake a poll
-_LONGEST_BATCH: Final = 0.008  # seconds, which a ping may seem longer by
+_LONGEST_BATCH: Final = 0.016  # seconds, which a ping may seem longer by
 _OTHER_DESCRIPTORS: Final = 256
 _DAT_OF_ROLE: Final = {
     "portal": login.PORTAL_DAT,

@@ -45,7 +45,7 @@ def run(config: SimConfig, stop: threading.Event) -> None:
     gc.freeze()  # the collector need not walk the program itself in the middle of a tick
     timer, tick_seconds = TickTimer(time.perf_counter()), 0.0
     backlog: deque[Struct] = deque()
-    relayed, batching = RelayedClients(), Batching(TICK_SECONDS / 2)
+    relayed, batching = RelayedClients(), Batching(TICK_SECONDS)
     with (
         PortalFile(Path(config.portal_file), simulation.portals) as portal_file,
         Bus.join(instance, "net" if config.sims == 1 else private_bus("net", config.name)) as net,

@@ -67,7 +67,8 @@ class EnterWorld(Struct, frozen=True):
 class SkipNeighbours(Struct, frozen=True):
     """The sender moves this character itself, until its visit to the world ends.
 
-    With `skip`, the character's Received leaves out the movement of the others that the sender moves.
+    With `skip`, the character's Received leaves out the movement of the others that the sender moves, and
+    most echoes of its own position.
     """
 
     account: str

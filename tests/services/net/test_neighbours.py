@@ -4,9 +4,10 @@ import asyncio
 
 import drudge
 from common.bus.topics import Received
-from common.messages.codec import decode_server
+from common.messages.codec import decode_server, encode
 from common.messages.movement import UpdateMotion, UpdatePosition, VectorUpdate
-from services.net.neighbours import Neighbours
+from common.position import Position
+from services.net.neighbours import Echoes, Neighbours
 from services.sim.world.game_object import is_death
 from tests import gameplay
 from tests.game import Game
@@ -44,6 +45,22 @@ def test_no_death_that_ace_sent_would_be_left_out():
         neighbours.add(line.message.guid)
     assert any(line.message.guid >> 28 == 5 for line in deaths)  # a player's
     assert len(neighbours.news_for(0, [line.data for line in deaths])) == len(deaths)
+
+
+def test_an_echo_is_left_out_but_never_a_teleport_a_forced_position_or_too_many():
+    echoes, place = Echoes(7), Position(0xA9B40019, 1.0, 2.0, 3.0)
+
+    def passes(number, teleports=0, forced=0, guid=7):
+        return not echoes.is_echo(encode(UpdatePosition(guid, place, 0, number, teleports, forced)))
+
+    assert [number for number in range(250) if passes(number)] == [0, 101, 202]
+    assert passes(250, guid=8)
+    assert [passes(250, 1), passes(251, 1), passes(252, 1, 1), passes(253, 1, 1)] == [
+        True,
+        False,
+        True,
+        False,
+    ]
 
 
 def recorded():

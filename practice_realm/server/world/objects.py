@@ -94,6 +94,7 @@ class ServerObject:
         self.wielded: list[Item] = []
         self.on_removal: Callable[[], None] | None = None
         self.sequences = Sequences()
+        self.serial = 0  # the order in which it was added to the world
         self.present = False  # it has been added to the world, and not removed
         self.observers: dict[int, ServerConnection] = {}  # of each player who knows it; a player knows itself
         setup = dats.setup(model.setup) if model.setup else None

@@ -5,6 +5,7 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from functools import partial
+from operator import attrgetter
 from random import Random
 from typing import Any, Final, TypeVar
 
@@ -66,6 +67,7 @@ class World:
         self._by_class: defaultdict[type, dict[int, Any]] = defaultdict(dict)
         self._grid: SpatialHash[ServerObject] = SpatialHash(_GRID_SQUARE, margin=0.0)
         self._squares: dict[ServerObject, list[float]] = {}  # in which each object is filed
+        self._serials = itertools.count()
         self.guids = itertools.count(_FIRST_GUID)
         self._shared: dict[object, Any] = {}
 
@@ -122,7 +124,7 @@ class World:
 
     def add(self, obj: ServerObject) -> None:
         self.objects[obj.guid] = self._by_class[type(obj)][obj.guid] = obj
-        obj.present = True
+        obj.present, obj.serial = True, next(self._serials)
         if isinstance(obj, Player):
             self.players[obj.guid] = obj
             obj.observers[obj.guid] = obj.connection
@@ -210,7 +212,8 @@ class World:
         """Only what is known already, or lies within the range of first sight, can change."""
         near = self._grid.near(*mover.position.world[:2], FIRST_SIGHT_RANGE) or []
         if player := self.players.get(mover.guid):
-            for obj in [*player.known, *[obj for obj in near if obj not in player.known]]:
+            unknown = sorted([obj for obj in near if obj not in player.known], key=attrgetter("serial"))
+            for obj in [*player.known, *unknown]:
                 self._update_known(player, obj)
         strangers = [obj.guid for obj in near if obj.guid in self.players and obj.guid not in mover.observers]
         for guid in [*mover.observers, *strangers]:

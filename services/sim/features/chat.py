@@ -84,8 +84,8 @@ class ChatFeature(Feature):
         for line in lines:
             if line.chat_type == ChatType.HELP and line.text.startswith(_COMMAND_REFUSALS):
                 raise TaskFailed("refused", f"The server turned the command down: {line.text.strip()}")
-        # ACE sends the news of objects, such as a teleport, in a queue that follows the pong's.
-        yield from self.character.receipt()
+        if self.character.arrived:  # ACE sends a teleport in a queue that follows the pong's
+            yield from self.character.receipt()
         return [part for line in lines for part in line.text.splitlines()]
 
     def _emote(self, text: str) -> Task[None]:

@@ -9,7 +9,7 @@ from tests.releases.surface import broken_promises, facts
 CALL = {"f()", "f() takes a=", "f() requires a"}
 
 
-@pytest.mark.parametrize("release", ["v0_1_0"])
+@pytest.mark.parametrize("release", ["v0_1_0", "v0_2_0"])
 def test_the_released_surface_is_still_there(release):
     file = Path(__file__).parent / release / "surface.txt"
     assert broken_promises(set(file.read_text(encoding="utf-8").splitlines()), facts()) == []

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from abc import abstractmethod
 from typing import Annotated, ClassVar, Final
 
 from msgspec import Meta, Struct
@@ -77,8 +78,8 @@ class WindowPanel(Panel):
         """Where it is until the player moves it, on a screen that is `room` wide at a scale of 1."""
         return self.NARROW_PLACE if self.NARROW_PLACE and room < _WIDE_SCREEN else self.PLACE
 
-    def contents(self, frame: HudFrame) -> None:
-        raise NotImplementedError
+    @abstractmethod
+    def contents(self, frame: HudFrame) -> None: ...
 
     def draw(self, frame: HudFrame) -> None:
         gui, count = self.ui.gui, imgui.get_frame_count()

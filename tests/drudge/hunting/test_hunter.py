@@ -70,6 +70,7 @@ def test_the_rules_say_what_to_attack_first_and_with_what(stage, capsys):
         assert (report.kills, report.deaths, report.experience) == (1, 0, bot.total_xp - before)
         assert report.loot >= bot.pyreals == 37
         assert capsys.readouterr().out == f"{bot.name}: {report}\n"
+        await bot.command("smite all")  # or the next scene's hunter would go for what is left
 
 
 def test_it_takes_spell_ids_a_function_for_loot_and_a_timeout(game):

@@ -440,6 +440,6 @@ def test_memory_is_flat_after_many_corpses():
         gc.collect()
         return sys.getallocatedblocks()
 
-    before = loot(400)
+    before = loot(2100)  # which fills the cache of descriptions
     assert loot(CORPSES) - before < 200
     assert (set(bench.sim.table.things), set(bench.sim.table.carriers)) == ({ME, PEBBLES}, {PEBBLES})

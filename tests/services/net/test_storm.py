@@ -55,10 +55,9 @@ def test_an_hour_of_play_loses_nothing(seed, monkeypatch):
     sim = Simulation(reference_dats(), report_interval=1.0, stream_land=False)
     network = FakeNetwork(faults=STORM, seed=seed, sim=sim)
     ledger = Ledger(network, monkeypatch)
-    network.run_until(
-        lambda: "alda" in sim.accounts and sim.accounts["alda"].info.state == "in_world",
-        90.0,
-    )
+    network.run_until(lambda: "alda" in sim.accounts, 90.0)
+    sim.from_client(1, topics.WatchRaw(account="alda"))  # or net would leave the position echoes out
+    network.run_until(lambda: sim.accounts["alda"].info.state == "in_world", 90.0)
 
     while network.now < HOUR:
         seconds = chance.uniform(0.2, 3.0)

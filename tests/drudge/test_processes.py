@@ -251,7 +251,8 @@ def test_each_of_a_fleets_bots_has_its_own_neighbouring_files_and_its_own_faults
 
 @pytest.mark.per_platform
 def test_what_bots_print_goes_above_the_live_table_as_text(shell):
-    bot = shell.bot("import sys\nprint('[bold]\\x1b[2J', bot.name, file=sys.stderr)")
+    printing = "print('[bold]\\x1b[2J', bot.name, file=sys.stderr)"
+    bot = shell.bot(f"import asyncio, sys\n{printing}\nawait asyncio.sleep(4)")  # the table lags by a second
     result = shell.run("fleet", "--count", 2, "--bot", bot, FORCE_COLOR="1", TERM="xterm")
     assert result.returncode == 0
     assert "[bold]\\x1b[2J Bot2\n" in result.stderr

@@ -34,13 +34,13 @@ def test_a_bot_that_takes_its_process_down(shell):
 @pytest.mark.per_platform
 def test_a_load_test_prints_nothing_but_its_report(shell):
     bot = shell.bot("await bot.say('hello')\nprint('spoke')\nawait asyncio.sleep(1000)")
-    flags = ("--duration", 6, "--ramp", 2, "--spread", 2, "--label", "--json")
+    flags = ("--duration", 15, "--ramp", 2, "--spread", 2, "--label", "--json")
     result = shell.run("fleet", "--count", 2, "--bot", bot, *flags)
     report = json.loads(result.stdout)
     assert result.returncode == 0
     assert {"Bot1: spoke", "Bot2: spoke"} <= set(result.stderr.split("\n"))
     assert [report[name] for name in ("logins", "disconnects", "failures")] == [2, 0, 0]
-    assert report["duration_s"] >= 6
+    assert report["duration_s"] >= 15
     assert report["login_s"]["count"] == report["actions"]["say"]["count"] == 2
     assert report["actions"]["goto"]["count"] >= 2
     for times in (report[name] for name in ("login_s", "ping_ms", "tick_lateness_ms")):

@@ -13,14 +13,16 @@ class Sequence:
     """A queue of links, each played once, and then a looping clip. Either may be absent."""
 
     __slots__ = (
-        "_drifts", "_frame_seconds", "_frame_turn", "_loop_rate", "clip", "dx", "dy", "dz", "frame", "links",
-        "loop", "omega", "rate", "spin", "steady", "turn", "turned", "velocity",
+        "_ahead", "_drifts", "_frame_seconds", "_frame_turn", "_loop_end", "_loop_rate", "clip", "dx", "dy",
+        "dz", "frame", "links", "loop", "omega", "rate", "spin", "steady", "turn", "turned", "velocity",
     )  # fmt: skip
 
     def __init__(self) -> None:
         self.links: list[tuple[MotionClip, float]] = []  # each with its frame rate; the first is playing
         self.loop: MotionClip | None = None
         self._loop_rate = 0.0
+        self._ahead: list[float] = []  # the loop's, and where it ends, kept at hand for `advance_steadily`
+        self._loop_end = 0.0
         self.clip: MotionClip | None = None  # what is playing, or else what played last
         self.rate = 0.0  # frames a second
         self.frame = 0.0
@@ -61,6 +63,8 @@ class Sequence:
 
     def set_loop(self, clip: MotionClip | None, speed: float) -> None:
         self.loop = clip
+        if clip is not None:
+            self._ahead, self._loop_end = clip.ahead, clip.high + 1.0
         self.set_loop_speed(speed)
         if not self.links:
             self._begin_next()
@@ -87,14 +91,14 @@ class Sequence:
 
     def advance_steadily(self, seconds: float) -> float:
         """Play on while `steady`, which is most of all play. Gives how far ahead that carries the body."""
-        clip, cursor = self.clip, self.frame + self.rate * seconds
+        ahead, start, cursor = self._ahead, int(self.frame), self.frame + self.rate * seconds
+        if cursor < self._loop_end:
+            self.frame = cursor
+            return ahead[int(cursor)] - ahead[start]
+        clip = self.clip
         if clip is None or cursor >= 2 * (clip.high + 1) - clip.low:
             self.advance(seconds)
             return self.dy
-        ahead, start = clip.ahead, int(self.frame)
-        if cursor < clip.high + 1:
-            self.frame = cursor
-            return ahead[int(cursor)] - ahead[start]
         self.frame = clip.low + (cursor - clip.high - 1)  # the first frame counts twice, as in `advance`
         again = ahead[clip.low + 1] + ahead[int(self.frame)] - 2.0 * ahead[clip.low]
         return ahead[clip.high] - ahead[start] + again

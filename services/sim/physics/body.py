@@ -35,10 +35,10 @@ class Body:
 
     __slots__ = (
         "bounding_radius", "buckets", "cell", "collider", "contact", "creature", "door", "elasticity",
-        "friction", "grid", "ground", "height", "impenetrable", "in_water", "indexed_x", "indexed_y", "model",
-        "neighbours", "omega", "on_ground_change", "on_walkable", "phantom", "player", "player_killer",
-        "player_killer_lite", "portal", "pose", "radius", "rotation", "scale", "setup", "solid", "solid_at",
-        "state", "velocity", "wall", "wedged", "x", "y", "z",
+        "friction", "grid", "ground", "height", "impenetrable", "in_water", "model", "neighbours", "omega",
+        "on_ground_change", "on_walkable", "phantom", "player", "player_killer", "player_killer_lite",
+        "portal", "pose", "radius", "refile_east", "refile_north", "refile_south", "refile_west", "rotation",
+        "scale", "setup", "solid", "solid_at", "state", "velocity", "wall", "wedged", "x", "y", "z",
     )  # fmt: skip
 
     def __init__(self, setup: Setup | None, scale: float = 1.0, state: int = GRAVITY | EDGE_SLIDE) -> None:
@@ -81,7 +81,8 @@ class Body:
         self.bounding_radius = 0.0  # of that model; 0 while the body is not in the BodyIndex
         self.grid: SpatialHash[Body] | None = None  # the one that holds it, in these buckets
         self.buckets: list[float] = []
-        self.indexed_x = self.indexed_y = 0.0
+        self.refile_west = self.refile_east = 0.0  # those buckets will do while it stays within these bounds
+        self.refile_south = self.refile_north = 0.0
         self.solid: Solid | None = None
         self.solid_at: tuple[float, float, float, Quat] | None = None
 

@@ -13,7 +13,7 @@ from services.sim.physics.collider import Collider
 from services.sim.physics.shapes import WorldShape
 from services.sim.physics.solids import Box, Solid, solid_model
 
-SLACK: Final = 2.0  # how far a body may stray from where it is indexed
+SLACK: Final = 3.0  # how far a body may stray from where it is indexed
 
 
 class BodyIndex:
@@ -37,12 +37,15 @@ class BodyIndex:
 
     def follow(self, body: Body) -> None:
         """Call it whenever the body has moved."""
-        if not (-SLACK < body.x - body.indexed_x < SLACK and -SLACK < body.y - body.indexed_y < SLACK):
+        if not (
+            body.refile_west < body.x < body.refile_east and body.refile_south < body.y < body.refile_north
+        ):
             self.refile(body)
 
     def refile(self, body: Body) -> None:
         """Call it when the body has become another kind of player."""
-        body.indexed_x, body.indexed_y = body.x, body.y
+        body.refile_west, body.refile_east = body.x - SLACK, body.x + SLACK
+        body.refile_south, body.refile_north = body.y - SLACK, body.y + SLACK
         if not body.bounding_radius:
             return
         ordinary = body.player and not (body.impenetrable or body.player_killer or body.player_killer_lite)
@@ -66,12 +69,12 @@ class BodyIndex:
         else:
             others = [*self.grid.buckets.get(bucket, ()), *self.players.buckets[bucket]]
         for other in others:
-            if other is not body:
-                gap, east = reach + other.bounding_radius, other.x - x
-                if -gap < east < gap and math.hypot(east, other.y - y) < gap and other.blocks(body):
+            if other is not body and abs(other.x - x) < reach + other.bounding_radius:
+                near = math.hypot(other.x - x, other.y - y) < reach + other.bounding_radius
+                if near and other.blocks(body):
                     return False
         body.x, body.y, body.z = x, y, z
-        if not (-SLACK < x - body.indexed_x < SLACK and -SLACK < y - body.indexed_y < SLACK):
+        if not (body.refile_west < x < body.refile_east and body.refile_south < y < body.refile_north):
             self.refile(body)
         return True
 

@@ -8,12 +8,12 @@ from typing import Final
 
 from common.dat.fields import Plane
 from common.geometry import EPSILON
-from common.position import CELL_SIZE, is_indoors
+from common.position import CELL_SIZE, is_indoors, outdoor_cell
 from common.world.spatial_hash import BUCKET_SIZE, MARGIN, bucket_at
 from services.sim.physics.body import Body
 from services.sim.physics.body_index import BodyIndex
 from services.sim.physics.collider import Collider
-from services.sim.physics.landblock_manager import LandblockManager
+from services.sim.physics.landblock_manager import LandblockManager, landblock_at
 from services.sim.physics.loaded_landblock import WALKABLE
 from services.sim.physics.nearby_shapes import NearbyShapeCache
 from services.sim.physics.shapes import WorldPolygon, WorldShape
@@ -29,36 +29,37 @@ class FastPath:
         self._body_index = body_index
 
     def walk(self, body: Body, collider: Collider, dx: float, dy: float, dz: float) -> bool:
-        """Move a walking body, if it stays on the same ground in the same cell and touches nothing else."""
-        dx, dy, dz = conform(body.ground, None, dx, dy, dz)
-        stride = math.hypot(dx, dy)
+        """Move a walking body, if it touches nothing but the ground."""
+        east, north, up = conform(body.ground, None, dx, dy, dz)
+        stride = math.hypot(east, north)
         _, pitch, roll, _ = body.rotation
         if stride < _SHORTEST or pitch or roll or not collider.takes_fast_path:
             return False
-        x, y, z = body.x + dx, body.y + dy, body.z + dz
-        return self._is_clear(body, collider, x, y, z, stride) and self._body_index.move_unless_blocked(
-            body, collider, x, y, z, stride, bucket_at(x, y)
-        )
+        x, y, z = body.x + east, body.y + north, body.z + up
+        if self._is_clear(body, collider, x, y, z, stride):
+            return self._body_index.move_unless_blocked(body, collider, x, y, z, stride, bucket_at(x, y))
+        in_one_piece = math.hypot(dx, dy, dz) <= collider.lower.radius
+        return in_one_piece and self._cross_over(body, collider, x, y, z, stride)
 
     def open_terrain_ahead(self, body: Body, collider: Collider, east: float, north: float) -> float:
         """How many times a walker can make this level move, on one triangle and clear of statics."""
         block = self._land.loaded.get(body.cell >> 16)
         if block is None or is_indoors(body.cell) or not (block.passable and collider.takes_fast_path):
             return 0.0
-        lower, upper, sw_ne, _, west, south = block.squares[(body.cell & 0xFFFF) - 1]
+        lower, upper, sw_ne, dry, west, south = block.squares[(body.cell & 0xFFFF) - 1]
         x, y, radius = body.x, body.y, collider.outer_radius
         beyond = (y - south) - (x - west) if sw_ne else (x - west) + (y - south) - CELL_SIZE
         if (upper if beyond > 0.0 else lower) != body.ground or radius > MARGIN:
             return 0.0
         if not (0.0 <= x - west < CELL_SIZE and 0.0 <= y - south < CELL_SIZE):
             return 0.0
-        # Buckets tile the cell. Each lists all that comes within its margin, and has one depth of water.
-        times = min(_times_within_bucket(x, east), _times_within_bucket(y, north))
+        size = CELL_SIZE if dry else BUCKET_SIZE  # buckets tile the cell, and each has one depth of water
+        times = min(times_within(size, x, east), times_within(size, y, north))
         across = north - east if sw_ne else east + north
         if beyond * across <= 0.0 and across and lower != upper:
             times = min(times, -beyond / across)
         square = east * east + north * north
-        for static in self._land.statics.buckets.get(bucket_at(x, y), ()):
+        for static in self._land.statics_by_cell.near(x, y, radius) or ():
             dx, dy, gap = static.x - x, static.y - y, static.radius + radius
             along, outside = dx * east + dy * north, dx * dx + dy * dy - gap * gap
             if outside <= 0.0:
@@ -98,6 +99,26 @@ class FastPath:
         shapes = nearby.indoor_shapes if indoors else nearby.all_shapes
         return _stands_free(shapes, body.ground, collider, x, y, z + lift, on_terrain)
 
+    def _cross_over(
+        self, body: Body, collider: Collider, x: float, y: float, z: float, stride: float
+    ) -> bool:
+        """Put it on another triangle of dry and open terrain, if that is what lies under this point."""
+        block = self._land.loaded.get(landblock_at(x, y) or 0)
+        if block is None or not block.passable or body.in_water or is_indoors(body.cell):
+            return False
+        plane, depth = block.ground(x, y)
+        nx, ny, nz, d = plane
+        if depth or nz < WALKABLE or self._near_a_static(x, y, collider.outer_radius + stride):
+            return False
+        floor = collider.sole - (nx * x + ny * y + d) / nz
+        lift = collider.lower.radius * (1.0 / body.ground[2] - 1.0)  # with which the sweep starts on a slope
+        if z + lift - floor >= collider.drop:
+            return False
+        if not self._body_index.move_unless_blocked(body, collider, x, y, floor, stride, bucket_at(x, y)):
+            return False
+        body.cell, body.ground = outdoor_cell(x, y), plane
+        return True
+
     def _near_a_static(self, x: float, y: float, reach: float) -> bool:
         for static in self._land.statics.near(x, y, reach) or ():
             if math.hypot(static.x - x, static.y - y) < reach + static.radius:
@@ -105,10 +126,11 @@ class FastPath:
         return False
 
 
-def _times_within_bucket(place: float, move: float) -> float:
+def times_within(size: float, place: float, move: float) -> float:
+    """How many times a move along one axis can be made before it leaves its square of a grid of that size."""
     if not move:
         return math.inf
-    return ((BUCKET_SIZE if move > 0.0 else 0.0) - place % BUCKET_SIZE) / move
+    return ((size if move > 0.0 else 0.0) - place % size) / move
 
 
 def _stands_free(

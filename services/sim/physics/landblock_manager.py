@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from typing import Final
 
-from common.position import BLOCK_SIZE, FIRST_INDOOR_CELL, LAST_BLOCK, blocks_around
+from common.position import BLOCK_SIZE, CELL_SIZE, FIRST_INDOOR_CELL, LAST_BLOCK, blocks_around
 from common.world.spatial_hash import SpatialHash
 from common.world.static_world import StaticWorld
 from services.sim.physics.loaded_landblock import LoadedLandblock, OutdoorStatic
@@ -21,6 +21,7 @@ class LandblockManager:
         self.clock = clock
         self.loaded: dict[int, LoadedLandblock] = {}
         self.statics: SpatialHash[OutdoorStatic] = SpatialHash()
+        self.statics_by_cell: SpatialHash[OutdoorStatic] = SpatialHash(CELL_SIZE)
         self.on_change: Callable[[int], None] = lambda landblock: None
         self._loads: dict[int, Iterator[None]] = {}
         self._needed_at: dict[int, int] = {}
@@ -92,7 +93,8 @@ class LandblockManager:
                 block.statics.append(static)
             yield
         for static in block.statics:
-            self.statics.add(static, static.x, static.y, static.radius)
+            for index in (self.statics, self.statics_by_cell):
+                index.add(static, static.x, static.y, static.radius)
         self.loaded[landblock] = block
         del self._loads[landblock]
         if (landblock, True) in self._anchors:
@@ -107,7 +109,8 @@ class LandblockManager:
                 self._loads.pop(landblock, None)
                 if block := self.loaded.pop(landblock, None):
                     for static in block.statics:
-                        self.statics.remove(static, static.x, static.y, static.radius)
+                        for index in (self.statics, self.statics_by_cell):
+                            index.remove(static, static.x, static.y, static.radius)
                     block.statics.clear()  # they point back at it, and would wait for the garbage collector
                     self.on_change(landblock)
                 return

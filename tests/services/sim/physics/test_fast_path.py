@@ -70,6 +70,30 @@ def test_each_step_on_the_fast_path_is_the_sweeps(world, setup, size):
 
 
 @pytest.mark.parametrize(("setup", "size"), SIZES)
+def test_a_step_onto_another_triangle_is_the_sweeps(world, setup, size):
+    """From beside the edges of cells all over nine landblocks, with their cliffs, shores and ridges."""
+    chance, space, crossings = random.Random(6), Space(world[0]), 0
+    for _ in range(1500):
+        x, y = 24 * chance.randrange(-8, 16) + chance.uniform(-0.2, 0.2), chance.uniform(-192, 384)
+        x, y = (x, y) if chance.random() < 0.5 else (y, x)
+        height = space.static_world.height_at(*town(x, y).world[:2])
+        body = standing(space, town(x, y, height or 0.0), setup, size)
+        offset = rotate(facing(chance.uniform(0, 360)), (0.0, chance.uniform(0.05, 0.6), 0.0))
+        sweep, ground = (
+            Sweep(space.land, space.shape_cache, space.body_index, body, body.collider),
+            body.ground,
+        )
+        sweep.run(*offset)
+        if body.on_walkable and space.fast_path.walk(body, body.collider, *offset):
+            assert (sweep.cell, sweep.hit, sweep.test.water) == (body.cell, None, body.in_water)
+            assert math.dist(sweep.origin, (body.x, body.y, body.z)) < 1e-3
+            assert sweep.test.ground == pytest.approx(body.ground, abs=1e-5)
+            crossings += body.ground != ground
+        space.remove(body)
+    assert crossings > 15
+
+
+@pytest.mark.parametrize(("setup", "size"), SIZES)
 def test_a_straight_walk_goes_where_single_steps_go(world, setup, size):
     (dats, starts), chance = world, random.Random(5)
     spaces = Space(dats), Space(dats)
@@ -97,6 +121,21 @@ def test_a_blocked_walk_goes_on_once_the_way_is_clear(space):
     for _ in range(30):
         walk.step(0.1, TICK)
     assert body.y > other.y + 1.0
+
+
+@pytest.mark.parametrize("player", [False, True])
+@pytest.mark.parametrize("steps_before", range(1, 60, 7))
+def test_a_straight_walk_stops_at_whoever_appears_in_its_way(space, player, steps_before):
+    body = standing(space, town(84, 2), MONSTER)
+    walk = StraightWalk(space, body, (0.0, 1.0, 0.0))
+    for _ in range(steps_before):
+        walk.step(0.1, TICK)
+    other = standing(space, town(84, body.position.y + 2.0))
+    other.player = player
+    space.body_index.refile(other)
+    for _ in range(40):
+        walk.step(0.1, TICK)
+    assert 0.5 < other.y - body.y < 1.5
 
 
 def test_a_player_blocks_others_from_the_moment_that_it_is_impenetrable(space):

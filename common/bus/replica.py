@@ -96,7 +96,7 @@ class WorldReplica:
 
     def choose(self, name: str) -> topics.CharacterInfo | None:
         """As `find`, but None only while it may yet turn up. Raises DrudgeError once it cannot."""
-        if not self.described:
+        if not (self.described and self.links.keys() <= self.characters.keys()):
             return None
         everyone, found = self.characters.values(), self.find(name)
         if found is None and everyone and all(each.name or each.state == "failed" for each in everyone):

@@ -142,12 +142,12 @@ class _Host:
                 return True
             # Characters that only spread out do not keep a fleet going, nor end it.
             programs: list[asyncio.Future[bool]] = [bots[spec] for spec in bots if spec.has_program]
-            programs = programs or [asyncio.Future()]
-            while not self._stop.is_set() and (await asyncio.wait(programs, timeout=_POLL_SECONDS))[1]:
+            all_ended = asyncio.create_task(asyncio.wait(programs or [asyncio.Future()]))
+            while not self._stop.is_set() and (await asyncio.wait([all_ended], timeout=_POLL_SECONDS))[1]:
                 self._send_timings_if_due()
             self._send_timings()
-            for bot in bots.values():
-                bot.cancel()
+            for task in (all_ended, *bots.values()):
+                task.cancel()
             await asyncio.wait(bots.values())
         return all(bot.cancelled() or bot.result() for bot in bots.values())
 
@@ -157,8 +157,8 @@ class _Host:
             return self._record_outcome(spec, f"failed: {_failure(main)}")
         try:
             bot = await connection.bot(spec.character)
-        except DisconnectedError as error:
-            if not self._config.launched:
+        except DrudgeError as error:  # among several bots, raising it would show only once all have ended
+            if not (self._config.launched and (self.several or isinstance(error, DisconnectedError))):
                 raise
             return self._record_outcome(spec, f"failed: {error}")
         self._record_outcome(spec, "running")

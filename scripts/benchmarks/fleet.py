@@ -61,6 +61,7 @@ class Fleet:
     def __init__(self, launcher: "subprocess.Popen[str]", instance: Instance) -> None:
         self.metres, self.arrivals, self.failures = 0.0, 0, 0
         self.runners: set[str] = set()  # the accounts that have ended a leg
+        self.other_lines: list[str] = []
         self._launcher, self._instance = psutil.Process(launcher.pid), instance
         threading.Thread(target=self._count, args=[launcher.stdout], daemon=True).start()
 
@@ -94,6 +95,8 @@ class Fleet:
                     self.metres += float(metres)
                     self.arrivals += 1
                     self.runners.add(account)
+                case _:
+                    self.other_lines.append(line)
 
 
 @contextmanager
@@ -122,7 +125,8 @@ def running_fleet(count: int, group: int) -> Iterator[Fleet]:
         try:
             fleet = Fleet(launcher, instance)
             if not any(len(fleet.runners) == count for _ in polls(_LOGIN_PATIENCE, 0.1)):
-                raise RuntimeError(f"only {len(fleet.runners)} of the {count} bots have set off")
+                said = "".join(fleet.other_lines[-20:])
+                raise RuntimeError(f"only {len(fleet.runners)} of the {count} bots have set off\n{said}")
             yield fleet
         finally:
             launcher.terminate()

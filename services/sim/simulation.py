@@ -55,6 +55,7 @@ class Simulation:
             report_interval,
         )
         self._asked_to_enter: set[str] = set()
+        self._awaits_accounts = False  # a new net has yet to list them, and some must not pass for all
         self._links: list[topics.LinkFigures] = []
         self._lateness: list[float] = []
 
@@ -77,13 +78,15 @@ class Simulation:
             case topics.Received():
                 if account := self.accounts.get(message.account):
                     account.receive(message.messages)
-            case topics.LinkChanged():
+            case topics.LinkChanged() if message.account in self.accounts or not self._awaits_accounts:
                 self._meet(message).link_changed(message)
             case topics.CharactersOffered():
                 if account := self.accounts.get(message.account):
                     account.lobby.offered(message)
             case topics.NetHealth():
-                self._links = message.links
+                self._links, self._awaits_accounts = message.links, False
+                if any(link.account not in self.accounts for link in message.links):
+                    self._events.append(topics.SimHealth(message.links))  # says how many are to come
                 for link in message.links:
                     self._meet(topics.LinkChanged(link.account, link.state, link.name, link.detail))
                 self._forget_all_but({link.account for link in message.links})
@@ -94,6 +97,7 @@ class Simulation:
             case Joined() | Missed():
                 # We cannot know what the server has said, so each character enters anew.
                 self._asked_to_enter.clear()
+                self._awaits_accounts = True
                 for account in self.accounts.values():
                     account.link_changed(topics.LinkChanged(account.name, "connecting"))
                     account.net_is_there(True)
@@ -143,10 +147,10 @@ class Simulation:
         if self._stream_land:
             self._load_land()
         self.table.tick()
+        self._planner.advance()  # first, so that a short way that has just been asked for is taken at once
         now = self.motion_world.now
         for account in self.accounts.values():
             account.tick(now)
-        self._planner.advance()
         self._lateness.append(lateness)
         if self.motion_world.ticks % _HEALTH_TICKS == 0:
             self._events.append(topics.SimHealth(self._links, tuple(self._lateness)))
@@ -159,13 +163,10 @@ class Simulation:
         return messages
 
     def _load_land(self) -> None:
-        cells, budget = set(), LOADING_SECONDS
-        for account in self.accounts.values():
-            if (character := account.character) and (player := character.player) and (actor := player.actor):
-                cells.add(actor.body.cell)
-                if not actor.settled:
-                    budget = _LOADING_SECONDS_IN_PORTAL_SPACE
-        self.motion_world.space.stream(cells, budget)
+        actors = [account.actor for account in self.accounts.values() if account.actor]
+        settled = all(actor.settled for actor in actors)
+        budget = LOADING_SECONDS if settled else _LOADING_SECONDS_IN_PORTAL_SPACE
+        self.motion_world.space.stream({actor.body.cell for actor in actors}, budget)
 
     def _meet(self, link: topics.LinkChanged) -> HostedAccount:
         """ACE describes the world only on entering it, so each account that is new to us must enter."""

@@ -24,6 +24,7 @@ from services.sim.character.pacing import Pacer
 from services.sim.character.scheduler import CommandScheduler
 from services.sim.character.states import StateStore
 from services.sim.character.tasks import NEXT_TICK, TaskFailed
+from services.sim.motion.actor import Actor
 from services.sim.navigation.planner import Planner
 from services.sim.portals.portal_map import PortalMap
 from services.sim.world.object_table import ObjectTable
@@ -54,9 +55,15 @@ class SimServices(NamedTuple):
 
 
 class HostedAccount:
+    __slots__ = (
+        "_announced_phase", "_complaints", "_features", "_handlers", "_idling", "_link", "_net_is_there",
+        "_raw_watchers", "_results", "_sim", "_states", "actor", "character", "lobby", "name", "scheduler",
+    )  # fmt: skip
+
     def __init__(self, name: str, sim: SimServices) -> None:
         self.name, self._sim = name, sim
         self.character: Character | None = None
+        self.actor: Actor | None = None  # the character's, kept at hand since the sim needs it on every tick
         self.scheduler: CommandScheduler | None = None  # once the character can be steered
         self._features: list[Feature] = []
         self._handlers = Dispatcher(())
@@ -116,6 +123,7 @@ class HostedAccount:
                 self._complain(data, error)
             except Exception as error:
                 log_fault(log, error, f"handling message 0x{_opcode(data):04X} for {self.name}")
+        self.actor = character.player.actor if character.player else None
 
     # From views and bots
 
@@ -228,7 +236,7 @@ class HostedAccount:
             self.scheduler.abandon(TaskFailed("disconnected", why))
         if self.character:
             self.character.leave()
-        self.character = self.scheduler = None
+        self.character = self.actor = self.scheduler = None
         self._features, self._handlers = [], Dispatcher(())
 
     def _skip_neighbours(self) -> None:

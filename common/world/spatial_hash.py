@@ -61,8 +61,9 @@ class SpatialHash(Generic[T]):
     def _items(self, keys: list[float]) -> list[T]:
         found: dict[int, T] = {}  # by identity, since not every item can be hashed
         for key in keys:
-            for item in self.buckets.get(key, ()):
-                found[id(item)] = item
+            if key in self.buckets:
+                for item in self.buckets[key]:
+                    found[id(item)] = item
         return list(found.values())
 
     def _keys_around(self, x: float, y: float, reach: float) -> list[float]:

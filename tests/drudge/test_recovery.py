@@ -93,7 +93,7 @@ def test_leaving_and_returning_loses_no_object(away):
     game.play(script)
 
 
-@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("seed", [0, 1, 21, 28])  # in the last three, the last stop is told late
 def test_both_ends_and_an_observer_agree_after_play_in_a_storm(seed):
     game, dice = Game(["alda"], ["berit"], faults=STORM, seed=seed), Random(seed)
 

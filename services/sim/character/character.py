@@ -10,7 +10,6 @@ from msgspec import Struct, structs
 
 from common.binary import Malformed
 from common.bus import topics
-from common.bus.poses import TICK_SECONDS
 from common.messages import ping, position_reports
 from common.messages.codec import code_at, decode_action, encode, encode_action
 from common.messages.layout import Action, ClientMessage
@@ -29,13 +28,20 @@ from services.sim.portals.portal_map import PortalMap
 from services.sim.world.game_object import GameObject
 from services.sim.world.object_table import ObjectTable
 
-_REVIEW_TICKS: Final = 15
 _LINES_KEPT: Final = 100
 _RECEIPT_PATIENCE: Final = 25.0  # seconds
 _ARRIVED: Final = EntryPhase.ARRIVED  # since looking up an enum's member is slow
 
 
 class Character:
+    __slots__ = (
+        "_action_watchers", "_background", "_inboxes", "_pings_answered", "_pings_sent", "_report_interval",
+        "_tell_net", "account", "arrivals", "chat_history", "combat", "committed", "controller", "deaths",
+        "dying", "guid", "inventory", "joining", "known_objects", "motion_world", "net_back_at", "phase",
+        "phase_since", "planner", "player", "portals", "publish", "requests", "room_pacer", "states", "stats",
+        "table",
+    )  # fmt: skip
+
     def __init__(
         self,
         account: str,
@@ -140,16 +146,19 @@ class Character:
             self._go_on_entering(self.player, self.player.actor.settled)
         if self.controller:
             self.controller.tick()
-        if (self.motion_world.ticks + self.guid) % _REVIEW_TICKS == 0:  # by guid, to spread a fleet's reviews
+        if self.now >= self.next_review:
             self.known_objects.review(self.player.actor.position, self.now)
         if self._background:
             self._run_background()
 
     @property
     def next_review(self) -> float:
-        """When `tick` will next look over what is in view."""
-        ticks = self.motion_world.ticks
-        return (ticks + _REVIEW_TICKS - (ticks + self.guid) % _REVIEW_TICKS) * TICK_SECONDS
+        """When `tick` will next look over what is in view, if the body stays in its cell."""
+        return (
+            self.known_objects.review_due(self.player.actor.body.cell)
+            if self.player and self.player.actor
+            else math.inf
+        )
 
     def background_waits(self) -> list[Wait]:
         return [wait for _, wait in self._background]

@@ -10,15 +10,16 @@ _ROUNDING: Final = 1e-6  # seconds; the clock is a sum of thirtieths
 
 
 class Idling:
-    """Lasts until one of the waits is over, or the body does anything but stand, or run on in one cell.
+    """Lasts until one of the waits is over, or the body sets off, stops, or leaves its cell or its ground.
 
     A message, a command or a key ends it too. Whoever hands the character one must see to that.
     """
 
-    __slots__ = ("_actor", "_cell", "_running", "_signals", "_until")
+    __slots__ = ("_actor", "_awake", "_cell", "_ground", "_signals", "_until")
 
     def __init__(self, actor: Actor, until: float, waits: Iterable[Wait]) -> None:
-        self._actor, self._cell, self._running = actor, actor.body.cell, actor.awake
+        self._actor, self._awake = actor, actor.awake
+        self._cell, self._ground = actor.body.cell, actor.body.ground
         self._signals = []
         for deadline, signal in waits:
             until = min(until, deadline)
@@ -27,10 +28,10 @@ class Idling:
         self._until = until - _ROUNDING
 
     def lasts(self, now: float) -> bool:
-        actor = self._actor
-        if now >= self._until or actor.body.cell != self._cell:
+        body = self._actor.body
+        if now >= self._until or body.cell != self._cell or self._actor.awake is not self._awake:
             return False
         for signal in self._signals:
             if signal.raised:
                 return False
-        return actor.runs_steadily if self._running else not actor.awake
+        return not self._awake or (body.on_walkable and body.ground is self._ground)

@@ -1,5 +1,6 @@
 """The objects that one character knows. ACE never says that one has left view, so we keep its rule too."""
 
+import math
 from collections.abc import Callable
 from functools import lru_cache
 from typing import Final
@@ -16,12 +17,18 @@ from services.sim.world.object_table import ObjectTable
 # ACE describes an object anew if it was out of view for 25 s by its own clock, which starts and stops a
 # report later than ours. Forgetting too early leaves it invisible for good; forgetting late does no harm.
 FORGET_AFTER: Final = 25.0 + 2.0
-_SEARCHED_EACH_SECOND: Final = 40  # objects
-_LONGEST_WAIT: Final = 2.0  # seconds between two searches
+_REVIEW_SECONDS: Final = 0.49  # while anything is out of view, or the view changes; 15 ticks
+_SEARCH_SECONDS: Final = 1.99  # between searches for those who have left the view, outdoors or in a crowd
+_CROWD: Final = 80  # objects
 _DEEPEST_PACKING: Final = 3  # an item, in a pack, on a character
 
 
 class KnownObjects:
+    __slots__ = (
+        "_account", "_dats", "_left_behind", "_out_of_view_since", "_publish", "_reviewed_at", "_searched_at",
+        "_searched_from", "_table", "inventory", "known", "listed", "on_offer",
+    )  # fmt: skip
+
     def __init__(
         self, account: str, table: ObjectTable, dats: Dats, publish: Callable[[Struct], None]
     ) -> None:
@@ -34,8 +41,8 @@ class KnownObjects:
         # Dormant, but ACE takes them for known: it goes on telling of them, and if they come back into view
         # in time it does not describe them again.
         self._left_behind: set[int] = set()
-        self._searched_in: frozenset[int] | None = None  # the cells that were in view
-        self._searched_at = 0.0
+        self._searched_from = 0  # the viewpoint
+        self._searched_at = self._reviewed_at = -math.inf
 
     def notice(self, thing: GameObject) -> None:
         """A message has named it, which also wakes it if it is dormant, unless it was left behind."""
@@ -100,11 +107,18 @@ class KnownObjects:
             self.note_place(guid)
         self._publish(topics.ObjectsListed(self._account, []))
 
+    def review_due(self, cell: int) -> float:
+        """When `review` is next needed, for a character in that cell."""
+        if self._out_of_view_since or _viewpoint(cell) != self._searched_from:
+            return self._reviewed_at + _REVIEW_SECONDS
+        return self._search_due()
+
     def review(self, here: Position, now: float, teleported: bool = False) -> None:
         """What is far away, or out of sight after a teleport, goes dormant at once and is forgotten later.
 
         What the character has walked out of sight of indoors goes dormant only after that long.
         """
+        self._reviewed_at = now
         in_sight, returned = self._sight_from(here), []
         for thing in self._in_doubt(here, now, teleported):
             if thing.guid not in self.known or thing.guid in self.inventory or thing.guid in self.on_offer:
@@ -130,19 +144,23 @@ class KnownObjects:
     def _in_doubt(self, here: Position, now: float, teleported: bool) -> list[GameObject]:
         """Leaves out what was in view and plainly still is, with what that holds: nearly everything.
 
-        A crowd outdoors is searched less often for those who have left it, since noticing late does no harm.
+        Those who have left the view are not always searched for, since noticing them late does no harm.
         """
-        cells, known = self._cells_in_plain_view(here), self.known.items()
-        wait = min(len(known) // _SEARCHED_EACH_SECOND, _LONGEST_WAIT)
-        if cells is self._searched_in and now < self._searched_at + wait and not teleported:
+        viewpoint = _viewpoint(here.cell)
+        if viewpoint == self._searched_from and now < self._search_due() and not teleported:
             return [self.known[guid] for guid in self._out_of_view_since]
-        self._searched_in, self._searched_at = cells, now
+        self._searched_from, self._searched_at = viewpoint, now
+        cells, known = self._cells_in_plain_view(here), self.known.items()
         plain = {guid for guid, thing in known if (actor := thing.actor) and actor.body.cell in cells}
         return [
             thing
             for guid, thing in known
             if not (guid in plain or thing.keeper in plain) or guid in self._out_of_view_since
         ]
+
+    def _search_due(self) -> float:
+        often = is_indoors(self._searched_from) and len(self.known) < _CROWD
+        return self._searched_at + (_REVIEW_SECONDS if often else _SEARCH_SECONDS)
 
     def _cells_in_plain_view(self, here: Position) -> frozenset[int]:
         if not here.indoors:
@@ -184,6 +202,11 @@ class KnownObjects:
     def _seen_from_outside(self, cell: int) -> bool:
         room = self._dats.env_cell(cell) if is_indoors(cell) else None
         return room is None or room.seen_outside
+
+
+def _viewpoint(cell: int) -> int:
+    """The same for all cells from which the same is seen: outdoors, those of a landblock."""
+    return cell if is_indoors(cell) else cell & 0xFFFF0000 | 1
 
 
 @lru_cache(maxsize=64)

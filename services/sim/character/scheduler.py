@@ -40,6 +40,11 @@ class _Job:
 
 
 class CommandScheduler:
+    __slots__ = (
+        "_bots", "_character", "_controller", "_free", "_jump_charge", "_keys", "_net_stalled",
+        "_person_until", "_persons", "_report", "_tasks",
+    )  # fmt: skip
+
     def __init__(
         self, character: Character, controller: Controller, features: Iterable[Feature], report: Report
     ) -> None:

@@ -102,11 +102,6 @@ class Actor:
         return self.guid in self.world.players
 
     @property
-    def runs_steadily(self) -> bool:
-        """Whether it goes straight ahead on the ground, with no other motion to play."""
-        return self._walk is not None
-
-    @property
     def animation(self) -> int:
         """The id of the animation that is playing, or 0."""
         return 0 if self.sequence.clip is None else self.sequence.clip.animation
@@ -126,6 +121,7 @@ class Actor:
     def apply_movement(self, movement: wire.Movement) -> None:
         """Start the motion, move-to or turn that the server has sent."""
         self.wake()
+        self.interpolation.reported = None
         try:
             self._begin_movement(movement)
         except server_movement.BadMovement as fault:
@@ -142,10 +138,11 @@ class Actor:
         elif not self.settled or not (body.contact or body.state & GRAVITY):
             self.place(position)  # it has no ground to be drawn along
         elif not grounded:
-            return  # gravity and its jump vector carry it
+            self.interpolation.reported = None  # gravity and its jump vector carry it
         elif self.world.near_a_player(self, _INTERPOLATION_RANGE):
             self.wake()
             self.interpolation.add(position, self.move_to.active)
+            self.interpolation.reported = (position, self.world.now) if body.player else None
         else:
             self.place(position)
 
@@ -163,6 +160,7 @@ class Actor:
             self.reject("a velocity that is not a number")
             return
         self.wake()
+        self.interpolation.reported = None
         if speed > MAX_SPEED:
             velocity = scale(velocity, MAX_SPEED / speed)
         if velocity[2] > 0.0 and body.on_walkable:
@@ -239,6 +237,7 @@ class Actor:
             return
         self.wake()
         self.interpolation.clear()
+        self.interpolation.reported = None
         body, space = self.body, self.world.space
         stood, was_settled = body.on_walkable, self.settled
         body.on_ground_change = None  # only the sum of the two changes counts
@@ -375,7 +374,7 @@ class Actor:
             self.place(self.body.position)
 
     def _try_to_sleep(self) -> None:
-        if not (self._busy() or self._meshes_move()):
+        if not (self._busy() or self._meshes_move()) and self.interpolation.settle(self.world.now):
             self._sleep()
 
     def _busy(self) -> bool:

@@ -51,6 +51,12 @@ class Controller:
     `MotionWorld.tick`.
     """
 
+    __slots__ = (
+        "_charging_since", "_held", "_interpreter", "_jump_held", "_left_ground_at", "_pose", "_released_at",
+        "_resume_silently", "_run", "_slope", "actor", "driver", "holding_forward", "in_portal_space",
+        "on_interruption", "reporter", "use_pending",
+    )  # fmt: skip
+
     def __init__(
         self,
         actor: Actor,
@@ -65,9 +71,9 @@ class Controller:
         # Set it from a Use until its UseDone: ACE drops the Use on any MoveToState. A key press clears it.
         self.use_pending = False
         self.holding_forward = False  # for a path; anything else that takes control ends it
-        self.on_interruption: Callable[[], None] | None = (
-            None  # of that, by a change of driver, speed or place
-        )
+        # Called when that is upset, by a change of driver, speed, slope or place.
+        self.on_interruption: Callable[[], None] | None = None
+        self._slope = actor.body.ground[:3]
         self._interpreter = actor.interpreter
         self._held: list[Key] = []  # oldest first, without the jump key
         self._run = False
@@ -101,9 +107,9 @@ class Controller:
 
     @property
     def due(self) -> float:
-        """When `tick` is next needed, if the body is left alone to stand, or to run on in its cell."""
+        """When `tick` is next needed, if the body stays at rest, or on the move on one plane in its cell."""
         actor, reporter = self.actor, self.reporter
-        settled = actor.runs_steadily and self.holding_forward if actor.awake else not self.holding_forward
+        settled = actor.body.on_walkable if actor.awake else not self.holding_forward
         if not settled or self._held or self._charging_since is not None or self._left_ground_at < math.inf:
             return -math.inf
         if actor.move_to.active or self._interpreter.motions.moving != self.holding_forward:
@@ -290,6 +296,9 @@ class Controller:
             actor.move_to.active or self.use_pending or self.holding_forward
         ):
             self._resume()
+        if self._slope != (slope := actor.body.ground[:3]):
+            self._slope = slope
+            self._interrupt()
         now = actor.world.now
         if actor.body.on_walkable:
             if now - self._left_ground_at > _REBOUND_SECONDS and reporter.last_sent.moving:

@@ -16,13 +16,20 @@ _FALLBACK_SPEED: Final = 7.5
 _TICKS_A_CHECK: Final = 5
 _LEAST_PROGRESS: Final = 0.3  # of what the speed allows
 _MAX_FAILURES: Final = 3
+_SILENCE: Final = 1.5  # seconds; a player who has moved reports it within one
 
 
 class InterpolationManager:
+    __slots__ = (
+        "_allowed", "_body", "_distance", "_failures", "_keep_heading", "_ticks", "reported", "snap",
+        "waypoints",
+    )  # fmt: skip
+
     def __init__(self, body: Body) -> None:
         self._body = body
         self.waypoints: list[Position] = []
         self.snap: Position | None = None  # where to put the body at the end of the tick, if it must be
+        self.reported: tuple[Position, float] | None = None  # a player's, and when; until a motion follows
         self._keep_heading = False
         self._failures = 0
         # Progress towards the first waypoint since the last check.
@@ -46,6 +53,19 @@ class InterpolationManager:
             waypoints.append(position)
             if len(waypoints) > _MAX_WAYPOINTS:
                 self._drop_first()
+
+    def settle(self, now: float) -> bool:
+        """For a body at rest: whether it may stay. If not, it is drawn to the position that was `reported`.
+
+        When a stop and its position arrive together, the stopping animation carries the body past that.
+        """
+        if self.reported is None or self._body.position.distance_to(self.reported[0]) <= _REACHED:
+            return True
+        position, reported_at = self.reported
+        if now >= reported_at + _SILENCE:
+            self.reported = None
+            self.add(position, keep_heading=False)
+        return False
 
     def clear(self) -> None:
         self.waypoints.clear()

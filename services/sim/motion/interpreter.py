@@ -127,6 +127,11 @@ def adjust(command: int, speed: float, run: bool, run_rate: float) -> tuple[int,
 class MotionInterpreter:
     """Calls `wake` before it changes a motion, and `cancel_move_to` when a request replaces a move-to."""
 
+    __slots__ = (
+        "_action_stamp", "_body", "_cancel_move_to", "_wake", "abilities", "autonomous", "motions",
+        "playback", "raw_state", "remembered_run_rate", "standing_long_jump",
+    )  # fmt: skip
+
     def __init__(
         self,
         body: Body,

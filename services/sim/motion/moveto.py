@@ -41,6 +41,13 @@ class MoveToManager:
     There is no timeout, as in the retail client: a mover that is blocked tries until it is cancelled.
     """
 
+    __slots__ = (
+        "_actor", "_backs_to_goal", "_body", "_first_time", "_goal", "_last_time", "_planned", "_start",
+        "_target", "_target_height", "_target_radius", "_turn_only", "active", "command", "first_distance",
+        "last_distance", "moving_away", "nodes", "on_arrival", "outcome", "parameters", "previous_heading",
+        "run", "stalled_ticks", "steering",
+    )  # fmt: skip
+
     def __init__(self, actor: "Actor") -> None:
         self._actor = actor
         self._body = actor.body

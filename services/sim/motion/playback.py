@@ -28,6 +28,11 @@ class MotionPlayback:
     A link is an animation that plays once, between one substate and the next.
     """
 
+    __slots__ = (
+        "_cycle", "_on_action_done", "_stop_travel", "modifiers", "pending", "sequence", "speed", "style",
+        "substate", "table",
+    )  # fmt: skip
+
     def __init__(self, table: PreparedMotionTable, on_action_done: Callable[[], None]) -> None:
         self.table = table
         self.sequence = Sequence()

@@ -22,6 +22,12 @@ _ROUNDING: Final = 1e-6  # seconds; the clock is a sum of thirtieths
 
 
 class Reporter:
+    __slots__ = (
+        "_action_stamp", "_actor", "_mouse_degrees", "_mouse_reported_at", "_mouse_since", "_mouse_speed",
+        "_position_owed", "_repeat_at", "_reported", "_reported_at", "_reported_point", "_send", "_stamps",
+        "_was_moving", "interval", "last_sent", "mouse_turning", "state_owed",
+    )  # fmt: skip
+
     def __init__(
         self, actor: Actor, send: Callable[[Report], None], stamps: Callable[[], Stamps], interval: float
     ) -> None:

@@ -47,6 +47,14 @@ class Sequence:
             return False
         return self.loop is None or self.rate == 0.0 or self.loop.idle
 
+    @property
+    def link_seconds(self) -> float:
+        """How long the link that is playing has yet to play, or 0 if none is."""
+        if not self.links:
+            return 0.0
+        clip, rate = self.links[0]
+        return ((clip.high + 1 if rate > 0.0 else clip.low) - self.frame) / rate
+
     def add_link(self, clip: MotionClip, speed: float) -> None:
         rate = _frame_rate(clip, speed)
         if rate != 0.0:  # it would never end

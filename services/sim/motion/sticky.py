@@ -16,6 +16,8 @@ _FALLBACK_SPEED: Final = 15.0
 
 
 class StickyManager:
+    __slots__ = ("_actor", "guid", "until")
+
     def __init__(self, actor: "Actor") -> None:
         self._actor = actor
         self.guid = 0

@@ -27,6 +27,8 @@ class TargetManager:
     The watcher does the checking, so that a target at rest need not be ticked.
     """
 
+    __slots__ = ("_actor", "due", "guid", "look_ahead", "position", "predicted", "target", "watchers")
+
     def __init__(self, actor: "Actor") -> None:
         self._actor = actor
         self.watchers: list[TargetManager] = []

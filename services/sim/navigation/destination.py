@@ -65,6 +65,8 @@ class Destination:
     @property
     def strayed(self) -> bool:
         """Whether it has moved so far since `pin` that the way there is not worth finishing."""
+        if isinstance(self._goal, Position):
+            return False
         return self.gap_from(*self._pinned) > max(self.reach / 2.0, self.gap * _STRAY)
 
     def pin(self) -> Goal:

@@ -9,6 +9,7 @@ from common.world.static_world import LandblockContents
 from services.sim.navigation.graph import Graph
 from services.sim.navigation.path import Spot
 from services.sim.navigation.probe import Probe, Work
+from services.sim.navigation.terrain_checks import unobstructed
 from services.sim.physics.body import Body
 from services.sim.physics.landblock_manager import FARTHEST, landblock_at
 
@@ -119,6 +120,8 @@ def _locate(
     if goal.on_ground:
         return cell, x, y, None
     yield from graph.probe.load_around(0, x, y)
+    if unobstructed(land, x, y, 0.0, 0.0, graph.probe.radius) and (spot := graph.probe.on_terrain(x, y)):
+        return cell, x, y, spot.z  # there is no other floor
     floor = _floor_below(graph, cell, x, y, min(max(z, ground), ground + _DROP * _FURTHEST_DROP))
     return (floor.cell, x, y, floor.z) if floor else (cell, x, y, ground)
 

@@ -26,6 +26,11 @@ class Itinerary:
     `traveller` tells how things stand whenever a plan is begun.
     """
 
+    __slots__ = (
+        "_body", "_corners", "_destination", "_passed_after", "_plan", "_planner", "_probe", "_taken",
+        "_track_from", "_traveller", "_via", "barred", "complete", "steps", "track",
+    )  # fmt: skip
+
     def __init__(
         self,
         planner: Planner,
@@ -81,6 +86,10 @@ class Itinerary:
 
     def finish_track(self) -> None:
         self.advance(self._steps_on_track)
+
+    def nothing_within(self, metres: float) -> bool:
+        """Whether there is no object so near the walker, but for players who pass through each other."""
+        return not self._probe.space.body_index.grid.near(self._body.x, self._body.y, metres)
 
     def collisions(self, metres: float) -> Iterator[Contact]:
         """The bodies that the walker would run into within so many metres, the nearest first."""

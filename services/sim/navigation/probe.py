@@ -9,7 +9,7 @@ from typing import Final, TypeVar
 
 from common.bus.poses import TICK_SECONDS
 from common.dat.fields import Plane, Sphere
-from common.position import is_indoors, outdoor_cell
+from common.position import BLOCK_SIZE, LAST_BLOCK, is_indoors, outdoor_cell
 from common.world.terrain import Water
 from services.sim.motion.formulas import launch_speed
 from services.sim.navigation.path import EXACT, ROOMY, TIGHT, Spot
@@ -17,7 +17,7 @@ from services.sim.navigation.store import Flight, GraphStore
 from services.sim.navigation.terrain_checks import all_walkable, unobstructed, walkable_block
 from services.sim.physics.body import Body
 from services.sim.physics.collider import Collider
-from services.sim.physics.landblock_manager import landblock_at
+from services.sim.physics.landblock_manager import FARTHEST
 from services.sim.physics.shapes import WorldPolygon, WorldShape
 from services.sim.physics.space import Space
 from services.sim.physics.sweep import Sweep
@@ -72,17 +72,18 @@ class Probe:
         """Call it after every yield, since land that nobody is near is dropped."""
         land = self.space.land
         for landblock in self.landblocks_near(dungeon, x, y):
-            if landblock not in land.loaded and not dungeon and self._is_sea(landblock):
-                continue
-            for _ in land.fetch(landblock):
-                self.store.work += _LOAD_WORK
-                yield
+            if landblock in land.loaded:
+                land.keep(landblock)
+            elif dungeon or not self._is_sea(landblock):
+                for _ in land.fetch(landblock):
+                    self.store.work += _LOAD_WORK
+                    yield
 
     def landblocks_near(self, dungeon: int, x: float, y: float) -> list[int]:
         if dungeon:
             return [dungeon]
-        corners = {landblock_at(x + dx, y + dy) for dx in (-_SPILL, _SPILL) for dy in (-_SPILL, _SPILL)}
-        return sorted(landblock for landblock in corners if landblock is not None)
+        columns, rows = _blocks_along(x), _blocks_along(y)
+        return [column << 8 | row for column in columns for row in rows]
 
     def spot_of(self, body: Body) -> Spot:
         return self._spot(body.cell, body.x, body.y, body.z, body.ground, body.in_water)
@@ -234,6 +235,14 @@ class Probe:
             ):
                 return self.on_terrain(at.x + dx, at.y + dy)
         return None
+
+
+def _blocks_along(place: float) -> range:
+    """The columns or rows of the landblocks whose statics may reach that place."""
+    if not abs(place) < FARTHEST:
+        return range(0)
+    first, last = int((place - _SPILL) // BLOCK_SIZE), int((place + _SPILL) // BLOCK_SIZE)
+    return range(max(first, 0), min(last, LAST_BLOCK) + 1)
 
 
 def _inflated(collider: Collider, margin: float) -> Collider:

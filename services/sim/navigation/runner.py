@@ -21,14 +21,16 @@ Moves = Generator[
 _PATIENCE: Final = 10.0  # seconds to wait for a footing, or for the server to let go
 _TURN_RATE: Final = 900.0  # degrees a second, on the spot
 _LOOK_AHEAD: Final = 4.0  # metres of a straight piece over which an error is made good
-_LONGEST_SLEEP: Final = 0.5  # seconds
+_LONGEST_SLEEP: Final = 0.5  # seconds, while an animation plays out
 _STALL: Final = 0.7  # seconds in which it must make headway
 _HEADWAY: Final = 0.3  # metres
-_DRIFT: Final = 0.1  # metres by which a change of slope may push a sleeping runner aside
+_DRIFT: Final = 0.05  # metres to one side, beyond which it steers often
 _EXACT_ENOUGH: Final = 0.05  # degrees
 
 
 class Runner:
+    __slots__ = ("_actor", "_body", "_controller", "_mark", "_marked_at", "_run", "_speed", "under_way")
+
     def __init__(self, controller: Controller) -> None:
         self.under_way = False  # it has pressed the forward key, and not let go
         self._controller = controller
@@ -87,18 +89,19 @@ class Runner:
         return now - self._marked_at > _STALL
 
     def keep_to(self, track: Track, left: float) -> float:
-        """Steer, so many metres before a stop. Gives the seconds until it must steer again, or brake."""
+        """Steer, so many metres before a stop. Gives the seconds until it must steer again, or brake.
+
+        It must also steer again on another slope, which the controller reports as an interruption.
+        """
         stride, straight = self.stride, track.straight_ahead
         x, y = track.point_at(track.progress + max(min(straight, _LOOK_AHEAD), stride))
         heading = self._heading_for(x - self._body.x, y - self._body.y)
         if abs(heading_gap(heading, self._actor.heading)) > _EXACT_ENOUGH:
             self._controller.steer(heading)
         free = min(straight - stride / 2.0, left - self.braking)
-        if track.error > _DRIFT / 2.0:
+        if track.error > _DRIFT:
             free = min(free, _LOOK_AHEAD / 4.0)
-        slope = 1.0 - self._body.ground[2] ** 2  # about twice the drift for each metre
-        free = min(free, _DRIFT / slope) if slope > 0.0 else free
-        return min(max(free // stride, 0.0) * TICK_SECONDS, _LONGEST_SLEEP)
+        return max(free // stride, 0.0) * TICK_SECONDS
 
     def let_go(self) -> None:
         if self.under_way:
@@ -117,7 +120,7 @@ class Runner:
         ):
             if actor.world.now > deadline:
                 return False
-            yield 0.0
+            yield min(actor.sequence.link_seconds, _LONGEST_SLEEP)
         return True
 
     def jump(self, jump: Jump, run_on: bool) -> Moves[bool]:

@@ -68,16 +68,16 @@ class Track:
 
     def locate(self, here: Point, stride: float) -> None:
         """Find the `progress` and the `error` of a runner. It may come by the same place again later."""
-        best, furthest = (
-            (math.inf, 0.0),
-            _CUT_CORNERS * math.dist(here, self.point_at(self.progress)) + stride,
-        )
-        for piece in range(self._piece_at(self.progress), self._piece_at(self.progress + furthest) + 1):
-            (ax, ay), (bx, by) = self._points[piece : piece + 2]
-            length = self._along[piece + 1] - self._along[piece]
-            along = ((here[0] - ax) * (bx - ax) + (here[1] - ay) * (by - ay)) / (length or 1.0)
-            distance = self._along[piece] + min(max(along, 0.0), length)
-            best = min(best, (math.dist(here, self.point_at(distance)), distance))
+        best, first, last = (math.inf, 0.0), self._piece_at(self.progress), len(self._points) - 2
+        if first < last:
+            furthest = _CUT_CORNERS * math.dist(here, self.point_at(self.progress)) + stride
+            last = self._piece_at(self.progress + furthest)
+        for piece in range(first, last + 1):
+            (ax, ay), (bx, by), start = self._points[piece], self._points[piece + 1], self._along[piece]
+            east, north, length = here[0] - ax, here[1] - ay, self._along[piece + 1] - start
+            share = min(max((east * (bx - ax) + north * (by - ay)) / (length * length or 1.0), 0.0), 1.0)
+            error = math.hypot(east - (bx - ax) * share, north - (by - ay) * share)
+            best = min(best, (error, start + length * share))
         self.error, self.progress = best
 
     def _piece_at(self, distance: float) -> int:

@@ -34,6 +34,9 @@ _BACK_OFF: Final = 0.5  # more before each try, in which whatever is in the way 
 _DOOR_WAIT: Final = 3.0
 _GLANCE: Final = 0.1  # between looks at an object that it is going to
 _SIGHT: Final = 0.9  # of the way ahead, in which it looks for doors and new obstacles
+_PAUSE: Final = 0.5  # at most, between two such looks
+_OPEN_SIGHT: Final = 1.5  # with no object at all so near, it may pause for longer
+_OPEN_PAUSE: Final = 1.0
 _LEAD: Final = 0.25  # of the old way that it keeps to, while a new one is planned
 
 # Metres
@@ -64,6 +67,12 @@ class Walker:
     never arrives, but waits for its destination to move on. `open_door` is called with the guid of a shut
     door that the body stands before. `fall_damage` is the health that all its falls together may cost.
     """
+
+    __slots__ = (
+        "_bad_landings", "_body", "_controller", "_destination", "_fall_damage", "_itinerary", "_jump",
+        "_locked", "_moves", "_noticed", "_open_door", "_probe", "_run", "_runner", "_snags", "_via", "_wake",
+        "_world", "due",
+    )  # fmt: skip
 
     def __init__(
         self,
@@ -179,7 +188,9 @@ class Walker:
                 return False
             if self._controller.actor.move_to.active or self._has_caught_up():  # the server's move, that is
                 return False
-            door = self._look_ahead()
+            braking = runner.braking
+            alone = itinerary.nothing_within(braking + runner.speed * _OPEN_SIGHT)
+            door = self._look_ahead(braking, alone)
             itinerary.update()
             track = itinerary.track
             left = min(door.distance - _DOOR_GAP if door else math.inf, track.left)
@@ -187,10 +198,10 @@ class Walker:
                 if left <= runner.stride / 2.0:
                     itinerary.finish_track()
                     return True
-            elif left <= (runner.braking if runner.under_way or door else 0.0):
+            elif left <= (braking if runner.under_way or door else 0.0):
                 break
             runner.set_off(run)
-            pause = runner.keep_to(track, left)
+            pause = min(runner.keep_to(track, left), _OPEN_PAUSE if alone else _PAUSE)
             if itinerary.planning or self._destination.moving:
                 pause = min(pause, 0.0 if itinerary.planning else _GLANCE)
             yield pause
@@ -201,13 +212,13 @@ class Walker:
         itinerary.finish_track()
         return True
 
-    def _look_ahead(self) -> Contact | None:
+    def _look_ahead(self, braking: float, alone: bool) -> Contact | None:
         """Gives the next shut door. For a new obstacle, or a destination that has moved, it plans anew."""
-        runner, itinerary = self._runner, self._itinerary
-        lead = runner.braking + runner.speed * _LEAD
+        speed, itinerary = self._runner.speed, self._itinerary
+        lead = braking + speed * _LEAD
         if itinerary.complete and self._destination.strayed:
             itinerary.cut_short(lead)
-        for contact in itinerary.collisions(runner.braking + runner.speed * _SIGHT):
+        for contact in () if alone else itinerary.collisions(braking + speed * _SIGHT):
             if contact.body.door and contact.body not in self._locked:
                 return contact
             if contact.body not in self._noticed:

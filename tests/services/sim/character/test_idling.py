@@ -52,4 +52,4 @@ def test_a_character_at_rest_is_looked_at_only_to_review_its_objects(monkeypatch
     rig.run(2)
     monkeypatch.setattr(Character, "tick", lambda self: ticks.append(tick(self)))
     rig.run(10)
-    assert len(ticks) == 20
+    assert len(ticks) == 5

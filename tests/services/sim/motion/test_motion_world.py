@@ -191,6 +191,34 @@ def test_a_position_is_approached_and_gives_its_heading(rig, remote):
     assert (offset(remote), remote.awake) == (approx((0, 3), abs=0.05), False)
 
 
+def stop_with_its_position(rig, player):
+    """A runner of whom the stop and the last position arrive together. Gives it, and that position."""
+    rig.player(at(-5, 0))
+    runner = rig.spawn(at(), HUMAN, HUMAN_TABLE)
+    runner.body.player = player
+    runner.apply_movement(state(c.RUN_FORWARD))
+    rig.run(1)
+    runner.apply_movement(state())
+    runner.correct(last := runner.position)
+    rig.run(1)
+    assert runner.position.distance_to(last) > 0.1
+    return runner, last
+
+
+@pytest.mark.parametrize("player", [True, False])
+def test_only_a_player_is_drawn_back_to_a_position_that_its_stop_has_overshot(rig, player):
+    runner, last = stop_with_its_position(rig, player)
+    rig.run(1)
+    assert (runner.position.distance_to(last) < 0.05, runner.awake) == (player, False)
+
+
+def test_a_player_is_not_drawn_back_to_a_position_from_before_a_later_motion(rig):
+    runner, last = stop_with_its_position(rig, player=True)
+    runner.apply_movement(state())
+    rig.run(2)
+    assert runner.position.distance_to(last) > 0.1 and not runner.awake
+
+
 def test_a_move_to_keeps_its_own_heading_under_correction(rig, remote):
     remote.apply_movement(go(at(0, 30)))
     remote.correct(at(0, 1, heading=170))

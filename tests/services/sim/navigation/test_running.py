@@ -71,7 +71,7 @@ def test_a_straight_leg_is_mostly_slept_through(dats):
     trip.begin(town(150, 10))
     while trip.tick() is None:
         awake.add(trip.walker.due)
-    assert len(awake) < trip.seconds * 30 / 7
+    assert len(awake) < trip.seconds * 30 / 15
 
 
 def circle(points):
@@ -110,6 +110,15 @@ def test_it_runs_round_what_appears_ahead_without_a_halt(dats):
     trip.begin(town(70, 35))
     trip.finish(seconds=0.5)
     trip.world.spawn(20, town(70, 22), 0x02000042, state=0, creature=False)
+    assert trip.finish() is Ending.ARRIVED and halts(trip) == 1
+
+
+@pytest.mark.parametrize("appears_after", [0.3, 0.6, 0.9, 1.2])
+def test_what_appears_while_it_sleeps_in_the_open_is_run_round_too(dats, appears_after):
+    trip = Trip(dats, town(70, 2), 2.0)
+    trip.begin(town(70, 40))
+    trip.finish(seconds=appears_after)
+    trip.world.spawn(20, town(70, trip.player.position.y + 13), 0x02000042, state=0, creature=False)
     assert trip.finish() is Ending.ARRIVED and halts(trip) == 1
 
 

@@ -16,7 +16,10 @@ class Batching:
 
     def pause(self, accounts: int, until: float = math.inf) -> None:
         """Call it before each turn. It sleeps if the last began only just now, but not beyond `until`."""
-        gap = min((accounts - 1) * _FOR_EACH_NEIGHBOUR, self._longest)
-        if (left := min(self._turned_at + gap, until) - time.perf_counter()) > 0.0:
+        if (left := min(self._turned_at + self.gap(accounts), until) - time.perf_counter()) > 0.0:
             time.sleep(left)
         self._turned_at = time.perf_counter()
+
+    def gap(self, accounts: int) -> float:
+        """The least seconds from one turn to the next."""
+        return min(max(accounts - 1, 0) * _FOR_EACH_NEIGHBOUR, self._longest)

@@ -21,7 +21,6 @@ _MOST_AT_ONCE: Final = 4 * HIGH_WATER_MARK  # a flood must not keep the caller f
 _LOOK_FOR_HUB_SECONDS: Final = 0.02
 _LINGER_MS: Final = 200
 _NOBLOCK: Final = int(zmq.NOBLOCK)  # plain ints: flag enums cost more than the calls they go into
-_EVENTS: Final = int(zmq.EVENTS)
 _POLLIN: Final = int(zmq.POLLIN)
 
 # A client written for the first release may stall on any other topic, since it cannot tell whether that uses
@@ -50,8 +49,10 @@ class Bus:
         self._subscriber.subscribe(b"")
         self._connected_to: endpoints.Endpoints | None = None
         self._looked_at = self._heartbeat_at = -math.inf
+        self._readable = [(self._subscriber, _POLLIN), (self._publisher, _POLLIN)]
         if is_hub:
             self._first_publisher = self._open(zmq.XPUB)
+            self._readable.append((self._first_publisher, _POLLIN))
             endpoints.bind(instance, hub, self._publisher, self._subscriber, self._first_publisher)
 
     @classmethod
@@ -73,10 +74,12 @@ class Bus:
     def has_peers(self) -> bool:
         return self._channel.has_peers or bool(self._first_channel and self._first_channel.has_peers)
 
-    def send(self, message: Struct) -> None:
-        self._channel.send(message)
-        if self._first_channel and type(message) in _FIRST_TOPICS:
-            self._first_channel.send(message)
+    def send(self, *messages: Struct) -> None:
+        """Several at once are cheaper, since ZeroMQ's thread and the receiver then wake only once."""
+        for message in messages:
+            self._channel.send(message)
+            if self._first_channel and type(message) in _FIRST_TOPICS:
+                self._first_channel.send(message)
         self._flush()
 
     def receive(self, now: float) -> list[Struct]:
@@ -92,11 +95,13 @@ class Bus:
         if self._is_hub and now - self._heartbeat_at >= heartbeat.INTERVAL:
             self._heartbeat_at = now
             heartbeat.touch(self._instance, self._hub)
-        messages = self._channel.receive(arrived := _drain(self._subscriber), now)
-        if _drain(self._publisher):
+        ready = [socket for socket, _ in zmq.zmq_poll(self._readable, 0)]
+        arrived = _drain(self._subscriber) if self._subscriber in ready else []
+        messages = self._channel.receive(arrived, now)
+        if self._publisher in ready and _drain(self._publisher):
             self.was_subscribed_to = True
             self._channel.beat()
-        if self._is_hub and _drain(self._first_publisher):
+        if self._is_hub and self._first_publisher in ready and _drain(self._first_publisher):
             self.was_subscribed_to = True
             self._first_channel = self._first_channel or ReliableChannel(_new_epoch(), is_hub=True)
             self._first_channel.beat()
@@ -164,8 +169,7 @@ def _publish(channel: ReliableChannel, socket: endpoints.Socket) -> None:
 
 def _drain(socket: endpoints.Socket) -> list[bytes]:
     arrived: list[bytes] = []
-    if int(socket.get(_EVENTS)) & _POLLIN:  # which is a system call, and so not asked for each frame
-        with contextlib.suppress(zmq.Again):
-            while len(arrived) < _MOST_AT_ONCE:
-                arrived.append(socket.recv(_NOBLOCK))
+    with contextlib.suppress(zmq.Again):
+        while len(arrived) < _MOST_AT_ONCE:
+            arrived.append(socket.recv(_NOBLOCK))
     return arrived

@@ -43,6 +43,8 @@ def split(message: bytes, number: int, queue: int) -> list[Fragment]:
 class Assembler:
     """Takes fragments in any order, any number of times, and gives each message once, in number order."""
 
+    __slots__ = ("_finished", "_unfinished", "expected", "held")
+
     def __init__(self, first: int) -> None:
         self.expected = first  # the number of the next message out
         self.held = 0  # fragments

@@ -1,6 +1,7 @@
 """The ISAAC streams that key packet checksums, one for each direction."""
 
 import functools
+from array import array
 from collections.abc import Iterator
 from typing import Final
 
@@ -37,21 +38,19 @@ def _initial_memory() -> tuple[int, ...]:
 
 def key_stream(seed: int) -> Iterator[int]:
     """The keys in the order that packets use them."""
-    memory = list(_initial_memory())
+    memory, results = array("I", _initial_memory()), array("I", [0]) * 256  # a fleet keeps thousands of these
     a = b = c = seed
     while True:
         c += 1
         b += c
-        results = []
         for i in range(256):
             step = i & 3
             a ^= a << 13 if step == 0 else a >> 6 if step == 1 else a << 2 if step == 2 else a >> 16
             a = (a + memory[i ^ 128]) & _MASK
             x = memory[i]
             memory[i] = y = (memory[x >> 2 & 255] + a + b) & _MASK
-            b = (memory[y >> 10 & 255] + x) & _MASK
-            results.append(b)
-        yield from reversed(results)
+            results[255 - i] = b = (memory[y >> 10 & 255] + x) & _MASK
+        yield from results
 
 
 class KeyWindow:
@@ -59,6 +58,8 @@ class KeyWindow:
 
     Some packets take a sequence number and no key, so a packet's key must be searched for.
     """
+
+    __slots__ = ("_next", "_passed", "_stream")
 
     def __init__(self, seed: int) -> None:
         self._stream = key_stream(seed)

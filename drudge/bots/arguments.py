@@ -25,7 +25,7 @@ def wrong_type(name: str, wanted: str, value: object) -> TypeError:
 
 
 def number(name: str, value: object, least: float = 0.0, most: float = math.inf) -> float:
-    if not isinstance(value, SupportsFloat) or isinstance(value, str):
+    if not isinstance(value, (float, int, SupportsFloat)) or isinstance(value, str):  # a protocol is slow
         raise wrong_type(name, "a number", value)
     if not least <= cast(float, value) <= most or (isinstance(value, int) and value.bit_length() > 1000):
         span = f"{least:g} or more" if most == math.inf else f"from {least:g} to {most:g}"

@@ -25,16 +25,15 @@ class AsyncBus(Bus):
 
     def receive(self, now: float) -> list[Struct]:
         messages = super().receive(now)
-        self._more_to_read = bool(self._subscriber.poll(0))  # a descriptor signals only what is new
+        self._more_to_read = bool(zmq.zmq_poll(self._readable, 0))  # a descriptor signals only what is new
         return messages
 
     async def arrival(self) -> None:
-        """Returns when there may be something to receive, or the next beat is nearly due.
+        """Returns when there may be something to receive, perhaps at once, or the next beat is nearly due.
 
         It touches no socket, so another thread may use the bus meanwhile.
         """
-        if self._more_to_read:
-            await asyncio.sleep(0)
+        if self._more_to_read or zmq.zmq_poll(self._descriptors, 0):
             return
         wait = _SEEKING_WAIT_MS if self._seeking else _LONGEST_WAIT_MS
         await asyncio.get_running_loop().run_in_executor(self._watcher, zmq.zmq_poll, self._descriptors, wait)

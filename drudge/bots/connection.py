@@ -9,8 +9,10 @@ from typing import Final, Self
 import msgspec
 from msgspec import Struct
 
+from common.batching import Batching
 from common.bus import topics
 from common.bus.node import Joined, Left, Missed, Stalled
+from common.bus.poses import TICK_SECONDS
 from common.bus.replica import WorldReplica
 from common.errors import DrudgeError
 from common.faults import log_fault
@@ -107,10 +109,14 @@ class SimConnection:
                 self._bus.send(message)
 
     async def _keep_receiving(self) -> None:
+        batching = Batching(TICK_SECONDS)
         try:
             while not self._ended:
+                next_turn = self._loop.time() + batching.gap(len(self._sessions))
                 self._turn()
-                await (asyncio.sleep(0) if self._unread else self._bus.arrival())
+                await asyncio.sleep(0 if self._unread else next_turn - self._loop.time())
+                if not self._unread:
+                    await self._bus.arrival()
         except Exception as error:
             self.end(log_fault(log, error, "reading the bus"))
 

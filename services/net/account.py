@@ -58,6 +58,14 @@ class Datagram(NamedTuple):
 class Account:
     """Appends its outgoing datagrams and bus messages to the two lists that it is given."""
 
+    __slots__ = (
+        "_auto_stop", "_bytes_received", "_bytes_sent", "_close_by", "_closed_at", "_connection",
+        "_credentials", "_datagrams", "_dats", "_earlier_resends", "_echoes", "_guid", "_hurry_at",
+        "_login_timer", "_logins", "_neighbours", "_news", "_packets_received", "_packets_sent", "_restarted",
+        "_retries", "_server", "_skips_neighbours", "connect_at", "endpoint", "goal", "held_until", "login",
+        "status", "unanswered",
+    )  # fmt: skip
+
     def __init__(
         self,
         config: AccountConfig,

@@ -43,11 +43,13 @@ class BusPerSim:
     def receive_with_senders(self, now: float) -> list[tuple[int, Struct]]:
         return [each for bus in (self._public, *self._private) for each in bus.receive_with_senders(now)]
 
-    def send(self, message: Struct) -> None:
+    def send(self, *messages: Struct) -> None:
         if self._public.was_subscribed_to:
-            self._public.send(message)
+            self._public.send(*messages)
+        for bus in self._private:
+            bus.send(*(share for message in messages if (share := self._share_of(message, bus))))
+
+    def _share_of(self, message: Struct, bus: Bus) -> Struct | None:
         if isinstance(message, NetHealth):
-            for bus in self._private:
-                bus.send(NetHealth([link for link in message.links if self._bus_of[link.account] is bus]))
-        else:
-            self._bus_of[getattr(message, "account", "")].send(message)
+            return NetHealth([link for link in message.links if self._bus_of[link.account] is bus])
+        return message if self._bus_of[getattr(message, "account", "")] is bus else None

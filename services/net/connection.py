@@ -40,6 +40,11 @@ class Server(NamedTuple):
 class Connection:
     """`receive` and `poll` may raise SessionError. The caller sends and clears the outbox."""
 
+    __slots__ = (
+        "_early", "_handshake_due", "_keep_alive_due", "_response", "_server", "_step_began", "link",
+        "outbox",
+    )  # fmt: skip
+
     def __init__(self, server: Server, login: LoginRequest, failures: int, now: float) -> None:
         self.link: Link | None = None
         self.outbox = [(server.port, write_packet(Packet(login=login)))]

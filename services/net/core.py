@@ -72,7 +72,7 @@ class Net:
 
     @property
     def deadline(self) -> float:
-        return min([self._health_at, *self._abandon_at.values(), *self._due.values()])
+        return min(self._health_at, *self._abandon_at.values(), min(self._due.values(), default=math.inf))
 
     @property
     def endpoints(self) -> set[Endpoint]:

@@ -19,6 +19,11 @@ _SKIP_GRACE: Final = 0.5
 
 
 class Inbound:
+    __slots__ = (
+        "_assembler", "_given_up", "_keys", "_may_skip", "_missing", "_stuck", "deadline", "newest",
+        "resends",
+    )  # fmt: skip
+
     def __init__(self, seed: int) -> None:
         self.newest = FIRST_SEQUENCE - 1  # the highest sequence that the server is known to have used
         self.resends = 0

@@ -42,6 +42,12 @@ class _InFlight:
 class Link:
     """Every method but `send` may raise SessionError, after which only `disconnect_datagram` is of use."""
 
+    __slots__ = (
+        "_began", "_echoes", "_heard", "_heartbeat_at", "_id", "_in_flight", "_inbound", "_keys",
+        "_message_number", "_queued", "_resends", "_round_trip", "_sequence", "_to_resend", "ping",
+        "server_time",
+    )  # fmt: skip
+
     def __init__(self, connect: ConnectRequest, now: float) -> None:
         self.ping: float | None = None  # seconds
         self.server_time = connect.server_time  # as last told

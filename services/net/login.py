@@ -106,6 +106,11 @@ class LoginGoal:
 class Login:
     """`take` and `poll` may raise SessionError."""
 
+    __slots__ = (
+        "_action_number", "_dats", "_dats_checked", "_goal", "_pauses", "_send", "_visit_void", "character",
+        "character_list", "deadline", "news", "offer", "phase",
+    )  # fmt: skip
+
     def __init__(
         self, goal: LoginGoal, dats: wire.DatResponse, send: Callable[[bytes, int], None], now: float
     ) -> None:

@@ -120,8 +120,7 @@ def turn(net: Net, sockets: Sockets, bus: Bus | BusPerSim, instance: Instance) -
             instance.files.write(FAILURES_FILE, msgspec.json.encode(net.failures()).decode())
         except DrudgeError as error:
             log.warning("%s", error)
-    for message in messages:
-        bus.send(message)
+    bus.send(*messages)
     if any(isinstance(message, NetHealth) for message in messages):  # once a second is often enough
         sockets.prune()
     return not net.ended

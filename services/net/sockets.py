@@ -67,10 +67,9 @@ class Sockets:
         if not self._open:
             time.sleep(max(timeout, 0.0))  # Windows cannot select on nothing
             return
-        ready = self._selector.select(timeout)
-        now = time.perf_counter()
-        for key, _ in ready:
-            self._drain(key.data, now)
+        # Most sockets hold just one datagram, and asking which hold more is cheaper than trying each again.
+        if self._read_ready(timeout, most=1):
+            self._read_ready(0.0, most=_MOST_AT_ONCE)
 
     def send(self, datagrams: list[Datagram]) -> None:
         for endpoint, port, data in datagrams:
@@ -97,9 +96,16 @@ class Sockets:
             self._close(endpoint)
         self._selector.close()
 
-    def _drain(self, endpoint: Endpoint, now: float) -> None:
+    def _read_ready(self, timeout: float, most: int) -> bool:
+        ready = self._selector.select(timeout)
+        now = time.perf_counter()
+        for key, _ in ready:
+            self._read(key.data, most, now)
+        return bool(ready)
+
+    def _read(self, endpoint: Endpoint, most: int, now: float) -> None:
         (udp, server), net = self._open[endpoint], self._net
-        for _ in range(_MOST_AT_ONCE):
+        for _ in range(most):
             try:
                 data, source = udp.recvfrom(_MAX_DATAGRAM)
             except BlockingIOError:

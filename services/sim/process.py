@@ -68,13 +68,12 @@ def run(config: SimConfig, stop: threading.Event) -> None:
                 messages = simulation.tick(tick_seconds, began - due_at)
                 tick_seconds = time.perf_counter() - began
                 _pass_to_net(simulation, net)
-                for message in messages:
-                    if not isinstance(message, Snapshot) or clients.has_peers:
-                        clients.send(message)
+                clients.send(
+                    *(each for each in messages if not isinstance(each, Snapshot) or clients.has_peers)
+                )
                 portal_file.poll(now)
 
 
 def _pass_to_net(simulation: Simulation, net: Bus) -> None:
-    for message in simulation.for_net:
-        net.send(message)
+    net.send(*simulation.for_net)
     simulation.for_net.clear()

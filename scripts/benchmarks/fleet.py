@@ -70,7 +70,7 @@ class Fleet:
         for process in self._launcher.children():
             words = process.cmdline()
             kind, _, _ = words[words.index("drudge.launch.child") + 1].partition("-")  # as in sim-2
-            seconds[kind] += sum(process.cpu_times()[:2])
+            seconds["sim" if kind == "relay" else kind] += sum(process.cpu_times()[:2])
         return seconds
 
     def resident_mib(self) -> float:
@@ -165,4 +165,5 @@ BENCHMARKS: Final[dict[str, Callable[[], dict[str, float]]]] = {
     "100_in_one_spot": partial(measure, 100, 100),
     "200_in_tens": partial(measure, 200),
     "500_in_groups": partial(measure, 500),
+    "1000_in_groups": partial(measure, 1000),
 }

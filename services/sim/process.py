@@ -17,6 +17,7 @@ from common.bus.topics import Snapshot
 from common.dat.library import Dats
 from common.instance import Instance
 from services.sim.config import MOST_TICKS_BEHIND, SimConfig
+from services.sim.garbage import collecting_on_growth
 from services.sim.portals.portal_file import PortalFile
 from services.sim.simulation import Simulation
 
@@ -50,6 +51,7 @@ def run(config: SimConfig, stop: threading.Event) -> None:
         PortalFile(Path(config.portal_file), simulation.portals) as portal_file,
         Bus.join(instance, "net" if config.sims == 1 else private_bus("net", config.name)) as net,
         Bus.serve(instance, config.name) as clients,
+        collecting_on_growth(time.perf_counter()) as collect_garbage,
     ):
         while not stop.is_set():
             batching.pause(len(simulation.accounts), until=timer.due_at)
@@ -72,6 +74,7 @@ def run(config: SimConfig, stop: threading.Event) -> None:
                     *(each for each in messages if not isinstance(each, Snapshot) or clients.has_peers)
                 )
                 portal_file.poll(now)
+                collect_garbage(now)
 
 
 def _pass_to_net(simulation: Simulation, net: Bus) -> None:

@@ -15,26 +15,24 @@ from services.sim.navigation.path import EXACT, Path, Spot, Step
 from services.sim.navigation.planner import Plan, Planner
 from services.sim.navigation.probe import at_once
 from services.sim.navigation.track import Track
+from services.sim.physics.body import Body
 
 _PASSING: Final = 1.0  # metres from a point on the way that count as passing it
 _PLANNED_AHEAD: Final = 40.0  # metres
 
 
 class Itinerary:
-    """It leads by the points of `via`, each of which it removes once passed, and then to the destination.
-
-    `traveller` tells how things stand whenever a plan is begun.
-    """
+    """It leads by the points of `via`, each of which it removes once passed, and then to the destination."""
 
     __slots__ = (
         "_body", "_corners", "_destination", "_passed_after", "_plan", "_planner", "_probe", "_taken",
-        "_track_from", "_traveller", "_via", "barred", "complete", "steps", "track",
+        "_track_from", "_via", "barred", "complete", "steps", "track",
     )  # fmt: skip
 
     def __init__(
         self,
         planner: Planner,
-        traveller: Callable[[], Traveller],
+        body: Body,
         via: deque[Position],
         destination: Destination,
     ) -> None:
@@ -42,10 +40,9 @@ class Itinerary:
         self.complete = False  # the steps lead all the way
         self.barred = False  # no way leads on from their end
         self._planner = planner
-        self._traveller = traveller
         self._via = via
         self._destination = destination
-        self._body = traveller().body
+        self._body = body
         self._probe = planner.graph(self._body).probe
         self._plan: Plan[Path] | None = None
         self._corners: list[Position] | None = None
@@ -127,15 +124,15 @@ class Itinerary:
             self._passed_after.popleft()
             self._via.popleft()
 
-    def update(self) -> None:
-        """Take in a plan that is done, and begin the next if it is time to."""
+    def update(self, traveller: Callable[[], Traveller]) -> None:
+        """Take in a plan that is done, and begin the next if it is time to, as things then stand."""
         if self._plan and self._plan.done:
             plan, self._plan = self._plan, None
             self._take_in(plan)
         if not (self._plan or self.complete or self.barred) and (path := self.path).length < _PLANNED_AHEAD:
             number = len(self._passed_after)
             goal = Goal(self._via[number], _PASSING) if number < len(self._via) else self._destination.pin()
-            self._plan = self._planner.plan(self._traveller(), goal, path.end)
+            self._plan = self._planner.plan(traveller(), goal, path.end)
 
     def _take_in(self, plan: Plan[Path]) -> None:
         path = plan.result()

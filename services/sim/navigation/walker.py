@@ -103,7 +103,7 @@ class Walker:
         self._snags: deque[Spot] = deque(maxlen=_TRIES)
         self._probe = planner.graph(self._body).probe
         self._runner = Runner(controller)
-        self._itinerary = Itinerary(planner, self._traveller, self._via, destination)
+        self._itinerary = Itinerary(planner, self._body, self._via, destination)
         self._moves = self._follow() if follow else self._reach()
         controller.on_interruption = self._interrupted
 
@@ -169,10 +169,10 @@ class Walker:
 
     def _wait_for_steps(self) -> Moves[None]:
         itinerary = self._itinerary
-        itinerary.update()
+        itinerary.update(self._traveller)
         while itinerary.planning and not itinerary.steps:
             yield 0.0
-            itinerary.update()
+            itinerary.update(self._traveller)
 
     def _cover(self) -> Moves[bool]:
         """Take the steps up to the next halt, and open the door if one is there. False if it goes wrong."""
@@ -191,7 +191,7 @@ class Walker:
             braking = runner.braking
             alone = itinerary.nothing_within(braking + runner.speed * _OPEN_SIGHT)
             door = self._look_ahead(braking, alone)
-            itinerary.update()
+            itinerary.update(self._traveller)
             track = itinerary.track
             left = min(door.distance - _DOOR_GAP if door else math.inf, track.left)
             if not door and self._jumps_on_the_run():

@@ -11,7 +11,7 @@ from common.errors import DrudgeError
 
 MAX_SIMS: Final = 10  # with more, each one's share of the chat's burst would be under a line
 _EASY_LOAD: Final = 250  # characters a sim, which leaves room for busy bots
-_FULL_LOAD: Final = 500  # beyond which it falls behind even with light ones
+_FULL_LOAD: Final = 800  # beyond which it can fall behind even with light ones
 _OTHER_CORES: Final = 2  # for net and the bots
 
 

@@ -101,13 +101,16 @@ class Fleet:
 
 @contextmanager
 def running_fleet(count: int, group: int) -> Iterator[Fleet]:
-    """So many bots to a camp, once each has run its first leg. The realm is a thread of this process."""
+    """At least so many bots to a camp, once each has run its first leg.
+
+    The realm is a thread of this process.
+    """
     places, open_account = camps(), AccountStore.open
+    group = max(group, math.ceil(count / len(places)))
 
     def open_in_camp(accounts: AccountStore, name: str, password: str) -> AccountRecord | None:
         if account := open_account(accounts, name, password):  # the fleet's last probe opens none
-            camp = (int(name.removeprefix("bot")) - 1) // group
-            account.characters[0].position = places[camp % len(places)]
+            account.characters[0].position = places[(int(name.removeprefix("bot")) - 1) // group]
         return account
 
     command = [sys.executable, "-P", "-m", "drudge", "fleet", "--count", str(count), "--bot", str(RUNNER)]

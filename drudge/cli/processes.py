@@ -98,7 +98,7 @@ def status(as_json: bool, **flags: Any) -> None:
     from common.coordinates import loc_text
     from drudge.launch.status import query_sim
 
-    instance = Instance(settings_from(flags).instance)
+    instance = _instance_from(flags)
     replica = query_sim(instance) if instance.pids.get("sim") else None
     characters = [(c, replica.position_of(c.guid)) for c in replica.characters.values()] if replica else []
     running = instance.pids.running()
@@ -127,7 +127,7 @@ def stop(**flags: Any) -> None:
     from drudge.launch import logs
     from drudge.launch.stopping import stop_instance
 
-    instance = Instance(settings_from(flags).instance)
+    instance = _instance_from(flags)
     if not instance.pids.running():
         say(f"Instance '{instance.name}' is not running.")
         return
@@ -139,3 +139,17 @@ def stop(**flags: Any) -> None:
 
 
 COMMANDS: Final = (net, sim, view, realm, status, stop)
+
+
+def _instance_from(flags: dict[str, Any]) -> Instance:
+    """A settings file that was spoilt while an instance runs must not keep anyone from stopping that."""
+    from common.user_toml import convert
+
+    if flags["instance"]:
+        return Instance(convert("instance", flags["instance"], str, Path.cwd()))
+    try:
+        return Instance(settings_from(flags).instance)
+    except DrudgeError as error:
+        raise DrudgeError(
+            f"{error}\nTo go on without the settings, add `--instance default` or its name."
+        ) from None

@@ -104,6 +104,16 @@ def test_a_thousand_characters_fit_and_a_process_that_is_paused_at_its_start_hol
     assert not any(map(alive, children))
 
 
+def test_a_spoilt_settings_file_does_not_keep_an_instance_from_being_stopped(shell, home):
+    launcher = shell.start("play", "--headless", "--bot", shell.bot("print('in')\nawait asyncio.sleep(1000)"))
+    assert launcher.stdout.readline() == "in\n"
+    (home / "settings.toml").write_text("server = ", encoding="utf-8")
+    refused = shell.run("stop")
+    assert refused.returncode and "settings.toml" in refused.stderr and "--instance default" in refused.stderr
+    assert shell.run("stop", "--instance", "default").returncode == 0
+    assert Instance().pids.running() == {}
+
+
 def test_stop_ends_a_frozen_launcher_and_net_and_no_process_that_only_has_a_listed_id(shell):
     program = [shell.write("frozen.py", FROZEN)]
     launcher, net, stranger = (shell.start(name, program=program) for name in ("launcher", "net", "other"))

@@ -56,6 +56,7 @@ class Trip:
     def add_player(self, guid: int, position: Position, run_rate: float = 2.0) -> Controller:
         actor = self.world.spawn(guid, position, HUMAN, HUMAN_MOTIONS)
         actor.body.player = True
+        self.space.body_index.refile(actor.body)
         controller = Controller(actor, self.reports.append if guid == 1 else lambda report: None, Stamps)
         controller.set_abilities(ABILITIES._replace(run_rate=run_rate))
         controller.leave_portal_space()

@@ -116,7 +116,7 @@ class WorldReplica:
         return info
 
     def _forget(self) -> None:
-        self.described = False
+        self.described, self.links = False, {}
         for states in self._states.values():
             states.clear()
         self.objects.clear()

@@ -30,6 +30,8 @@ log = logging.getLogger(__name__)
 LONGEST_STALL: Final = 60.0  # seconds, after which the characters count as offline; net has logged them off
 _GRACE_SECONDS: Final = 3.0  # for a sim that is being started by hand at the same moment
 _SLICE: Final = 500  # messages, between which the bots get their turn
+_SHORTEST_SLEEP: Final = 0.016  # seconds; on Windows an event loop keeps to no shorter one
+_STIRRING: Final = (topics.CharacterInfo, topics.ObjectsListed, topics.Described, topics.SimHealth)
 
 
 class SimConnection:
@@ -112,7 +114,8 @@ class SimConnection:
         batching = Batching(TICK_SECONDS)
         try:
             while not self._ended:
-                next_turn = self._loop.time() + batching.gap(len(self._sessions))
+                gap = batching.gap(len(self._sessions))
+                next_turn = self._loop.time() + (gap if gap >= _SHORTEST_SLEEP else 0.0)
                 self._turn()
                 await asyncio.sleep(0 if self._unread else next_turn - self._loop.time())
                 if not self._unread:
@@ -169,7 +172,7 @@ class SimConnection:
                 self._given_up_at = None
                 self._tell_sessions("offline", "the sim has stopped")
             case _:
-                if isinstance(message, topics.CharacterInfo | topics.ObjectsListed | topics.Described):
+                if isinstance(message, _STIRRING):
                     self._stirred.set()
                 if addressee := self._sessions.get(getattr(message, "account", "")):
                     addressee.take(message)

@@ -34,4 +34,4 @@ class Idling:
         for signal in self._signals:
             if signal.raised:
                 return False
-        return not self._awake or (body.on_walkable and body.ground is self._ground)
+        return not self._awake or (body.on_walkable and body.ground == self._ground)

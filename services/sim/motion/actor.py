@@ -142,7 +142,8 @@ class Actor:
         elif self.world.near_a_player(self, _INTERPOLATION_RANGE):
             self.wake()
             self.interpolation.add(position, self.move_to.active)
-            self.interpolation.reported = (position, self.world.now) if body.player else None
+            by_its_client = body.player and not self.move_to.active
+            self.interpolation.reported = (position, self.world.now) if by_its_client else None
         else:
             self.place(position)
 

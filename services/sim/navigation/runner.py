@@ -51,9 +51,7 @@ class Runner:
     @property
     def speed(self) -> float:
         """Metres a second, at the gait with which it last set off."""
-        if self._speed[0] != (gait := (self._actor.interpreter.abilities, self._run)):
-            self._speed = gait, Jumper(self.abilities).speed(self._run) * self._body.scale
-        return self._speed[1]
+        return self.speed_at(self._run)
 
     @property
     def stride(self) -> float:
@@ -63,6 +61,11 @@ class Runner:
     def braking(self) -> float:
         """How far before a place it must let go of the key, so as to stop there."""
         return self._actor.playback.stopping_distance * self._body.scale + self.stride / 2.0
+
+    def speed_at(self, run: bool) -> float:
+        if self._speed[0] != (gait := (self._actor.interpreter.abilities, run)):
+            self._speed = gait, Jumper(self.abilities).speed(run) * self._body.scale
+        return self._speed[1]
 
     def turn_to(self, point: Point) -> Moves[None]:
         """On the spot."""

@@ -9,7 +9,8 @@ from services.sim.physics.loaded_landblock import WALKABLE, LoadedLandblock
 
 def walkable_block(land: LandblockManager, x: float, y: float) -> LoadedLandblock | None:
     """None at sea, and where nothing is loaded."""
-    block = land.loaded.get(landblock_at(x, y) or 0)
+    landblock = landblock_at(x, y)
+    block = None if landblock is None else land.loaded.get(landblock)
     return block if block and block.passable else None
 
 

@@ -188,9 +188,9 @@ class Walker:
                 return False
             if self._controller.actor.move_to.active or self._has_caught_up():  # the server's move, that is
                 return False
-            braking = runner.braking
-            alone = itinerary.nothing_within(braking + runner.speed * _OPEN_SIGHT)
-            door = self._look_ahead(braking, alone)
+            braking, speed = runner.braking, runner.speed_at(run)
+            alone = itinerary.nothing_within(braking + speed * _OPEN_SIGHT)
+            door = self._look_ahead(braking, speed, alone)
             itinerary.update(self._traveller)
             track = itinerary.track
             left = min(door.distance - _DOOR_GAP if door else math.inf, track.left)
@@ -212,9 +212,9 @@ class Walker:
         itinerary.finish_track()
         return True
 
-    def _look_ahead(self, braking: float, alone: bool) -> Contact | None:
+    def _look_ahead(self, braking: float, speed: float, alone: bool) -> Contact | None:
         """Gives the next shut door. For a new obstacle, or a destination that has moved, it plans anew."""
-        speed, itinerary = self._runner.speed, self._itinerary
+        itinerary = self._itinerary
         lead = braking + speed * _LEAD
         if itinerary.complete and self._destination.strayed:
             itinerary.cut_short(lead)

@@ -103,7 +103,8 @@ class FastPath:
         self, body: Body, collider: Collider, x: float, y: float, z: float, stride: float
     ) -> bool:
         """Put it on another triangle of dry and open terrain, if that is what lies under this point."""
-        block = self._land.loaded.get(landblock_at(x, y) or 0)
+        landblock = landblock_at(x, y)
+        block = None if landblock is None else self._land.loaded.get(landblock)
         if block is None or not block.passable or body.in_water or is_indoors(body.cell):
             return False
         plane, depth = block.ground(x, y)

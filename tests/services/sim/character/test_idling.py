@@ -4,10 +4,12 @@ import asyncio
 from contextlib import suppress
 
 import drudge
+from common.bus.topics import GoTo
+from scripts.worlds import town
 from services.sim.character.character import Character
 from services.sim.character.idling import Idling
 from tests.game import Game
-from tests.services.sim.rig import UPPER_ROOM, Rig
+from tests.services.sim.rig import ME, UPPER_ROOM, Rig
 
 
 def a_varied_game():
@@ -45,6 +47,15 @@ def test_the_server_is_sent_the_same_at_the_same_times(monkeypatch):
     with_idling = a_varied_game()
     monkeypatch.setattr(Idling, "lasts", lambda self, now: False)
     assert with_idling == a_varied_game()
+
+
+def test_a_runner_in_the_open_is_looked_at_a_few_times_a_second(monkeypatch):
+    rig, ticks, tick = Rig(), [], Character.tick
+    rig.run(2)
+    monkeypatch.setattr(Character, "tick", lambda self: ticks.append(tick(self)))
+    rig.sim.from_client(1, GoTo(goal := town(24, 7), account="a", id=1))
+    rig.run(20)
+    assert rig.place(ME).distance_to(goal) < 1.0 and len(ticks) < 150  # of 600; 75 are for its reports
 
 
 def test_a_character_at_rest_is_looked_at_only_to_review_its_objects(monkeypatch):

@@ -219,6 +219,14 @@ def test_a_player_is_not_drawn_back_to_a_position_from_before_a_later_motion(rig
     assert runner.position.distance_to(last) > 0.1 and not runner.awake
 
 
+def test_a_player_is_not_drawn_back_to_a_position_from_the_middle_of_a_move_to(rig, remote):
+    remote.body.player = True
+    remote.apply_movement(go(at(0, 7)))
+    remote.correct(at(0, 1))
+    rig.run(6)
+    assert offset(remote)[1] > 6
+
+
 def test_a_move_to_keeps_its_own_heading_under_correction(rig, remote):
     remote.apply_movement(go(at(0, 30)))
     remote.correct(at(0, 1, heading=170))

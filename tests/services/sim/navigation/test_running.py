@@ -122,6 +122,17 @@ def test_what_appears_while_it_sleeps_in_the_open_is_run_round_too(dats, appears
     assert trip.finish() is Ending.ARRIVED and halts(trip) == 1
 
 
+@pytest.mark.parametrize("run_rate", [2.0, 3.0, 4.5])
+@pytest.mark.parametrize("ahead", [4, 7, 11, 14, 18, 28])
+def test_it_stops_before_a_shut_door_however_soon_after_setting_off(dats, run_rate, ahead):
+    trip = Trip(dats, town(70, 2.7), run_rate)
+    trip.begin(town(70, 45))
+    trip.hang_door(20, town(70, 2.7 + ahead))
+    while (ending := trip.tick()) is None:
+        assert not (trip.player.body.wall and trip.player.body.neighbours)
+    assert ending is Ending.ARRIVED
+
+
 def test_a_change_of_speed_or_a_word_from_the_server_wakes_it(dats):
     trip, woken = Trip(dats, town(70, 5), 1.0), []
     trip.begin(town(70, 35), within=0.3, wake=lambda: woken.append(trip.seconds))

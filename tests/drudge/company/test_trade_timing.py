@@ -140,7 +140,9 @@ def test_with_a_partner_who_is_another_client(stage):
     @stage
     async def scene(alda, berit):
         chance, outcomes = random.Random(3), Counter()
-        for _ in range(min(ROUNDS // 2, 50)):
+        for played in range(50):
+            if played >= ROUNDS // 2 and outcomes["traded"] and outcomes["changed"]:  # on ACE, timing decides
+                break
             act = lambda *actions: send(berit, *actions)  # noqa: E731
             outcomes[await play_round(alda, berit, act, chance, shortly_before_accepting, holdings)] += 1
         print(outcomes)

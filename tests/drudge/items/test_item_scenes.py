@@ -9,6 +9,7 @@ from common.messages.codec import encode_action
 from common.messages.combat import MELEE_MODE, ChangeCombatMode
 from common.messages.containers import CloseContainer
 from drudge import LackingError, NoRoomError, RefusedError, TargetGoneError
+from tests.drudge.company.players import until
 from tests.scenes import conjure, create, delete
 
 
@@ -482,6 +483,7 @@ def test_a_gift_cannot_take_the_slot_that_a_weapon_is_put_away_into(stage):
         sword, cup = await bot.wield(await conjure(bot, "sword")), await conjure(other, "trinket")
         await send(bot, ChangeCombatMode(MELEE_MODE))  # so that putting it away takes an animation
         await other.give(await conjure(other, "token"), bot)  # now it stands in reach
+        await until(lambda: bot.count("Rat Tail"))  # the giver may hear of it first
         await fill_packs(bot, but=1)
         await asyncio.gather(bot.unwield(sword), other.give(cup, bot), return_exceptions=True)
         assert (sword in bot.inventory, bot.count("Tin Cup") + other.count("Tin Cup")) == (True, 1)

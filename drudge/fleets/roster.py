@@ -1,10 +1,14 @@
 """The members of a fleet that grows and shrinks while it runs."""
 
 from collections.abc import Container
+from typing import Final
 
 from common.instance import Instance
 from drudge.launch.processes import BotSpec, bots_roster
 from services.net import config as net_config
+
+# Seconds for which a character outstays its bot. Were it logged off first, the bot would report a failure.
+HEAD_START: Final = 0.5
 
 
 class Roster:
@@ -17,7 +21,7 @@ class Roster:
     def __init__(self, instance: Instance) -> None:
         self._for_net, self._for_bots = net_config.roster(instance), bots_roster(instance)
         self._playing: dict[str, BotSpec] = {}
-        self._leaving: set[str] = set()
+        self._leaving: dict[str, float] = {}  # and when net may be told
         self._unlisted: set[str] = set()
         self._written: tuple[list[str], list[BotSpec]] | None = None
 
@@ -31,18 +35,21 @@ class Roster:
         self._playing[account] = spec
         self._unlisted.add(account)
 
-    def remove(self, account: str) -> None:
+    def remove(self, account: str, now: float) -> None:
         del self._playing[account]
-        self._leaving.add(account)
+        self._leaving[account] = now + HEAD_START
 
-    def update(self, listed: Container[str] | None) -> list[str]:
+    def update(self, listed: Container[str] | None, now: float) -> list[str]:
         """Takes the accounts that net lists now, if known. Gives those that have gone since the last call."""
-        gone = []
         if listed is not None:
             self._unlisted = {name for name in self._unlisted if name not in listed}
-            gone = sorted(name for name in self._leaving - self._unlisted if name not in listed)
-            self._leaving.difference_update(gone)
-        wanted = [*self._playing, *sorted(self._leaving & self._unlisted)], list(self._playing.values())
+        staying = {name for name, due in self._leaving.items() if now < due or name in self._unlisted}
+        gone = sorted(
+            name for name in self._leaving.keys() - staying if listed is not None and name not in listed
+        )
+        for name in gone:
+            del self._leaving[name]
+        wanted = [*self._playing, *sorted(staying)], list(self._playing.values())
         if wanted != self._written:
             self._for_bots.set(wanted[1])
             self._for_net.set(wanted[0])

@@ -11,6 +11,7 @@ import secrets
 import shutil
 import sys
 import threading
+import time
 from contextlib import suppress
 from queue import SimpleQueue
 from typing import BinaryIO, Final
@@ -127,7 +128,7 @@ class _WorkerFleet:
                         self._report(Timing("login", None, str(error)))
                 case Leave(account) if account in self._roster:
                     self._stats.accounts[account].leaving = True
-                    self._roster.remove(account)
+                    self._roster.remove(account, time.perf_counter())
                 case Leave(account):
                     self._pipes.send(Released(account))
 
@@ -143,7 +144,8 @@ class _WorkerFleet:
     def _observe(self, monitor: Monitor, replica: WorldReplica) -> None:
         monitor.observe({"sim": replica})
         # A sim that has just been restarted lists nobody until it has heard from net.
-        for account in self._roster.update(replica.links if replica.links or replica.characters else None):
+        listed = replica.links if replica.links or replica.characters else None
+        for account in self._roster.update(listed, time.perf_counter()):
             del self._stats.accounts[account]
             self._pipes.send(Released(account))
         if (spells := monitor.overload.overloaded.total()) > 2 * self._spells_told:

@@ -7,7 +7,7 @@ import pytest
 from common.instance import Instance
 from drudge.bots.task_owners import TaskOwners
 from drudge.fleets.leases import Leases
-from drudge.fleets.roster import Roster
+from drudge.fleets.roster import HEAD_START, Roster
 from drudge.launch.processes import BotSpec, bots_roster
 from services.net.config import AccountConfig, roster
 from tests.game import Game
@@ -37,11 +37,21 @@ def test_an_account_leaves_and_comes_back_while_another_stays():
 def test_an_account_has_gone_only_once_net_has_listed_it_and_stopped():
     members, for_net, for_bots = Roster(Instance()), roster(Instance()), bots_roster(Instance())
     members.add("bot1", spec := BotSpec("account:bot1", "bot.py"))
-    assert (members.update(()), for_net.changed(), for_bots.changed()) == ([], ["bot1"], [spec])
-    members.remove("bot1")
-    assert (members.update(()), for_net.changed(), for_bots.changed()) == ([], None, [])
-    assert (members.update(["bot1"]), for_net.changed()) == ([], [])
-    assert [members.update(listed) for listed in (None, (), ())] == [[], ["bot1"], []]
+    assert (members.update((), 0), for_net.changed(), for_bots.changed()) == ([], ["bot1"], [spec])
+    members.remove("bot1", 0)
+    assert (members.update((), 1), for_net.changed(), for_bots.changed()) == ([], None, [])
+    assert (members.update(["bot1"], 1), for_net.changed()) == ([], [])
+    assert [members.update(listed, 1) for listed in (None, (), ())] == [[], ["bot1"], []]
+
+
+@pytest.mark.usefixtures("home")
+def test_a_bot_is_ended_before_its_character_is_logged_off():
+    members, for_net, for_bots = Roster(Instance()), roster(Instance()), bots_roster(Instance())
+    members.add("bot1", BotSpec("account:bot1", "bot.py"))
+    members.update(["bot1"], 0)
+    members.remove("bot1", 10)
+    assert (members.update(["bot1"], 10), for_net.changed(), for_bots.changed()) == ([], ["bot1"], [])
+    assert (members.update(["bot1"], 10 + HEAD_START), for_net.changed()) == ([], [])
 
 
 def test_an_account_is_lent_to_one_worker_at_a_time():

@@ -131,7 +131,7 @@ class MoveToManager:
         ahead, right = self._ahead_and_right(dx, dy)
         on_course = (ahead * _DEAD_BAND - abs(right)) * _DEAD_BAND_COSINE
         short = math.sqrt(dx * dx + dy * dy + dz * dz) - body.radius - self._target_radius
-        room = parameters.fail_distance - self._strayed()
+        room = parameters.fail_distance - self._strayed() if parameters.fail_distance < FAR else FAR
         metres = min(on_course, short - max(parameters.distance_to_object, 0.0), room)
         return metres - EPSILON, self._last_time + _PROGRESS_SECONDS
 

@@ -19,6 +19,11 @@ _ONLY_FROM_IDLE: Final = 2
 class MotionClip:
     """A range of an animation's frames, with the root motion of each."""
 
+    __slots__ = (
+        "ahead", "animation", "forward_only", "high", "idle", "low", "pose", "rate", "spins", "steps",
+        "still", "straight", "travel",
+    )  # fmt: skip
+
     def __init__(self, animation: Animation, segment: Segment) -> None:
         last = animation.frame_count - 1
         self.animation = segment.animation

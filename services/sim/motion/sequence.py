@@ -13,8 +13,9 @@ class Sequence:
     """A queue of links, each played once, and then a looping clip. Either may be absent."""
 
     __slots__ = (
-        "_ahead", "_drifts", "_frame_seconds", "_frame_turn", "_loop_end", "_loop_rate", "clip", "dx", "dy",
-        "dz", "frame", "links", "loop", "omega", "rate", "spin", "steady", "turn", "turned", "velocity",
+        "_ahead", "_drifts", "_frame_seconds", "_frame_turn", "_loop_end", "_loop_rate", "_slides", "_turns",
+        "clip", "dx", "dy", "dz", "frame", "links", "loop", "omega", "rate", "spin", "steady", "turn",
+        "turned", "velocity",
     )  # fmt: skip
 
     def __init__(self) -> None:
@@ -28,7 +29,7 @@ class Sequence:
         self.frame = 0.0
         self.velocity: Vec3 = ZERO
         self.omega: Vec3 = ZERO
-        self._drifts = False
+        self._drifts = self._slides = self._turns = False
         self.steady = False  # it plays a loop that carries the body straight ahead
         self._frame_seconds = -1.0  # the length of the last frame that drifted, and how far `omega` turned it
         self._frame_turn: Quat = IDENTITY
@@ -86,7 +87,8 @@ class Sequence:
     def set_drift(self, velocity: Vec3, omega: Vec3) -> None:
         """Set the velocities that are added to the frames' root motion, in the body's own axes."""
         self.velocity, self.omega = velocity, omega
-        self._drifts = velocity != ZERO or omega != ZERO
+        self._slides, self._turns = velocity != ZERO, omega != ZERO
+        self._drifts = self._slides or self._turns
         self._frame_seconds = -1.0
         self._note_steadiness()
 
@@ -180,10 +182,12 @@ class Sequence:
             (x, y, z), rotation = clip.steps[frame]
             if rotation != IDENTITY:
                 self._rotate(inverse(rotation))
-            self._translate(-x, -y, -z)
+            if x or y or z:
+                self._translate(-x, -y, -z)
             if self._drifts:
                 self._drift(-1.0 / self.rate)
-        self._fire_hooks(clip, stop + 1, start + 1, -1)
+        if clip.spins:
+            self._fire_hooks(clip, stop + 1, start + 1, -1)
 
     def _step_forward(self, clip: MotionClip, frame: int) -> None:
         (x, y, z), rotation = clip.steps[frame]
@@ -206,11 +210,12 @@ class Sequence:
         self.turned = True
 
     def _drift(self, seconds: float) -> None:
-        x, y, z = self.velocity
-        self.dx += x * seconds
-        self.dy += y * seconds
-        self.dz += z * seconds
-        if self.omega != ZERO:
+        if self._slides:
+            x, y, z = self.velocity
+            self.dx += x * seconds
+            self.dy += y * seconds
+            self.dz += z * seconds
+        if self._turns:
             if seconds != self._frame_seconds:
                 self._frame_seconds, self._frame_turn = seconds, _turn_in(self.omega, seconds)
             self._rotate(self._frame_turn)

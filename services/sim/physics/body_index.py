@@ -109,10 +109,10 @@ def shapes_of(body: Body, box: Box) -> list[WorldShape]:
 
 def made_way(mover: Body) -> bool:
     """Whether a body that was within the mover's reach at its last move has since moved, opened or gone."""
-    return any(
-        not (body.bounding_radius and body.blocks(mover) and solid_of(body) is solid)
-        for body, solid in mover.neighbours
-    )
+    for body, solid in mover.neighbours:  # a generator would cost more than the test
+        if not (body.bounding_radius and body.blocks(mover) and solid_of(body) is solid):
+            return True
+    return False
 
 
 def _bounding_radius(model: CollisionModel) -> float:

@@ -30,7 +30,9 @@ class StraightWalk:
         self._bucket = 0.0
         # After a longer stride than this, it could touch what is not listed in its bucket.
         self._longest = (MARGIN - body.collider.outer_radius) / body.scale if body.collider else 0.0
-        self._in_vain: set[float] = set()  # the strides that have just left it exactly as it was
+        self._in_vain: set[int] = (
+            set()
+        )  # the strides, in billionths, that have just left it exactly as it was
 
     def step(self, times: float, seconds: float) -> None:
         """Does what `Space.step` does with so many times `forward`."""
@@ -52,7 +54,7 @@ class StraightWalk:
         if clear > 0.0 and self._step_by_the_index(x, y, z, times, clear):
             return
         self._clear, self._index_at = 0.0, math.inf
-        if not self._in_vain or round(times, 9) not in self._in_vain or made_way(body):
+        if not self._in_vain or round(times * 1e9) not in self._in_vain or made_way(body):
             self._step_with_care(times, seconds)
 
     def _step_by_the_index(self, x: float, y: float, z: float, times: float, clear: float) -> bool:
@@ -86,7 +88,7 @@ class StraightWalk:
             and not moved
             and before == (body.wall, body.wedged, body.ground, body.neighbours, ZERO, True)
         ):
-            self._in_vain.add(round(times, 9))
+            self._in_vain.add(round(times * 1e9))
             return
         self._in_vain.clear()
         if walking and moved and body.collider and not (body.wall or body.rotation[1] or body.rotation[2]):

@@ -1,6 +1,7 @@
 """Where the `drudge` command begins. It imports little until Ctrl+C can end it without a traceback."""
 
 import _thread
+import gc
 import signal
 import sys
 import threading
@@ -9,6 +10,7 @@ from drudge import _imports
 
 
 def main() -> None:
+    gc.set_threshold(20_000)  # starting makes many objects and little garbage
     pressed = False
 
     def interrupt(*_: object) -> None:

@@ -12,7 +12,7 @@ from drudge.bots.timings import timings_spool
 from drudge.fleets.overload import OverloadWatch
 from drudge.fleets.stats import FleetStats
 from drudge.launch import os_processes
-from services.net.config import final_report
+from services.net.final_report import final_report
 
 # A server sends something every 2 s. One that is silent for twice that has dropped the connection.
 CLOSING_SECONDS: Final = 4.0

@@ -4,7 +4,6 @@ from typing import Final
 
 from msgspec import Struct, field
 
-from common.bus.topics import LinkFigures
 from common.instance import Instance
 from common.instance.shared import SharedValue
 
@@ -48,16 +47,5 @@ class NetConfig(Struct, frozen=True):
     fleet: FleetOptions = NO_FLEET
 
 
-class FinalReport(Struct, frozen=True):
-    """A net's last figures, and how its log-off went."""
-
-    links: list[LinkFigures]
-    unanswered: list[str]  # the accounts on whose connections the server had fallen silent
-
-
 def roster(instance: Instance) -> SharedValue[list[str]]:
     return SharedValue(instance.files, "net.roster", list[str])
-
-
-def final_report(instance: Instance) -> SharedValue[FinalReport]:
-    return SharedValue(instance.files, "net.report", FinalReport)

@@ -21,9 +21,10 @@ from common.messages import login
 from services.net import holds
 from services.net.buses import BusPerSim
 from services.net.capture.recorder import Recorder
-from services.net.config import FAILURES_FILE, AccountConfig, FinalReport, NetConfig, final_report, roster
+from services.net.config import FAILURES_FILE, AccountConfig, NetConfig, roster
 from services.net.connection import Server
 from services.net.core import NO_DATS, Net
+from services.net.final_report import FinalReport, final_report
 from services.net.sockets import Sockets, resolve
 
 log = logging.getLogger(__name__)

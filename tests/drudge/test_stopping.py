@@ -30,7 +30,8 @@ with Instance("other" if sys.argv[1] == "other" else "default").pids.register(sy
     time.sleep(1000)
 """
 SLOW_IMPORT = """
-import sys, time
+import signal, sys, time
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell's background job inherits it ignored
 class Slow:
     def find_spec(self, name, *_):
         if name == "click":

@@ -31,6 +31,7 @@ _SKY: Final = 1e6
 _LOOKUP_WORK: Final = 2
 _SQUARE_WORK: Final = 60
 _SOURCE_WORK: Final = 150
+_WORTH_KEEPING: Final = 200  # work; a walk over open ground costs less, and is seldom asked for twice
 
 
 class Graph:
@@ -106,7 +107,10 @@ class Graph:
         known, key = self.part(start).ends, (start, x, y, margin)
         end = known.get(key)
         if end is None:
-            end = known[key] = yield from self.probe.walk(start, x, y, margin)
+            before = self.store.work
+            end = yield from self.probe.walk(start, x, y, margin)
+            if self.store.work - before > _WORTH_KEEPING:
+                known[key] = end
         return end
 
     def fly(self, start: Spot, aim: Spot, speed: float, height: float) -> Work[Flight | None]:

@@ -5,7 +5,7 @@ from typing import Final, NamedTuple
 
 from services.sim.navigation.path import Spot
 
-CAPACITY: Final = 160_000  # entries, of about 200 bytes each
+CAPACITY: Final = 160_000  # entries, of 200 to 400 bytes each
 
 _EMPTY_GRAPH: Final = 10  # what a landblock's tables weigh by themselves, in entries
 
